@@ -1,0 +1,1 @@
+"""Producing results: local models, vendors' services, and the bundled benchmarks."""
