@@ -1,0 +1,33 @@
+"""Score saved results of splitters, classifiers and retrievers. The names in `__all__` are the library.
+
+>>> from pagelens import scoring
+>>> scoring.score_split([("invoice", 1, 5)], [("invoice", 1, 4), ("letter", 5, 5)])["page_level_accuracy"]
+0.8
+"""
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.discovery import open_benchmark, score
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.notes import InputError, Note
+from pagelens.scoring.plain import score_labels, score_rankings, score_split
+from pagelens.scoring.settings import Settings
+from pagelens.scoring.splitting.records import Segment, SplitBenchmark
+from pagelens.scoring.splitting.scores import SplitScores
+
+__all__ = [
+    "ImageBenchmark",
+    "ImageScores",
+    "InputError",
+    "ModelId",
+    "Note",
+    "Segment",
+    "Settings",
+    "SplitBenchmark",
+    "SplitScores",
+    "open_benchmark",
+    "score",
+    "score_labels",
+    "score_rankings",
+    "score_split",
+]

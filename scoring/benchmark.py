@@ -1,0 +1,94 @@
+"""What both kinds of benchmark have: a folder, a config, and models in result sets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from pagelens.scoring.config import Config
+from pagelens.scoring.notes import InputError, Note, examples, quoted
+
+Kind = Literal["splitting", "images"]
+
+FIRST_SET = "article_snapshot"
+
+
+class ModelId(NamedTuple):
+    """A model within a result set."""
+
+    results: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.results}/{self.name}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Results:
+    """What one model saved."""
+
+    source: str
+    """Its file or folder."""
+    formats: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+SavedResults = TypeVar("SavedResults", bound=Results, covariant=True)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Benchmark(Generic[SavedResults]):
+    """A benchmark folder as it was read: the truth, and every model's results."""
+
+    kind: ClassVar[Kind]
+
+    folder: Path
+    config: Config
+    results: Mapping[ModelId, SavedResults]
+    notes: tuple[Note, ...] = ()
+    """Notes about the folder and its truth. Those about a model are with its results."""
+
+    @property
+    def name(self) -> str:
+        return self.config.name or self.folder.name
+
+    @property
+    def result_sets(self) -> list[str]:
+        """The sets that hold a model, starting with the one that opens first."""
+        return sorted({model.results for model in self.results}, key=lambda name: (name != FIRST_SET, name))
+
+    def models(self, *result_sets: str) -> list[ModelId]:
+        """The models of some sets, or of all."""
+        if unknown := [name for name in result_sets if name not in self.result_sets]:
+            raise no_such_set(unknown[0], self.result_sets, self.folder)
+        return [
+            model
+            for name in dict.fromkeys(result_sets or self.result_sets)
+            for model in sorted(self.results)
+            if model.results == name
+        ]
+
+    def find_model(self, name: str | ModelId) -> ModelId:
+        """The model called `MODEL` or `SET/MODEL`."""
+        found = [model for model in self.results if str(model) == str(name)] or [
+            model for model in self.results if folder_name(model.name) == folder_name(str(name))
+        ]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(
+                f"{quoted(name)} is in several sets. Name one of {examples(found, 20)}.", self.folder
+            )
+        choices = examples(self.models(), 20) or "none"
+        raise InputError(f"There is no model {quoted(name)}. The folder has {choices}.", self.folder)
+
+
+def no_such_set(name: str, known: Sequence[str], folder: Path) -> InputError:
+    choices = examples(known, 20) or "none"
+    return InputError(
+        f"There is no result set {quoted(name)} with a model. The folder has {choices}.", folder
+    )
+
+
+def folder_name(model: str) -> str:
+    return model.replace("/", "-").replace(":", "-").replace("\\", "-")

@@ -1,0 +1,54 @@
+"""The shape of `benchmark_config.json`. Every key is optional, and unknown keys are ignored."""
+
+from typing import Any
+
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
+
+CONFIG_FILE = "benchmark_config.json"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_absent(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            return {key: value for key, value in given.items() if value is not None}
+        return {"name": given} if isinstance(given, str) else given
+
+
+class Subdocument(_Section):
+    """A type that a splitter is asked to find."""
+
+    name: str = Field(validation_alias=AliasChoices("name", "type", "label"))
+    description: str = ""
+    allow_multiple_instances: bool = False
+
+
+class Published(_Section):
+    """Figures that someone else measured. They are drawn for reference, and never ranked."""
+
+    name: str = Field(validation_alias=AliasChoices("name", "model", "approach"))
+    source: str
+    metrics: dict[str, FiniteFloat]
+
+
+class Config(_Section):
+    name: str = ""
+    description: str = ""
+    synthetic: bool = False
+    instructions: str = ""
+    models: dict[str, str | dict[str, Any]] = {}
+    """By label: the vendor's model name, or `model` and further request options."""
+    subdocuments: list[Subdocument] = Field(
+        default=[], validation_alias=AliasChoices("subdocuments", "sub_documents", "taxonomy")
+    )
+    published: list[Published] = []
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _names_label_themselves(cls, given: Any) -> Any:
+        if isinstance(given, list) and all(isinstance(name, str) for name in given):
+            return {name: name for name in given}
+        return given

@@ -1,0 +1,81 @@
+"""Notes on what an image model left unanswered, and on results that cannot be relevant."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints, mask_of
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images import protocol
+from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.notes import Note, examples
+from pagelens.scoring.scores import WHOLE
+
+
+def audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
+    """A note for each kind of finding, over all partitions."""
+    results = benchmark.results[model]
+    findings: dict[str, dict[str, list[str]]] = defaultdict(dict)
+    for partition in benchmark.partitions or [WHOLE]:
+        for what, names in _findings(benchmark, model, partition):
+            if names:
+                findings[what][partition] = names
+    notes = []
+    for what, by_partition in findings.items():
+        names = list(dict.fromkeys(name for found in by_partition.values() for name in found))
+        where = f" in {examples(by_partition)}" if len(benchmark.partitions) > 1 else ""
+        # Pools never cover a whole run, so unjudged results are nothing to mend.
+        notes.append(Note(results.source, f"{what}{where}: {examples(names)}.", problem="judged" not in what))
+    return notes
+
+
+def _findings(benchmark: ImageBenchmark, model: ModelId, partition: str) -> Iterator[tuple[str, list[str]]]:
+    results, catalogue = benchmark.results[model], benchmark.catalogue
+
+    def named(images: Ints) -> list[str]:
+        return [catalogue.ids[image] for image in images.tolist()]
+
+    def lacking(wanted: Ints, given: Ints | None) -> list[str]:
+        return named(wanted if given is None else wanted[~np.isin(wanted, given)])
+
+    if results.predictions:
+        predictions = serving(results.predictions, partition)
+        tested = protocol.tested(benchmark, partition)
+        yield (
+            "Test images without a prediction count as wrong",
+            lacking(tested, predictions.images if predictions else None),
+        )
+    if not results.retrievals:
+        return
+    saved = serving(results.retrievals, partition) or Rankings.empty()
+    queries, gallery = (
+        protocol.queries(benchmark, model.results, partition),
+        protocol.gallery(benchmark, partition),
+    )
+    answered = saved.images if isinstance(saved, Embeddings) else saved.queries
+    yield "Unanswered queries score 0", lacking(queries, answered)
+    if benchmark.judgements is None and not len(gallery):
+        yield "There are no training images to retrieve, so these queries score 0", named(queries)
+    if isinstance(saved, Embeddings):
+        if benchmark.partitions:
+            yield "Training images without a vector cannot be retrieved", lacking(gallery, saved.images)
+        return
+
+    query_of = np.repeat(saved.queries, np.diff(saved.first_result)).astype(np.int64)
+    scored = mask_of(queries, len(catalogue))[query_of]
+    query_of, found = query_of[scored], saved.results[scored]
+    pairs = np.sort((query_of << 32) + found)
+    yield (
+        "A repeated result is not relevant again, for the queries",
+        named(np.unique(pairs[1:][np.diff(pairs) == 0] >> 32)),
+    )
+    strangers = [
+        saved.strangers[code - len(catalogue)] for code in np.unique(found[found >= len(catalogue)]).tolist()
+    ]
+    if benchmark.judgements is not None:
+        yield "Results that nobody judged are not relevant", strangers
+        return
+    yield "Results that match no label are not relevant", strangers
+    labelled = np.unique(found[(found < len(catalogue)) & (found != query_of)])
+    yield "Results from outside the gallery are not relevant", lacking(labelled, gallery)

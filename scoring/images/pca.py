@@ -1,0 +1,71 @@
+"""Embeddings made ready for search, as in Harley et al. 2015: unit length, exact PCA, unit length again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pagelens.scoring.arrays import Floats, Ints
+
+_NUMBERS_PER_BLOCK = 2**22
+
+
+def unit_length(vectors: Floats) -> Floats:
+    """In double precision. A zero vector stays zero."""
+    vectors = vectors.astype(np.float64, copy=False)
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+
+
+def blocks(vectors: Floats, rows: Ints) -> Iterator[tuple[slice, Floats]]:
+    """Some rows, a block at a time, so that no double-precision copy of them all is ever made."""
+    step = max(1, _NUMBERS_PER_BLOCK // vectors.shape[1])
+    for start in range(0, len(rows), step):
+        yield slice(start, start + step), vectors[rows[start : start + step]]
+
+
+@dataclass(frozen=True, eq=False)
+class Pca:
+    mean: Floats
+    axes: Floats
+
+    @classmethod
+    def fit(cls, vectors: Floats, rows: Ints, size: int) -> "Pca":
+        """The main axes of some rows at unit length. There are fewer where the rows span fewer."""
+        mean = np.sum([unit_length(block).sum(axis=0) for _, block in blocks(vectors, rows)], axis=0) / len(
+            rows
+        )
+        if len(rows) < vectors.shape[1]:
+            # The rows' inner products have the same spectrum as their covariance, and are smaller.
+            centred = unit_length(vectors[rows]) - mean
+            axes = unit_length(_main_eigenvectors(centred @ centred.T, size).T @ centred).T
+        else:
+            covariance = np.zeros((vectors.shape[1], vectors.shape[1]))
+            for _, block in blocks(vectors, rows):
+                centred = unit_length(block) - mean
+                covariance += centred.T @ centred
+            axes = _main_eigenvectors(covariance, size)
+        return cls(mean, axes)
+
+    def __call__(self, vectors: Floats) -> Floats:
+        return unit_length((unit_length(vectors) - self.mean) @ self.axes)
+
+
+def _main_eigenvectors(symmetric: Floats, count: int) -> Floats:
+    values, vectors = np.linalg.eigh(symmetric)
+    spanned = int((values > values[-1] * 1e-12).sum())
+    return np.asarray(vectors[:, ::-1][:, : max(1, min(count, spanned))])
+
+
+def prepared(vectors: Floats, gallery: Ints, queries: Ints, *, pca: int, normalise: bool) -> list[Floats]:
+    """The gallery's and the queries' vectors as they are compared. PCA sees the gallery only."""
+    if 0 < pca < vectors.shape[1]:
+        transform = Pca.fit(vectors, gallery, pca).__call__
+    elif normalise:
+        transform = unit_length
+    else:
+        return [vectors[gallery], vectors[queries]]
+    return [
+        np.concatenate([transform(block) for _, block in blocks(vectors, rows)])
+        for rows in (gallery, queries)
+    ]

@@ -1,0 +1,39 @@
+"""Who is tested, who queries, and what may be retrieved."""
+
+from functools import reduce
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints
+from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.memo import memoised
+
+
+def tested(benchmark: ImageBenchmark, partition: str) -> Ints:
+    """The test images. Without partitions, every labelled image is one."""
+    if benchmark.partitions:
+        return benchmark.partitions[partition].test
+    return np.flatnonzero(benchmark.catalogue.labels >= 0)
+
+
+def gallery(benchmark: ImageBenchmark, partition: str) -> Ints:
+    """What a query searches: the training images, or without partitions all the others."""
+    return benchmark.partitions[partition].train if benchmark.partitions else tested(benchmark, partition)
+
+
+@memoised
+def queries(benchmark: ImageBenchmark, result_set: str, partition: str) -> Ints:
+    """The queries that the models of a set are scored on."""
+    if benchmark.judgements is not None:
+        return benchmark.judgements.queries
+    if benchmark.partitions:
+        return benchmark.partitions[partition].test
+    saved = [
+        serving(results.retrievals, partition)
+        for model, results in benchmark.results.items()
+        if model.results == result_set
+    ]
+    asked = [rankings.queries for rankings in saved if isinstance(rankings, Rankings)]
+    if not asked or any(isinstance(retrieval, Embeddings) for retrieval in saved):
+        return tested(benchmark, partition)
+    return reduce(np.union1d, asked)

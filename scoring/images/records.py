@@ -1,0 +1,126 @@
+"""The records of an image benchmark. An image is its position in the catalogue."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.benchmark import Benchmark, Kind, Results
+
+NOTHING = -1
+"""In place of an image or a class: no result, no prediction, no label."""
+
+EVERY_PARTITION = ""
+
+Saved = TypeVar("Saved")
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """Every image, in the order of the labels."""
+
+    ids: Sequence[str]
+    classes: Sequence[str]
+    labels: Ints
+    paths: Sequence[str] = ()
+    """From the benchmark's folder. Empty where the labels name no pictures."""
+    pages: Mapping[int, int] = field(default_factory=dict)
+    """By image: its page in a PDF or TIFF, where one is named."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    def class_name(self, image: int) -> str:
+        return self.classes[self.labels[image]] if image >= 0 and self.labels[image] >= 0 else ""
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Ascending positions of the images in each role."""
+
+    train: Ints
+    val: Ints
+    test: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Judgements:
+    """TREC qrels: a grade for each judged pair, ordered by query and then by result."""
+
+    query: Ints
+    result: Ints
+    grade: Ints
+
+    @cached_property
+    def queries(self) -> Ints:
+        return np.unique(self.query)
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    images: Ints
+    labels: Ints
+    """Codes into `classes`."""
+    confidence: Floats
+    """NaN where none was saved."""
+    classes: Sequence[str]
+    """The catalogue's classes, then those that only this model names."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rankings:
+    """The results of each query, best first, one query after another."""
+
+    queries: Ints
+    """Ascending."""
+    first_result: Ints
+    """Where each query's results begin, and where the last one's end."""
+    results: Ints
+    """Positions in the catalogue. Those past its end index `strangers`."""
+    strangers: Sequence[str] = ()
+    """Ids that the catalogue lacks."""
+    measure: str = ""
+    """What `measures` holds: "distance" or "score"."""
+    measures: Floats | None = None
+
+    @classmethod
+    def empty(cls) -> "Rankings":
+        return cls(np.zeros(0, dtype=int), np.zeros(1, dtype=int), np.zeros(0, dtype=np.int32))
+
+
+@dataclass(frozen=True, eq=False)
+class Embeddings:
+    images: Ints
+    """The image of each vector. Positions past the catalogue's end index `strangers`."""
+    vectors: Floats
+    strangers: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ImageResults(Results):
+    """Each kind of result by partition. Under `EVERY_PARTITION` is what serves those that have none."""
+
+    predictions: Mapping[str, Predictions] = field(default_factory=dict)
+    retrievals: Mapping[str, Rankings | Embeddings] = field(default_factory=dict)
+
+
+def serving(saved: Mapping[str, Saved], partition: str) -> Saved | None:
+    return saved.get(partition, saved.get(EVERY_PARTITION))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ImageBenchmark(Benchmark[ImageResults]):
+    """A benchmark of page images to classify and retrieve."""
+
+    kind: ClassVar[Kind] = "images"
+
+    catalogue: Catalogue
+    partitions: Mapping[str, Partition] = field(default_factory=dict)
+    judgements: Judgements | None = None

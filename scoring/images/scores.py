@@ -1,0 +1,183 @@
+"""The scores of classifiers and retrievers."""
+
+from collections.abc import Sequence
+from functools import reduce
+from statistics import median
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints, ratio
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.groups import group_scores
+from pagelens.scoring.images import protocol
+from pagelens.scoring.images.classification import Classification, classify
+from pagelens.scoring.images.metrics import CLASSIFICATION, METRICS, TopK
+from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
+from pagelens.scoring.images.search import search
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
+from pagelens.scoring.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class ImageScores(Scores):
+    """Some image models' scores on a benchmark."""
+
+    declarations = METRICS
+    ranking_keys = ("accuracy", "map@K")
+    option_names = ("k", "ap", "pca", "normalise")
+    breakdown_name = "partition"
+
+    benchmark: ImageBenchmark
+
+    def __init__(self, benchmark: ImageBenchmark, models: Sequence[ModelId], settings: Settings) -> None:
+        super().__init__(benchmark, models, settings)
+        self.partitions = tuple(benchmark.partitions) or (WHOLE,)
+        self.classifiers = [model for model in self.models if benchmark.results[model].predictions]
+        self.retrievers = [model for model in self.models if benchmark.results[model].retrievals]
+
+    def with_settings(self, settings: Settings) -> "ImageScores":
+        return ImageScores(self.benchmark, self.models, settings)
+
+    def classification(self, model: ModelId, partition: str) -> Classification:
+        """A classifier's answers on the images that are scored."""
+        whole = self._classification(model, partition)
+        return whole.only(self._classified_by_all(partition)) if self.settings.common else whole
+
+    @memoised
+    def retrieval(self, model: ModelId, partition: str) -> Retrieval:
+        """A retriever's top K for every query."""
+        return self.retrieval_to(self.settings.k, model, partition)
+
+    def retrieval_to(self, depth: int, model: ModelId, partition: str) -> Retrieval:
+        benchmark = self.benchmark
+        rankings = serving(benchmark.results[model].retrievals, partition) or Rankings.empty()
+        if isinstance(rankings, Embeddings):
+            rankings = search(benchmark, rankings, partition, self.settings)
+        if benchmark.judgements is None:
+            rankings = without_self(rankings)
+        return judge(
+            benchmark, partition, protocol.queries(benchmark, model.results, partition), rankings, depth
+        )
+
+    def scored_queries(self, tally: Tally, partition: str) -> Tally:
+        return tally.only(self._retrieved_by_all(partition)) if self.settings.common else tally
+
+    @memoised
+    def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:
+        tally = None
+        if is_classification(metric):
+            if model in self.classifiers:
+                tally = metric.tally(self.classification(model, partition))
+        elif model in self.retrievers:
+            tally = metric.tally(TopK(self.retrieval(model, partition), self.settings))
+            tally = tally and self.scored_queries(tally, partition)
+        return tally if tally is not None and len(tally.items) else None
+
+    @memoised
+    def coverage(self, model: ModelId) -> Coverage:
+        """Answers over all partitions: predictions or queries, whichever are less complete."""
+        tasks = []
+        if model in self.classifiers:
+            tasks.append(np.concatenate([self._classification(model, p).answered for p in self.partitions]))
+        if model in self.retrievers:
+            tasks.append(np.concatenate([self.retrieval(model, p).answered for p in self.partitions]))
+        coverages = [Coverage(int(answered.sum()), len(answered)) for answered in tasks]
+        nothing = Coverage(0, sum(len(protocol.tested(self.benchmark, p)) for p in self.partitions))
+        return min(coverages, key=lambda found: found.answered / max(found.total, 1), default=nothing)
+
+    def item_name(self, item: int) -> str:
+        return self.benchmark.catalogue.ids[item]
+
+    def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
+        return ("test image", "test images") if is_classification(metric) else ("query", "queries")
+
+    def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
+        return [
+            (partition, {metric.key: self.values(model, metric).get(partition) for metric in self.metrics})
+            for partition in self.partitions
+        ]
+
+    @memoised
+    def class_f1(self, model: ModelId, partition: str) -> dict[str, Row]:
+        """Precision, recall and F1 of a classifier's predictions, by class."""
+        answers = self.classification(model, partition)
+        matched = answers.true[answers.right]
+        return group_scores(answers.classes, true=answers.true, predicted=answers.predicted, matched=matched)
+
+    @memoised
+    def by_class(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
+        """A metric over the images of each true class."""
+        tally, catalogue = self.tally(model, metric, partition), self.benchmark.catalogue
+        if tally is None:
+            return {}
+        if metric.key == "macro_f1":
+            return {name: row["f1"] for name, row in self.class_f1(model, partition).items() if row["true"]}
+        slot = catalogue.labels[tally.items] + 1  # slot 0 takes the queries that have no class
+        sizes = np.bincount(slot)
+        means = ratio(np.bincount(slot, tally.per_item), sizes)
+        return {
+            catalogue.classes[code]: float(means[code + 1]) for code in np.flatnonzero(sizes[1:]).tolist()
+        }
+
+    def class_medians(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
+        found = [self.by_class(model, metric, partition) for partition in self.partitions]
+        by_name = {
+            name: [row[name] for row in found if name in row] for name in self.benchmark.catalogue.classes
+        }
+        return {name: median(values) for name, values in by_name.items() if values}
+
+    def per_partition(self) -> "pd.DataFrame":
+        """A row per model and partition, with every metric."""
+        return frame(self.breakdown_rows())
+
+    def per_class(self) -> "pd.DataFrame":
+        """A row per model and class, with each metric's median over the partitions."""
+        return frame(
+            [
+                model_columns(model) | {"class": name} | values
+                for model in self.standings()
+                for name, values in self._class_rows(model).items()
+            ]
+        )
+
+    def _class_rows(self, model: ModelId) -> dict[str, Row]:
+        medians = {metric.key: self.class_medians(model, metric) for metric in self.metrics}
+        return {
+            name: {key: by_name.get(name) for key, by_name in medians.items()}
+            for name in self.benchmark.catalogue.classes
+            if any(name in by_name for by_name in medians.values())
+        }
+
+    def _json_details(self, model: ModelId) -> Row:
+        spreads = {metric.key: list(self.values(model, metric).values()) for metric in self.metrics}
+        return {
+            "range": {key: [min(values), max(values)] if values else None for key, values in spreads.items()},
+            "classes": [
+                {"class": name, "metrics": values} for name, values in self._class_rows(model).items()
+            ],
+        }
+
+    @memoised
+    def _classification(self, model: ModelId, partition: str) -> Classification:
+        predictions = serving(self.benchmark.results[model].predictions, partition)
+        return classify(self.benchmark.catalogue, protocol.tested(self.benchmark, partition), predictions)
+
+    @memoised
+    def _classified_by_all(self, partition: str) -> Ints:
+        answers = [self._classification(model, partition) for model in self.classifiers]
+        return reduce(np.intersect1d, [answer.images[answer.answered] for answer in answers])
+
+    @memoised
+    def _retrieved_by_all(self, partition: str) -> Ints:
+        answers = [self.retrieval(model, partition) for model in self.retrievers]
+        return reduce(np.intersect1d, [answer.queries[answer.answered] for answer in answers])
+
+
+def is_classification(metric: AnyMetric) -> bool:
+    return any(metric.key == declared.key for declared in CLASSIFICATION)

@@ -1,0 +1,21 @@
+"""The sizes past which input is refused. All lie well above real use; docs/limits.md lists them."""
+
+MB = 2**20
+
+PAGES_PER_DOCUMENT = 100_000
+PAGES_PER_BENCHMARK = 20_000_000
+SEGMENTS_PER_PAGE = 100
+JSON_BYTES = 128 * MB
+TABLE_BYTES = 256 * MB
+EMBEDDING_BYTES = 4096 * MB
+VECTOR_LENGTH = 65_536
+MAX_K = 1000
+PDF_BYTES = 1024 * MB
+IMAGE_PIXELS = 150_000_000
+UPLOAD_BYTES = 500 * MB
+UNPACKED_BYTES = 2048 * MB
+ZIP_ENTRIES = 100_000
+
+
+def too_large(what: str, size: int, limit: int) -> str:
+    return f"{what} is {size / MB:,.0f} MB, past the limit of {limit // MB:,} MB."

@@ -1,0 +1,37 @@
+"""Checking JSON against a declared shape, with an error that names the place."""
+
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from pagelens.scoring.config import CONFIG_FILE, Config
+from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.readers.files import read_json
+
+Declared = TypeVar("Declared", bound=BaseModel)
+
+
+def validated(shape: type[Declared], body: Any, path: Path) -> Declared:
+    try:
+        return shape.model_validate(body)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"]).lstrip(".")
+        given = "" if fault["type"] == "missing" else f" It is {quoted(fault['input'])}."
+        problem = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        raise InputError(f"At {place or 'the top'}: {problem}.{given}", path) from error
+
+
+def read_config(folder: Path) -> Config:
+    path = folder / CONFIG_FILE
+    return validated(Config, read_json(path), path) if path.exists() else Config()
+
+
+def config_or_note(folder: Path, notes: list[Note]) -> Config:
+    """No score depends on the config, so a broken one stops nothing."""
+    try:
+        return read_config(folder)
+    except InputError as error:
+        notes.append(Note(error.note.file, f"{error.note.message} The config was left unused."))
+        return Config()

@@ -1,0 +1,202 @@
+"""The scores of some models on a benchmark: what is the same for splitting and for images."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import cached_property
+from statistics import median
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from pagelens.scoring.benchmark import Benchmark, ModelId, Results
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Row = dict[str, Any]
+
+JSON_FORMAT = 1
+WHOLE = "all"
+"""The name of the one partition of a benchmark that has none."""
+
+
+class Coverage(NamedTuple):
+    answered: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.answered:,} of {self.total:,}"
+
+
+class Scores(ABC):
+    """Scores are computed when first asked for, and kept."""
+
+    declarations: ClassVar[tuple[AnyMetric, ...]]
+    ranking_keys: ClassVar[tuple[str, ...]]
+    """What ranks the models by default: the first of these that every model has."""
+    option_names: ClassVar[tuple[str, ...]]
+    breakdown_name: ClassVar[str]
+
+    def __init__(self, benchmark: Benchmark[Results], models: Sequence[ModelId], settings: Settings) -> None:
+        self.benchmark = benchmark
+        self.models = tuple(dict.fromkeys(models))
+        self.settings = settings
+        self.metrics = tuple(metric.at(settings.k) for metric in self.declarations)
+        self.partitions: tuple[str, ...] = (WHOLE,)
+        if settings.metric:
+            self.metric(settings.metric)
+
+    @abstractmethod
+    def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:
+        """The counts behind a score, or None where the metric does not apply or nothing is scored."""
+
+    @abstractmethod
+    def coverage(self, model: ModelId) -> Coverage: ...
+
+    @abstractmethod
+    def item_name(self, item: int) -> str: ...
+
+    @abstractmethod
+    def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
+        """What the metric counts over, in the singular and the plural."""
+
+    @abstractmethod
+    def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
+        """Every metric, by document or by partition."""
+
+    @abstractmethod
+    def with_settings(self, settings: Settings) -> "Scores": ...
+
+    @abstractmethod
+    def _json_details(self, model: ModelId) -> Row: ...
+
+    def metric(self, key: str) -> AnyMetric:
+        """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""
+        wanted = key.lower().removesuffix("@k")
+        for metric in self.metrics:
+            if wanted in (metric.key, metric.key.partition("@")[0]):
+                return metric
+        hint = " For another K, set k." if "@" in wanted else ""
+        known = ", ".join(metric.key for metric in self.metrics)
+        raise InputError(f"There is no metric {quoted(key)} for this benchmark. It has {known}.{hint}")
+
+    def value_in(self, model: ModelId, metric: AnyMetric, partition: str) -> float | None:
+        tally = self.tally(model, metric, partition)
+        return None if tally is None else tally.value
+
+    @memoised
+    def values(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
+        """The score in each partition that has one."""
+        found = {name: self.value_in(model, metric, name) for name in self.partitions}
+        return {name: value for name, value in found.items() if value is not None}
+
+    def value(self, model: ModelId, metric: AnyMetric) -> float | None:
+        """The headline score: with several partitions, their median."""
+        values = self.values(model, metric)
+        return median(values.values()) if values else None
+
+    def applicable(self, *, core: bool | None = None) -> list[AnyMetric]:
+        """The metrics that some model has: the benchmark's own, the further ones, or all."""
+        return [
+            metric
+            for metric in self.metrics
+            if core in (None, metric.core) and any(self.values(model, metric) for model in self.models)
+        ]
+
+    @cached_property
+    def ranking_metric(self) -> AnyMetric:
+        if self.settings.metric:
+            return self.metric(self.settings.metric)
+        candidates = [self.metric(key) for key in self.ranking_keys]
+        return max(candidates, key=lambda metric: sum(bool(self.values(m, metric)) for m in self.models))
+
+    def ranked(self, metric: AnyMetric | None = None) -> list[ModelId]:
+        """The models that have a metric, best first. By default it is the ranking metric."""
+        metric = metric or self.ranking_metric
+        values = {model: value for model in self.models if (value := self.value(model, metric)) is not None}
+        return sorted(values, key=lambda model: -metric.sign * values[model])
+
+    def standings(self) -> list[ModelId]:
+        """Every model: the ranked ones, then those without the ranking metric."""
+        return list(dict.fromkeys([*self.ranked(), *self.models]))
+
+    def median_partition(self, model: ModelId | None = None) -> str:
+        """Where a model, by default the leader, does typically well. Of two middle partitions, the lower."""
+        model = model or next(iter(self.standings()), None)
+        if model is not None and len(self.partitions) > 1:
+            for key in reversed(self.ranking_keys):
+                if values := self.values(model, self.metric(key)):
+                    return sorted(values, key=values.__getitem__)[(len(values) - 1) // 2]
+        return self.partitions[0]
+
+    def label(self, model: ModelId) -> str:
+        """A model's name, with its set where the name alone would not tell it from another."""
+        names = Counter(other.name for other in self.models)
+        return model.name if names[model.name] <= 1 else str(model)
+
+    @property
+    def notes(self) -> list[Note]:
+        of_models = [note for model in self.models for note in self.benchmark.results[model].notes]
+        return [*self.benchmark.notes, *of_models]
+
+    @property
+    def options(self) -> Row:
+        """The settings that bear on this kind of benchmark."""
+        chosen = {name: getattr(self.settings, name) for name in self.option_names}
+        return chosen | {"metric": self.ranking_metric.key, "common": self.settings.common}
+
+    def summary_rows(self) -> list[Row]:
+        return [
+            model_columns(model) | self._headline(model) | self.coverage(model)._asdict()
+            for model in self.standings()
+        ]
+
+    def breakdown_rows(self) -> list[Row]:
+        return [
+            model_columns(model) | {self.breakdown_name: name} | values
+            for model in self.standings()
+            for name, values in self.breakdown(model)
+        ]
+
+    def leaderboard(self) -> "pd.DataFrame":
+        """A row per model, best first, with every metric and the coverage."""
+        return frame(self.summary_rows())
+
+    def to_json(self) -> Row:
+        """Everything, as `pagelens score --json` prints it."""
+        return {
+            "format": JSON_FORMAT,
+            "benchmark": self.benchmark.name,
+            "kind": self.benchmark.kind,
+            "synthetic": self.benchmark.config.synthetic,
+            "settings": self.options,
+            "models": [self._json_model(model) for model in self.standings()],
+            "notes": [asdict(note) for note in self.notes],
+        }
+
+    def _headline(self, model: ModelId) -> dict[str, float | None]:
+        return {metric.key: self.value(model, metric) for metric in self.metrics}
+
+    def _json_model(self, model: ModelId) -> Row:
+        parts = [{self.breakdown_name: name, "metrics": values} for name, values in self.breakdown(model)]
+        return model_columns(model) | {
+            "metrics": self._headline(model),
+            "coverage": self.coverage(model)._asdict(),
+            f"{self.breakdown_name}s": parts,
+            **self._json_details(model),
+        }
+
+
+def model_columns(model: ModelId) -> Row:
+    return {"results": model.results, "model": model.name}
+
+
+def frame(rows: list[Row]) -> "pd.DataFrame":
+    import pandas as pd  # slower to import than a small folder is to score
+
+    table = pd.DataFrame(rows)
+    return table.astype({name: float for name in table if table[name].isna().all()})

@@ -1,0 +1,126 @@
+"""One model laid over the truth: the overlaps that no setting changes, and the matches that settings give."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from pagelens.scoring.arrays import Floats, Ints, Mask, mask_of, offsets, spread
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.settings import Settings
+from pagelens.scoring.splitting.layout import Layout, PageAxis
+from pagelens.scoring.splitting.matching import heaviest_matching, largest_matching, match_boundaries
+from pagelens.scoring.splitting.records import SplitBenchmark
+
+
+class Alignment:
+    """Every pair of a true and a predicted segment that share a page."""
+
+    def __init__(self, truth: Layout, predicted: Layout, *, truth_typed: bool, model_typed: bool) -> None:
+        self.truth, self.predicted, self.axis = truth, predicted, truth.axis
+        self.typed = truth_typed and model_typed
+        self.lacks_types = truth_typed and not model_typed
+
+        true_claims = np.bincount(truth.claimed_page, minlength=len(self.axis.document))
+        claimants_by_page = truth.claimant[np.argsort(truth.claimed_page, kind="stable")]
+        meetings = true_claims[predicted.claimed_page]
+        true_side = claimants_by_page[spread(offsets(true_claims)[predicted.claimed_page], meetings)]
+        width = max(len(predicted), 1)
+        pairs, shared = np.unique(
+            true_side * width + np.repeat(predicted.claimant, meetings), return_counts=True
+        )
+
+        self.true_of: Ints = pairs // width
+        self.predicted_of: Ints = pairs % width
+        self.shared: Ints = shared
+        self.iou: Floats = shared / (truth.size[self.true_of] + predicted.size[self.predicted_of] - shared)
+        self.same_type: Mask = (truth.type[self.true_of] == predicted.type[self.predicted_of]) | (
+            not self.typed
+        )
+
+    def match(self, allowed: Mask) -> Ints:
+        """The pairs of a maximum one-to-one matching among the allowed ones."""
+        pairs = np.flatnonzero(allowed)
+        return pairs[largest_matching(self.true_of[pairs], self.predicted_of[pairs], self.iou[pairs])]
+
+    def per_document(self, pairs: Ints, amounts: Floats | Ints | None = None) -> Floats:
+        """How many of the pairs, or how much of their amounts, each document has."""
+        documents = self.truth.document[self.true_of[pairs]]
+        weights = None if amounts is None else amounts[pairs]
+        return np.bincount(documents, weights, self.axis.document_count).astype(float)
+
+    @cached_property
+    def wrong_pages(self) -> Mask:
+        return np.asarray(self.truth.page_type != self.predicted.page_type)
+
+    @cached_property
+    def panoptic_pairs(self) -> Ints:
+        return self.match(self.iou > 0.5)
+
+    @cached_property
+    def identical_pairs(self) -> Ints:
+        return self.match((self.iou == 1) & self.same_type)
+
+    @cached_property
+    def pairs_left_in_place(self) -> Ints:
+        return np.flatnonzero(heaviest_matching(self.true_of, self.predicted_of, self.shared.astype(float)))
+
+    @memoised
+    def boundary_matches(self, tolerance: int) -> tuple[Ints, Ints]:
+        """The pages of the matched true boundaries, and of their partners."""
+        true, predicted = self.truth.boundaries, self.predicted.boundaries
+        # Documents are spaced so that no tolerance reaches from one into the next.
+        spacing = int(self.axis.sizes.max()) + tolerance + 1
+        places = [
+            self.axis.document[pages].astype(np.int64) * spacing + self.axis.counted_before[pages]
+            for pages in (true, predicted)
+        ]
+        of_true, of_predicted = match_boundaries(places[0], places[1], tolerance)
+        return true[of_true], predicted[of_predicted]
+
+
+@dataclass(frozen=True, eq=False)
+class Matches:
+    """An alignment under the settings: what every splitting metric is counted from."""
+
+    alignment: Alignment
+    settings: Settings
+
+    @property
+    def documents(self) -> Ints:
+        return np.arange(self.alignment.axis.document_count)
+
+    @cached_property
+    def pairs(self) -> Ints:
+        """The matched pairs. Where either side has no types, they match on pages alone."""
+        return self.alignment.match((self.alignment.iou >= self.settings.iou) & self.alignment.same_type)
+
+    @cached_property
+    def found(self) -> Mask:
+        """By true segment."""
+        return mask_of(self.alignment.true_of[self.pairs], len(self.alignment.truth))
+
+    @cached_property
+    def confirmed(self) -> Mask:
+        """By predicted segment."""
+        return mask_of(self.alignment.predicted_of[self.pairs], len(self.alignment.predicted))
+
+
+@memoised
+def type_codes(benchmark: SplitBenchmark) -> dict[str, int]:
+    return {name: code for code, name in enumerate(benchmark.all_types)}
+
+
+@memoised
+def truth_layout(benchmark: SplitBenchmark) -> Layout:
+    documents = benchmark.documents
+    return Layout(PageAxis(documents), [document.truth for document in documents], type_codes(benchmark))
+
+
+@memoised
+def align(benchmark: SplitBenchmark, model: ModelId) -> Alignment:
+    truth, results = truth_layout(benchmark), benchmark.results[model]
+    splits = [results.predictions.get(document.name, ()) for document in benchmark.documents]
+    predicted = Layout(truth.axis, splits, type_codes(benchmark))
+    return Alignment(truth, predicted, truth_typed=bool(benchmark.types), model_typed=not results.untyped)

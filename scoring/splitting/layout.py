@@ -1,0 +1,90 @@
+"""A whole benchmark's segments as arrays, on one axis that runs through every document's pages."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints, Mask, offsets, spread
+from pagelens.scoring.splitting.records import Document, Segment
+
+UNCOVERED = -1
+NO_TYPE = -2
+
+
+class PageAxis:
+    """Every page of every document, numbered from 0."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        page_counts = np.array([document.page_count for document in documents], dtype=np.int64)
+        self.document_count = len(documents)
+        self.first_page = offsets(page_counts)
+        self.document: Ints = np.repeat(np.arange(len(documents), dtype=np.int32), page_counts)
+        self.counted: Mask = np.ones(len(self.document), dtype=bool)
+        for position, document in enumerate(documents):
+            if document.ignored:
+                self.counted[self.first_page[position] + np.array(list(document.ignored)) - 1] = False
+        self.sizes = self.per_document(self.document[self.counted])
+
+    def per_document(self, documents: Ints) -> Ints:
+        """How often each document occurs."""
+        return np.bincount(documents, minlength=self.document_count)
+
+    def pages_of(self, document: int) -> slice:
+        return slice(self.first_page[document], self.first_page[document + 1])
+
+    @cached_property
+    def counted_before(self) -> Ints:
+        """How many counted pages precede each page in its document: distances skip the ignored ones."""
+        before: Ints = np.cumsum(self.counted) - self.counted
+        return np.asarray(before - before[self.first_page[self.document]])
+
+
+class Layout:
+    """One side's segments, the truth's or a model's, numbered in the order of the files."""
+
+    def __init__(self, axis: PageAxis, splits: Sequence[Sequence[Segment]], codes: Mapping[str, int]) -> None:
+        self.axis = axis
+        self.segments = [segment for split in splits for segment in split]
+        self.counts: Ints = np.array([len(split) for split in splits], dtype=np.int64)
+        self.first_segment = offsets(self.counts)
+        self.document: Ints = np.repeat(np.arange(len(splits)), self.counts)
+        self.type: Ints = np.array(
+            [codes[s.type] if s.type else NO_TYPE for s in self.segments], dtype=np.int32
+        )
+        self.size: Ints = np.array([len(s.pages) for s in self.segments], dtype=np.int64)
+        before_document = axis.first_page[self.document] - 1
+        self.start: Ints = before_document + np.array([s.pages[0] for s in self.segments], dtype=np.int64)
+
+        # A claim is one page of one segment.
+        self.claimed_page = spread(self.start, self.size)
+        self.claimant: Ints = np.repeat(np.arange(len(self)), self.size)
+        first_claim = offsets(self.size)
+        for index, segment in enumerate(self.segments):
+            if not isinstance(segment.pages, range):
+                pages = before_document[index] + np.array(segment.pages)
+                self.claimed_page[first_claim[index] : first_claim[index + 1]] = pages
+
+    def __len__(self) -> int:
+        return len(self.segments)
+
+    def segments_of(self, document: int) -> slice:
+        return slice(self.first_segment[document], self.first_segment[document + 1])
+
+    @cached_property
+    def page_type(self) -> Ints:
+        """Each page's type. Where segments overlap, the later one gives it."""
+        owner = np.full(len(self.axis.document), -1)
+        np.maximum.at(owner, self.claimed_page, self.claimant)
+        return np.asarray(np.append(self.type, np.int32(UNCOVERED))[owner])
+
+    @cached_property
+    def boundaries(self) -> Ints:
+        """The distinct start pages, less each document's first page."""
+        is_start = np.zeros(len(self.axis.document), dtype=bool)
+        is_start[self.start] = True
+        return np.flatnonzero(is_start & (self.axis.counted_before > 0))
+
+    @cached_property
+    def boundary_counts(self) -> Ints:
+        return self.axis.per_document(self.axis.document[self.boundaries])

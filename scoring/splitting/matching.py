@@ -1,0 +1,107 @@
+"""Maximum one-to-one matchings, of segments and of boundaries."""
+
+import numpy as np
+
+from pagelens.scoring.arrays import Floats, Ints, Mask, mask_of
+
+_NEGLIGIBLE = 1e-9
+
+
+def heaviest_matching(left: Ints, right: Ints, weight: Floats) -> Mask:
+    """Which edges make the one-to-one matching with the greatest total weight.
+
+    Segments that tile a document overlap like a forest, and a forest is solved leaf by leaf, for the
+    whole corpus at once. Only what has cycles goes to the general solver.
+    """
+    if not len(weight):
+        return np.zeros(0, dtype=bool)
+    ends = np.stack([left, right + left.max() + 1])
+    node_count = int(ends.max()) + 1
+    edges, weight = np.arange(len(weight)), weight.astype(float)
+
+    # An edge to a leaf is worth taking unless its other end, the stem, does better by more than its weight.
+    rounds = []
+    while len(edges):
+        live = ends[:, edges]
+        is_leaf = np.bincount(live.ravel(), minlength=node_count)[live] == 1
+        to_leaf = np.flatnonzero(is_leaf[0] | is_leaf[1])
+        if not len(to_leaf):
+            break
+        stems = np.where(is_leaf[0, to_leaf], live[1, to_leaf], live[0, to_leaf])
+        bid = np.zeros(node_count)
+        np.maximum.at(bid, stems, weight[to_leaf])
+        highest = np.flatnonzero(weight[to_leaf] == bid[stems])
+        stems, first = np.unique(stems[highest], return_index=True)
+        rounds.append((edges[to_leaf[highest[first]]], stems))
+        weight = weight - bid[live[0]] - bid[live[1]]
+        edges, weight = edges[weight > _NEGLIGIBLE], weight[weight > _NEGLIGIBLE]
+
+    chosen = mask_of(edges[_solve_cycles(ends[:, edges], weight)], len(left))
+    taken = mask_of(ends[:, chosen].ravel(), node_count)
+    for candidates, stems in reversed(rounds):
+        accepted = candidates[~taken[stems]]
+        chosen[accepted] = True
+        taken[ends[:, accepted]] = True
+    return chosen
+
+
+def largest_matching(left: Ints, right: Ints, share: Floats) -> Mask:
+    """The matching with the most edges and, of those, the greatest total `share` (0 to 1 an edge)."""
+    return heaviest_matching(left, right, share + len(share))
+
+
+def _solve_cycles(ends: Ints, weight: Floats) -> Ints:
+    if not len(weight):
+        return np.zeros(0, dtype=int)
+    # Importing these takes longer than scoring a small folder, and tidy results never get here.
+    from scipy.optimize import linear_sum_assignment
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    size = int(ends.max()) + 1
+    _, component = connected_components(coo_array((weight, (ends[0], ends[1])), (size, size)), directed=False)
+    order = np.argsort(component[ends[0]], kind="stable")
+    chosen = []
+    for edges in np.split(order, np.flatnonzero(np.diff(component[ends[0, order]])) + 1):
+        rows, columns = (np.unique(side, return_inverse=True)[1] for side in ends[:, edges])
+        edge_at = np.full((rows.max() + 1, columns.max() + 1), -1)
+        edge_at[rows, columns] = edges
+        picked = edge_at[linear_sum_assignment(np.where(edge_at >= 0, weight[edge_at], 0), maximize=True)]
+        chosen.append(picked[picked >= 0])
+    return np.concatenate(chosen)
+
+
+def match_boundaries(true: Ints, predicted: Ints, tolerance: int) -> tuple[Ints, Ints]:
+    """Positions of the matched boundaries in two ascending lists, pair by pair.
+
+    On a line, giving each true boundary the earliest free prediction in reach makes the most pairs.
+    """
+    lowest = np.searchsorted(predicted, true - tolerance).tolist()
+    beyond = np.searchsorted(predicted, true + tolerance, side="right").tolist()
+    partners, free = [], 0
+    for low, high in zip(lowest, beyond, strict=True):
+        if low > free:
+            free = low
+        if free < high:
+            partners.append(free)
+            free += 1
+        else:
+            partners.append(-1)
+    partner = np.array(partners, dtype=np.int64)
+    return np.flatnonzero(partner >= 0), partner[partner >= 0]
+
+
+def nearest_pairs(pairs: list[tuple[int, int]], true: set[int], predicted: set[int]) -> list[tuple[int, int]]:
+    """As many pairs, with an exact partner wherever one is free: what a person would point at."""
+    free_true = true - {pair[0] for pair in pairs}
+    free_predicted = predicted - {pair[1] for pair in pairs}
+    improved = []
+    for true_page, predicted_page in reversed(pairs):
+        if true_page in free_predicted:
+            free_predicted ^= {true_page, predicted_page}
+            predicted_page = true_page
+        elif predicted_page in free_true:
+            free_true ^= {true_page, predicted_page}
+            true_page = predicted_page
+        improved.append((true_page, predicted_page))
+    return improved[::-1]

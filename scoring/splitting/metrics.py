@@ -1,0 +1,186 @@
+"""The splitting metrics. A new one is a function here and an entry in `METRICS`."""
+
+import numpy as np
+
+from pagelens.scoring.arrays import Floats, Ints, ratio
+from pagelens.scoring.metric import Metric, Tally
+from pagelens.scoring.splitting.alignment import Alignment, Matches
+
+SUMMED = "Counts are summed over all documents, so long documents weigh more."
+AVERAGED = "The mean of the documents' scores."
+
+
+def page_level_accuracy(matches: Matches) -> Tally | None:
+    alignment, axis = matches.alignment, matches.alignment.axis
+    if not alignment.typed:
+        return None
+    right = axis.per_document(axis.document[axis.counted & ~alignment.wrong_pages])
+    return Tally.summed(matches.documents, right, axis.sizes)
+
+
+def typed_iou_f1(matches: Matches) -> Tally | None:
+    alignment = matches.alignment
+    if alignment.lacks_types:
+        return None
+    return Tally.summed(matches.documents, 2 * alignment.per_document(matches.pairs), _both_sides(alignment))
+
+
+def boundary_f1(matches: Matches) -> Tally:
+    alignment = matches.alignment
+    both_sides = alignment.truth.boundary_counts + alignment.predicted.boundary_counts
+    return Tally.summed(
+        matches.documents, 2 * _boundary_hits(alignment, matches.settings.tolerance), both_sides
+    )
+
+
+def oversegmentation(matches: Matches) -> Tally:
+    true, predicted = matches.alignment.truth.counts, matches.alignment.predicted.counts
+    return Tally.averaged(matches.documents, np.maximum(0, predicted - true) / true)
+
+
+def undersegmentation(matches: Matches) -> Tally:
+    true, predicted = matches.alignment.truth.counts, matches.alignment.predicted.counts
+    return Tally.averaged(matches.documents, 1 - np.maximum(0, true - predicted) / true)
+
+
+def panoptic_quality(matches: Matches) -> Tally:
+    return Tally.averaged(matches.documents, _mean_iou(matches.alignment) * _recognition(matches.alignment))
+
+
+def segmentation_quality(matches: Matches) -> Tally:
+    return Tally.averaged(matches.documents, _mean_iou(matches.alignment))
+
+
+def recognition_quality(matches: Matches) -> Tally:
+    return Tally.averaged(matches.documents, _recognition(matches.alignment))
+
+
+def start_page_f1(matches: Matches) -> Tally:
+    alignment = matches.alignment
+    # Page 1 is a start on every side that has a segment, and the truth always has one.
+    answered = alignment.predicted.counts > 0
+    starts = alignment.truth.boundary_counts + 1 + alignment.predicted.boundary_counts + answered
+    return Tally.averaged(matches.documents, 2 * (_boundary_hits(alignment, 0) + answered) / starts)
+
+
+def straight_through_rate(matches: Matches) -> Tally | None:
+    alignment = matches.alignment
+    if alignment.lacks_types:
+        return None
+    identical = alignment.per_document(alignment.identical_pairs)
+    return Tally.averaged(matches.documents, 2 * identical == _both_sides(alignment))
+
+
+def page_moves(matches: Matches) -> Tally:
+    alignment = matches.alignment
+    in_place = alignment.per_document(alignment.pairs_left_in_place, alignment.shared)
+    # Where both sides overlap themselves, a page can stay in place twice.
+    return Tally.averaged(matches.documents, np.maximum(0, alignment.axis.sizes - in_place))
+
+
+def _both_sides(alignment: Alignment) -> Ints:
+    return np.asarray(alignment.truth.counts + alignment.predicted.counts)
+
+
+def _boundary_hits(alignment: Alignment, tolerance: int) -> Ints:
+    true_pages, _ = alignment.boundary_matches(tolerance)
+    return alignment.axis.per_document(alignment.axis.document[true_pages])
+
+
+def _mean_iou(alignment: Alignment) -> Floats:
+    pairs = alignment.panoptic_pairs
+    return ratio(alignment.per_document(pairs, alignment.iou), alignment.per_document(pairs))
+
+
+def _recognition(alignment: Alignment) -> Floats:
+    return ratio(2 * alignment.per_document(alignment.panoptic_pairs), _both_sides(alignment))
+
+
+METRICS: tuple[Metric[Matches], ...] = (
+    Metric(
+        key="page_level_accuracy",
+        title="Pages labelled correctly",
+        meaning="The share of pages whose predicted type is the true type.",
+        aggregation=SUMMED,
+        tally=page_level_accuracy,
+        core=True,
+    ),
+    Metric(
+        key="typed_iou_f1",
+        title="Sub-documents found",
+        meaning="F1 of the sub-documents that have the right type and nearly the right pages: "
+        "their page overlap (IoU) reaches the threshold.",
+        aggregation=SUMMED,
+        tally=typed_iou_f1,
+        core=True,
+    ),
+    Metric(
+        key="boundary_f1",
+        title="Cuts in the right place",
+        meaning="F1 of the cuts that lie within the tolerance of a true cut. Page 1 is no cut.",
+        aggregation=SUMMED,
+        tally=boundary_f1,
+        core=True,
+    ),
+    Metric(
+        key="oversegmentation",
+        title="Surplus pieces",
+        meaning="How many more segments were predicted than there are, as a share of the true ones.",
+        aggregation=AVERAGED,
+        tally=oversegmentation,
+        higher_is_better=False,
+        core=True,
+    ),
+    Metric(
+        key="undersegmentation",
+        title="Enough pieces",
+        meaning="One less the shortfall in segments, as a share of the true ones. It is 1 with none lacking.",
+        aggregation=AVERAGED,
+        tally=undersegmentation,
+        core=True,
+    ),
+    Metric(
+        key="straight_through_rate",
+        title="Needs no correction",
+        meaning="The share of documents whose segments and types are all exactly right.",
+        aggregation=AVERAGED,
+        tally=straight_through_rate,
+    ),
+    Metric(
+        key="page_moves",
+        title="Pages to move",
+        meaning="The fewest pages that a person must drag to another segment to mend a document.",
+        aggregation=AVERAGED,
+        tally=page_moves,
+        higher_is_better=False,
+        unit="pages",
+    ),
+    Metric(
+        key="start_page_f1",
+        title="Exact first pages",
+        meaning="F1 of the exact start pages, with page 1 counted on each side that has a segment.",
+        aggregation=AVERAGED,
+        tally=start_page_f1,
+    ),
+    Metric(
+        key="panoptic_quality",
+        title="Panoptic quality",
+        meaning="Segmentation quality times recognition quality.",
+        aggregation=AVERAGED,
+        tally=panoptic_quality,
+    ),
+    Metric(
+        key="segmentation_quality",
+        title="Segmentation quality",
+        meaning="The mean IoU of the segments that match at an IoU above 0.5, whatever their types.",
+        aggregation=AVERAGED,
+        tally=segmentation_quality,
+    ),
+    Metric(
+        key="recognition_quality",
+        title="Recognition quality",
+        meaning="F1 of the segments that match at an IoU above 0.5, whatever their types.",
+        aggregation=AVERAGED,
+        tally=recognition_quality,
+    ),
+)

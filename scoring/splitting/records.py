@@ -1,0 +1,120 @@
+"""The records of a splitting benchmark."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import ClassVar, NamedTuple
+
+from pagelens.scoring.benchmark import Benchmark, Kind, Results
+
+Confidence = float | str | None
+"""From 0 to 1, or a vendor's word."""
+
+
+class Segment(NamedTuple):
+    """A set of pages that belong together."""
+
+    type: str | None
+    pages: Sequence[int]
+    """Ascending. Always a `range` where there is no gap, so that equal sets compare equal.
+
+    As read from a file, an empty `range` is one that was written backwards.
+    """
+    confidence: Confidence = None
+
+    @classmethod
+    def of(cls, type: str | None, pages: Iterable[int], confidence: Confidence = None) -> "Segment":
+        """A segment from pages in any order."""
+        if not (isinstance(pages, range) and pages.step == 1):
+            ordered = sorted(set(pages))
+            unbroken = bool(ordered) and ordered[-1] - ordered[0] == len(ordered) - 1
+            pages = range(ordered[0], ordered[-1] + 1) if unbroken else tuple(ordered)
+        return cls((type or "").strip() or None, pages, confidence)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A packet and its truth."""
+
+    name: str
+    page_count: int
+    truth: tuple[Segment, ...]
+    source: str = ""
+    """The file that holds its truth."""
+    file_name: str = ""
+    pdf_path: str = ""
+    pdf_url: str = ""
+    ignored: frozenset[int] = frozenset()
+    """Pages that the label map dropped. They are shown, and count nowhere."""
+
+
+class Cost(NamedTuple):
+    seconds: float | None = None
+    credits: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SplitResults(Results):
+    predictions: Mapping[str, tuple[Segment, ...]]
+    """By document. One that failed or has no result is absent."""
+    costs: Mapping[str, Cost] = field(default_factory=dict)
+
+    @cached_property
+    def types(self) -> frozenset[str]:
+        return types_of(self.predictions.values())
+
+    @property
+    def untyped(self) -> bool:
+        """Whether the model cuts packets without naming the pieces."""
+        return not self.types and any(self.predictions.values())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SplitBenchmark(Benchmark[SplitResults]):
+    """A benchmark of packets to split."""
+
+    kind: ClassVar[Kind] = "splitting"
+
+    documents: tuple[Document, ...]
+    left_out: tuple[str, ...] = ()
+    """Documents whose truth is invalid."""
+
+    @cached_property
+    def types(self) -> frozenset[str]:
+        return types_of(document.truth for document in self.documents)
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {document.name: position for position, document in enumerate(self.documents)}
+
+    @cached_property
+    def all_types(self) -> list[str]:
+        """The truth's types, then those that only models use."""
+        predicted = set().union(*(results.types for results in self.results.values()))
+        return sorted(self.types) + sorted(predicted - self.types)
+
+
+def types_of(splits: Iterable[Iterable[Segment]]) -> frozenset[str]:
+    return frozenset({segment.type for split in splits for segment in split if segment.type})
+
+
+def runs(pages: Sequence[int]) -> list[range]:
+    """The unbroken stretches of ascending pages."""
+    if isinstance(pages, range):
+        return [pages] if pages else []
+    found: list[range] = []
+    for page in pages:
+        first = found.pop().start if found and found[-1].stop == page else page
+        found.append(range(first, page + 1))
+    return found
+
+
+def page_list(pages: Sequence[int], most_runs: int = 8) -> str:
+    """Pages as people write them: 1–3, 7."""
+    parts = [f"{run[0]}–{run[-1]}" if run[0] != run[-1] else str(run[0]) for run in runs(pages)]
+    rest = f" and {len(parts) - most_runs:,} more" if len(parts) > most_runs else ""
+    return ", ".join(parts[:most_runs]) + rest
+
+
+def pages_named(pages: Sequence[int]) -> str:
+    return f"{'page' if pages[0] == pages[-1] else 'pages'} {page_list(pages)}"

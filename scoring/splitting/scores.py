@@ -1,0 +1,140 @@
+"""The scores of splitters."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints, Mask
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.groups import group_scores
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.notes import Note
+from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
+from pagelens.scoring.settings import Settings
+from pagelens.scoring.splitting.alignment import Matches, align
+from pagelens.scoring.splitting.metrics import METRICS
+from pagelens.scoring.splitting.records import Cost, SplitBenchmark
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class SplitScores(Scores):
+    """Some splitters' scores on a benchmark."""
+
+    declarations = METRICS
+    ranking_keys = ("typed_iou_f1", "boundary_f1")
+    option_names = ("iou", "tolerance")
+    breakdown_name = "document"
+
+    benchmark: SplitBenchmark
+
+    def __init__(self, benchmark: SplitBenchmark, models: Sequence[ModelId], settings: Settings) -> None:
+        super().__init__(benchmark, models, settings)
+
+    def with_settings(self, settings: Settings) -> "SplitScores":
+        return SplitScores(self.benchmark, self.models, settings)
+
+    @cached_property
+    def in_scope(self) -> Mask:
+        """By document: whether it is scored."""
+        scored = np.ones(len(self.benchmark.documents), dtype=bool)
+        for model in self.models if self.settings.common else ():
+            scored &= self.answered(model)
+        return scored
+
+    @cached_property
+    def documents(self) -> Ints:
+        return np.flatnonzero(self.in_scope)
+
+    @memoised
+    def answered(self, model: ModelId) -> Mask:
+        predictions = self.benchmark.results[model].predictions
+        return np.array([document.name in predictions for document in self.benchmark.documents])
+
+    @memoised
+    def matches(self, model: ModelId) -> Matches:
+        return Matches(align(self.benchmark, model), self.settings)
+
+    @memoised
+    def tally_of_all(self, model: ModelId, metric: AnyMetric) -> Tally | None:
+        """The counts of every document, scored or not."""
+        return metric.tally(self.matches(model))
+
+    def tally(self, model: ModelId, metric: AnyMetric, partition: str = WHOLE) -> Tally | None:
+        tally = self.tally_of_all(model, metric)
+        if tally is None or not len(self.documents):
+            return None
+        return tally.only(self.documents) if self.settings.common else tally
+
+    def coverage(self, model: ModelId) -> Coverage:
+        return Coverage(len(self.benchmark.results[model].predictions), len(self.benchmark.documents))
+
+    def cost(self, model: ModelId) -> Cost:
+        """Seconds and credits for a document, on average over those where they are known."""
+        costs = self.benchmark.results[model].costs.values()
+        seconds = [cost.seconds for cost in costs if cost.seconds is not None]
+        credits = [cost.credits for cost in costs if cost.credits is not None]
+        return Cost(fmean(seconds) if seconds else None, fmean(credits) if credits else None)
+
+    def item_name(self, item: int) -> str:
+        return self.benchmark.documents[item].name
+
+    def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
+        return "document", "documents"
+
+    @property
+    def notes(self) -> list[Note]:
+        empty = [] if len(self.documents) else [Note("", "No document was answered by every model.")]
+        return super().notes + empty
+
+    def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
+        tallies = [self.tally(model, metric) for metric in self.metrics]
+        columns = [[None] * len(self.documents) if t is None else t.per_item.tolist() for t in tallies]
+        keys = [metric.key for metric in self.metrics]
+        return [
+            (self.item_name(document), dict(zip(keys, values, strict=True)))
+            for document, *values in zip(self.documents.tolist(), *columns, strict=True)
+        ]
+
+    @memoised
+    def type_scores(self, model: ModelId) -> dict[str, Row]:
+        """Precision, recall and F1 of the matched segments, by type."""
+        matches = self.matches(model)
+        truth, predicted = matches.alignment.truth, matches.alignment.predicted
+        if not matches.alignment.typed:
+            return {}
+        scored = self.in_scope[truth.document]
+        return group_scores(
+            self.benchmark.all_types,
+            true=truth.type[scored],
+            predicted=predicted.type[self.in_scope[predicted.document]],
+            matched=truth.type[scored & matches.found],
+        )
+
+    def per_document(self) -> "pd.DataFrame":
+        """A row per model and document, with every metric."""
+        return frame(self.breakdown_rows())
+
+    def per_type(self) -> "pd.DataFrame":
+        """A row per model and type, with precision, recall and F1."""
+        return frame(
+            [
+                model_columns(model) | {"type": name} | row
+                for model in self.standings()
+                for name, row in self.type_scores(model).items()
+            ]
+        )
+
+    def to_json(self) -> Row:
+        return super().to_json() | {"left_out": list(self.benchmark.left_out)}
+
+    def _json_details(self, model: ModelId) -> Row:
+        return {
+            "types": [{"type": name} | row for name, row in self.type_scores(model).items()],
+            "cost_per_document": self.cost(model)._asdict(),
+        }
