@@ -1,0 +1,104 @@
+"""The splitting benchmark: loan files bound from invented documents, and what the splitters make of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from random import Random
+
+from pagelens.runners.demo.issuer import Issuer, invent_issuer
+from pagelens.runners.demo.kinds import PACKET_KINDS, PacketKind
+from pagelens.runners.demo.output import RESULTS, write_json
+from pagelens.runners.demo.page import Page
+from pagelens.runners.demo.pdf import Binder
+from pagelens.runners.demo.scanner import recognise, scan
+from pagelens.runners.splitters import SPLITTERS
+from pagelens.storage import write_atomic
+
+PAGE_COUNTS = (36, 12, 58, 24, 120, 10, 44, 18, 72, 28, 14, 32)
+_ISSUERS_PER_KIND = 7
+_RUN_SHARE = 0.3
+_SCANNED_SHARES = (0.05, 0.15, 0.2, 0.45)
+_OCR_SHARE = 0.6
+_SCAN_DPI = 110
+
+
+def write_packets(folder: Path, seed: int, page_counts: Sequence[int] = PAGE_COUNTS) -> None:
+    rng = Random(f"issuers {seed}")
+    issuers = {
+        kind: [invent_issuer(rng, kind.trade) for _ in range(_ISSUERS_PER_KIND)] for kind in PACKET_KINDS
+    }
+    _write_config(folder)
+    for number, page_count in enumerate(page_counts, 1):
+        pdf = folder / "pdfs" / f"loan-file-{number:02}.pdf"
+        _write_packet(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
+        _write_results(folder, pdf)
+
+
+def _write_config(folder: Path) -> None:
+    config = {
+        "name": "Loan files (synthetic)",
+        "description": "A synthetic benchmark: packets of invented paperwork, some of it scanned, "
+        "split by three simple rule-based splitters.",
+        "synthetic": True,
+        "instructions": "Split this loan file into its documents. Keep neighbours of one type apart, "
+        "and keep an appendix with the document that it belongs to.",
+        "subdocuments": [
+            {"name": kind.name, "description": kind.description, "allow_multiple_instances": True}
+            for kind in PACKET_KINDS
+        ],
+    }
+    write_json(folder / "benchmark_config.json", config)
+
+
+def _write_packet(
+    folder: Path, pdf: Path, page_count: int, issuers: Mapping[PacketKind, Sequence[Issuer]], rng: Random
+) -> None:
+    binder = Binder()
+    scanned_share = rng.choice(_SCANNED_SHARES)
+    sub_documents = []
+    end = 0
+    for kind, pages in _documents(page_count, issuers, rng):
+        scanned, has_ocr = rng.random() < scanned_share, rng.random() < _OCR_SHARE
+        for page in pages:
+            if scanned:
+                picture = scan(page.sheet, rng, dpi=_SCAN_DPI, drift=0.006)
+                binder.add_scan(picture, recognise(page.sheet, rng) if has_ocr else [])
+            else:
+                binder.add_sheet(page.sheet)
+        sub_documents.append({"type": kind.name, "start_page": end + 1, "end_page": end + len(pages)})
+        end += len(pages)
+    write_atomic(pdf, binder.to_bytes())
+    truth = {
+        "file_name": pdf.name,
+        "page_count": page_count,
+        "pdf_path": pdf.relative_to(folder).as_posix(),
+        "sub_documents": sub_documents,
+    }
+    write_json(folder / "inputs" / f"{pdf.stem}.json", truth)
+
+
+def _documents(
+    page_count: int, issuers: Mapping[PacketKind, Sequence[Issuer]], rng: Random
+) -> Iterator[tuple[PacketKind, list[Page]]]:
+    """Every kind comes up before any returns. Short kinds may come in runs, like three months' statements."""
+    remaining = page_count
+    while True:
+        for kind in rng.sample(PACKET_KINDS, len(PACKET_KINDS)):
+            issuer = rng.choice(issuers[kind])
+            in_run = min(kind.lengths) == 1 and rng.random() < _RUN_SHARE
+            for _ in range(rng.randint(2, 3) if in_run else 1):
+                length = min(rng.choice(kind.lengths), remaining)
+                yield kind, kind.compose(issuer, rng, length)
+                remaining -= length
+                if not remaining:
+                    return
+
+
+def _write_results(folder: Path, pdf: Path) -> None:
+    taxonomy = {kind.name: kind.description for kind in PACKET_KINDS}
+    for model, split in SPLITTERS.items():
+        result = {
+            "file": {"filename": pdf.name, "mime_type": "application/pdf"},
+            "model": model,
+            "output": split(pdf, taxonomy),
+        }
+        write_json(folder / RESULTS / model / f"{pdf.stem}.json", result)

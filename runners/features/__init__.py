@@ -1,0 +1,1 @@
+"""Feature extractors: a page image in, a vector out."""

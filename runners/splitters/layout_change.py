@@ -1,0 +1,49 @@
+"""Starts a document where the head of a page is heavier than the last one's, or its foot looks different.
+
+It needs no text to cut, so it alone splits bare scans. It joins look-alike neighbours, and cuts
+wherever a document changes its look.
+"""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pymupdf
+from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter
+
+from pagelens.runners.splitters.entries import Entry, cut
+from pagelens.runners.splitters.text import read_lines
+from pagelens.runners.splitters.vocabulary import Vocabulary
+
+_WIDTH, _HEIGHT = 153, 198
+_HEAD, _FOOT = slice(0, _HEIGHT // 9), slice(-_HEIGHT // 14, None)
+_NEW_INK_SHARE = 0.4
+
+Ink = NDArray[np.bool_]
+
+
+def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
+    with pymupdf.open(pdf) as document:
+        inks = [_ink(page) for page in document.pages()]
+    starts = [True, *(_looks_new(before, after) for before, after in pairwise(inks))]
+    return cut(read_lines(pdf), starts[: len(inks)], Vocabulary(taxonomy))
+
+
+def _ink(page: pymupdf.Page) -> Ink:
+    scale = pymupdf.Matrix(_WIDTH / page.rect.width, _HEIGHT / page.rect.height)
+    picture = page.get_pixmap(matrix=scale, colorspace=pymupdf.csGRAY)
+    grey = np.frombuffer(picture.samples, np.uint8).reshape(picture.height, picture.width)
+    return grey[:_HEIGHT, :_WIDTH] < 225
+
+
+def _looks_new(before: Ink, after: Ink) -> bool:
+    head_grew = after[_HEAD].sum() > before[_HEAD].sum()
+    margins = (_HEAD, _FOOT) if head_grew else (_FOOT,)
+    return any(_new_share(before[margin], after[margin]) > _NEW_INK_SHARE for margin in margins)
+
+
+def _new_share(before: Ink, after: Ink) -> float:
+    """The share of ink with none near it on the page before. Near is enough, as scans shift."""
+    return float((after & ~maximum_filter(before, size=5)).sum() / max(after.sum(), 1))

@@ -1,0 +1,48 @@
+"""Follows printed page numbers: a document starts at "page 1" and ends at "page n of n".
+
+It runs unnumbered documents together, and cuts where an attachment counts its own pages.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pagelens.runners.splitters.entries import Entry, cut
+from pagelens.runners.splitters.text import Line, read_lines
+from pagelens.runners.splitters.vocabulary import Vocabulary
+
+_MARGIN = 0.12
+_PATTERNS = (
+    re.compile(r"\bpage\s+(?P<page>\d{1,4})\b(?:\s*(?:of|/)\s*(?P<total>\d{1,4}))?", re.IGNORECASE),
+    re.compile(r"^[-–\s]*(?P<page>\d{1,3})(?:\s*(?:of|/)\s*(?P<total>\d{1,3}))?[-–\s]*$"),
+)
+
+
+class _Number(NamedTuple):
+    page: int
+    total: int | None
+
+
+def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
+    pages = read_lines(pdf)
+    numbers = [_printed_number(lines) for lines in pages]
+    starts = [False] * len(pages)
+    for index, number in enumerate(numbers):
+        if number is None:
+            continue
+        # First pages often go unnumbered, so page 2 speaks for the page before it.
+        if number.page in (1, 2) and index + 1 >= number.page:
+            starts[index + 1 - number.page] = True
+        if number.page == number.total and index + 1 < len(pages):
+            starts[index + 1] = True
+    return cut(pages, starts, Vocabulary(taxonomy))
+
+
+def _printed_number(lines: Sequence[Line]) -> _Number | None:
+    in_margins = [line.text for line in lines if not _MARGIN < line.depth < 1 - _MARGIN]
+    for pattern in _PATTERNS:
+        for text in in_margins:
+            if found := pattern.search(text):
+                return _Number(int(found["page"]), int(found["total"]) if found["total"] else None)
+    return None

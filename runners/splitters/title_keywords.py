@@ -1,0 +1,30 @@
+"""Starts a document at every page with a title, in large type near the top, that names a type.
+
+It misses documents without one, such as letters and scans with no text, and cuts at repeated titles.
+"""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from statistics import median
+
+from pagelens.runners.splitters.entries import Entry, cut
+from pagelens.runners.splitters.text import Line, read_lines
+from pagelens.runners.splitters.vocabulary import Vocabulary
+
+_TITLE_DEPTH = 0.35
+_TITLE_SCALE = 1.4
+
+
+def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
+    pages = read_lines(pdf)
+    vocabulary = Vocabulary(taxonomy)
+    # With no types to look for, any title will do.
+    starts = [bool(vocabulary.best_type(titles) if taxonomy else titles) for titles in map(_titles, pages)]
+    return cut(pages, starts, vocabulary)
+
+
+def _titles(lines: Sequence[Line]) -> list[Line]:
+    if not lines:
+        return []
+    smallest = _TITLE_SCALE * median(line.size for line in lines)
+    return [line for line in lines if line.depth < _TITLE_DEPTH and line.size >= smallest]
