@@ -1,0 +1,1 @@
+"""Page pictures: finding a PDF or an image, downloading it, and rendering it."""

@@ -1,0 +1,62 @@
+"""Pictures by source, page and width: from the disk cache, or else from the renderers."""
+
+import textwrap
+from html import escape
+from pathlib import Path
+
+from pagelens import storage
+from pagelens.media.download import Download, download
+from pagelens.media.pool import RenderPool
+from pagelens.media.sources import Source
+
+SMALL, MEDIUM, LARGE = WIDTHS = (160, 320, 1400)
+
+_CACHE_VERSION = "picture 1"
+
+
+class Renderer:
+    """Safe to call from many threads. Every method raises `PictureError` with the reason."""
+
+    def __init__(self, *, keep: bool = True, pool: RenderPool | None = None) -> None:
+        self.keep = keep
+        """Whether pictures and downloads go into the disk cache."""
+        self.pool = pool or RenderPool()
+
+    def picture(self, source: Source, page: int, width: int) -> bytes:
+        """A JPEG."""
+        path = self._file(source)
+        key = f"{_CACHE_VERSION} {path.name if source.url else path} {source.version} {page} {width}"
+        keeps = self.keep and not source.private
+        content = storage.cache().get("pictures", key) if keeps else None
+        if content is None:
+            content = bytes(self.pool.call("jpeg", path, source.version, page, width))
+            if keeps:
+                storage.cache().put("pictures", key, content)
+        return content
+
+    def page_count(self, source: Source) -> int:
+        return int(self.pool.call("page_count", self._file(source), source.version))
+
+    def download(self, source: Source) -> Download:
+        return download(source.url, keep=self.keep)
+
+    def close(self) -> None:
+        self.pool.close()
+
+    def _file(self, source: Source) -> Path:
+        return source.path or self.download(source).path()
+
+
+def placeholder(reason: str) -> bytes:
+    """An SVG in the shape of a page, which says why there is no picture."""
+    printable = "".join(character if character.isprintable() else " " for character in reason)
+    lines = textwrap.wrap(printable, 16, max_lines=9, placeholder="…")
+    text = "".join(
+        f'<text x="80" y="{112 - 10 * len(lines) + 20 * index}">{escape(line)}</text>'
+        for index, line in enumerate(lines)
+    )
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 208" width="640" height="832" '
+        f'font-family="sans-serif" font-size="17" text-anchor="middle"><title>{escape(printable)}</title>'
+        f'<rect width="160" height="208" fill="#eceef1"/><g fill="#3c4450">{text}</g></svg>'
+    ).encode()

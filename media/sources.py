@@ -1,0 +1,67 @@
+"""The one resolver: where the PDF of a document, or the file of an image, is."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.notes import quoted
+from pagelens.scoring.readers.files import children
+from pagelens.scoring.splitting.records import Document
+
+
+class PictureError(Exception):
+    """Why there is no picture, in words for the person who expected one."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file on this machine, or else a PDF's URL."""
+
+    path: Path | None = None
+    url: str = ""
+    version: str = ""
+    """Changes when the file does."""
+    private: bool = False
+    """From an upload: no picture of it may stay on disk."""
+
+
+def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> Source:
+    """At `pdf_path`, else in `pdfs/`, else at `pdf_url`. Confined, nothing outside the folder is used."""
+    names = [document.pdf_path, f"pdfs/{document.file_name}", f"pdfs/{document.name}.pdf"]
+    for name in filter(None, names):
+        if source := _local(folder, name, confined):
+            return source
+    wanted = {document.file_name.casefold(), f"{document.name}.pdf".casefold()}
+    alike = [path for path in children(folder / "pdfs") if path.name.casefold() in wanted]
+    if len(alike) == 1 and (source := _local(folder, f"pdfs/{alike[0].name}", confined)):
+        return source
+    if document.pdf_url and confined:
+        raise PictureError("URLs in an upload are not fetched. Upload the PDF too.")
+    if document.pdf_url:
+        return Source(url=document.pdf_url)
+    raise PictureError(f"There is no PDF at {quoted(document.pdf_path or names[1])}.")
+
+
+def image_source(benchmark: ImageBenchmark, image: int, *, confined: bool = False) -> tuple[Source, int]:
+    """An image's file, and its page in that file."""
+    catalogue = benchmark.catalogue
+    path = catalogue.paths[image] if 0 <= image < len(catalogue.paths) else ""
+    if not path:
+        raise PictureError("The labels name no file for this image.")
+    if source := _local(benchmark.folder, path, confined):
+        return source, catalogue.pages.get(image, 1)
+    raise PictureError(f"There is no file at {quoted(path)}.")
+
+
+def _local(folder: Path, name: str, confined: bool) -> Source | None:
+    # Tables written on Windows part their folders with backslashes.
+    for spelling in dict.fromkeys([name, name.replace("\\", "/")]):
+        path = Path(os.path.normpath(folder / spelling)) if confined else folder / spelling
+        try:
+            if (not confined or path.is_relative_to(folder)) and path.is_file():
+                status = path.stat()
+                return Source(path, version=f"{status.st_mtime_ns} {status.st_size}", private=confined)
+        except (OSError, ValueError):
+            continue
+    return None
