@@ -1,0 +1,52 @@
+"""The arguments that several commands take."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from pagelens.scoring.settings import Settings
+
+Folder = Annotated[Path, typer.Argument(help="A benchmark folder.", metavar="FOLDER", show_default=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, with unrounded values.")]
+ResultSet = Annotated[str | None, typer.Option(metavar="SET", help="Only this result set.")]
+
+_HELP = {
+    "iou": "The page overlap at which two segments match.",
+    "tolerance": "How many pages a boundary may be off.",
+    "k": "How many results of a query count.",
+    "ap": "What average precision divides by.",
+    "pca": "Reduce longer embeddings to this length. 0 turns that off.",
+    "normalise": "Scale embeddings that are not reduced to unit length too.",
+    "metric": "The metric that ranks the models.",
+    "common": "Score only what every model answered.",
+}
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the scoring options in place of its `settings` parameter."""
+    options = [
+        inspect.Parameter(
+            field.name,
+            inspect.Parameter.KEYWORD_ONLY,
+            default=field.default,
+            annotation=Annotated[field.type, typer.Option(f"--{field.name}", help=_HELP[field.name])],
+        )
+        for field in fields(Settings)
+    ]
+
+    @functools.wraps(command)
+    def parsing(**arguments: Any) -> None:
+        settings = Settings(**{option.name: arguments.pop(option.name) for option in options})
+        command(**arguments, settings=settings)
+
+    own = [
+        parameter for name, parameter in inspect.signature(command).parameters.items() if name != "settings"
+    ]
+    parsing.__signature__ = inspect.Signature([*own, *options])  # type: ignore[attr-defined]
+    parsing.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *options]}
+    return parsing

@@ -1,0 +1,76 @@
+"""`pagelens view`"""
+
+import os
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pagelens import scoring
+from pagelens.cli.options import with_settings
+from pagelens.components.state.launch import PACKAGE, Launch
+from pagelens.scoring.discovery import open_truth
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.settings import Settings
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@with_settings
+def view(
+    folders: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FOLDER]...", help="Benchmark folders. Without one, the bundled benchmarks."),
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A further name that visitors reach it by.")
+    ] = None,
+    *,
+    settings: Settings,
+) -> None:
+    """Open the app."""
+    truths = [open_truth(folder) for folder in folders or []]
+    if settings.metric and truths:
+        scoring.score(truths[0], settings)  # refuses a metric that there is not
+    _check_address(host, port)
+    launch = Launch(tuple(dict.fromkeys(truth.folder for truth in truths)), settings)
+    names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *(allow_host or [])])
+    flags = [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in names)]
+    flags += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * no_browser
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(PACKAGE / "app.py"), *flags]
+    environment = os.environ | launch.environment()
+    if os.name == "nt":  # which has no exec: the parent would return while the server runs
+        raise typer.Exit(subprocess.call(command, env=environment))
+    os.execve(sys.executable, command, environment)
+
+
+def _check_address(host: str, port: int | None) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port or 0), family=family).close()
+    except OSError as error:
+        place = f"{host}, port {port}" if port else host
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
+        raise InputError(
+            f"The app cannot listen on {place}: {reason}. Choose another --host or --port."
+        ) from error
+
+
+def _own_names(host: str) -> list[str]:
+    """What visitors may call a server that listens on an address."""
+    if host not in ("0.0.0.0", "::"):
+        return [host]
+    names = [host, socket.gethostname()]
+    with suppress(OSError):
+        name, aliases, addresses = socket.gethostbyname_ex(socket.gethostname())
+        names += [name, *aliases, *addresses]
+    return names

@@ -1,0 +1,30 @@
+"""What `pagelens view` tells the server that it starts."""
+
+import functools
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from pagelens.scoring.settings import Settings
+
+PACKAGE = Path(__file__).resolve().parents[2]
+BUNDLED = (PACKAGE / "snapshots" / "packets", PACKAGE / "snapshots" / "pages")
+
+_VARIABLE = "PAGELENS_LAUNCH"
+
+
+@dataclass(frozen=True)
+class Launch:
+    folders: tuple[Path, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    """Where the scoring options start."""
+
+    def environment(self) -> dict[str, str]:
+        return {_VARIABLE: TypeAdapter(Launch).dump_json(self).decode()}
+
+
+@functools.cache
+def launch() -> Launch:
+    return TypeAdapter(Launch).validate_json(os.environ.get(_VARIABLE, "{}"))

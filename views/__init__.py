@@ -1,0 +1,1 @@
+"""Drawing without Streamlit, for the app and the report alike."""
