@@ -81,3 +81,7 @@ def lead(scores: AnyScores) -> str:
         return f"{scores.label(ranked[0])} scores {result}. There is no other model to rank it against."
     margin = gap(metric, best - (scores.value(ranked[1], metric) or 0.0))
     return f"{scores.label(ranked[0])} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
+
+
+def in_partition(scores: AnyScores, partition: str) -> str:
+    return f" in partition {partition}" if len(scores.partitions) > 1 else ""

@@ -1,0 +1,107 @@
+"""Why a segment found no match. Every unmatched segment, true or predicted, gets exactly one kind."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints, Mask, mask_of
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.splitting.alignment import Alignment, Matches
+
+
+class Outcome(IntEnum):
+    MATCHED = 0
+    MERGED = 1
+    CUT_IN_PIECES = 2
+    BOUNDARY_SHIFTED = 3
+    WRONG_TYPE = 4
+    MISSED = 5
+    SPURIOUS = 6
+
+    def __str__(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+ERROR_KINDS = {
+    Outcome.MERGED: "One predicted segment holds most of two or more true ones.",
+    Outcome.CUT_IN_PIECES: "A true segment is shared out among several predicted ones.",
+    Outcome.BOUNDARY_SHIFTED: "The type is right, but an end is too far off.",
+    Outcome.WRONG_TYPE: "The pages are right, or mostly so, under another type.",
+    Outcome.MISSED: "No predicted segment stands for a true one.",
+    Outcome.SPURIOUS: "A predicted segment stands for no true one, or repeats another.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outcomes:
+    """An `Outcome` for each segment, and the segment on the other side that it overlaps best, or -1."""
+
+    true: Ints
+    predicted: Ints
+    true_partner: Ints
+    predicted_partner: Ints
+
+
+@memoised
+def outcomes(matches: Matches) -> Outcomes:
+    """The rules apply in turn, each to the segments that no earlier one explained."""
+    alignment = matches.alignment
+    true_of, predicted_of = alignment.true_of, alignment.predicted_of
+    true = np.where(matches.found, Outcome.MATCHED, Outcome.MISSED)
+    predicted = np.where(matches.confirmed, Outcome.MATCHED, Outcome.SPURIOUS)
+    original = _originals(matches)[predicted_of]
+
+    def unexplained() -> tuple[Mask, Mask]:
+        return true[true_of] == Outcome.MISSED, original & (predicted[predicted_of] == Outcome.SPURIOUS)
+
+    def explain(pairs: Mask, outcome: Outcome) -> None:
+        open_true, open_predicted = unexplained()
+        true[true_of[pairs & open_true]] = outcome
+        predicted[predicted_of[pairs & open_predicted]] = outcome
+
+    def explain_one_to_one(allowed: Mask, outcome: Outcome) -> None:
+        pairs = alignment.match(allowed & np.logical_and(*unexplained()))
+        explain(mask_of(pairs, len(true_of)), outcome)
+
+    def count(side: Ints, pairs: Mask) -> Ints:
+        """For each pair: how many of some pairs its segment on one side is in."""
+        return np.bincount(side[pairs], minlength=int(side.max(initial=0)) + 1)[side]
+
+    holds = original & (2 * alignment.shared > alignment.truth.size[true_of])
+    held_whole = count(true_of, alignment.shared == alignment.truth.size[true_of]) > 0
+    piece = original & ~held_whole & (2 * alignment.shared > alignment.predicted.size[predicted_of])
+
+    explain_one_to_one((alignment.iou >= matches.settings.iou) & ~alignment.same_type, Outcome.WRONG_TYPE)
+    explain(holds & (count(predicted_of, holds) > 1), Outcome.MERGED)
+    explain(piece & (count(true_of, piece) > 1), Outcome.CUT_IN_PIECES)
+    explain_one_to_one(alignment.same_type, Outcome.BOUNDARY_SHIFTED)
+    explain_one_to_one((alignment.iou >= 0.5) & ~alignment.same_type, Outcome.WRONG_TYPE)
+    explain(piece & (count(true_of, original) > 1), Outcome.CUT_IN_PIECES)
+    return Outcomes(true, predicted, *_partners(alignment, matches.pairs))
+
+
+def _originals(matches: Matches) -> Mask:
+    """False for a predicted segment that repeats another. Of equal ones, a matched one is the original."""
+    layout = matches.alignment.predicted
+    order = np.lexsort((~matches.confirmed, layout.type, layout.size, layout.start))
+    alike = np.flatnonzero((np.diff(layout.start[order]) == 0) & (np.diff(layout.size[order]) == 0))
+    repeats = [
+        order[at + 1] for at in alike if layout.segments[order[at]][:2] == layout.segments[order[at + 1]][:2]
+    ]
+    return ~mask_of(np.array(repeats, dtype=int), len(layout))
+
+
+def _partners(alignment: Alignment, matched: Ints) -> tuple[Ints, Ints]:
+    best_first = np.argsort(-(alignment.iou + mask_of(matched, len(alignment.iou))), kind="stable")
+
+    def best(own: Ints, other: Ints, size: int) -> Ints:
+        partner = np.full(size, -1)
+        segments, first = np.unique(own[best_first], return_index=True)
+        partner[segments] = other[best_first[first]]
+        return partner
+
+    return (
+        best(alignment.true_of, alignment.predicted_of, len(alignment.truth)),
+        best(alignment.predicted_of, alignment.true_of, len(alignment.predicted)),
+    )

@@ -1,0 +1,10 @@
+// Brings the HTML of views/templates to life. Aborting `signal` undoes whatever reaches outside `root`.
+import { drawExcerpt } from "./excerpt.js";
+import { Strip } from "./strip.js";
+import { enlargeTiles } from "./tiles.js";
+
+export function hydrate(root, signal) {
+  for (const node of root.querySelectorAll(".pl-strip")) new Strip(node, signal);
+  root.querySelectorAll(".pl-excerpt").forEach(drawExcerpt);
+  root.querySelectorAll(".pl-gallery, .pl-query").forEach(enlargeTiles);
+}

@@ -1,0 +1,126 @@
+// A whole document: its toolbar, minimap and pages. Nothing here waits for the server but the pictures.
+import { clamp, dataOf, isShortcut, parameter, remember } from "./dom.js";
+import { Minimap } from "./minimap.js";
+import { Packet } from "./packet.js";
+import { thumbnailWidth } from "./run.js";
+import { Scroller, Sheet } from "./stages.js";
+import { openViewer, pageView } from "./viewer.js";
+
+// Where the main strip was, so that rescoring does not move it.
+let lastPlace = null;
+
+export class Strip {
+  constructor(node, signal) {
+    const packet = new Packet(dataOf(node));
+    Object.assign(this, { node, packet, main: "main" in node.dataset, errors: packet.errorPages(), page: null });
+    this.status = node.querySelector(".pl-status");
+    this.input = node.querySelector("input");
+    this.minimap = new Minimap(node.querySelector(".pl-minimap"), packet, (page) =>
+      this.stage.scrollTo(page - this.stage.view[1] / 2),
+    );
+    this.keys = { n: () => this.stepError(1), p: () => this.stepError(-1) };
+    Object.assign(this.keys, { N: this.keys.n, P: this.keys.p });
+    this.actions = { next: this.keys.n, previous: this.keys.p, sheet: () => this.layOut(!this.asSheet) };
+    for (const name of ["next", "previous"]) node.querySelector(`[data-do=${name}]`).disabled = !this.errors.length;
+
+    const place = this.main && lastPlace?.name === packet.name ? lastPlace.first : null;
+    this.layOut(this.main && parameter("view") === "sheet");
+    this.#describe();
+    if (this.main) this.#followUrl();
+    if (place && lastPlace.page === this.page) this.stage.scrollTo(place);
+
+    node.onclick = (event) => {
+      const page = event.target.closest("[data-page]")?.dataset.page;
+      if (page) this.enlarge(Number(page));
+      else this.actions[event.target.closest("[data-do]")?.dataset.do]?.();
+    };
+    this.input.onchange = () => this.input.value && this.select(this.input.valueAsNumber);
+    (this.main ? document : node).addEventListener("keydown", (event) => this.#onKey(event), { signal });
+    if (this.main) addEventListener("popstate", () => this.#followUrl(true), { signal });
+    signal.addEventListener("abort", () => this.stage.close());
+  }
+
+  layOut(asSheet) {
+    this.asSheet = asSheet;
+    this.stage?.close();
+    this.stage = new (asSheet ? Sheet : Scroller)(this.node.querySelector(".pl-stage"), this.packet, (first, count) => {
+      this.minimap.showWindow(first, count);
+      if (this.main) lastPlace = { name: this.packet.name, first, page: this.page };
+    });
+    if (this.page) this.stage.select(this.page, true);
+    this.node.querySelector("[data-do=sheet]").setAttribute("aria-pressed", asSheet);
+    if (this.main) remember({ view: asSheet ? "sheet" : null });
+  }
+
+  select(page, reveal = true) {
+    this.page = clamp(Math.round(page), 1, this.packet.pageCount);
+    this.input.value = this.page;
+    this.stage.select(this.page, reveal);
+    this.#describe();
+    this.showEnlarged?.(pageView(this.packet, this.page, thumbnailWidth()));
+    if (this.main) {
+      remember({ page: this.page });
+      if (lastPlace) lastPlace.page = this.page;
+    }
+  }
+
+  stepError(direction) {
+    const from = this.page ?? 0;
+    const ahead = direction > 0 ? this.errors.find((page) => page > from) : this.errors.findLast((page) => page < from);
+    if (this.errors.length) this.select(ahead ?? this.errors.at(direction > 0 ? 0 : -1));
+  }
+
+  enlarge(page) {
+    this.showEnlarged ??= openViewer(this.node, {
+      step: (by) => this.select(this.page + by),
+      keys: this.keys,
+      onClose: () => {
+        this.showEnlarged = null;
+        if (this.main) remember({ enlarged: null });
+        this.#focusPage();
+      },
+    });
+    this.select(page, false);
+    if (this.main) remember({ enlarged: 1 });
+  }
+
+  #followUrl(scrollIntoView = false) {
+    const page = Number(parameter("page"));
+    const here = location.pathname.endsWith("/document") && [null, this.packet.name].includes(parameter("doc"));
+    if (!page || !here) return;
+    this.select(page);
+    if (parameter("enlarged")) this.enlarge(page);
+    if (scrollIntoView) this.node.scrollIntoView({ block: "nearest" });
+  }
+
+  #focusPage() {
+    this.node.querySelector(`[data-page="${this.page}"]`)?.focus({ preventScroll: true });
+  }
+
+  #onKey(event) {
+    if (!isShortcut(event)) return;
+    const page = this.page ?? 0;
+    const target = { ArrowLeft: page - 1, ArrowRight: page + 1, Home: 1, End: this.packet.pageCount }[event.key];
+    const onPages = this.stage.node.contains(event.target);
+    if (target !== undefined && (onPages || (event.target === document.body && event.key.startsWith("Arrow")))) {
+      event.preventDefault();
+      event.stopPropagation();
+      this.select(target);
+      this.#focusPage();
+    } else this.keys[event.key]?.();
+  }
+
+  #describe() {
+    const { packet, errors, page } = this;
+    let text = errors.length ? `${errors.length} ${errors.length > 1 ? "errors" : "error"} to step through. A click enlarges a page.` : "No model shown makes an error here.";
+    if (page) {
+      const faults = packet.models
+        .map((model) => [model.name, packet.verdict(model, page).faults])
+        .filter(([, found]) => found.length)
+        .map(([name, found]) => `${name}: ${found.join(", ")}.`);
+      const count = errors.includes(page) ? `Error ${errors.indexOf(page) + 1} of ${errors.length}, page` : "Page";
+      text = `${count} ${page}. Truth: ${packet.truthAt(page)}. ${faults.join(" ") || "No error."}`;
+    }
+    this.status.textContent = this.status.title = text;
+  }
+}

@@ -1,0 +1,29 @@
+// Enlarging an image of a gallery or a rank grid.
+import { clamp, element } from "./dom.js";
+import { openViewer } from "./viewer.js";
+
+function tileView(button) {
+  const tile = button.closest(".pl-tile");
+  const context = tile.closest(".pl-ranks")?.previousElementSibling.cloneNode(true);
+  const rank = button.querySelector("b")?.textContent;
+  const lines = [...tile.querySelectorAll("figcaption > span")].map((line) => line.cloneNode(true));
+  return {
+    name: button.dataset.name,
+    small: button.querySelector("img")?.src,
+    large: button.dataset.large,
+    why: button.querySelector(".pl-blank")?.dataset.why,
+    details: [element("div", "pl-fact", {}, context ?? null, rank ? `Rank ${rank}` : null, ...lines)],
+  };
+}
+
+export function enlargeTiles(node) {
+  const buttons = [...node.querySelectorAll(".pl-tile > button")];
+  buttons.forEach((button, index) => {
+    button.onclick = () => {
+      let at = index;
+      const step = (by) => show(tileView(buttons[(at = clamp(at + by, 0, buttons.length - 1))]));
+      const show = openViewer(node, { step });
+      step(0);
+    };
+  });
+}

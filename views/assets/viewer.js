@@ -1,0 +1,62 @@
+// The enlarged picture, with what is known of it. One dialog serves pages and images.
+import { element, isShortcut, swatch } from "./dom.js";
+
+const LARGE = 1400;
+
+// `step` moves by one picture either way. `keys` maps further keys to what they do.
+export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
+  const button = (text, action) => Object.assign(element("button", "", { type: "button" }, text), { onclick: action });
+  const picture = element("div", "pl-enlarged", { tabindex: 0, role: "group", "aria-label": "Picture" });
+  const title = element("h2");
+  const facts = element("div", "pl-facts", { "aria-live": "polite" });
+  const zoom = button("Zoom", () => zoom.setAttribute("aria-pressed", picture.classList.toggle("pl-zoomed")));
+  const controls = [button("‹ Previous", () => step(-1)), button("Next ›", () => step(1)), zoom];
+  const close = button("Close", () => dialog.close());
+  const side = element("div", "pl-side", {}, element("div", "pl-toolbar", {}, ...controls, close), title, facts);
+  const dialog = element("dialog", "pl-viewer", { "aria-label": "Enlarged picture" }, picture, side);
+
+  picture.onclick = () => zoom.click();
+  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  dialog.onkeydown = (event) => {
+    const action = { ArrowLeft: () => step(-1), ArrowRight: () => step(1), ...keys }[event.key];
+    event.stopPropagation();
+    if (!action || !isShortcut(event)) return;
+    event.preventDefault();
+    action();
+  };
+  dialog.onclose = () => {
+    dialog.remove();
+    onClose();
+  };
+  host.append(dialog);
+  dialog.showModal();
+  close.focus();
+
+  return function show({ name, small, large, why, details }) {
+    title.textContent = name;
+    facts.replaceChildren(...details);
+    if (!small) return picture.replaceChildren(element("p", "", {}, `No picture. ${why ?? ""}`));
+    // The thumbnail is at hand, and stands in until the sharp picture has come.
+    const shown = element("img", "", { src: small, alt: name });
+    picture.replaceChildren(shown);
+    const sharp = element("img", "", { src: large || small, alt: name });
+    sharp.onload = () => shown.replaceWith(sharp);
+  };
+}
+
+export function pageView(packet, page, thumbnailWidth) {
+  const fact = (heading, text, verdict = null) =>
+    element("div", "pl-fact", {}, element("b", "", {}, ...heading), element("span", "", {}, text), verdict);
+  const details = packet.models.map((model) => {
+    const { said, faults } = packet.verdict(model, page);
+    const [style, text] = faults.length ? ["pl-wrong", `✗ ${faults.join(", ")}`] : ["pl-right", "✓ right"];
+    return fact([swatch(model.colour), model.name], said, element("span", style, {}, text));
+  });
+  return {
+    name: `${packet.name}, page ${page} of ${packet.pageCount}`,
+    small: packet.picture(page, thumbnailWidth),
+    large: packet.picture(page, LARGE),
+    why: packet.pictures.why,
+    details: [fact(["Truth"], packet.truthAt(page)), ...details],
+  };
+}

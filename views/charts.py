@@ -1,0 +1,144 @@
+"""Plotly figures. Plotly reads tags in its text, so every name passes through `plain`."""
+
+import html
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import plotly.graph_objects as go
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.scores import Scores
+from pagelens.views import numbers
+from pagelens.views.colours import model_colour, model_symbol
+
+Figure = go.Figure
+
+
+def plain(text: str, width: int = 48) -> str:
+    return html.escape(text if len(text) <= width else f"{text[: width - 13]}…{text[-12:]}", quote=False)
+
+
+def figure(traces: Sequence[Any], height: int, **layout: Any) -> Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"}
+    common = {
+        "height": height,
+        "margin": {"l": 8, "r": 16, "t": 16, "b": 8},
+        "legend": legend,
+        "dragmode": False,
+    }
+    return go.Figure(traces, common | layout)
+
+
+def score_axis(metric: AnyMetric, title: str | None = None, **more: Any) -> dict[str, Any]:
+    text = metric.title if title is None else title
+    return {"title": {"text": text}, "tickformat": ".1~%" if metric.unit == "share" else ""} | more
+
+
+def named_axis(names: Sequence[str], width: int = 32) -> dict[str, Any]:
+    """Rows stand at numbers, so that two names never merge and `007` is not taken for one."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name, width) for name in names]}
+    return ticks | {"range": [len(names) - 0.5, -0.5], "zeroline": False, "showgrid": False}
+
+
+def marker(scores: Scores, model: ModelId, size: int = 9) -> dict[str, Any]:
+    return {"color": model_colour(scores, model), "symbol": model_symbol(scores, model), "size": size}
+
+
+def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
+    """A group of bars for each metric that is a share."""
+    metrics = [metric for metric in metrics if metric.unit == "share"]
+    titles = [
+        "<br>".join(textwrap.wrap(metric.title, 18) + ["(lower is better)"] * (not metric.higher_is_better))
+        for metric in metrics
+    ]
+    traces = []
+    for model in scores.standings():
+        values = [scores.value(model, metric) for metric in metrics]
+        texts = [numbers.percent(value) for value in values]
+        name = plain(scores.label(model))
+        traces.append(
+            go.Bar(
+                x=titles,
+                y=values,
+                name=name,
+                text=texts if len(scores.models) * len(metrics) <= 20 else None,
+                textposition="outside",
+                cliponaxis=False,
+                hovertext=[f"{name}: {text}" for text in texts],
+                hoverinfo="text",
+                marker_color=model_colour(scores, model),
+            )
+        )
+    return figure(
+        traces, 320, yaxis={"tickformat": ".0%", "rangemode": "tozero"}, bargap=0.3, showlegend=True
+    )
+
+
+def score_lines(
+    scores: Scores,
+    metric: AnyMetric,
+    lines: Mapping[ModelId, Mapping[Any, float]],
+    axis: dict[str, Any],
+    now: Any,
+) -> Figure:
+    """Each model's score against a setting, with a rule at the setting's present value."""
+    traces = [
+        go.Scatter(
+            x=list(line),
+            y=list(line.values()),
+            name=plain(scores.label(model)),
+            mode="lines+markers",
+            marker=marker(scores, model, 6) | {"maxdisplayed": 25},
+            hovertext=[
+                f"{plain(scores.label(model))}: {numbers.shown(metric, y)} at {x}" for x, y in line.items()
+            ],
+            hoverinfo="text",
+        )
+        for model, line in lines.items()
+    ]
+    dotted = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
+    rule = {"type": "line", "x0": now, "x1": now, "yref": "paper", "y0": 0, "y1": 1, "line": dotted}
+    return figure(traces, 320, xaxis=axis, yaxis=score_axis(metric), shapes=[rule], showlegend=True)
+
+
+def k_curves(scores: Scores, lines: Mapping[ModelId, Mapping[Any, float]]) -> Figure:
+    metric = replace(scores.metric("map"), title="Mean average precision")
+    return score_lines(
+        scores, metric, lines, {"title": {"text": "Results that count (K)"}}, scores.settings.k
+    )
+
+
+def partition_spread(scores: Scores, metric: AnyMetric) -> Figure:
+    """A point for each partition, and a stroke at the median."""
+    models, traces = scores.ranked(metric), []
+    for row, model in enumerate(models):
+        values, middle = scores.values(model, metric), scores.value(model, metric)
+        texts = [f"{plain(name)}: {numbers.shown(metric, value)}" for name, value in values.items()]
+        stroke = {
+            "symbol": "line-ns-open",
+            "size": 28,
+            "color": model_colour(scores, model),
+            "line": {"width": 3},
+        }
+        common = {"mode": "markers", "hoverinfo": "text"}
+        points = marker(scores, model) | {"opacity": 0.6}
+        traces += [
+            go.Scatter(
+                x=list(values.values()), y=[row] * len(values), hovertext=texts, marker=points, **common
+            ),
+            go.Scatter(
+                x=[middle],
+                y=[row],
+                hovertext=f"Median: {numbers.shown(metric, middle)}",
+                marker=stroke,
+                **common,
+            ),
+        ]
+    axes = {
+        "xaxis": score_axis(metric, showgrid=True),
+        "yaxis": named_axis([scores.label(m) for m in models]),
+    }
+    return figure(traces, 90 + 44 * len(models), showlegend=False, **axes)

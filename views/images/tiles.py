@@ -1,0 +1,63 @@
+"""Page images with what is known of each."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.views.colours import type_colour
+from pagelens.views.confusion import name_of
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene, Thumbnail
+
+
+class Line(NamedTuple):
+    text: str
+    right: bool | None = None
+    colour: str = ""
+
+
+class Tile(NamedTuple):
+    name: str
+    picture: Thumbnail
+    lines: Sequence[Line]
+    right: bool | None = None
+    badge: str = ""
+
+
+def class_line(scene: Scene[ImageScores], image: int) -> list[Line]:
+    catalogue = scene.scores.benchmark.catalogue
+    name = catalogue.class_name(image)
+    return [Line(name, colour=type_colour(int(catalogue.labels[image])))] if name else []
+
+
+def image_tile(scene: Scene[ImageScores], image: int, lines: Sequence[Line] = ()) -> Tile:
+    return Tile(
+        scene.scores.item_name(image), scene.pictures.of_image(image), [*class_line(scene, image), *lines]
+    )
+
+
+def prediction_line(scene: Scene[ImageScores], model: ModelId, image: int, *, named: bool) -> Line:
+    answers = scene.scores.classification(model, scene.partition)
+    row = int(np.searchsorted(answers.images, image))
+    confidence = float(answers.confidence[row])
+    text = name_of(answers.classes, int(answers.predicted[row]))
+    text += "" if np.isnan(confidence) else f" ({confidence:.2f})"
+    return Line(
+        f"{scene.scores.label(model)}: {text}" if named else text,
+        bool(answers.true[row] == answers.predicted[row]),
+    )
+
+
+def gallery(scene: Scene[ImageScores], images: Iterable[int], models: Sequence[ModelId]) -> Markup:
+    """Test images, each with its true class and what the classifiers said."""
+    tiles = [
+        image_tile(
+            scene, image, [prediction_line(scene, model, image, named=len(models) > 1) for model in models]
+        )
+        for image in images
+    ]
+    return render("gallery", tiles=tiles, wide=len(models) > 1)

@@ -1,0 +1,40 @@
+"""HTML from templates. Everything put into one is escaped, so a user's text stays text."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+ASSETS = Path(__file__).with_name("assets")
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def render(template: str, /, **values: object) -> Markup:
+    return Markup(_templates.get_template(f"{template}.html").render(values))
+
+
+def paragraph(text: str, style: str = "") -> Markup:
+    """`style` is "lead", "quiet" or "warning"."""
+    return Markup('<p class="pl-{}">{}</p>').format(style or "plain", text) if text else Markup()
+
+
+def link(text: str, href: str) -> Markup:
+    return Markup('<a href="{}">{}</a>').format(href, text) if href else Markup.escape(text)
+
+
+def stylesheet() -> str:
+    return "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
+
+
+def scripts() -> dict[str, str]:
+    """The JavaScript modules by file name. `main.js` is the entry."""
+    return {path.name: path.read_text("utf-8") for path in sorted(ASSETS.glob("*.js"))}

@@ -1,0 +1,56 @@
+"""What every view is drawn from: the scores, a way to get pictures, and a way to link."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from urllib.parse import urlencode
+
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.splitting.records import Document
+
+KindOfScores = TypeVar("KindOfScores", bound=AnyScores, covariant=True)
+
+
+class Thumbnail(NamedTuple):
+    small: str = ""
+    large: str = ""
+    why: str = ""
+    """Why there is no picture."""
+
+
+class Pictures(Protocol):
+    """The app answers with routes, and the report with the pictures themselves."""
+
+    def of_document(self, document: Document, pages: range) -> dict[str, Any]:
+        """`{"route": …}`, `{"inline": {page: …}}` or `{"why": …}`."""
+
+    def of_image(self, image: int) -> Thumbnail: ...
+
+
+class NoPictures:
+    def __init__(self, why: str = "") -> None:
+        self.why = why
+
+    def of_document(self, document: Document, pages: range) -> dict[str, Any]:
+        return {"why": self.why}
+
+    def of_image(self, image: int) -> Thumbnail:
+        return Thumbnail(why=self.why)
+
+
+@dataclass(frozen=True)
+class Scene(Generic[KindOfScores]):
+    scores: KindOfScores
+    pictures: Pictures
+    partition: str = WHOLE
+    selection: Mapping[str, list[str]] | None = None
+    """The URL's parameters that every link keeps. None where there is no app to link to."""
+
+    def link(self, page: str, /, **parameters: object) -> str:
+        """To a page of the app, or with `page#section` to a section of one."""
+        if self.selection is None:
+            return ""
+        query = {**self.selection, **{name: value for name, value in parameters.items() if value is not None}}
+        route, mark, section = page.partition("#")
+        return f"./{route}?{urlencode(query, doseq=True)}{mark}{section}"

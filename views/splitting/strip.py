@@ -1,0 +1,127 @@
+"""A document's pages under the truth's band and each model's. `assets/run.js` draws what is gathered here."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from markupsafe import Markup
+
+from pagelens.scoring.arrays import Ints
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.splitting.alignment import truth_layout, type_codes
+from pagelens.scoring.splitting.errors import Outcome, outcomes
+from pagelens.scoring.splitting.matching import nearest_pairs
+from pagelens.scoring.splitting.records import Segment, runs
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views.colours import NO_TYPE, model_colour, type_colour
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene
+
+EXCERPT_PAGES = 8
+
+
+def strip(
+    scene: Scene[SplitScores], position: int, models: Sequence[ModelId], *, main: bool = False
+) -> Markup:
+    """The whole document, to scroll through. The `main` strip of a page takes the keys and the URL."""
+    pages = range(1, scene.scores.benchmark.documents[position].page_count + 1)
+    return render("strip", data=strip_data(scene, position, models, pages), main=main)
+
+
+def excerpt(
+    scene: Scene[SplitScores],
+    position: int,
+    models: Sequence[ModelId],
+    page: int,
+    caption: str = "",
+    length: int = EXCERPT_PAGES,
+) -> Markup:
+    """A few pages around one, with a link to that page in the whole strip."""
+    document = scene.scores.benchmark.documents[position]
+    first = max(1, min(page - (length - 1) // 2, document.page_count - length + 1))
+    pages = range(first, min(first + length, document.page_count + 1))
+    data = strip_data(scene, position, models, pages) | {"selected": page}
+    return render(
+        "excerpt", data=data, caption=caption, link=scene.link("document", doc=document.name, page=page)
+    )
+
+
+def legend() -> Markup:
+    return render("legend")
+
+
+def strip_data(
+    scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
+) -> dict[str, Any]:
+    """Only what touches `pages`. A segment is its type's number, its runs of pages, its outcome and confidence."""
+    scores = scene.scores
+    document, codes = scores.benchmark.documents[position], type_codes(scores.benchmark)
+    types: dict[str | None, int] = {}
+
+    def touches(segment: Segment) -> bool:
+        return segment.pages[0] <= pages[-1] and segment.pages[-1] >= pages[0]
+
+    def packed(segment: Segment, *more: object) -> list[object]:
+        return [types.setdefault(segment.type, len(types)), _ends(segment.pages), *more]
+
+    true = [index for index, segment in enumerate(document.truth) if touches(segment)]
+    truth = [packed(document.truth[index]) for index in true]
+    bands = []
+    for model in models:
+        matches = scores.matches(model)
+        alignment, found = matches.alignment, outcomes(matches)
+        own = alignment.predicted.segments_of(position)
+        predicted = zip(alignment.predicted.segments[own], found.predicted[own].tolist(), strict=True)
+        wrong = np.flatnonzero(alignment.wrong_pages[alignment.axis.pages_of(position)] & alignment.typed) + 1
+        bands.append(
+            {
+                "name": scores.label(model),
+                "colour": model_colour(scores, model),
+                "answered": bool(scores.answered(model)[position]),
+                "segments": [packed(s, outcome, s.confidence) for s, outcome in predicted if touches(s)],
+                "outcomes": found.true[alignment.truth.segments_of(position)][true].tolist(),
+                "wrong": _ends([page for page in wrong.tolist() if page in pages]),
+                "cuts": {
+                    kind: sorted(page for page in cuts if page in pages)
+                    for kind, cuts in cuts_of(scores, model, position).items()
+                },
+            }
+        )
+    return {
+        "name": document.name,
+        "first": pages[0],
+        "last": pages[-1],
+        "pageCount": document.page_count,
+        "pictures": scene.pictures.of_document(document, pages),
+        "ignored": sorted(page for page in document.ignored if page in pages),
+        "types": [[name, type_colour(codes[name]) if name else NO_TYPE] for name in types],
+        "outcomes": [str(outcome) for outcome in Outcome],
+        "truth": truth,
+        "models": bands,
+    }
+
+
+def cuts_of(scores: SplitScores, model: ModelId, position: int) -> dict[str, set[int]]:
+    """The pages before which a cut is lacking, is extra, or is off but within the tolerance."""
+    alignment = scores.matches(model).alignment
+    span = alignment.axis.pages_of(position)
+
+    def here(pages: Ints) -> list[int]:
+        start, stop = np.searchsorted(pages, [span.start, span.stop])
+        return list((pages[start:stop] - span.start + 1).tolist())
+
+    true, predicted = (
+        set(here(truth_layout(scores.benchmark).boundaries)),
+        set(here(alignment.predicted.boundaries)),
+    )
+    matched = list(zip(*map(here, alignment.boundary_matches(scores.settings.tolerance)), strict=True))
+    pairs = nearest_pairs(matched, true, predicted)
+    return {
+        "lacking": true - {pair[0] for pair in pairs},
+        "extra": predicted - {pair[1] for pair in pairs},
+        "near": {pair[1] for pair in pairs if pair[0] != pair[1]},
+    }
+
+
+def _ends(pages: Sequence[int]) -> list[int]:
+    return [end for run in runs(pages) for end in (run[0], run[-1])]

@@ -1,0 +1,114 @@
+"""A table, declared once and drawn as HTML or saved as CSV. Rows are made only when they are wanted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from markupsafe import Markup
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.scores import Row, Scores
+from pagelens.views import numbers
+from pagelens.views.colours import model_colour
+from pagelens.views.markup import render
+from pagelens.views.spreadsheet import csv_text
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    key: str = ""
+    """Its header in a CSV, if that is not the title."""
+    hint: str = ""
+    detail: str = ""
+    numeric: bool = True
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Cell:
+    value: str | float | None
+    """What a CSV holds."""
+    text: str | None = None
+    """What is shown, if that is not the value."""
+    link: str = ""
+    detail: str = ""
+    hint: str = ""
+    colour: str = ""
+    shade: float = 0.0
+    """From 0 to 1: how strongly the cell is tinted."""
+    style: str = ""
+    """One of best, right, wrong and faint."""
+
+    def __str__(self) -> str:
+        if self.text is not None:
+            return self.text
+        if self.value is None:
+            return numbers.ABSENT
+        return f"{self.value:,}" if isinstance(self.value, int) else str(self.value)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: Sequence[Column]
+    items: Sequence[Any]
+    row: Callable[[Any], Sequence[Cell]]
+    """The cells of an item. The first one heads the row."""
+    style: str = "plain"
+    """One of plain, prose, heat and matrix."""
+
+    def html(self, part: slice = slice(None)) -> Markup:
+        return render("table", table=self, rows=map(self.row, self.items[part]))
+
+    def csv(self) -> str:
+        header = [column.key or column.title for column in self.columns]
+        return csv_text([header, *([cell.value for cell in self.row(item)] for item in self.items)])
+
+
+def text_column(title: str) -> Column:
+    return Column(title, numeric=False)
+
+
+def metric_column(metric: AnyMetric) -> Column:
+    arrow = "↑ higher" if metric.higher_is_better else "↓ lower"
+    return Column(metric.title, metric.key, numbers.definition(metric), f"{arrow} is better")
+
+
+def model_column(scores: Scores, model: ModelId, *, numeric: bool = True) -> Column:
+    return Column(scores.label(model), hint=str(model), colour=model_colour(scores, model), numeric=numeric)
+
+
+def model_cell(scores: Scores, model: ModelId, detail: str = "") -> Cell:
+    return Cell(scores.label(model), hint=str(model), colour=model_colour(scores, model), detail=detail)
+
+
+def score_cell(metric: AnyMetric, value: float | None, **details: Any) -> Cell:
+    hint = "Does not apply" if value is None else f"{metric.key} = {value:.4f}"
+    return Cell(value, numbers.shown(metric, value), hint=hint, **details)
+
+
+def share_cell(share: float | None, **details: Any) -> Cell:
+    return Cell(share, numbers.percent(share), **details)
+
+
+def group_table(noun: str, members: str, groups: Mapping[str, Row], head: Callable[[str], Cell]) -> Table:
+    """Precision, recall and F1 of each type or class, worst first."""
+
+    def row(name: str) -> list[Cell]:
+        counts = [Cell(groups[name][key]) for key in ("true", "predicted", "matched")]
+        return [
+            head(name),
+            *counts,
+            *(share_cell(groups[name][key]) for key in ("precision", "recall", "f1")),
+        ]
+
+    columns = [
+        text_column(noun.capitalize()),
+        *map(Column, ("True", "Predicted", "Right")),
+        Column("Precision", hint=f"The share of the predicted {members} that are right."),
+        Column("Recall", hint=f"The share of the true {members} that were found."),
+        Column("F1", hint="The harmonic mean of precision and recall."),
+    ]
+    return Table(f"Scores by {noun}", columns, sorted(groups, key=lambda name: groups[name]["f1"]), row)
