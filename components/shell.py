@@ -1,0 +1,116 @@
+"""What surrounds every page: the navigation, the sidebar, and the scene that the page draws."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from pagelens.components import blocks, sidebar
+from pagelens.components.progress import showing_progress
+from pagelens.components.state import url
+from pagelens.components.state.benchmarks import OpenFolder, served_folders
+from pagelens.components.state.pictures import RoutedPictures
+from pagelens.scoring.benchmark import Kind
+from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.notes import InputError
+from pagelens.views.markup import ASSETS
+from pagelens.views.scene import Scene
+
+_WATCH_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Page:
+    route: str
+    title: str
+    icon: str
+    draw: Callable[[Scene[Any]], None]
+    kind: Kind | None = None
+    """The kind of benchmark that it is for, if not for both."""
+    needs: Callable[[Any], bool] = lambda benchmark: True
+    """What a benchmark of that kind must have for the page to be offered."""
+
+    def fits(self, benchmark: AnyBenchmark) -> bool:
+        return self.kind in (None, benchmark.kind) and self.needs(benchmark)
+
+
+def run(pages: Sequence[Page]) -> None:
+    """The first page is the home page."""
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=260)
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+    # Streamlit's own menu would drop the selection from the URL, so it only routes.
+    targets = {
+        page: st.Page(
+            lambda: None,
+            title=f"{page.title} · pagelens",
+            url_path=page.route or "overview",
+            default=not page.route,
+        )
+        for page in pages
+    }
+    opened = st.navigation(list(targets.values()), position="hidden")
+    page = next(page for page, target in targets.items() if target.url_path == opened.url_path)
+
+    folders = served_folders()
+    if (name := st.session_state.pop("switch_to", None)) in folders:
+        stays = _fits(page, folders[name])
+        st.switch_page(targets[page if stays else pages[0]], query_params={"benchmark": name})
+    name = _benchmark_for(page, folders)
+    folder = folders[name]
+
+    with st.sidebar:
+        menu = st.container(key="navigation")
+        sidebar.pick_benchmark(folders, name)
+    with showing_progress():
+        try:
+            version = folder.version()
+            with st.spinner("Reading the benchmark"):
+                loaded = folder.load()
+        except InputError as error:
+            blocks.heading("This benchmark cannot be opened")
+            blocks.text("unusable", f"{error} It opens here as soon as it is mended.", "warning")
+            _watch(folder, version)
+            return
+        selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
+        selection["benchmark"] = [name]
+        for offered in pages:
+            if offered.fits(loaded.benchmark):
+                icon = f":material/{offered.icon}:"
+                menu.page_link(
+                    targets[offered], label=offered.title, icon=icon, query_params=selection, width="stretch"
+                )
+        with st.sidebar:
+            scores = sidebar.pick_scores(loaded)
+            _watch(folder, loaded.version)
+        if not page.fits(loaded.benchmark):
+            blocks.heading(
+                page.title, "No open benchmark has results for this page. Choose another on the left."
+            )
+            return
+        partition = url.choice("partition", scores.partitions, "") or scores.median_partition()
+        page.draw(
+            Scene(scores, RoutedPictures(loaded.benchmark, confined=folder.private), partition, selection)
+        )
+
+
+def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:
+    """The one in the URL, unless the page is not for it: then the first that it is for."""
+    asked = url.choice("benchmark", list(folders), next(iter(folders)))
+    name = next((name for name in [asked, *folders] if _fits(page, folders[name])), asked)
+    if name != asked and "benchmark" in st.query_params:
+        st.query_params.from_dict({"benchmark": name})
+    return name
+
+
+def _fits(page: Page, folder: OpenFolder) -> bool:
+    try:
+        return page.kind is None or (page.kind == folder.kind and page.fits(folder.load().benchmark))
+    except InputError:
+        return True  # the page then says what is wrong with the folder
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def _watch(folder: OpenFolder, version: str) -> None:
+    if folder.version() != version:
+        st.rerun()

@@ -1,0 +1,87 @@
+"""The open benchmarks. All visitors share one copy of each, and its scores."""
+
+import threading
+import time
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
+
+import streamlit as st
+
+from pagelens import scoring
+from pagelens.components.state.changes import fingerprint
+from pagelens.components.state.launch import BUNDLED, launch
+from pagelens.scoring.benchmark import Kind, ModelId
+from pagelens.scoring.discovery import AnyBenchmark, AnyScores
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.shapes import config_or_note
+from pagelens.scoring.readers.split_folder import holds_splitting
+from pagelens.scoring.settings import Settings
+
+_SELECTIONS_KEPT = 16
+
+
+class Loaded:
+    """A folder as it was read once."""
+
+    def __init__(self, benchmark: AnyBenchmark, version: str) -> None:
+        self.benchmark, self.version = benchmark, version
+
+        @lru_cache(_SELECTIONS_KEPT)
+        def scores(models: tuple[ModelId, ...], settings: Settings) -> AnyScores:
+            return scoring.score(benchmark, settings, models=models)
+
+        self.scores = scores
+
+
+class OpenFolder:
+    """A benchmark folder, read again whenever its files change."""
+
+    def __init__(self, folder: Path, *, private: bool = False) -> None:
+        self.folder = folder
+        self.private = private
+        """Whether it is one visitor's upload, which may lead to nothing outside itself."""
+        self._loaded: Loaded | None = None
+        self._reading, self._checking = threading.Lock(), threading.Lock()
+        self._version, self._fresh_until = "", 0.0
+
+    @property
+    def title(self) -> str:
+        return config_or_note(self.folder, []).name or self.folder.name
+
+    @property
+    def kind(self) -> Kind:
+        try:
+            return "splitting" if holds_splitting(self.folder) else "images"
+        except InputError:  # two tables of truth, which `load` reports
+            return "splitting"
+
+    def version(self) -> str:
+        with self._checking:
+            started = time.monotonic()
+            if started >= self._fresh_until:
+                self._version = fingerprint(self.folder)
+                # However many visitors and files there are, watching takes a small share of the time.
+                self._fresh_until = started + max(0.5, 20 * (time.monotonic() - started))
+            return self._version
+
+    def load(self) -> Loaded:
+        """Raises `InputError` while the folder has no usable truth."""
+        with self._reading:
+            version = self.version()
+            if self._loaded is None or self._loaded.version != version:
+                self._loaded = None
+                self._loaded = Loaded(scoring.open_benchmark(self.folder), version)
+            return self._loaded
+
+
+@st.cache_resource(show_spinner=False)
+def served_folders() -> dict[str, OpenFolder]:
+    """By the name that stands for each in a URL."""
+    served, seen = {}, Counter[str]()
+    for folder in launch().folders or BUNDLED:
+        seen[folder.name] += 1
+        served[folder.name if seen[folder.name] == 1 else f"{folder.name} ({seen[folder.name]})"] = (
+            OpenFolder(folder)
+        )
+    return served

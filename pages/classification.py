@@ -1,0 +1,54 @@
+"""A classifier's confusions, and the images behind each."""
+
+import streamlit as st
+
+from pagelens.components import blocks, pickers
+from pagelens.components.shell import Page
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.views import charts
+from pagelens.views.confusion import NO_ANSWER
+from pagelens.views.images.classes import class_confusion, class_table, classification_summary, images_of
+from pagelens.views.images.tiles import gallery
+from pagelens.views.scene import Scene
+
+
+def draw(scene: Scene[ImageScores]) -> None:
+    scores, metric = scene.scores, scene.scores.metric("accuracy")
+    models = scores.ranked(metric)
+    if not models:
+        blocks.heading(
+            "Classification", "None of the chosen models has predictions. Choose others on the left."
+        )
+        return
+    top = st.container()
+    with blocks.row():
+        model = pickers.model(scores, models)
+        classes = scores.classification(model, scene.partition).classes
+        true = pickers.one_or_all("True class", "true", classes)
+        predicted = pickers.one_or_all("Predicted class", "predicted", [*classes, NO_ANSWER])
+        pickers.partition(scene)
+    with top:
+        blocks.heading("Classification", classification_summary(scene, model))
+
+    matrix = class_confusion(scene, model)
+    blocks.section(matrix.name, "Each cell opens its images. The diagonal is right.", key="matrix")
+    blocks.table("matrix", matrix)
+
+    images, description = images_of(scene, model, true, predicted)
+    blocks.section("Images", description)
+    blocks.paged("images", len(images), 24, lambda part: gallery(scene, images[part].tolist(), [model]))
+
+    blocks.section("By class", "Worst first.")
+    blocks.table("classes", class_table(scene, model), 20)
+
+    if len(scores.partitions) > 1:
+        blocks.section("Spread over partitions", "A point for each partition, and a stroke at the median.")
+        blocks.chart("spread", charts.partition_spread(scores, metric), "Accuracy in each partition")
+
+
+def _classifies(benchmark: ImageBenchmark) -> bool:
+    return any(results.predictions for results in benchmark.results.values())
+
+
+PAGE = Page("classification", "Classification", "grid_on", draw, "images", _classifies)

@@ -1,0 +1,60 @@
+"""Which model is best, by how much, and where it fails."""
+
+import streamlit as st
+
+from pagelens.components import blocks, pickers
+from pagelens.components.shell import Page
+from pagelens.components.state import url
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views import charts, sentences
+from pagelens.views.heat_map import heat_map
+from pagelens.views.leaderboard import leaderboard, shown_metrics
+from pagelens.views.markup import render
+from pagelens.views.notes import notes_summary, notes_table
+from pagelens.views.scene import Scene
+from pagelens.views.splitting.tables import type_table
+
+
+def draw(scene: Scene[AnyScores]) -> None:
+    scores = scene.scores
+    blocks.heading(
+        scores.benchmark.name, f"{sentences.extent(scores)}. {scores.benchmark.config.description}"
+    )
+    lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
+    blocks.show("verdict", render("verdict", lead=lead, more=[], links=[]))
+    if scores.notes:
+        with st.expander(f"Notes on the files: {notes_summary(scores.notes)}", icon=":material/warning:"):
+            blocks.table("notes", notes_table(scores.notes), 15)
+    if not scores.applicable():
+        return
+
+    metrics = shown_metrics(scores, further=url.flag("further"))
+    blocks.section("Leaderboard", f"Ranked by “{scores.ranking_metric.title}”. {sentences.method(scores)}")
+    blocks.table(
+        "leaderboard", leaderboard(scene, metrics), extras=lambda: url.toggle("More metrics", "further")
+    )
+
+    if heat_map(scene, metrics[0]).items:
+        with blocks.row():
+            blocks.section(
+                "Where it fails", "Worst first. A stronger tint is worse, and a cell opens its pages."
+            )
+            metric = pickers.metric(
+                list(dict.fromkeys([*metrics, *scores.applicable()])), width=260, label_visibility="collapsed"
+            )
+        blocks.table("heat", heat_map(scene, metric), 16)
+
+    blocks.section("Side by side")
+    blocks.chart("scores", charts.score_bars(scores, shown_metrics(scores)), "The leaderboard as bars")
+
+    if isinstance(scores, SplitScores) and (
+        typed := [m for m in scores.standings() if scores.type_scores(m)]
+    ):
+        with blocks.row():
+            blocks.section("By type", "Matched segments, worst type first.")
+            model = pickers.model(scores, typed, width=260, label_visibility="collapsed")
+        blocks.table("types", type_table(scene, model), 16)
+
+
+PAGE = Page("", "Overview", "leaderboard", draw)
