@@ -1,0 +1,54 @@
+import os
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from support.app import chromium, serving, settle
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with ExitStack() as stack:
+        try:
+            started = stack.enter_context(chromium())
+        except Error:
+            if os.environ.get("CI"):
+                raise
+            pytest.skip("There is no Chromium. Run `playwright install chromium`.")
+        yield started
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a URL as a new visitor. The test fails on an exception, a script error or a request elsewhere."""
+    pages, faults = [], []
+
+    def note_request(request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1"):
+            faults.append(f"asked for {request.url}")
+
+    def open_page(url, **options):
+        page = browser.new_page(**{"viewport": {"width": 1440, "height": 900}} | options)
+        pages.append(page)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", note_request)
+        page.goto(url)
+        if url.startswith("http"):
+            settle(page)
+        return page
+
+    yield open_page
+    for page in pages:
+        faults += page.locator("[data-testid=stException]").all_inner_texts() if not page.is_closed() else []
+        page.context.close()
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def bundled(browser, tmp_path_factory):
+    with serving(cwd=tmp_path_factory.mktemp("elsewhere")) as url:
+        yield url

@@ -1,0 +1,49 @@
+import re
+
+from playwright.sync_api import expect
+
+from support.app import choose, wait_for_pictures
+
+
+def test_a_link_to_retrieval_opens_the_first_image_benchmark(bundled, visit):
+    page = visit(f"{bundled}/retrieval?benchmark=packets")
+    query = page.locator(".pl-query").first
+    expect(query.locator(".pl-ranks")).to_have_count(3)
+    wait_for_pictures(page, ".pl-query img", 31)
+    true_class = query.locator(".pl-asked figcaption").inner_text().strip()
+    for tile in query.locator(".pl-ranks .pl-tile").all():
+        same_class = tile.locator("figcaption span").first.inner_text().strip() == true_class
+        assert ("✓" in tile.locator("b").inner_text()) == same_class
+    expect(page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(3)
+
+
+def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):
+    page = visit(f"{bundled}/retrieval")
+    choose(page, "Class", "invoice")
+    expect(page.locator(".pl-asked figcaption")).to_have_text(["invoice"] * 7)
+    choose(page, "Queries", "Best first")
+    expect(page.locator(".pl-answers > p").first).to_contain_text("AP 100.0%")
+    first = page.locator(".pl-asked > p").first.inner_text()
+    page.get_by_role("button", name=re.compile("^Page 2$", re.I)).click()
+    expect(page.locator(".pl-asked > p").first).not_to_have_text(first)
+    page.locator(".pl-ranks button").nth(1).click()
+    expect(page.get_by_role("dialog")).to_contain_text("Rank 2")
+    wait_for_pictures(page, "dialog img[src$='/1400']", 1)
+
+
+def test_k_changes_the_grid(bundled, visit):
+    page = visit(f"{bundled}/retrieval?k=4&ap=all")
+    expect(page.locator(".pl-ranks").first.locator(".pl-tile")).to_have_count(4)
+    expect(page.get_by_text("divides by all relevant images")).to_be_visible()
+
+
+def test_a_confusion_cell_opens_its_images(bundled, visit):
+    page = visit(f"{bundled}/classification")
+    cell = page.locator(".pl-matrix td:not(.pl-right):has(a)").last
+    true, predicted, count = re.match(r"(.+) taken for (.+): (\d+)", cell.get_attribute("title")).groups()
+    cell.get_by_role("link").click()
+    captions = page.locator(".pl-gallery figcaption")
+    expect(captions).to_have_text([re.compile(rf"{true}\s+✗ {predicted}")] * int(count))
+    expect(captions.first).to_be_in_viewport()
+    expect(page.get_by_role("group", name="Scores by class").locator("tbody tr")).to_have_count(10)
+    expect(page.get_by_role("heading", name="Spread over partitions")).to_be_attached()

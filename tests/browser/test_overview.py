@@ -1,0 +1,86 @@
+import csv
+import re
+import shutil
+
+from playwright.sync_api import expect
+
+from support.app import choose, serving
+from support.folders import PACKETS, PAGES, metrics, result, split_folder, write
+
+
+def leaderboard(page):
+    return page.get_by_role("group", name="Leaderboard")
+
+
+def test_the_first_screen_names_the_leader_and_shows_the_librarys_figures(bundled, visit):
+    page = visit(bundled)
+    expected = metrics(PACKETS)
+    expect(page.locator(".pl-lead")).to_contain_text(
+        f"page-numbers leads with {expected['typed_iou_f1']:.1%}"
+    )
+    for key in ("page_level_accuracy", "boundary_f1", "oversegmentation", "undersegmentation"):
+        expect(leaderboard(page).locator("tbody tr").first).to_contain_text(f"{expected[key]:.1%}")
+    expect(page.locator(".js-plotly-plot .bars .point").first).to_be_attached()
+
+
+def test_an_option_rescores_and_stays_in_the_url_from_page_to_page(bundled, visit):
+    page = visit(bundled)
+    page.get_by_role("spinbutton", name="Pages a cut may be off").fill("3")
+    page.keyboard.press("Enter")
+    loose = f"{metrics(PACKETS, tolerance=3)['boundary_f1']:.1%}"
+    expect(leaderboard(page)).to_contain_text(loose)
+    page.get_by_role("link", name="Document").click()
+    expect(page).to_have_url(re.compile(r"/document\?.*tolerance=3"))
+    page.get_by_role("link", name="Overview").click()
+    expect(leaderboard(page)).to_contain_text(loose)
+    expect(leaderboard(visit(page.url))).to_contain_text(loose)
+
+
+def test_a_heat_map_cell_opens_its_document_and_back_returns(bundled, visit):
+    page = visit(bundled)
+    page.locator(".pl-heat tr", has_text="loan-file-05").locator("td a").first.click()
+    expect(page.get_by_role("region", name="Pages of loan-file-05")).to_be_visible()
+    page.go_back()
+    expect(leaderboard(page)).to_be_visible()
+
+
+def test_switching_the_benchmark_changes_the_navigation(bundled, visit):
+    page = visit(f"{bundled}/document?doc=loan-file-05&iou=0.5")
+    choose(page, "Benchmark", "Scanned pages")
+    expect(page.locator(".pl-lead")).to_contain_text(f"{metrics(PAGES)['accuracy']:.1%}")
+    expect(page.get_by_role("link", name="Retrieval")).to_be_visible()
+    expect(page.get_by_role("link", name="Document")).to_have_count(0)
+
+
+def test_nonsense_in_the_url_falls_back_to_the_defaults(bundled, visit):
+    page = visit(f"{bundled}/?benchmark=x&iou=nan&tolerance=-4&models=y&sets=z&at_heat=99&show=q&metric=w")
+    expect(page.locator(".pl-lead")).to_contain_text(f"{metrics(PACKETS)['typed_iou_f1']:.1%}")
+
+
+def test_a_table_downloads_with_unrounded_figures(bundled, visit):
+    page = visit(bundled)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").first.click()
+    first = next(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert float(first["typed_iou_f1"]) == metrics(PACKETS)["typed_iou_f1"]
+
+
+def test_new_changed_and_broken_files_show_without_a_restart(browser, visit, tmp_path):
+    segments = [("a", 1, 2), ("b", 3, 4)]
+    split_folder(tmp_path, {"d": segments}, first={"d": [("a", 1, 4)]})
+    with serving(tmp_path) as url:
+        page = visit(url)
+        expect(page.locator(".pl-lead")).to_contain_text("first scores 0.0%")
+        write(tmp_path, {"results/s/second/d.json": result(segments)})
+        expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
+
+        write(tmp_path, {"results/live/run-1/second/d.json": result(segments[:1])})
+        expect(page.get_by_text("Notes on the files")).to_have_count(0)
+        page = visit(f"{url}/?sets=s&sets=live/run-1")
+        expect(leaderboard(page)).to_contain_text("live/run-1/second")
+        expect(leaderboard(page)).to_contain_text("s/second")
+
+        shutil.rmtree(tmp_path / "inputs")
+        expect(page.get_by_text("There is no truth in this folder")).to_be_visible()
+        split_folder(tmp_path, {"d": segments})
+        expect(leaderboard(page)).to_be_visible()

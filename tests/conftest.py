@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAGELENS_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def cache_folder(tmp_path_factory, monkeypatch):
+    """An empty cache for one test."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("PAGELENS_CACHE_DIR", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("PAGELENS_REAL_DATA")):
+        pytest.skip("PAGELENS_REAL_DATA is not set")
+    return Path(folder).resolve()

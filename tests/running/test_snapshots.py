@@ -1,0 +1,37 @@
+import json
+
+import pytest
+
+from pagelens import scoring
+from pagelens.runners.demo.packets import write_packets
+from pagelens.runners.demo.page_images import write_page_images
+from pagelens.runners.splitters import SPLITTERS
+
+from support.folders import PACKETS, PAGES
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_the_snapshots_are_small_synthetic_clean_and_hard():
+    assert sum(map(len, contents(PACKETS.parent).values())) < 10_000_000
+    for folder in (PACKETS, PAGES):
+        scores = scoring.score(folder)
+        assert scores.benchmark.config.synthetic and not scores.notes
+        assert [model.results for model in scores.models] == ["article_snapshot"] * 3
+        assert scores.leaderboard()[scores.ranking_metric.key].max() < 0.9
+
+
+@pytest.mark.parametrize("name", SPLITTERS)
+def test_the_saved_splits_are_what_the_splitters_give(name):
+    taxonomy = {kind.name: kind.description for kind in scoring.open_benchmark(PACKETS).config.subdocuments}
+    saved = json.loads((PACKETS / "results/article_snapshot" / name / "loan-file-04.json").read_text())
+    assert SPLITTERS[name](PACKETS / "pdfs/loan-file-04.pdf", taxonomy) == saved["output"]
+
+
+@pytest.mark.parametrize(("generate", "size"), [(write_packets, [8]), (write_page_images, 1)])
+def test_a_seed_gives_the_same_files_and_another_does_not(tmp_path, generate, size):
+    for name, seed in {"first": 1, "again": 1, "other": 2}.items():
+        generate(tmp_path / name, seed, size)
+    assert contents(tmp_path / "first") == contents(tmp_path / "again") != contents(tmp_path / "other")

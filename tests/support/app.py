@@ -1,0 +1,100 @@
+"""A running server, and a browser to visit it with."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, suppress
+
+import requests
+from playwright.sync_api import sync_playwright
+
+LOADED_PICTURES = """(selector) =>
+  [...document.querySelectorAll(selector)].filter((image) => image.complete && image.naturalWidth).length"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, **options):
+    """A server process, from the moment it answers. Gives its URL and the process."""
+    with (
+        tempfile.TemporaryFile("w+") as log,
+        subprocess.Popen(command, stdout=log, stderr=log, **options) as process,
+    ):
+        try:
+            deadline = time.monotonic() + 60
+            while not _answers(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    log.seek(0)
+                    raise RuntimeError(f"The server did not start:\n{log.read()}")
+                time.sleep(0.05)
+            yield f"http://127.0.0.1:{port}", process
+        finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(10)
+            process.kill()
+
+
+def view_command(port, *arguments):
+    return [
+        sys.executable,
+        "-P",
+        "-m",
+        "pagelens.cli.main",
+        "view",
+        "--no-browser",
+        f"--port={port}",
+        *map(str, arguments),
+    ]
+
+
+@contextmanager
+def serving(*arguments, **options):
+    """The URL of `pagelens view` with some arguments."""
+    port = free_port()
+    with running(view_command(port, *arguments), port, **options) as (url, _):
+        yield url
+
+
+def _answers(port):
+    try:
+        requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=5)
+    except requests.RequestException:
+        return False
+    return True
+
+
+@contextmanager
+def chromium():
+    """The system's Chromium, or else the one that `playwright install chromium` fetched."""
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=found) as browser:
+        yield browser
+
+
+def wait_for_pictures(page, selector, count):
+    page.wait_for_function(
+        f"(selector) => ({LOADED_PICTURES})(selector) >= {count}", arg=selector, polling=10
+    )
+
+
+def settle(page):
+    """Wait until the page's script has run to its end."""
+    page.locator(".pl h1").first.wait_for()
+    page.locator("[data-test-script-state=notRunning]").wait_for()
+
+
+def choose(page, label, option):
+    """Pick an option of a select box."""
+    box = page.get_by_role("combobox", name=label).first
+    box.click()
+    box.fill(option)
+    page.get_by_role("option", name=option).first.click()
+    page.keyboard.press("Escape")
