@@ -3,40 +3,39 @@
 import json
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
 from pagelens.components.state import url
-from pagelens.components.state.routes import assets_route
 from pagelens.views.charts import Figure
-from pagelens.views.markup import paragraph, render, scripts
+from pagelens.views.markup import paragraph, render, script, stylesheet
 from pagelens.views.tables import Table
 
-# Every block carries this, so it only points at files that the browser fetches once.
-_LOADER = """
-const assets = location.origin + %s;
-const add = (rel, name) => document.head.appendChild(
-  Object.assign(document.createElement("link"), { rel, href: `${assets}/${name}` }));
-window.pagelensStyled ??= new Promise((onload) => {
-  Object.assign(add("stylesheet", "styles.css"), { onload, onerror: onload });
-  for (const name of %s) add("modulepreload", name);
-});
-const [{ mount }] = await Promise.all([import(`${assets}/block.js`), window.pagelensStyled]);
-export default mount;
-"""
+# The scripts travel once, with the first block. The others wait for them.
+_SHARED = "(window.pagelens ??= Promise.withResolvers())"
+_BLOCK = f"export default await {_SHARED}.promise;"
 
 
 @st.cache_resource(show_spinner=False)
-def _component() -> Callable[..., Any]:
-    loader = _LOADER % (json.dumps(assets_route()), json.dumps(list(scripts())))
-    return st.components.v2.component("pagelens_block", js=loader, isolate_styles=False)
+def _components() -> tuple[Callable[..., Any], Callable[..., Any]]:
+    installer = (
+        f"{script('block.js')}\ninstall({json.dumps(stylesheet())}, {_SHARED});\nexport default () => {{}};"
+    )
+    declare = partial(st.components.v2.component, isolate_styles=False)
+    return declare("pagelens_scripts", js=installer), declare("pagelens_block", js=_BLOCK)
+
+
+def install_scripts() -> None:
+    """Once on each page, and ahead of its widgets, so that the browser does not fetch their code first."""
+    _components()[0](key="scripts")
 
 
 def show(key: str, *parts: Markup) -> None:
     """`key` tells the block from the others on its page, and keeps it in place from run to run."""
-    _component()(key=f"block-{_slug(key)}", data={"html": str(Markup().join(parts))})
+    _components()[1](key=f"block-{_slug(key)}", data={"html": str(Markup().join(parts))})
 
 
 def heading(title: str, detail: str = "") -> None:
@@ -54,7 +53,8 @@ def text(key: str, sentence: str, style: str = "") -> None:
 
 def row(**layout: Any) -> Any:
     """A container for controls side by side."""
-    return st.container(horizontal=True, **{"vertical_alignment": "bottom"} | layout)
+    layout.setdefault("vertical_alignment", "bottom")
+    return st.container(horizontal=True, **layout)
 
 
 def table(key: str, content: Table, size: int = 100, extras: Callable[[], object] | None = None) -> None:
@@ -82,7 +82,7 @@ def download(
     label: str, file_name: str, content: Callable[[], bytes | str], *, key: str = "", **more: Any
 ) -> None:
     """The content is made only when the button is pressed."""
-    options = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"} | more
+    options: dict[str, Any] = {"type": "tertiary", "icon": ":material/download:", "on_click": "ignore"} | more
     st.download_button(label, content, file_name, key=f"download-{key}-{label}", **options)
 
 

@@ -61,6 +61,7 @@ def run(pages: Sequence[Page]) -> None:
 
     with st.sidebar:
         menu = st.container(key="navigation")
+        blocks.install_scripts()
         sidebar.pick_benchmark(folders, name)
     with showing_progress():
         try:

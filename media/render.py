@@ -81,7 +81,7 @@ def _scan(path: Path, page: int, width: int) -> Image.Image:
         except EOFError as error:
             raise PictureError(f"The file has no page {page:,}.") from error
         _check_pixels(*file.size)
-        across, down = file.info.get("dpi", (0, 0))
+        across, down = map(float, file.info.get("dpi", (0, 0)))
         file.draft(None, (width, width))
         picture = _flattened(file)
         # A fax has half as many rows to the inch as columns.

@@ -54,7 +54,7 @@ def draw(scene: Scene[AnyScores]) -> None:
         with blocks.row():
             blocks.section("By type", "Matched segments, worst type first.")
             model = pickers.model(scores, typed, width=260, label_visibility="collapsed")
-        blocks.table("types", type_table(scene, model), 16)
+        blocks.table("types", type_table(scene.of(scores), model), 16)
 
 
 PAGE = Page("", "Overview", "leaderboard", draw)

@@ -4,7 +4,7 @@ import html
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 
@@ -14,7 +14,7 @@ from pagelens.scoring.scores import Scores
 from pagelens.views import numbers
 from pagelens.views.colours import model_colour, model_symbol
 
-Figure = go.Figure
+Figure: TypeAlias = go.Figure
 
 
 def plain(text: str, width: int = 48) -> str:

@@ -1,11 +1,14 @@
 """HTML from templates. Everything put into one is escaped, so a user's text stays text."""
 
+import re
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 ASSETS = Path(__file__).with_name("assets")
+
+_IMPORT = re.compile(r'^import .* from "\./(.+)";$', re.MULTILINE)
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -35,6 +38,15 @@ def stylesheet() -> str:
     return "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
 
 
-def scripts() -> dict[str, str]:
-    """The JavaScript modules by file name. `main.js` is the entry."""
-    return {path.name: path.read_text("utf-8") for path in sorted(ASSETS.glob("*.js"))}
+def script(entry: str) -> str:
+    """A JavaScript module and all that it imports, as one text. Their top-level names must not clash."""
+    joined: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = (ASSETS / name).read_text("utf-8")
+        for imported in _IMPORT.findall(source):
+            add(imported)
+        joined.setdefault(name, re.sub(r"^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE))
+
+    add(entry)
+    return "\n".join(joined.values())

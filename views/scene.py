@@ -10,6 +10,7 @@ from pagelens.scoring.scores import WHOLE
 from pagelens.scoring.splitting.records import Document
 
 KindOfScores = TypeVar("KindOfScores", bound=AnyScores, covariant=True)
+OtherScores = TypeVar("OtherScores", bound=AnyScores)
 
 
 class Thumbnail(NamedTuple):
@@ -46,6 +47,10 @@ class Scene(Generic[KindOfScores]):
     partition: str = WHOLE
     selection: Mapping[str, list[str]] | None = None
     """The URL's parameters that every link keeps. None where there is no app to link to."""
+
+    def of(self, scores: OtherScores) -> "Scene[OtherScores]":
+        """The same scene with other scores, or with these once their kind is known."""
+        return Scene(scores, self.pictures, self.partition, self.selection)
 
     def link(self, page: str, /, **parameters: object) -> str:
         """To a page of the app, or with `page#section` to a section of one."""

@@ -3,10 +3,9 @@
 import threading
 import time
 from collections import Counter
-from functools import lru_cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
-
-import streamlit as st
 
 from pagelens import scoring
 from pagelens.components.state.changes import fingerprint
@@ -75,7 +74,7 @@ class OpenFolder:
             return self._loaded
 
 
-@st.cache_resource(show_spinner=False)
+@cache
 def served_folders() -> dict[str, OpenFolder]:
     """By the name that stands for each in a URL."""
     served, seen = {}, Counter[str]()
@@ -85,3 +84,8 @@ def served_folders() -> dict[str, OpenFolder]:
             OpenFolder(folder)
         )
     return served
+
+
+def read_ahead() -> None:
+    with suppress(InputError):  # the page will say what is wrong
+        next(iter(served_folders().values())).load()

@@ -1,4 +1,4 @@
-"""The pictures that the app has offered. A browser knows each only by an id that tells and opens nothing else."""
+"""The pictures that the app has offered. A browser knows each by an id that opens nothing else."""
 
 import functools
 import hmac

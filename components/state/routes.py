@@ -1,6 +1,6 @@
-"""What the server answers besides Streamlit: pictures, scripts and styles."""
+"""What the server answers besides Streamlit: pictures, and only under its own names."""
 
-import functools
+import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from fnmatch import fnmatchcase
@@ -13,11 +13,10 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pagelens import storage
+from pagelens.components.state.benchmarks import read_ahead
 from pagelens.components.state.pictures import offered, renderer, route
 from pagelens.media.pictures import WIDTHS, placeholder
 from pagelens.media.sources import PictureError
-from pagelens.views.markup import scripts, stylesheet
 
 # An id changes with its file, so what was fetched once is good for ever.
 _KEEP = {"Cache-Control": "private, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
@@ -25,26 +24,20 @@ _DO_NOT_KEEP = {"Cache-Control": "no-store", "Content-Security-Policy": "default
 
 
 def routes() -> list[Route]:
-    return [
-        Route(route("picture/{id}/{page}/{width}"), _picture),
-        Route(route("assets/{version}/{name}"), _asset),
-    ]
+    return [Route(route("picture/{id}/{page}/{width}"), _picture)]
 
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    """The renderers start with the server, so that the first picture does not wait for them."""
+    """The renderers start, and the first benchmark is read, before the first visitor asks for them."""
     renderer()
+    threading.Thread(target=read_ahead, daemon=True).start()
     yield
     renderer().close()
 
 
-def assets_route() -> str:
-    return route(f"assets/{storage.digest(*_assets().values())[:12]}")
-
-
 class KnownHostsOnly:
-    """Streamlit checks the Host of its socket alone. Any web page could otherwise rebind a name to this server."""
+    """Streamlit checks the Host of its socket alone, so a web page could rebind a name to our routes."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -79,17 +72,3 @@ def _picture(request: Request) -> Response:
 
 def _whole(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else -1
-
-
-async def _asset(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in _assets():
-        return PlainTextResponse("There is no such file.", 404)
-    return Response(
-        _assets()[name], media_type="text/css" if name.endswith(".css") else "text/javascript", headers=_KEEP
-    )
-
-
-@functools.cache
-def _assets() -> dict[str, str]:
-    return scripts() | {"styles.css": stylesheet()}

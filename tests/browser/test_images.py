@@ -19,13 +19,13 @@ def test_a_link_to_retrieval_opens_the_first_image_benchmark(bundled, visit):
 
 def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):
     page = visit(f"{bundled}/retrieval")
-    choose(page, "Class", "invoice")
-    expect(page.locator(".pl-asked figcaption")).to_have_text(["invoice"] * 7)
     choose(page, "Queries", "Best first")
     expect(page.locator(".pl-answers > p").first).to_contain_text("AP 100.0%")
     first = page.locator(".pl-asked > p").first.inner_text()
-    page.get_by_role("button", name=re.compile("^Page 2$", re.I)).click()
+    page.get_by_role("button", name="Next page").click()
     expect(page.locator(".pl-asked > p").first).not_to_have_text(first)
+    choose(page, "Class", "invoice")
+    expect(page.locator(".pl-asked figcaption")).to_have_text(["invoice"] * 7)
     page.locator(".pl-ranks button").nth(1).click()
     expect(page.get_by_role("dialog")).to_contain_text("Rank 2")
     wait_for_pictures(page, "dialog img[src$='/1400']", 1)

@@ -75,7 +75,8 @@ def test_new_changed_and_broken_files_show_without_a_restart(browser, visit, tmp
         expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
 
         write(tmp_path, {"results/live/run-1/second/d.json": result(segments[:1])})
-        expect(page.get_by_text("Notes on the files")).to_have_count(0)
+        page.get_by_role("combobox", name="Result sets").click()
+        expect(page.get_by_role("option", name="live/run-1")).to_be_visible()
         page = visit(f"{url}/?sets=s&sets=live/run-1")
         expect(leaderboard(page)).to_contain_text("live/run-1/second")
         expect(leaderboard(page)).to_contain_text("s/second")

@@ -56,7 +56,7 @@ def starts(segments):
 
 
 def core_scores(documents, threshold=0.8, tolerance=1):
-    """The five metrics of documents given as (page count, truth, prediction), with segments as (type, pages)."""
+    """The five metrics. A document is (page count, truth, prediction), and a segment (type, pages)."""
     threshold = Fraction(str(threshold))
     right = pages = 0
     segment_counts, boundary_counts, over, under = [], [], [], []

@@ -13,7 +13,8 @@ function follow(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const leaves = link.pathname !== location.pathname;
-  history.pushState({}, "", link.pathname + link.search); // Streamlit would not run for a URL with a #
+  // Streamlit would not run for a URL with a #.
+  history.pushState({ followedLink: true }, "", link.pathname + link.search);
   dispatchEvent(new PopStateEvent("popstate"));
   if (leaves) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   wanted = { section: link.hash.slice(1), until: performance.now() + SETTLING_MILLISECONDS };
@@ -26,7 +27,12 @@ function reveal() {
   document.querySelector(`[data-section="${wanted.section}"]`)?.scrollIntoView();
 }
 
-export function mount({ data, parentElement }) {
+export function install(styles, { resolve }) {
+  if (!document.getElementById("pl-styles")) document.head.append(element("style", "", { id: "pl-styles" }, styles));
+  resolve(mount);
+}
+
+function mount({ data, parentElement }) {
   if (!mounted.has(parentElement)) {
     const root = parentElement.appendChild(element("div", "pl"));
     root.addEventListener("click", follow);

@@ -36,7 +36,10 @@ export class Strip {
     };
     this.input.onchange = () => this.input.value && this.select(this.input.valueAsNumber);
     (this.main ? document : node).addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    if (this.main) addEventListener("popstate", () => this.#followUrl(true), { signal });
+    if (this.main) {
+      addEventListener("popstate", () => this.#followUrl(true), { signal });
+      window.navigation?.addEventListener("currententrychange", (event) => this.#restoreUrl(event), { signal });
+    }
     signal.addEventListener("abort", () => this.stage.close());
   }
 
@@ -84,10 +87,19 @@ export class Strip {
     if (this.main) remember({ enlarged: 1 });
   }
 
+  get #isInUrl() {
+    return location.pathname.endsWith("/document") && [null, this.packet.name].includes(parameter("doc"));
+  }
+
+  // Streamlit writes the URL from its own copy, which knows nothing of what was remembered here.
+  #restoreUrl(event) {
+    if (event.navigationType !== "push" || history.state?.followedLink || !this.#isInUrl) return;
+    remember({ page: this.page, view: this.asSheet ? "sheet" : null, enlarged: null });
+  }
+
   #followUrl(scrollIntoView = false) {
     const page = Number(parameter("page"));
-    const here = location.pathname.endsWith("/document") && [null, this.packet.name].includes(parameter("doc"));
-    if (!page || !here) return;
+    if (!page || !this.#isInUrl) return;
     this.select(page);
     if (parameter("enlarged")) this.enlarge(page);
     if (scrollIntoView) this.node.scrollIntoView({ block: "nearest" });

@@ -48,7 +48,7 @@ def classification_summary(scene: Scene[ImageScores], model: ModelId) -> str:
 
 
 def images_of(scene: Scene[ImageScores], model: ModelId, true: str, predicted: str) -> tuple[Ints, str]:
-    """The test images of a true and a predicted class, and a sentence about them. With neither, the mistakes."""
+    """The test images of a true and a predicted class, or else the mistakes, and a sentence about them."""
     answers = scene.scores.classification(model, scene.partition)
     codes = {name: code for code, name in enumerate(answers.classes)}
     chosen = np.ones(len(answers.images), dtype=bool) if true or predicted else ~answers.right

@@ -53,7 +53,7 @@ def legend() -> Markup:
 def strip_data(
     scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
 ) -> dict[str, Any]:
-    """Only what touches `pages`. A segment is its type's number, its runs of pages, its outcome and confidence."""
+    """Only what touches `pages`. A segment is its type's number, runs of pages, outcome and confidence."""
     scores = scene.scores
     document, codes = scores.benchmark.documents[position], type_codes(scores.benchmark)
     types: dict[str | None, int] = {}

@@ -4,7 +4,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.errors import Outcome, outcomes
-from pagelens.scoring.splitting.records import Segment, page_list
+from pagelens.scoring.splitting.records import Segment, page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.colours import type_colour
 from pagelens.views.scene import Scene
@@ -25,7 +25,7 @@ def type_cell(scores: SplitScores, name: str | None, link: str = "") -> Cell:
 
 
 def described(segment: Segment) -> str:
-    return f"{segment.type or 'pages'} {page_list(segment.pages, 3)}"
+    return ", ".join(filter(None, [segment.type, pages_named(segment.pages)]))
 
 
 def document_scores(scores: SplitScores, position: int, metrics: list[AnyMetric]) -> Table:
