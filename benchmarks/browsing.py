@@ -15,8 +15,10 @@ _STOPWATCH = """async ([action, selector]) => {
   const started = performance.now();
   new Function(action)();
   const loaded = (node) => node.tagName !== "IMG" || (node.complete && node.naturalWidth);
-  do await new Promise(requestAnimationFrame);
-  while (![...document.querySelectorAll(selector)].some(loaded));
+  do {
+    await new Promise(requestAnimationFrame);
+    if (performance.now() - started > 120000) throw new Error(`${selector} never came.`);
+  } while (![...document.querySelectorAll(selector)].some(loaded));
   return (performance.now() - started) / 1000;
 }"""
 

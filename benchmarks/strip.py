@@ -12,6 +12,8 @@ from harness import report, scratch, timed
 from support.app import chromium, serving, wait_for_pictures
 
 CLICKED = range(2, 9)
+BUTTONS = "[...document.querySelectorAll('button')]"
+PAGE_BOX = "document.querySelector('.pl-strip input')"
 
 
 def clicks(browser: Browser, folder: Path) -> None:
@@ -34,7 +36,7 @@ def clicks(browser: Browser, folder: Path) -> None:
             wait_for_pictures(page, ".st-key-enlarged-1 img", 1)
             times = []
             for number in CLICKED[: 3 if mode == "plain" else None]:
-                click = f"[...document.querySelectorAll('button')].find((b) => b.innerText.trim() === 'Page {number}').click()"
+                click = f"{BUTTONS}.find((button) => button.innerText.trim() === 'Page {number}').click()"
                 times.append(seconds_until(page, click, f".st-key-enlarged-{number} [data-stale=false] img"))
                 page.wait_for_timeout(300)
         ratio = median(times) / ours
@@ -60,7 +62,7 @@ def cold_start(browser: Browser, folder: Path, cache: Path) -> None:
             ours.append(opening + seconds_until(page, "", ".pl-page img"))
             wait_for_pictures(page, ".pl-page img", 12)
             for number in (987 - attempt, 250, 613):
-                typed = f"const box = document.querySelector('.pl-strip input'); box.value = {number}; box.onchange()"
+                typed = f"Object.assign({PAGE_BOX}, {{value: {number}}}).onchange()"
                 jumps.append(seconds_until(page, typed, f"[data-page='{number}'] img"))
                 page.wait_for_timeout(500)
     extra = median(ours) - median(empty)

@@ -16,7 +16,7 @@ from pagelens.views.tables import Table
 
 # The scripts travel once, with the first block. The others wait for them.
 _SHARED = "(window.pagelens ??= Promise.withResolvers())"
-_BLOCK = f"export default await {_SHARED}.promise;"
+_BLOCK = f"export default await {_SHARED}.promise;\n// Streamlit takes a single line for a path."
 
 
 @st.cache_resource(show_spinner=False)

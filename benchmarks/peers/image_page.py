@@ -1,4 +1,4 @@
-"""A strip as one first writes it in Streamlit: `st.image` for each page. Takes a PDF, and `cached` or `plain`."""
+"""A strip as one first writes it: `st.image` for each page. Takes a PDF, and `cached` or `plain`."""
 
 import sys
 
