@@ -6,11 +6,12 @@ from starlette.middleware import Middleware
 
 from pagelens.components import shell
 from pagelens.components.state.routes import KnownHostsOnly, lifespan, routes
-from pagelens.pages import classification, document, overview, retrieval
+from pagelens.pages import classification, compare, document, errors, metrics, overview, retrieval
 
 
 def main() -> None:
-    shell.run([page.PAGE for page in (overview, document, retrieval, classification)])
+    pages = (overview, document, retrieval, classification, compare, errors, metrics)
+    shell.run([page.PAGE for page in pages])
 
 
 app = st.App(main, routes=routes(), middleware=[Middleware(KnownHostsOnly)], lifespan=lifespan)

@@ -12,8 +12,8 @@ import typer
 
 from pagelens import scoring
 from pagelens.cli.options import with_settings
-from pagelens.components.state.launch import PACKAGE, Launch
-from pagelens.scoring.discovery import open_truth
+from pagelens.components.state.launch import BUNDLED, PACKAGE, Launch
+from pagelens.scoring.discovery import AnyBenchmark, open_truth
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.settings import Settings
 
@@ -39,8 +39,8 @@ def view(
 ) -> None:
     """Open the app."""
     truths = [open_truth(folder) for folder in folders or []]
-    if settings.metric and truths:
-        scoring.score(truths[0], settings)  # refuses a metric that there is not
+    if settings.metric:
+        _check_metric(truths or [open_truth(folder) for folder in BUNDLED], settings)
     _check_address(host, port)
     launch = Launch(tuple(dict.fromkeys(truth.folder for truth in truths)), settings)
     names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *(allow_host or [])])
@@ -51,6 +51,15 @@ def view(
     if os.name == "nt":  # which has no exec: the parent would return while the server runs
         raise typer.Exit(subprocess.call(command, env=environment))
     os.execve(sys.executable, command, environment)
+
+
+def _check_metric(truths: list[AnyBenchmark], settings: Settings) -> None:
+    """It is enough that one of the benchmarks has it."""
+    for truth in truths[1:]:
+        with suppress(InputError):
+            scoring.score(truth, settings)
+            return
+    scoring.score(truths[0], settings)
 
 
 def _check_address(host: str, port: int | None) -> None:

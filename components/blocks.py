@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 from markupsafe import Markup
@@ -13,6 +13,8 @@ from pagelens.components.state import url
 from pagelens.views.charts import Figure
 from pagelens.views.markup import paragraph, render, script, stylesheet
 from pagelens.views.tables import Table
+
+Item = TypeVar("Item")
 
 # The scripts travel once, with the first block. The others wait for them.
 _SHARED = "(window.pagelens ??= Promise.withResolvers())"
@@ -57,25 +59,32 @@ def row(**layout: Any) -> Any:
     return st.container(horizontal=True, **layout)
 
 
-def table(key: str, content: Table, size: int = 100, extras: Callable[[], object] | None = None) -> None:
-    """A table, `size` rows at a time. `extras` adds controls to the row under it."""
+def table(
+    key: str, content: Table, size: int = 100, extras: Callable[[], object] | None = None
+) -> Sequence[Any]:
+    """A table, `size` rows at a time. `extras` adds controls to the row under it. Gives the items shown."""
     total = len(content.items)
+    part = url.part(key, total, size)
     with st.container(gap="xsmall"):
-        show(f"table {key}", content.html(url.part(key, total, size)))
+        show(f"table {key}", content.html(part))
         with row(vertical_alignment="center"):
             url.pager(key, total, size)
             if extras:
                 extras()
             st.space("stretch")
             download("CSV", f"{_slug(content.name)}.csv", lambda: content.csv().encode("utf-8-sig"), key=key)
+    return content.items[part]
 
 
-def paged(key: str, total: int, size: int, draw: Callable[[slice], Markup]) -> None:
+def listing(
+    key: str, items: Sequence[Item], size: int, draw: Callable[[Sequence[Item]], Markup], if_empty: str = ""
+) -> None:
     """A long list of pictures, `size` at a time."""
-    if total > size:
+    if len(items) > size:
         with row(vertical_alignment="center"):
-            url.pager(key, total, size)
-    show(f"paged {key}", draw(url.part(key, total, size)))
+            url.pager(key, len(items), size)
+    shown = items[url.part(key, len(items), size)]
+    show(f"listing {key}", draw(shown) if shown else paragraph(if_empty))
 
 
 def download(

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+import streamlit as st
+
 from pagelens.components.state import url
+from pagelens.scoring.arrays import Ints
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.views.scene import Scene
 
@@ -29,15 +33,47 @@ def one_or_all(label: str, name: str, options: Sequence[str], **more: Any) -> st
     return "" if chosen == ALL else chosen
 
 
-def partition(scene: Scene[AnyScores]) -> None:
-    """The shell reads the choice, and puts it into the next scene."""
+def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
+    """A baseline and a challenger from any result sets: at first, the runner-up and the leader."""
+    models = list(dict.fromkeys([*scores.standings(), *scores.benchmark.models()]))
+    several_sets = len(scores.benchmark.result_sets) > 1
+
+    def shown(model: ModelId) -> str:
+        return f"{model.name} ({model.results})" if several_sets else model.name
+
+    b = url.choice("b", models, next(model for model in models if str(model) != st.query_params.get("a")))
+    others = [model for model in models if model != b]
+    a = url.select("A, the baseline", "a", models, others[0], shown=shown, drops=["point"], keeps={"b": b})
+    swap = ({"a": b, "b": a}, ["point"])
+    st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=swap)
+    return a, url.select("B, the challenger", "b", models, b, shown=shown, drops=["point"], keeps={"a": a})
+
+
+def partition(scene: Scene[AnyScores], typical_of: ModelId | None = None, **more: Any) -> str:
+    """The URL's partition, or else the median one of a model or of the leader."""
     scores = scene.scores
-    if len(scores.partitions) > 1:
-        typical = scores.median_partition()
-        url.select(
-            "Partition",
-            "partition",
-            scores.partitions,
-            scene.partition,
-            shown=lambda name: f"{name} (leader's median)" if name == typical else name,
-        )
+    typical = scores.median_partition(typical_of)
+    if len(scores.partitions) == 1:
+        return typical
+    whose = "A's" if typical_of else "leader's"
+    return url.select(
+        "Partition",
+        "partition",
+        scores.partitions,
+        typical,
+        shown=lambda name: f"{name} ({whose} median)" if name == typical else name,
+        **more,
+    )
+
+
+def linked_image(among: Ints, scores: ImageScores) -> int | None:
+    """The one image that a link asks for, with a button that leads back to the whole list."""
+    image = (
+        scores.benchmark.catalogue.positions.get(st.query_params["image"])
+        if "image" in st.query_params
+        else None
+    )
+    if image is None or image not in among:
+        return None
+    st.button("This is one image. Show all", on_click=url.update, args=({"image": None},))
+    return image

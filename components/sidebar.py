@@ -33,7 +33,26 @@ def pick_scores(loaded: Loaded) -> AnyScores:
     models = tuple(_pick_models(benchmark))
     with st.expander("Scoring", expanded=True):
         settings = _image_settings(benchmark) if isinstance(benchmark, ImageBenchmark) else _split_settings()
-        return loaded.scores(models, settings)
+        common = "`--common`: otherwise, what a model left unanswered counts against it."
+        settings = replace(
+            settings, common=url.toggle("Only what all answered", "common", settings.common, help=common)
+        )
+        return loaded.scores(models, replace(settings, metric=_pick_metric(loaded.scores(models, settings))))
+
+
+def _pick_metric(scores: AnyScores) -> str | None:
+    """None for the benchmark's own choice. The URL's key has no K, so that it holds for any."""
+    titles = {"auto": "Default"} | {m.key.partition("@")[0]: m.title for m in scores.metrics}
+    launched = (launch().settings.metric or "").lower().partition("@")[0]
+    chosen = url.select(
+        "Rank by",
+        "metric",
+        list(titles),
+        launched if launched in titles else "auto",
+        shown=titles.__getitem__,
+        help="`--metric`",
+    )
+    return None if chosen == "auto" else chosen
 
 
 def _pick_models(benchmark: AnyBenchmark) -> list[ModelId]:

@@ -37,7 +37,12 @@ def draw(scene: Scene[ImageScores]) -> None:
 
     images, description = images_of(scene, model, true, predicted)
     blocks.section("Images", description)
-    blocks.paged("images", len(images), 24, lambda part: gallery(scene, images[part].tolist(), [model]))
+    if (
+        image := pickers.linked_image(scores.classification(model, scene.partition).images, scores)
+    ) is not None:
+        blocks.show("image", gallery(scene, [image], models))
+    else:
+        blocks.listing("images", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
 
     blocks.section("By class", "Worst first.")
     blocks.table("classes", class_table(scene, model), 20)

@@ -9,8 +9,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import charts, sentences
 from pagelens.views.heat_map import heat_map
-from pagelens.views.leaderboard import leaderboard, shown_metrics
-from pagelens.views.markup import render
+from pagelens.views.leaderboard import closeness, leaderboard, shown_metrics, verdict
 from pagelens.views.notes import notes_summary, notes_table
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.tables import type_table
@@ -21,8 +20,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     blocks.heading(
         scores.benchmark.name, f"{sentences.extent(scores)}. {scores.benchmark.config.description}"
     )
-    lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
-    blocks.show("verdict", render("verdict", lead=lead, more=[], links=[]))
+    blocks.show("verdict", verdict(scene))
     if scores.notes:
         with st.expander(f"Notes on the files: {notes_summary(scores.notes)}", icon=":material/warning:"):
             blocks.table("notes", notes_table(scores.notes), 15)
@@ -30,7 +28,8 @@ def draw(scene: Scene[AnyScores]) -> None:
         return
 
     metrics = shown_metrics(scores, further=url.flag("further"))
-    blocks.section("Leaderboard", f"Ranked by “{scores.ranking_metric.title}”. {sentences.method(scores)}")
+    ranking = f"Ranked by “{scores.ranking_metric.title}”."
+    blocks.section("Leaderboard", f"{ranking} {sentences.method(scores)} {closeness(scene)}")
     blocks.table(
         "leaderboard", leaderboard(scene, metrics), extras=lambda: url.toggle("More metrics", "further")
     )

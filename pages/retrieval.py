@@ -1,12 +1,13 @@
 """Rank grids: each query with what every model retrieved for it."""
 
 from pagelens.components import blocks, pickers
+from pagelens.components.sensitivity import sweep_chart
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.sensitivity import against_k
-from pagelens.views import charts, sentences
+from pagelens.views import sentences
 from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene
 
@@ -30,19 +31,17 @@ def draw(scene: Scene[ImageScores]) -> None:
         pickers.partition(scene)
 
     queries = ordered_queries(scene, judge, order, class_name)
-    if not len(queries):
-        blocks.text("no queries", "No query fits this choice in this partition.", "warning")
-    size = queries_per_page(scores, models)
-    blocks.paged(
-        "queries", len(queries), size, lambda part: rank_grids(scene, queries[part].tolist(), models)
-    )
-
-    blocks.section(
-        "Search quality against K",
-        "Mean average precision as more results count. The rule marks the K in use.",
-    )
-    curves = charts.k_curves(scores, against_k(scores))
-    blocks.chart("k", curves, "Mean average precision against K")
+    if (image := pickers.linked_image(queries, scores)) is not None:
+        blocks.show("query", rank_grids(scene, [image], models))
+    else:
+        blocks.listing(
+            "queries",
+            queries.tolist(),
+            queries_per_page(scores, models),
+            lambda shown: rank_grids(scene, shown, models),
+            "No query fits this choice in this partition.",
+        )
+    sweep_chart(scores, against_k(scores))
 
 
 def _retrieves(benchmark: ImageBenchmark) -> bool:

@@ -6,6 +6,7 @@
 """
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.comparison import Comparison, compare
 from pagelens.scoring.discovery import open_benchmark, score
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
@@ -16,6 +17,7 @@ from pagelens.scoring.splitting.records import Segment, SplitBenchmark
 from pagelens.scoring.splitting.scores import SplitScores
 
 __all__ = [
+    "Comparison",
     "ImageBenchmark",
     "ImageScores",
     "InputError",
@@ -25,6 +27,7 @@ __all__ = [
     "Settings",
     "SplitBenchmark",
     "SplitScores",
+    "compare",
     "open_benchmark",
     "score",
     "score_labels",

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 from statistics import median
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from pagelens.scoring.benchmark import Benchmark, ModelId, Results
 from pagelens.scoring.memo import memoised
@@ -69,10 +69,15 @@ class Scores(ABC):
         """Every metric, by document or by partition."""
 
     @abstractmethod
-    def with_settings(self, settings: Settings) -> "Scores": ...
-
-    @abstractmethod
     def _json_details(self, model: ModelId) -> Row: ...
+
+    def with_settings(self, settings: Settings) -> Self:
+        return type(self)(self.benchmark, self.models, settings)
+
+    @memoised
+    def of_models(self, models: tuple[ModelId, ...]) -> Self:
+        """The scores of any of the benchmark's models, under the same settings."""
+        return self if set(models) == set(self.models) else type(self)(self.benchmark, models, self.settings)
 
     def metric(self, key: str) -> AnyMetric:
         """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""

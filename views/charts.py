@@ -1,8 +1,9 @@
 """Plotly figures. Plotly reads tags in its text, so every name passes through `plain`."""
 
 import html
+import math
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -11,10 +12,18 @@ import plotly.graph_objects as go
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.scores import Scores
+from pagelens.scoring.sensitivity import Sweep
 from pagelens.views import numbers
 from pagelens.views.colours import model_colour, model_symbol
 
 Figure: TypeAlias = go.Figure
+
+_SETTINGS = {
+    "iou": ("the overlap for a match", "Overlap for a match (IoU)"),
+    "tolerance": ("how far a cut may be off", "Pages a cut may be off"),
+    "k": ("K", "Results that count (K)"),
+    "pca": ("the length of the vectors", "Vectors reduced to (PCA), in one partition"),
+}
 
 
 def plain(text: str, width: int = 48) -> str:
@@ -77,38 +86,39 @@ def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
     )
 
 
-def score_lines(
-    scores: Scores,
-    metric: AnyMetric,
-    lines: Mapping[ModelId, Mapping[Any, float]],
-    axis: dict[str, Any],
-    now: Any,
-) -> Figure:
+def sweep_title(sweep: Sweep) -> str:
+    return f"{_swept_metric(sweep).title} against {_SETTINGS[sweep.setting][0]}"
+
+
+def sweep_lines(scores: Scores, sweep: Sweep) -> Figure:
     """Each model's score against a setting, with a rule at the setting's present value."""
+    metric, values = _swept_metric(sweep), list(next(iter(sweep.curves.values())))
+    names = {value: f"{value:g}" for value in values}
+    places = {value: value for value in values}
+    axis: dict[str, Any] = {"title": {"text": _SETTINGS[sweep.setting][1]}}
+    if sweep.setting == "pca":  # sizes double, and no reduction is the largest of all
+        values.sort(key=lambda size: size or math.inf)
+        names[0], places = "off", {size: place for place, size in enumerate(values)}
+        axis |= {"tickvals": list(places.values()), "ticktext": [names[size] for size in values]}
     traces = [
         go.Scatter(
-            x=list(line),
-            y=list(line.values()),
-            name=plain(scores.label(model)),
+            x=[places[x] for x in values],
+            y=[line[x] for x in values],
+            name=(name := plain(scores.label(model))),
             mode="lines+markers",
             marker=marker(scores, model, 6) | {"maxdisplayed": 25},
-            hovertext=[
-                f"{plain(scores.label(model))}: {numbers.shown(metric, y)} at {x}" for x, y in line.items()
-            ],
+            hovertext=[f"{name}: {numbers.shown(metric, line[x])} at {names[x]}" for x in values],
             hoverinfo="text",
         )
-        for model, line in lines.items()
+        for model, line in sweep.curves.items()
     ]
-    dotted = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
+    now, dotted = places[sweep.now], {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
     rule = {"type": "line", "x0": now, "x1": now, "yref": "paper", "y0": 0, "y1": 1, "line": dotted}
     return figure(traces, 320, xaxis=axis, yaxis=score_axis(metric), shapes=[rule], showlegend=True)
 
 
-def k_curves(scores: Scores, lines: Mapping[ModelId, Mapping[Any, float]]) -> Figure:
-    metric = replace(scores.metric("map"), title="Mean average precision")
-    return score_lines(
-        scores, metric, lines, {"title": {"text": "Results that count (K)"}}, scores.settings.k
-    )
+def _swept_metric(sweep: Sweep) -> AnyMetric:
+    return replace(sweep.metric, title="Search quality") if sweep.setting == "k" else sweep.metric
 
 
 def partition_spread(scores: Scores, metric: AnyMetric) -> Figure:

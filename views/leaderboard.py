@@ -1,21 +1,47 @@
 """The models in order, with their scores and coverage."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.comparison import Standing, against_leader
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.splitting.records import Cost
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import numbers
+from pagelens.views import numbers, sentences
+from pagelens.views.colours import model_colour
+from pagelens.views.markup import render
 from pagelens.views.scene import Scene
-from pagelens.views.tables import Cell, Column, Table, metric_column, model_cell, score_cell, text_column
+from pagelens.views.tables import Bar, Cell, Column, Table, metric_column, model_cell, score_cell, text_column
+from pagelens.views.verdicts import how_sure
+
+CLOSE = "≈"
 
 
 def shown_metrics(scores: AnyScores, *, further: bool = False) -> list[AnyMetric]:
     """The ranking metric, then the benchmark's own. The further ones only on request."""
     own = scores.applicable(core=True) + (scores.applicable(core=False) if further else [])
     return list(dict.fromkeys([scores.ranking_metric, *own]))
+
+
+def verdict(scene: Scene[AnyScores]) -> Markup:
+    """Who leads and how sure that is, with the way to where the leader fails."""
+    scores, links = scene.scores, []
+    if len(ranked := scores.ranked()) > 1:
+        pair = {"a": str(ranked[1]), "b": str(ranked[0])}
+        first, second = map(scores.label, ranked[:2])
+        partition = scene.partition if len(scores.partitions) > 1 else None
+        broke = scene.link("compare#disagreement", **pair, partition=partition, change="broke")
+        links = [
+            ("Compare the top two", scene.link("compare", **pair, partition=partition)),
+            (f"Pages that {first} gets wrong and {second} gets right", broke),
+        ]
+    lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
+    return render("verdict", lead=lead, more=[how_sure(scores, scene.partition)], links=links)
 
 
 def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
@@ -37,19 +63,88 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
             link=pages_behind(scene, model, metric) if value is not None else "",
         )
 
+    certainty, costs = _certainty(scene), _costs(scores)
+
     def row(model: ModelId) -> list[Cell]:
         coverage = scores.coverage(model)
-        partial = "wrong" if coverage.answered < coverage.total else ""
+        first, *others = (score(model, metric) for metric in metrics)
         return [
             model_cell(scores, model),
-            *(score(model, metric) for metric in metrics),
-            Cell(str(coverage), style=partial),
+            first,
+            *certainty.row(model),
+            *others,
+            *costs.row(model),
+            Cell(str(coverage), style="wrong" if coverage.answered < coverage.total else ""),
         ]
 
+    first, *others = map(metric_column, metrics)
     answered = Column("Answered", "coverage", "Whatever a model left unanswered counts against it.")
-    return Table(
-        "Leaderboard", [text_column("Model"), *map(metric_column, metrics), answered], scores.standings(), row
-    )
+    columns = [text_column("Model"), first, *certainty.columns, *others, *costs.columns, answered]
+    return Table("Leaderboard", columns, scores.standings(), row)
+
+
+def closeness(scene: Scene[AnyScores]) -> str:
+    """What the mark of a close model means, if any has it."""
+    if any(_is_close(standing) for standing in against_leader(scene.scores, scene.partition).values()):
+        return f"{CLOSE} marks a model that cannot be told from the leader."
+    return ""
+
+
+class _Columns(NamedTuple):
+    columns: list[Column]
+    row: Callable[[ModelId], list[Cell]]
+
+
+def _certainty(scene: Scene[AnyScores]) -> _Columns:
+    """The ranking metric's interval, and whether a model can be told from the leader."""
+    scores, metric = scene.scores, scene.scores.ranking_metric
+    standings = against_leader(scores, scene.partition)
+    ends = [end for standing in standings.values() for end in standing.interval or ()]
+
+    def row(model: ModelId) -> list[Cell]:
+        standing = standings.get(model)
+        if standing is None or standing.interval is None:
+            return [
+                Cell(None, "" if standing else None, detail="too few to say" * bool(standing)),
+                *[Cell(None)] * 3,
+            ]
+        colour = model_colour(scores, model)
+        text = " to ".join(numbers.shown(metric, end) for end in standing.interval)
+        test = (
+            ""
+            if standing.p is None
+            else f"Against the leader, {numbers.p_value(standing.p)} (Holm-corrected)."
+        )
+        drawn = Cell(
+            None,
+            f"{CLOSE} {text}" if _is_close(standing) else text,
+            detail=f"{text} {CLOSE} leader" if _is_close(standing) else text,
+            hint=test,
+            bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
+        )
+        return [drawn, *map(Cell, (*standing.interval, standing.p))]
+
+    hint = f"Where “{metric.title}” would probably lie on more of the same {scores.item_noun(metric)[1]}."
+    where = sentences.in_partition(scores, scene.partition).strip()
+    columns = [Column("95% interval", hint=hint, detail=where, numeric=False, only="screen")]
+    names = (f"{name} {where}".strip() for name in ("low", "high", "p_against_leader"))
+    return _Columns([*columns, *(Column(name, only="file") for name in names)], row)
+
+
+def _is_close(standing: Standing) -> bool:
+    return standing.p is not None and not standing.differs
+
+
+def _costs(scores: AnyScores) -> _Columns:
+    """Seconds and credits, where any model has them."""
+    costs = {model: scores.cost(model) for model in scores.models} if isinstance(scores, SplitScores) else {}
+    known = [name for name in Cost._fields if any(getattr(cost, name) is not None for cost in costs.values())]
+
+    def cell(amount: float | None) -> Cell:
+        return Cell(amount, None if amount is None else f"{amount:,.{2 if amount < 10 else 0}f}")
+
+    columns = [Column(name.capitalize(), f"{name}_per_document", detail="per document") for name in known]
+    return _Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])
 
 
 def pages_behind(scene: Scene[AnyScores], model: ModelId, metric: AnyMetric) -> str:

@@ -1,10 +1,11 @@
 """What every view is drawn from: the scores, a way to get pictures, and a way to link."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
 from urllib.parse import urlencode
 
+from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.scores import WHOLE
 from pagelens.scoring.splitting.records import Document
@@ -51,6 +52,18 @@ class Scene(Generic[KindOfScores]):
     def of(self, scores: OtherScores) -> "Scene[OtherScores]":
         """The same scene with other scores, or with these once their kind is known."""
         return Scene(scores, self.pictures, self.partition, self.selection)
+
+    def with_models(self, *models: ModelId) -> Self:
+        """The scene of just these models. Its links add them to the selection, where that lacks one."""
+        selection = self.selection
+        if selection is not None and not set(models) <= set(self.scores.models):
+            shown = dict.fromkeys([*self.scores.models, *models])
+            sets = list(dict.fromkeys(model.results for model in shown))
+            selection = {**selection, "sets": sets, "models": [str(model) for model in shown]}
+        return replace(self, scores=cast(KindOfScores, self.scores.of_models(models)), selection=selection)
+
+    def in_partition(self, partition: str) -> Self:
+        return replace(self, partition=partition)
 
     def link(self, page: str, /, **parameters: object) -> str:
         """To a page of the app, or with `page#section` to a section of one."""

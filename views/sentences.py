@@ -6,11 +6,17 @@ from collections.abc import Sequence
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
+from pagelens.scoring.scores import Scores
 from pagelens.scoring.settings import AP_DENOMINATORS
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.numbers import gap, shown
 
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
+SUSPECTS = (
+    "Where all the chosen models agree with each other, and against the truth. "
+    "Either they share a weakness, or the label is wrong."
+)
+TOO_FEW_TO_AGREE = "Agreement takes two models. Choose more on the left."
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:
@@ -36,8 +42,8 @@ def extent(scores: AnyScores) -> str:
     return ", ".join(parts + ["synthetic data"] * scores.benchmark.config.synthetic)
 
 
-def method(scores: AnyScores) -> str:
-    """The settings behind the figures."""
+def method(scores: AnyScores, *, medians: bool = True) -> str:
+    """The settings behind the figures. Without `medians`, they are those of one partition."""
     settings, parts = scores.settings, []
     if isinstance(scores, SplitScores):
         within = (
@@ -47,7 +53,7 @@ def method(scores: AnyScores) -> str:
             f"Segments match when {100 * settings.iou:g}% of their pages overlap, and cuts {within}."
         )
     else:
-        if len(scores.partitions) > 1:
+        if medians and len(scores.partitions) > 1:
             parts.append(f"Each score is the median of {len(scores.partitions)} partitions.")
         if scores.retrievers:
             parts.append(ap_choice(scores))
@@ -83,5 +89,5 @@ def lead(scores: AnyScores) -> str:
     return f"{scores.label(ranked[0])} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
 
 
-def in_partition(scores: AnyScores, partition: str) -> str:
+def in_partition(scores: Scores, partition: str) -> str:
     return f" in partition {partition}" if len(scores.partitions) > 1 else ""

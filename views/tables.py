@@ -1,8 +1,9 @@
 """A table, declared once and drawn as HTML or saved as CSV. Rows are made only when they are wanted."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import compress
+from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 
@@ -24,6 +25,36 @@ class Column:
     detail: str = ""
     numeric: bool = True
     colour: str = ""
+    only: Literal["screen", "file", None] = None
+    """A drawing belongs on the screen alone, and the figures behind it in the file."""
+
+
+class Bar(NamedTuple):
+    """A value with its interval, or a solid bar from zero. Positions run from 0 to 1 across the cell."""
+
+    value: float
+    low: float
+    high: float
+    zero: float | None
+    solid: bool
+    colour: str
+
+    @classmethod
+    def within(
+        cls,
+        span: tuple[float, float],
+        value: float,
+        interval: tuple[float, float] | None = None,
+        *,
+        zero: float | None = None,
+        solid: bool = False,
+        colour: str = "",
+    ) -> "Bar":
+        def at(number: float) -> float:
+            return round((number - span[0]) / (span[1] - span[0]), 3) if span[1] > span[0] else 0.5
+
+        low, high = sorted((0, value)) if solid else interval or (value, value)
+        return cls(at(value), at(low), at(high), None if zero is None else at(zero), solid, colour)
 
 
 @dataclass(frozen=True)
@@ -40,6 +71,7 @@ class Cell:
     """From 0 to 1: how strongly the cell is tinted."""
     style: str = ""
     """One of best, right, wrong and faint."""
+    bar: Bar | None = None
 
     def __str__(self) -> str:
         if self.text is not None:
@@ -60,11 +92,19 @@ class Table:
     """One of plain, prose, heat and matrix."""
 
     def html(self, part: slice = slice(None)) -> Markup:
-        return render("table", table=self, rows=map(self.row, self.items[part]))
+        columns, rows = self.without("file", part)
+        return render("table", table=self, columns=columns, rows=rows)
 
     def csv(self) -> str:
-        header = [column.key or column.title for column in self.columns]
-        return csv_text([header, *([cell.value for cell in self.row(item)] for item in self.items)])
+        columns, rows = self.without("screen")
+        header = [column.key or column.title for column in columns]
+        return csv_text([header, *([cell.value for cell in row] for row in rows)])
+
+    def without(self, only: str, part: slice = slice(None)) -> tuple[list[Column], Iterator[list[Cell]]]:
+        """The columns and rows, less the columns that are only for the "screen" or for the "file"."""
+        kept = [column.only != only for column in self.columns]
+        rows = (list(compress(self.row(item), kept)) for item in self.items[part])
+        return list(compress(self.columns, kept)), rows
 
 
 def text_column(title: str) -> Column:
@@ -72,8 +112,7 @@ def text_column(title: str) -> Column:
 
 
 def metric_column(metric: AnyMetric) -> Column:
-    arrow = "↑ higher" if metric.higher_is_better else "↓ lower"
-    return Column(metric.title, metric.key, numbers.definition(metric), f"{arrow} is better")
+    return Column(metric.title, metric.key, numbers.definition(metric), numbers.arrow(metric))
 
 
 def model_column(scores: Scores, model: ModelId, *, numeric: bool = True) -> Column:

@@ -57,14 +57,24 @@ def flag(name: str, default: bool = False) -> bool:
     return {"1": True, "0": False}.get(st.query_params.get(name, ""), default)
 
 
-def bound(name: str, value: object, *, default: object = None, drops: Sequence[str] = ()) -> dict[str, Any]:
-    """The arguments that make a widget show a value, and write a change of it to the URL."""
+def bound(
+    name: str,
+    value: object,
+    *,
+    default: object = None,
+    drops: Sequence[str] = (),
+    keeps: Mapping[str, object] | None = None,
+) -> dict[str, Any]:
+    """The arguments that make a widget show a value, and write a change of it to the URL.
+
+    The change `drops` some parameters, and `keeps` others at values that were defaults until then.
+    """
     key = f"url_{name}"
     st.session_state[key] = value
 
     def write() -> None:
         chosen = st.session_state[key]
-        update({name: None if chosen == default else chosen}, drops)
+        update({**(keeps or {}), name: None if chosen == default else chosen}, drops)
 
     return {"key": key, "on_change": write}
 
@@ -77,11 +87,26 @@ def select(
     *,
     shown: Callable[[Option], str] = str,
     drops: Sequence[str] = (),
+    keeps: Mapping[str, object] | None = None,
     **widget: Any,
 ) -> Option:
     """A select box. Streamlit tells options apart by their labels, so `shown` must keep them distinct."""
     chosen = choice(name, options, options[0] if default is None else default)
-    st.selectbox(label, options, format_func=shown, **bound(name, chosen, drops=drops), **widget)
+    st.selectbox(label, options, format_func=shown, **bound(name, chosen, drops=drops, keeps=keeps), **widget)
+    return chosen
+
+
+def tabs(label: str, name: str, titles: Mapping[Option, str], default: Option | None = None) -> Option:
+    """Streamlit reads the titles as Markdown, so they must hold no user's text."""
+    chosen = choice(name, list(titles), next(iter(titles)) if default is None else default)
+    st.segmented_control(
+        label,
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(name, chosen),
+    )
     return chosen
 
 

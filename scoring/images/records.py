@@ -37,6 +37,10 @@ class Catalogue:
     def positions(self) -> dict[str, int]:
         return dict(zip(self.ids, range(len(self.ids)), strict=True))
 
+    def of_class(self, images: Ints, name: str) -> Ints:
+        """Those of some images that have a class. With no name, all."""
+        return images[self.labels[images] == self.classes.index(name)] if name else images
+
     def class_name(self, image: int) -> str:
         return self.classes[self.labels[image]] if image >= 0 and self.labels[image] >= 0 else ""
 

@@ -41,9 +41,6 @@ class ImageScores(Scores):
         self.classifiers = [model for model in self.models if benchmark.results[model].predictions]
         self.retrievers = [model for model in self.models if benchmark.results[model].retrievals]
 
-    def with_settings(self, settings: Settings) -> "ImageScores":
-        return ImageScores(self.benchmark, self.models, settings)
-
     def classification(self, model: ModelId, partition: str) -> Classification:
         """A classifier's answers on the images that are scored."""
         whole = self._classification(model, partition)

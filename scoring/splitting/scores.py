@@ -36,9 +36,6 @@ class SplitScores(Scores):
     def __init__(self, benchmark: SplitBenchmark, models: Sequence[ModelId], settings: Settings) -> None:
         super().__init__(benchmark, models, settings)
 
-    def with_settings(self, settings: Settings) -> "SplitScores":
-        return SplitScores(self.benchmark, self.models, settings)
-
     @cached_property
     def in_scope(self) -> Mask:
         """By document: whether it is scored."""

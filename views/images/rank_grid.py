@@ -45,9 +45,7 @@ def ordered_queries(scene: Scene[ImageScores], model: ModelId, order: str, class
     if tally is None:
         return np.zeros(0, dtype=int)
     queries = tally.items[np.argsort(tally.per_item * {"worst": 1, "best": -1}.get(order, 0), kind="stable")]
-    return (
-        queries[catalogue.labels[queries] == catalogue.classes.index(class_name)] if class_name else queries
-    )
+    return catalogue.of_class(queries, class_name)
 
 
 def retrieval_summary(scene: Scene[ImageScores]) -> str:

@@ -32,13 +32,13 @@ def excerpt(
     scene: Scene[SplitScores],
     position: int,
     models: Sequence[ModelId],
-    page: int,
+    page: int | None,
     caption: str = "",
     length: int = EXCERPT_PAGES,
 ) -> Markup:
     """A few pages around one, with a link to that page in the whole strip."""
     document = scene.scores.benchmark.documents[position]
-    first = max(1, min(page - (length - 1) // 2, document.page_count - length + 1))
+    first = max(1, min((page or 1) - (length - 1) // 2, document.page_count - length + 1))
     pages = range(first, min(first + length, document.page_count + 1))
     data = strip_data(scene, position, models, pages) | {"selected": page}
     return render(

@@ -3,6 +3,7 @@
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.splitting.alignment import type_codes
+from pagelens.scoring.splitting.cases import surplus_segments
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.records import Segment, page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
@@ -47,16 +48,9 @@ def segment_table(scene: Scene[SplitScores], position: int) -> Table:
         (s, index, None) for index, s in enumerate(document.truth)
     ]
     for model in models:
-        layout, found = scores.matches(model).alignment.predicted, outcomes(scores.matches(model))
+        layout, surplus = scores.matches(model).alignment.predicted, surplus_segments(scores.matches(model))
         own = layout.segments_of(position)
-        for index in range(own.start, own.stop):
-            partner = found.predicted_partner[index]
-            # A piece beside a matched segment shows in no true segment's row.
-            beside_match = (
-                found.predicted[index] != Outcome.MATCHED and found.true[partner] == Outcome.MATCHED
-            )
-            if found.predicted[index] == Outcome.SPURIOUS or beside_match:
-                entries.append((layout.segments[index], index, model))
+        entries += [(layout.segments[i], i, model) for i in range(own.start, own.stop) if surplus[i]]
 
     def answer(model: ModelId, index: int) -> Cell:
         alignment, found = scores.matches(model).alignment, outcomes(scores.matches(model))

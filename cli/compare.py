@@ -1,0 +1,68 @@
+"""`pagelens compare`"""
+
+from typing import Annotated
+
+import typer
+
+from pagelens import scoring
+from pagelens.cli.options import AsJson, Folder, with_settings
+from pagelens.cli.terminal import (
+    FAILED,
+    complain,
+    figure,
+    print_json,
+    print_notes,
+    print_table,
+    say,
+    showing_progress,
+)
+from pagelens.scoring.comparison import Comparison
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.settings import Settings
+from pagelens.views import sentences, verdicts
+
+
+@with_settings
+def compare(
+    folder: Folder,
+    a: Annotated[str, typer.Argument(metavar="A", help="The baseline: MODEL, or SET/MODEL.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The model to judge.")],
+    as_json: AsJson = False,
+    fail_on_regression: Annotated[
+        bool, typer.Option("--fail-on-regression", help="Exit 1 if B is worse on the ranking metric.")
+    ] = False,
+    partition: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default, A's median partition.")
+    ] = None,
+    *,
+    settings: Settings,
+) -> None:
+    """Say whether B is better than A, and how sure that is."""
+    with showing_progress():
+        scores = scoring.score(folder, settings, models=[a, b])
+        comparison = scoring.compare(scores, a, b, partition)
+    failed = fail_on_regression and comparison.is_regression
+    if as_json:
+        print_json(comparison.to_json())
+    else:
+        _print_comparison(scores, comparison)
+    if failed:
+        complain(f"Regression: {comparison.b} is worse than {comparison.a} on {scores.ranking_metric.key}.")
+        raise typer.Exit(FAILED)
+
+
+def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
+    say(f"A is {comparison.a}, and B is {comparison.b}. {sentences.method(scores, medians=False)}")
+    say()
+    rows = [["metric", "A", "B", "B - A", "95% interval", "p", "wins", "ties", "losses"]]
+    for key, found in comparison.differences.items():
+        interval = " to ".join(f"{end:+.4f}" for end in found.interval or ()) or "too few items"
+        figures = [figure(found.a), figure(found.b), f"{found.value:+.4f}", interval, figure(found.p)]
+        name = key + " (lower is better)" * (not found.metric.higher_is_better)
+        rows.append([name, *figures, *map(str, found.record)])
+    print_table(rows)
+    say()
+    said = [verdicts.who_leads(comparison, comparison.main), verdicts.across_partitions(comparison)]
+    for sentence in filter(None, [*said, verdicts.dissent(comparison), verdicts.unanswered(scores)]):
+        say(sentence)
+    print_notes(scores.notes)

@@ -1,0 +1,56 @@
+"""The parts of the Errors page for images."""
+
+import streamlit as st
+
+from pagelens.components import blocks, pickers
+from pagelens.scoring.images.cases import failed_by_all, voters
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.notes import counted
+from pagelens.views.images import errors
+from pagelens.views.images.classes import classification_summary, images_of
+from pagelens.views.images.rank_grid import queries_per_page, rank_grids
+from pagelens.views.images.tiles import gallery
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene
+from pagelens.views.sentences import SUSPECTS, TOO_FEW_TO_AGREE
+
+
+def mistakes(scene: Scene[ImageScores]) -> None:
+    scores = scene.scores
+    with blocks.row():
+        model = pickers.model(scores, [m for m in scores.standings() if m in scores.classifiers], width=320)
+        pickers.partition(scene, width=260)
+    blocks.section("Most confused classes", classification_summary(scene, model))
+    blocks.table("pairs", errors.confused_pairs(scene, model), 8)
+
+    images, description = images_of(scene, model, "", "")
+    blocks.section("Most confident mistakes", description)
+    blocks.listing("mistakes", images.tolist(), 21, lambda shown: gallery(scene, shown, [model]))
+
+
+def failed_queries(scene: Scene[ImageScores]) -> None:
+    scores = scene.scores
+    pickers.partition(scene, width=260)
+    queries, models = failed_by_all(scores, scene.partition).tolist(), scores.ranked(scores.metric("map"))
+    blocks.section(
+        "Queries that every model fails",
+        f"For {counted(len(queries), 'query', 'queries')}, no model has a relevant result "
+        f"in its top {scores.settings.k}.",
+    )
+    size = queries_per_page(scores, scores.retrievers)
+    blocks.listing("queries", queries, size, lambda shown: rank_grids(scene, shown, models))
+
+
+def suspect_labels(scene: Scene[ImageScores]) -> None:
+    scores = scene.scores
+    pickers.partition(scene, width=260)
+    table, models = errors.suspect_table(scene), voters(scores)
+    retrievers = " A model without predictions says the class of its first result."
+    blocks.section("Suspect labels", SUSPECTS + retrievers * (models != scores.classifiers))
+    if not table.items:
+        blocks.text("none", TOO_FEW_TO_AGREE if len(models) < 2 else "There is no such image.")
+        return
+    pictures = st.container()
+    tiles = [errors.suspect_tile(scene, suspect) for suspect in blocks.table("suspects", table, 14)]
+    with pictures:
+        blocks.show("suspect images", render("gallery", tiles=tiles, wide=False))

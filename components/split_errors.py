@@ -1,0 +1,72 @@
+"""The parts of the Errors page for splitting."""
+
+from pagelens.components import blocks, pickers
+from pagelens.components.state import url
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.splitting.cases import cases_of_kind
+from pagelens.scoring.splitting.errors import ERROR_KINDS
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views.confusion import NO_ANSWER
+from pagelens.views.scene import Scene
+from pagelens.views.sentences import SUSPECTS, TOO_FEW_TO_AGREE
+from pagelens.views.splitting import errors
+
+_EXCERPTS = 5
+
+
+def typed_models(scores: SplitScores) -> list[ModelId]:
+    return [model for model in scores.standings() if scores.matches(model).alignment.typed]
+
+
+def kinds(scene: Scene[SplitScores]) -> None:
+    scores = scene.scores
+    model = pickers.model(scores, scores.standings(), width=320)
+    blocks.section("By kind", errors.reconciliation(scores, model))
+    blocks.table("kinds", errors.kind_table(scene, model))
+    if (by_type := errors.kind_by_type_table(scene, model)).items:
+        blocks.section("By type", "Unmatched segments, true and predicted together. A cell opens its pages.")
+        blocks.table("by-type", by_type, 10)
+
+    with blocks.row():
+        blocks.section("The pages", "Each error once, however many segments it takes in.", key="cases")
+        usual = errors.commonest_kind(scores, model)
+        kind = url.select("Kind", "kind", list(ERROR_KINDS), usual, width=190)
+        name = pickers.one_or_all("Type", "type", sorted(by_type.items), width=240) if by_type.items else ""
+    blocks.listing(
+        "cases",
+        cases_of_kind(scores, model, kind, name),
+        _EXCERPTS,
+        lambda cases: errors.case_excerpts(scene, cases, [model]),
+        "This model makes no such error.",
+    )
+
+
+def page_types(scene: Scene[SplitScores]) -> None:
+    scores = scene.scores
+    model = pickers.model(scores, typed_models(scores), width=320)
+    matrix = errors.page_confusion(scene, model)
+    blocks.section(matrix.name, "In pages. Each cell opens them, and the diagonal is right.", key="matrix")
+    blocks.table("matrix", matrix)
+
+    with blocks.row():
+        blocks.section("The pages", "The longest stretch first.", key="cases")
+        names = [*scores.benchmark.all_types, NO_ANSWER]
+        true = pickers.one_or_all("True type", "true", names, width=230)
+        predicted = pickers.one_or_all("Predicted type", "predicted", names, width=230)
+    blocks.listing(
+        "cases",
+        errors.confused_pages(scores, model, true, predicted),
+        _EXCERPTS,
+        lambda stretches: errors.stretch_excerpts(scene, stretches, model),
+        "There is no such page.",
+    )
+
+
+def suspect_labels(scene: Scene[SplitScores]) -> None:
+    table = errors.suspect_table(scene)
+    blocks.section("Suspect labels", SUSPECTS)
+    if not table.items:
+        blocks.text("none", TOO_FEW_TO_AGREE if len(scene.scores.models) < 2 else "There is no such place.")
+        return
+    shown = blocks.table("suspects", table, _EXCERPTS)
+    blocks.show("suspect pages", errors.suspect_excerpts(scene, shown))

@@ -1,0 +1,85 @@
+"""Whether B is better than A, and on which pages."""
+
+import streamlit as st
+
+from pagelens.components import blocks, pickers
+from pagelens.components.disagreement import disagreement
+from pagelens.components.shell import Page
+from pagelens.components.state import url
+from pagelens.scoring.comparison import Comparison, compare
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.images.scores import is_classification
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.runs import repeated_runs
+from pagelens.views import runs, sentences, verdicts
+from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
+from pagelens.views.leaderboard import shown_metrics
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene
+
+
+def draw(scene: Scene[AnyScores]) -> None:
+    scores = scene.scores
+    if len(scores.benchmark.results) < 2:
+        blocks.heading("Compare", "That takes two models. Save another one under results/<set>/<model>/.")
+        return
+    blocks.heading("Compare", sentences.method(scores, medians=False))
+    with blocks.row():
+        a, b = pickers.two_models(scores)
+        pair = scene.with_models(a, b)
+        partition = pickers.partition(pair, typical_of=a)
+    comparison = compare(pair.scores, a, b, partition)
+    pair = pair.in_partition(partition)
+
+    more = [verdicts.across_partitions(comparison), verdicts.dissent(comparison)]
+    lead = verdicts.who_leads(comparison, comparison.main)
+    blocks.show(
+        "verdict", render("verdict", lead=lead, more=[*more, verdicts.unanswered(pair.scores)], links=[])
+    )
+    if comparison.differences:
+        table = difference_table(comparison, shown_metrics(pair.scores, further=url.flag("further")))
+        blocks.table("differences", table, extras=lambda: url.toggle("More metrics", "further"))
+        _where(pair, comparison)
+    _runs(scene, b.name)
+
+
+def _where(scene: Scene[AnyScores], comparison: Comparison) -> None:
+    shared = [m for m in shown_metrics(scene.scores, further=True) if m.key in comparison.differences]
+    with blocks.row():
+        blocks.section("Where they differ", "Each point and bar opens its pages.", key="items")
+        metric = pickers.metric(shared, width=260, label_visibility="collapsed", drops=["point"])
+    if not is_classification(metric):  # an image is right or wrong, which makes only four points
+        _item_by_item(scene, comparison, metric)
+    if (groups := group_differences(scene, comparison, metric)).items:
+        blocks.section(groups.name, "The largest difference first.", key="groups")
+        blocks.table("groups", groups, 10)
+    disagreement(scene, comparison, metric, groups.items)
+
+
+def _item_by_item(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> None:
+    found, point = ItemScores.of(comparison, metric), url.number("point", -1, 0, 10**6)
+    left, right = st.columns([2, 3])
+    with left:
+        blocks.show("scatter", scatter(scene, comparison, found))
+    with right:
+        blocks.table("items", item_table(scene, comparison, found, point), 8)
+        if point >= 0:
+            st.button("These are one point's. List all", on_click=url.update, args=({"point": None},))
+
+
+def _runs(scene: Scene[AnyScores], preferred: str) -> None:
+    if not (repeated := repeated_runs(scene.scores.benchmark)):
+        return
+    with blocks.row():
+        title = st.container()
+        first = preferred if preferred in repeated else None
+        name = url.select("Runs of", "runs", list(repeated), first, width=260)
+    of_runs = scene.with_models(*repeated[name])
+    with title:
+        blocks.section("From run to run", runs.run_summary(of_runs))
+    blocks.table("spread", runs.run_spread(of_runs.scores, shown_metrics(of_runs.scores)))
+    if (changing := runs.changing_table(of_runs)).items:
+        blocks.table("changing", changing, 10)
+
+
+PAGE = Page("compare", "Compare", "compare_arrows", draw)

@@ -1,0 +1,84 @@
+"""The images behind a count: disagreements, queries that fail everywhere, and suspect labels."""
+
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from pagelens.scoring.arrays import Ints
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.comparison import Change, paired
+from pagelens.scoring.images.records import NOTHING
+from pagelens.scoring.images.scores import ImageScores, is_classification
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.metric import AnyMetric
+
+
+class Suspect(NamedTuple):
+    image: int
+    models_say: str
+    confidence: float
+    """The least of the models' confidences. NaN where none was saved."""
+
+
+def disagreements(
+    scores: ImageScores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str
+) -> dict[Change, Ints]:
+    """Images by which of two models is right, the plainest first. A query is right if its first result is."""
+    keys = ("accuracy", "accuracy") if is_classification(metric) else ("nearest_neighbour_accuracy", "map")
+    verdicts, grades = (paired(scores, a, b, scores.metric(key), partition) for key in keys)
+    assert verdicts and grades
+    by_a, by_b = (tally.per_item > 0 for tally in verdicts)
+    of_a, of_b = (tally.per_item for tally in grades)
+    changes: dict[Change, tuple[np.ndarray, np.ndarray]] = {
+        "fixed": (~by_a & by_b, of_a - of_b),
+        "broke": (by_a & ~by_b, of_b - of_a),
+        "both": (~by_a & ~by_b, of_a + of_b),
+    }
+    return {
+        change: verdicts[0].items[chosen][np.argsort(order[chosen], kind="stable")]
+        for change, (chosen, order) in changes.items()
+    }
+
+
+def failed_by_all(scores: ImageScores, partition: str) -> Ints:
+    """The queries for which no model has a relevant result in its top K."""
+    tallies = [scores.tally(model, scores.metric("precision"), partition) for model in scores.retrievers]
+    failed = [tally.items[tally.per_item == 0] for tally in tallies if tally]
+    return reduce(np.intersect1d, failed) if failed else np.zeros(0, dtype=int)
+
+
+def voters(scores: ImageScores) -> list[ModelId]:
+    """The models that have a say on labels: the classifiers if there are two, or else the retrievers too."""
+    if len(scores.classifiers) > 1 or not scores.benchmark.catalogue.classes:
+        return scores.classifiers
+    return [model for model in scores.models if model in scores.classifiers or model in scores.retrievers]
+
+
+@memoised
+def suspects(scores: ImageScores, partition: str) -> list[Suspect]:
+    """Test images that all models put in one class, which is not their label. The surest come first."""
+    catalogue, models = scores.benchmark.catalogue, voters(scores)
+    if len(models) < 2:
+        return []
+    votes = np.full((len(models), len(catalogue)), NOTHING)
+    confidence = np.full(len(catalogue), np.nan)
+    for vote, model in zip(votes, models, strict=True):
+        if model in scores.classifiers:
+            answers = scores.classification(model, partition)
+            known = answers.predicted < len(catalogue.classes)
+            vote[answers.images] = np.where(known, answers.predicted, NOTHING)
+            confidence[answers.images] = np.fmin(confidence[answers.images], answers.confidence)
+        else:
+            retrieval = scores.retrieval(model, partition)
+            first = retrieval.results[:, 0]
+            known = (first >= 0) & (first < len(catalogue))
+            vote[retrieval.queries[known]] = catalogue.labels[first[known]]
+    said = votes[0]
+    images = np.flatnonzero(
+        (votes == said).all(axis=0) & (said >= 0) & (catalogue.labels >= 0) & (said != catalogue.labels)
+    )
+    return [
+        Suspect(image, catalogue.classes[said[image]], float(confidence[image]))
+        for image in images[np.argsort(-confidence[images], kind="stable")].tolist()
+    ]

@@ -1,0 +1,199 @@
+"""Two models side by side: by metric, by type or class, and item by item."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.comparison import Comparison, Difference, paired
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.images.scores import ImageScores, is_classification
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.notes import counted
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views import numbers
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene
+from pagelens.views.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
+
+_FINE_STEPS, _COARSE_STEPS, _FEW_ITEMS = 100, 40, 300
+
+
+def compare_link(scene: Scene[AnyScores], comparison: Comparison, section: str = "", **more: object) -> str:
+    return scene.link(
+        f"compare#{section}".rstrip("#"),
+        a=str(comparison.a),
+        b=str(comparison.b),
+        partition=comparison.partition if len(scene.scores.partitions) > 1 else None,
+        **more,
+    )
+
+
+def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
+    differences = [found for metric in metrics if (found := comparison.differences.get(metric.key))]
+    reach: dict[str, float] = defaultdict(float)
+    for found in differences:
+        ends = (found.value, *(found.interval or ()))
+        reach[found.metric.unit] = max(reach[found.metric.unit], *map(abs, ends))
+
+    def row(found: Difference) -> list[Cell]:
+        metric, (low, high) = found.metric, found.interval or (None, None)
+        unit = "pages" if metric.unit == "pages" else "points"
+        ends = " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items"
+        span = (-reach[metric.unit], reach[metric.unit])
+        return [
+            Cell(metric.title, hint=numbers.definition(metric), detail=numbers.arrow(metric)),
+            score_cell(metric, found.a),
+            score_cell(metric, found.b),
+            Cell(found.value, numbers.signed(metric, found.value), detail=unit),
+            Cell(None, "", detail=ends, bar=Bar.within(span, found.value, found.interval, zero=0)),
+            *map(Cell, (low, high, found.p, *found.record)),
+            Cell(None, " / ".join(f"{count:,}" for count in found.record)),
+            _verdict(found),
+        ]
+
+    columns = [
+        text_column("Metric"),
+        *_model_columns(comparison),
+        Column("B − A", "difference"),
+        Column("95% interval", hint="Of the difference. The rule is zero.", numeric=False, only="screen"),
+        *(Column(name, only="file") for name in ("low", "high", "p", "wins", "ties", "losses")),
+        Column("B wins / ties / loses", hint="Counted item by item.", only="screen"),
+        text_column("Verdict"),
+    ]
+    return Table("Differences", columns, differences, row)
+
+
+def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Table:
+    """B's gain on each type or class, the largest either way first."""
+    scores, models = scene.scores, (comparison.a, comparison.b)
+    if isinstance(scores, SplitScores):
+        noun, title = "Type", "F1"
+        of_a, of_b = (
+            {name: row["f1"] for name, row in scores.type_scores(model).items() if row["true"]}
+            for model in models
+        )
+    else:
+        noun, title = "Class", metric.title
+        of_a, of_b = (scores.by_class(model, metric, comparison.partition) for model in models)
+    gains = {name: of_b[name] - value for name, value in of_a.items() if name in of_b}
+    reach = max(map(abs, gains.values()), default=0)
+
+    def row(name: str) -> list[Cell]:
+        gain = gains[name]
+        change = "fixed" if gain > 0 else "broke" if gain < 0 else "both"
+        link = compare_link(scene, comparison, "disagreement", group=name, change=change, show=metric.key)
+        return [
+            Cell(name, link=link),
+            share_cell(of_a[name]),
+            share_cell(of_b[name]),
+            Cell(gain, numbers.points(gain)),
+            Cell(None, "", link=link, hint=name, bar=Bar.within((-reach, reach), gain, zero=0, solid=True)),
+        ]
+
+    columns = [text_column(noun), *_model_columns(comparison), Column("B − A", "difference", detail="points")]
+    columns.append(Column("← A better · B better →", numeric=False, only="screen"))
+    return Table(f"{title} by {noun.lower()}", columns, sorted(gains, key=lambda n: -abs(gains[n])), row)
+
+
+class ItemScores(NamedTuple):
+    """Both models' score on each item, and the point of the scatter that it falls on."""
+
+    metric: AnyMetric
+    items: Ints
+    a: Floats
+    b: Floats
+    top: float
+    steps: int
+
+    @classmethod
+    def of(cls, comparison: Comparison, metric: AnyMetric) -> "ItemScores":
+        pair = paired(comparison.scores, comparison.a, comparison.b, metric, comparison.partition)
+        assert pair is not None
+        a, b = (tally.per_item for tally in pair)
+        steps = _FINE_STEPS if len(a) <= _FEW_ITEMS else _COARSE_STEPS
+        return cls(metric, pair[0].items, a, b, float(max(1, a.max(), b.max())), steps)
+
+    @property
+    def points(self) -> Ints:
+        across, up = (np.rint(side / self.top * self.steps).astype(int) for side in (self.a, self.b))
+        return np.asarray(across * (self.steps + 1) + up)
+
+
+def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) -> Markup:
+    """A point opens its item. Items that fall on one spot share a larger point, which lists them."""
+    scores, metric, link = scene.scores, found.metric, _item_link(scene, comparison, found.metric)
+    dots = []
+    points, firsts, counts = np.unique(found.points, return_index=True, return_counts=True)
+    for point, first, count in zip(points.tolist(), firsts.tolist(), counts.tolist(), strict=True):
+        item, a, b = int(found.items[first]), float(found.a[first]), float(found.b[first])
+        name = scores.item_name(item) if count == 1 else f"{counted(count, *scores.item_noun(metric))} near"
+        listing = compare_link(scene, comparison, "items", point=point, show=metric.key)
+        dots.append(
+            {
+                "place": [100 * step / found.steps for step in divmod(point, found.steps + 1)],
+                "size": min(9 + 2.5 * np.log2(count), 26),
+                "title": f"{name}: A {numbers.shown(metric, a)}, B {numbers.shown(metric, b)}",
+                "link": link(item) if count == 1 else listing,
+            }
+        )
+    return render(
+        "scatter",
+        dots=sorted(dots, key=lambda dot: -dot["size"]),
+        names=[scores.label(model) for model in (comparison.a, comparison.b)],
+        ticks=[numbers.shown(metric, found.top * share).replace(".0%", "%") for share in (0, 0.5, 1)],
+        corners=["B better", "A better"][:: metric.sign],
+    )
+
+
+def item_table(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores, point: int = -1) -> Table:
+    """The items of one point, or all, the largest difference either way first."""
+    metric, link = found.metric, _item_link(scene, comparison, found.metric)
+    order = np.argsort(-np.abs(found.b - found.a), kind="stable")
+
+    def row(index: int) -> list[Cell]:
+        item, a, b = int(found.items[index]), float(found.a[index]), float(found.b[index])
+        name = Cell(scene.scores.item_name(item), link=link(item))
+        return [
+            name,
+            score_cell(metric, a),
+            score_cell(metric, b),
+            Cell(b - a, numbers.signed(metric, b - a)),
+        ]
+
+    noun = scene.scores.item_noun(metric)[0]
+    columns = [text_column(noun.capitalize()), Column("A"), Column("B"), Column("B − A", "difference")]
+    rows: Any = order[found.points[order] == point] if point >= 0 else order
+    return Table(f"Differences by {noun}", columns, rows.tolist(), row)
+
+
+def item_link(scene: Scene[AnyScores], metric: AnyMetric, item: int, **more: object) -> str:
+    name = scene.scores.item_name(item)
+    if not isinstance(scene.scores, ImageScores):
+        return scene.link("document", doc=name)
+    return scene.link(
+        "classification#images" if is_classification(metric) else "retrieval", image=name, **more
+    )
+
+
+def _item_link(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Callable[[int], str]:
+    partition = comparison.partition if len(scene.scores.partitions) > 1 else None
+    return lambda item: item_link(scene, metric, item, partition=partition)
+
+
+def _model_columns(comparison: Comparison) -> list[Column]:
+    names = [comparison.scores.label(model) for model in (comparison.a, comparison.b)]
+    return [Column(side, f"{side}: {name}", name, name) for side, name in zip("AB", names, strict=True)]
+
+
+def _verdict(found: Difference) -> Cell:
+    p = "" if found.p is None else numbers.p_value(found.p)
+    if not found.gain:
+        return Cell("A tie")
+    if not found.significant:
+        return Cell("Could be chance" if p else "Too few to tell", detail=p)
+    better = found.gain > 0
+    return Cell("B is better" if better else "B is worse", detail=p, style="right" if better else "wrong")

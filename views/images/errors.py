@@ -1,0 +1,56 @@
+"""What image models get wrong most, and the labels that they all doubt."""
+
+import math
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.cases import Suspect, suspects
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.views.confusion import name_of, pair_counts
+from pagelens.views.images.classes import images_link
+from pagelens.views.images.tiles import Line, Tile, image_tile
+from pagelens.views.scene import Scene
+from pagelens.views.tables import Bar, Cell, Column, Table, share_cell, text_column
+
+
+def confused_pairs(scene: Scene[ImageScores], model: ModelId) -> Table:
+    answers = scene.scores.classification(model, scene.partition)
+    counts = pair_counts(answers.true[~answers.right], answers.predicted[~answers.right])
+    most = max(counts.values(), default=0)
+
+    def row(pair: tuple[int, int]) -> list[Cell]:
+        true, predicted = (name_of(answers.classes, code) for code in pair)
+        return [
+            Cell(true),
+            Cell(predicted),
+            Cell(counts[pair], link=images_link(scene, model, true, predicted)),
+            Cell(None, "", bar=Bar.within((0, most), counts[pair], zero=0, solid=True)),
+            share_cell(counts[pair] / int((answers.true == pair[0]).sum())),
+            Cell(
+                counts[pair[::-1]], link=images_link(scene, model, predicted, true) * (pair[::-1] in counts)
+            ),
+        ]
+
+    columns = [text_column("True class"), text_column("Taken for"), Column("Images")]
+    columns += [Column("Against the commonest", numeric=False, only="screen"), Column("Of the true class")]
+    columns.append(Column("The other way round"))
+    return Table("Most confused classes", columns, [pair for pair, _ in counts.most_common()], row)
+
+
+def suspect_table(scene: Scene[ImageScores]) -> Table:
+    catalogue = scene.scores.benchmark.catalogue
+
+    def row(suspect: Suspect) -> list[Cell]:
+        confidence = None if math.isnan(suspect.confidence) else suspect.confidence
+        return [
+            *map(
+                Cell, (catalogue.ids[suspect.image], catalogue.class_name(suspect.image), suspect.models_say)
+            ),
+            Cell(confidence, None if confidence is None else f"{confidence:.2f}"),
+        ]
+
+    columns = [*map(text_column, ("Image", "The label says", "Every model says")), Column("Least confidence")]
+    return Table("Suspect labels", columns, suspects(scene.scores, scene.partition), row)
+
+
+def suspect_tile(scene: Scene[ImageScores], suspect: Suspect) -> Tile:
+    return image_tile(scene, suspect.image, [Line(f"All say: {suspect.models_say}")])
