@@ -14,6 +14,7 @@ from pagelens.components.state.launch import BUNDLED
 from pagelens.media.render import read_page
 
 Span = tuple[str, int, int]
+Splits = dict[str, list[Span]]
 TYPES = [f"type {number}" for number in range(12)]
 CLASS_COUNT = 16
 
@@ -44,13 +45,16 @@ def noisy_split(truth: list[Span], error_rate: float, chance: random.Random) -> 
 def split_folder(folder: Path, documents: int, pages: int, models: int = 2) -> Path:
     chance = random.Random(0)
     truth = {f"d{number}": true_split(pages, chance) for number in range(documents)}
-    tables = {"truth.csv": truth}
-    for model in range(models):
-        rate = 0.1 * (model + 1)
-        tables[f"results/synthetic/m{model}.csv"] = {
-            name: noisy_split(spans, rate, chance) for name, spans in truth.items()
-        }
-    for path, splits in tables.items():
+    results = {
+        f"m{model}": {name: noisy_split(spans, 0.1 * (model + 1), chance) for name, spans in truth.items()}
+        for model in range(models)
+    }
+    return table_folder(folder, truth, results)
+
+
+def table_folder(folder: Path, truth: Splits, results: dict[str, Splits]) -> Path:
+    tables = {f"results/synthetic/{model}.csv": splits for model, splits in results.items()}
+    for path, splits in {"truth.csv": truth, **tables}.items():
         rows = (f"{name},{kind},{first},{last}" for name in splits for kind, first, last in splits[name])
         _write(folder / path, "document,type,start_page,end_page", rows)
     return _marked(folder)

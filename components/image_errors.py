@@ -25,7 +25,7 @@ def mistakes(scene: Scene[ImageScores]) -> None:
 
     images, description = images_of(scene, model, "", "")
     blocks.section("Most confident mistakes", description)
-    blocks.listing("mistakes", images.tolist(), 21, lambda shown: gallery(scene, shown, [model]))
+    blocks.listing("mistakes", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
 
 
 def failed_queries(scene: Scene[ImageScores]) -> None:

@@ -49,21 +49,19 @@ def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
     return a, url.select("B, the challenger", "b", models, b, shown=shown, drops=["point"], keeps={"a": a})
 
 
-def partition(scene: Scene[AnyScores], typical_of: ModelId | None = None, **more: Any) -> str:
-    """The URL's partition, or else the median one of a model or of the leader."""
+def partition(scene: Scene[AnyScores], **more: Any) -> None:
+    """The shell reads the choice, and puts it into the next scene."""
     scores = scene.scores
-    typical = scores.median_partition(typical_of)
-    if len(scores.partitions) == 1:
-        return typical
-    whose = "A's" if typical_of else "leader's"
-    return url.select(
-        "Partition",
-        "partition",
-        scores.partitions,
-        typical,
-        shown=lambda name: f"{name} ({whose} median)" if name == typical else name,
-        **more,
-    )
+    if len(scores.partitions) > 1:
+        typical = scores.median_partition()
+        url.select(
+            "Partition",
+            "partition",
+            scores.partitions,
+            scene.partition,
+            shown=lambda name: f"{name} (leader's median)" if name == typical else name,
+            **more,
+        )
 
 
 def linked_image(among: Ints, scores: ImageScores) -> int | None:

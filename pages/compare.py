@@ -26,10 +26,9 @@ def draw(scene: Scene[AnyScores]) -> None:
     blocks.heading("Compare", sentences.method(scores, medians=False))
     with blocks.row():
         a, b = pickers.two_models(scores)
-        pair = scene.with_models(a, b)
-        partition = pickers.partition(pair, typical_of=a)
-    comparison = compare(pair.scores, a, b, partition)
-    pair = pair.in_partition(partition)
+        pickers.partition(scene)
+    pair = scene.with_models(a, b)
+    comparison = compare(pair.scores, a, b, scene.partition)
 
     more = [verdicts.across_partitions(comparison), verdicts.dissent(comparison)]
     lead = verdicts.who_leads(comparison, comparison.main)
@@ -62,7 +61,7 @@ def _item_by_item(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMe
     with left:
         blocks.show("scatter", scatter(scene, comparison, found))
     with right:
-        blocks.table("items", item_table(scene, comparison, found, point), 8)
+        blocks.table("items", item_table(scene, found, point), 8)
         if point >= 0:
             st.button("These are one point's. List all", on_click=url.update, args=({"point": None},))
 

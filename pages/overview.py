@@ -9,7 +9,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import charts, sentences
 from pagelens.views.heat_map import heat_map
-from pagelens.views.leaderboard import closeness, leaderboard, shown_metrics, verdict
+from pagelens.views.leaderboard import leaderboard, shown_metrics, verdict
 from pagelens.views.notes import notes_summary, notes_table
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.tables import type_table
@@ -29,7 +29,7 @@ def draw(scene: Scene[AnyScores]) -> None:
 
     metrics = shown_metrics(scores, further=url.flag("further"))
     ranking = f"Ranked by “{scores.ranking_metric.title}”."
-    blocks.section("Leaderboard", f"{ranking} {sentences.method(scores)} {closeness(scene)}")
+    blocks.section("Leaderboard", f"{ranking} {sentences.method(scores)}")
     blocks.table(
         "leaderboard", leaderboard(scene, metrics), extras=lambda: url.toggle("More metrics", "further")
     )

@@ -1,8 +1,7 @@
 """Two models side by side: by metric, by type or class, and item by item."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
@@ -10,11 +9,12 @@ from markupsafe import Markup
 from pagelens.scoring.arrays import Floats, Ints
 from pagelens.scoring.comparison import Comparison, Difference, paired
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images.scores import ImageScores, is_classification
+from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import numbers
+from pagelens.views.leaderboard import image_page
 from pagelens.views.markup import render
 from pagelens.views.scene import Scene
 from pagelens.views.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
@@ -22,14 +22,8 @@ from pagelens.views.tables import Bar, Cell, Column, Table, score_cell, share_ce
 _FINE_STEPS, _COARSE_STEPS, _FEW_ITEMS = 100, 40, 300
 
 
-def compare_link(scene: Scene[AnyScores], comparison: Comparison, section: str = "", **more: object) -> str:
-    return scene.link(
-        f"compare#{section}".rstrip("#"),
-        a=str(comparison.a),
-        b=str(comparison.b),
-        partition=comparison.partition if len(scene.scores.partitions) > 1 else None,
-        **more,
-    )
+def compare_link(scene: Scene[AnyScores], comparison: Comparison, section: str, **more: object) -> str:
+    return scene.link(f"compare#{section}", a=str(comparison.a), b=str(comparison.b), **more)
 
 
 def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
@@ -125,7 +119,7 @@ class ItemScores(NamedTuple):
 
 def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) -> Markup:
     """A point opens its item. Items that fall on one spot share a larger point, which lists them."""
-    scores, metric, link = scene.scores, found.metric, _item_link(scene, comparison, found.metric)
+    scores, metric = scene.scores, found.metric
     dots = []
     points, firsts, counts = np.unique(found.points, return_index=True, return_counts=True)
     for point, first, count in zip(points.tolist(), firsts.tolist(), counts.tolist(), strict=True):
@@ -137,7 +131,7 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
                 "place": [100 * step / found.steps for step in divmod(point, found.steps + 1)],
                 "size": min(9 + 2.5 * np.log2(count), 26),
                 "title": f"{name}: A {numbers.shown(metric, a)}, B {numbers.shown(metric, b)}",
-                "link": link(item) if count == 1 else listing,
+                "link": item_link(scene, metric, item) if count == 1 else listing,
             }
         )
     return render(
@@ -149,14 +143,14 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
     )
 
 
-def item_table(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores, point: int = -1) -> Table:
+def item_table(scene: Scene[AnyScores], found: ItemScores, point: int = -1) -> Table:
     """The items of one point, or all, the largest difference either way first."""
-    metric, link = found.metric, _item_link(scene, comparison, found.metric)
+    metric = found.metric
     order = np.argsort(-np.abs(found.b - found.a), kind="stable")
 
     def row(index: int) -> list[Cell]:
         item, a, b = int(found.items[index]), float(found.a[index]), float(found.b[index])
-        name = Cell(scene.scores.item_name(item), link=link(item))
+        name = Cell(scene.scores.item_name(item), link=item_link(scene, metric, item))
         return [
             name,
             score_cell(metric, a),
@@ -166,22 +160,15 @@ def item_table(scene: Scene[AnyScores], comparison: Comparison, found: ItemScore
 
     noun = scene.scores.item_noun(metric)[0]
     columns = [text_column(noun.capitalize()), Column("A"), Column("B"), Column("B − A", "difference")]
-    rows: Any = order[found.points[order] == point] if point >= 0 else order
+    rows = order[found.points[order] == point] if point >= 0 else order
     return Table(f"Differences by {noun}", columns, rows.tolist(), row)
 
 
-def item_link(scene: Scene[AnyScores], metric: AnyMetric, item: int, **more: object) -> str:
+def item_link(scene: Scene[AnyScores], metric: AnyMetric, item: int) -> str:
     name = scene.scores.item_name(item)
     if not isinstance(scene.scores, ImageScores):
         return scene.link("document", doc=name)
-    return scene.link(
-        "classification#images" if is_classification(metric) else "retrieval", image=name, **more
-    )
-
-
-def _item_link(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Callable[[int], str]:
-    partition = comparison.partition if len(scene.scores.partitions) > 1 else None
-    return lambda item: item_link(scene, metric, item, partition=partition)
+    return scene.link(image_page(metric), image=name)
 
 
 def _model_columns(comparison: Comparison) -> list[Column]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import Standing, against_leader
+from pagelens.scoring.comparison import against_leader
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
@@ -18,8 +18,6 @@ from pagelens.views.markup import render
 from pagelens.views.scene import Scene
 from pagelens.views.tables import Bar, Cell, Column, Table, metric_column, model_cell, score_cell, text_column
 from pagelens.views.verdicts import how_sure
-
-CLOSE = "≈"
 
 
 def shown_metrics(scores: AnyScores, *, further: bool = False) -> list[AnyMetric]:
@@ -34,10 +32,9 @@ def verdict(scene: Scene[AnyScores]) -> Markup:
     if len(ranked := scores.ranked()) > 1:
         pair = {"a": str(ranked[1]), "b": str(ranked[0])}
         first, second = map(scores.label, ranked[:2])
-        partition = scene.partition if len(scores.partitions) > 1 else None
-        broke = scene.link("compare#disagreement", **pair, partition=partition, change="broke")
+        broke = scene.link("compare#disagreement", **pair, change="broke")
         links = [
-            ("Compare the top two", scene.link("compare", **pair, partition=partition)),
+            ("Compare the top two", scene.link("compare", **pair)),
             (f"Pages that {first} gets wrong and {second} gets right", broke),
         ]
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
@@ -68,8 +65,10 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     def row(model: ModelId) -> list[Cell]:
         coverage = scores.coverage(model)
         first, *others = (score(model, metric) for metric in metrics)
+        standing = against_leader(scores, scene.partition).get(model)
+        close = standing is not None and standing.p is not None and not standing.differs
         return [
-            model_cell(scores, model),
+            model_cell(scores, model, "≈ cannot be told from the leader" * close),
             first,
             *certainty.row(model),
             *others,
@@ -81,13 +80,6 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     answered = Column("Answered", "coverage", "Whatever a model left unanswered counts against it.")
     columns = [text_column("Model"), first, *certainty.columns, *others, *costs.columns, answered]
     return Table("Leaderboard", columns, scores.standings(), row)
-
-
-def closeness(scene: Scene[AnyScores]) -> str:
-    """What the mark of a close model means, if any has it."""
-    if any(_is_close(standing) for standing in against_leader(scene.scores, scene.partition).values()):
-        return f"{CLOSE} marks a model that cannot be told from the leader."
-    return ""
 
 
 class _Columns(NamedTuple):
@@ -117,8 +109,8 @@ def _certainty(scene: Scene[AnyScores]) -> _Columns:
         )
         drawn = Cell(
             None,
-            f"{CLOSE} {text}" if _is_close(standing) else text,
-            detail=f"{text} {CLOSE} leader" if _is_close(standing) else text,
+            text,
+            detail=text,
             hint=test,
             bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
         )
@@ -129,10 +121,6 @@ def _certainty(scene: Scene[AnyScores]) -> _Columns:
     columns = [Column("95% interval", hint=hint, detail=where, numeric=False, only="screen")]
     names = (f"{name} {where}".strip() for name in ("low", "high", "p_against_leader"))
     return _Columns([*columns, *(Column(name, only="file") for name in names)], row)
-
-
-def _is_close(standing: Standing) -> bool:
-    return standing.p is not None and not standing.differs
 
 
 def _costs(scores: AnyScores) -> _Columns:

@@ -60,10 +60,9 @@ class Scene(Generic[KindOfScores]):
             shown = dict.fromkeys([*self.scores.models, *models])
             sets = list(dict.fromkeys(model.results for model in shown))
             selection = {**selection, "sets": sets, "models": [str(model) for model in shown]}
+            # Other models may have another leader, whose median partition would open.
+            selection |= {"partition": [self.partition]} if len(self.scores.partitions) > 1 else {}
         return replace(self, scores=cast(KindOfScores, self.scores.of_models(models)), selection=selection)
-
-    def in_partition(self, partition: str) -> Self:
-        return replace(self, partition=partition)
 
     def link(self, page: str, /, **parameters: object) -> str:
         """To a page of the app, or with `page#section` to a section of one."""

@@ -1,0 +1,104 @@
+import csv
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from pagelens import scoring
+from pagelens.scoring.splitting.suspects import suspects
+
+from support.app import choose, serving, wait_for_pictures
+from support.folders import PACKETS, PAGES, result, split_folder, write
+
+
+def test_one_click_reaches_pages_that_only_the_runner_up_gets_right(bundled, visit):
+    page = visit(bundled)
+    page.get_by_role("link", name="gets wrong and").click()
+    first = page.locator(".pl-excerpt").first
+    expect(first).to_be_in_viewport()
+    wait_for_pictures(page, ".pl-excerpt img", 8)
+    expect(first.locator(".pl-row", has_text="page-numbers").locator(".pl-unmatched").first).to_be_visible()
+    first.get_by_role("link").click()
+    expect(page.locator(".pl-status")).to_contain_text("page-numbers: ")
+
+
+def test_the_page_shows_the_librarys_difference_and_a_point_opens_its_document(bundled, visit):
+    found = scoring.compare(scoring.score(PACKETS), "title-keywords", "page-numbers").main
+    page = visit(f"{bundled}/compare")
+    low, high = (100 * end for end in found.interval)
+    expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text(
+        f"+{low:.1f} to +{high:.1f}"
+    )
+    expect(page.locator(".pl-verdict")).to_contain_text("The metrics disagree")
+    page.get_by_role("button", name="Swap").click()
+    expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text("B is worse")
+    page.locator(".pl-plot a[title^=loan-file-04]").click()
+    expect(page.get_by_role("region", name="Pages of loan-file-04")).to_be_visible()
+
+
+def test_images_disagree_as_labels_or_as_rank_rows(bundled, visit):
+    page = visit(f"{bundled}/compare?benchmark=pages")
+    expect(page.locator(".pl-verdict")).to_contain_text("of 10 partitions")
+    wait_for_pictures(page, ".pl-gallery img", 1)
+    choose(page, "Metric", "Search quality")
+    expect(page.locator(".pl-query").first.locator(".pl-ranks")).to_have_count(2)
+    page.get_by_role("group", name="Differences by query").get_by_role("link").first.click()
+    expect(page.get_by_role("heading", name="Retrieval")).to_be_visible()
+    expect(page.locator(".pl-query")).to_have_count(1)
+
+
+def test_error_counts_lead_to_their_pages_and_suspects_download(bundled, visit):
+    page = visit(f"{bundled}/errors")
+    page.get_by_role("link", name="Wrong type").click()
+    expect(page.locator(".pl-excerpt").first).to_contain_text("wrong type")
+    page.get_by_role("radio", name="Page types").click()
+    page.locator(".pl-matrix td:not(.pl-right) a").first.click()
+    expect(page).to_have_url(re.compile("predicted="))
+    expect(page.locator(".pl-excerpt figcaption").first).to_contain_text("taken for")
+    page.get_by_role("radio", name="Suspect labels").click()
+    expect(page.get_by_role("group", name="Suspect labels")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").click()
+    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert len(rows) == len(suspects(scoring.score(PACKETS))) > 0
+
+
+@pytest.mark.parametrize(
+    ("query", "selector"),
+    [
+        ("part=sensitivity", ".scatterlayer .trace"),
+        ("benchmark=pages", ".pl-gallery img"),
+        ("benchmark=pages&part=queries&k=1", ".pl-query img"),
+        ("benchmark=pages&part=suspects", ".pl-gallery img"),
+        ("benchmark=pages&part=sensitivity", ".st-key-chart-pca .scatterlayer .trace"),
+    ],
+)
+def test_each_part_of_the_errors_page_draws(bundled, visit, query, selector):
+    expect(visit(f"{bundled}/errors?{query}").locator(selector).first).to_be_attached()
+
+
+@pytest.mark.parametrize("folder", [PACKETS, PAGES])
+def test_every_declared_metric_is_explained(bundled, visit, folder):
+    page = visit(f"{bundled}/metrics?benchmark={folder.name}")
+    keys = [metric.key for metric in scoring.score(folder).metrics]
+    expect(page.locator(".pl-metric code")).to_have_text(keys)
+
+
+def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
+    right, merged = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)]
+    truth = {f"d{number}": right for number in range(8)}
+    split_folder(tmp_path, truth, steady=truth | {"d0": merged}, patchy=dict.fromkeys(list(truth)[:5], right))
+    write(tmp_path, {f"results/live/{n}/mine/d1.json": result(s) for n, s in enumerate([right, merged])})
+    with serving(tmp_path, "--metric", "page_moves") as url:
+        page = visit(f"{url}/?sets=s")
+        expect(page.locator(".pl-lead")).to_contain_text("steady leads with 0.25 on “Pages to move”")
+        expect(page.get_by_text("cannot be told from the leader")).to_have_count(1)
+        page.get_by_text("Only what all answered").click()
+        expect(page.locator(".pl-lead")).to_contain_text("patchy leads")
+        choose(page, "Rank by", "Default")
+        expect(page.locator(".pl-lead")).to_contain_text("Sub-documents found")
+
+        page = visit(f"{url}/compare?sets=s&a=live/0/mine&b=s/steady")
+        expect(page.locator(".pl-verdict")).to_contain_text("mine answered 1 of 8")
+        page.get_by_role("group", name="Changes from run to run").get_by_role("link", name="d1").click()
+        expect(page.locator(".pl-strip")).to_contain_text("live/1/mine")

@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from pagelens import scoring
+from pagelens.scoring import plain
+from pagelens.scoring.images import cases as image_cases
+from pagelens.scoring.splitting.cases import cases_of_kind, disagreements, error_counts, telling_page
+from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
+from pagelens.scoring.splitting.suspects import suspects
+
+from support.folders import split_folder, table, write
+from support.strategies import documents
+
+TRUTH = [("a", 1, 4), ("b", 5, 8)]
+OK = "matched"
+
+
+@pytest.mark.parametrize(
+    ("prediction", "of_true", "of_predicted"),
+    [
+        ([("a", 1, 8)], ["merged"] * 2, ["merged"]),
+        ([("a", 1, 2), ("a", 3, 4), ("b", 5, 8)], ["cut in pieces", OK], ["cut in pieces"] * 2 + [OK]),
+        ([("a", 1, 6), ("b", 7, 8)], ["boundary shifted"] * 2, ["boundary shifted"] * 2),
+        ([("a", 1, 4), ("c", 5, 8)], [OK, "wrong type"], [OK, "wrong type"]),
+        ([("a", 1, 4)], [OK, "missed"], [OK]),
+        ([*TRUTH, ("b", 5, 8)], [OK, OK], [OK, OK, "spurious"]),
+        ([], ["missed"] * 2, []),
+    ],
+)
+def test_each_kind_of_error(prediction, of_true, of_predicted):
+    found = outcomes(plain.split_scores(TRUTH, prediction, None, scoring.Settings()).matches(plain.MODEL))
+    assert [str(Outcome(kind)) for kind in found.true] == of_true
+    assert sorted(str(Outcome(kind)) for kind in found.predicted) == sorted(of_predicted)
+
+
+@given(documents(), st.sampled_from([0.3, 0.8, 1]))
+def test_the_counts_reconcile_with_the_f1_and_every_count_has_pages(document, iou):
+    page_count, truth, prediction = document
+    scores = plain.split_scores(truth, prediction, page_count, scoring.Settings(iou=iou))
+    true, predicted = error_counts(scores, plain.MODEL)
+    errors = true + predicted
+    unmatched = sum(count for (_, kind), count in errors.items() if kind in ERROR_KINDS)
+    assert true.total() == len(truth)
+    assert 1 - unmatched / errors.total() == approx(scores.value(plain.MODEL, scores.ranking_metric))
+    for name, kind in errors:
+        cases = cases_of_kind(scores, plain.MODEL, kind, name)
+        assert cases and all(1 <= telling_page(scores, case, scores.models) <= page_count for case in cases)
+
+
+def test_what_b_fixed_and_broke_takes_in_surplus_segments(tmp_path):
+    truth = [("a", 1, 1), ("b", 2, 2), ("c", 3, 3), ("d", 4, 4)]
+    a = [("x", 1, 1), ("b", 2, 2), ("x", 3, 3), ("d", 4, 4)]
+    b = [("a", 1, 1), ("x", 2, 2), ("x", 3, 3), ("d", 4, 4), ("extra", 4, 4)]
+    scores = scoring.score(split_folder(tmp_path, {"d": truth}, a={"d": a}, b={"d": b}))
+    found = disagreements(scores, *scores.models)
+    assert {change: [case.segment.type for case in cases] for change, cases in found.items()} == {
+        "fixed": ["a"],
+        "broke": ["b", "extra"],
+        "both": ["c"],
+    }
+
+
+def test_suspects_need_every_model_to_answer_and_agree(tmp_path):
+    said = [("a", 1, 2), ("a", 3, 4), ("c", 5, 8)]
+    answers = {"agreed": said, "merged": [("a", 1, 8)], "disputed": said}
+    others = answers | {"disputed": TRUTH, "merged": [("b", 1, 8)]}
+    documents = dict.fromkeys([*answers, "unanswered"], TRUTH)
+    scores = scoring.score(split_folder(tmp_path, documents, one=answers, two=others))
+    assert [(scores.item_name(item), list(pages), said) for item, pages, _, said in suspects(scores)] == [
+        ("agreed", [5, 6, 7, 8], "c"),
+        ("agreed", [3], "a new segment starts"),
+        ("merged", [5], "the segment goes on"),
+    ]
+    assert not suspects(scores.of_models(scores.models[:1]))
+
+
+def test_images_that_models_dispute_all_fail_or_all_doubt(tmp_path):
+    files = {"labels.csv": table("id,label", enumerate("xxxxyy"))}
+    for model, said, first in (("a", "xyyzyx", "442044"), ("b", "yxyyyx", "404054")):
+        rows = [(image, label, 0.5 + image / 10) for image, label in enumerate(said)]
+        files[f"results/s/{model}/predictions.csv"] = table("id,label,confidence", rows)
+        found = [(query, 1, image) for query, image in enumerate(first)]
+        files[f"results/s/{model}/rankings.csv"] = table("query,rank,id", found)
+    scores = scoring.score(write(tmp_path, files))
+    changes = image_cases.disagreements(scores, *scores.models, scores.metric("accuracy"), "all")
+    assert {change: list(images) for change, images in changes.items()} == {
+        "fixed": [1],
+        "broke": [0],
+        "both": [2, 3, 5],
+    }
+    assert image_cases.suspects(scores, "all") == [(5, "x", 1.0), (2, "y", 0.7)]
+    assert list(image_cases.failed_by_all(scores, "all")) == [0, 2]
