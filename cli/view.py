@@ -13,6 +13,7 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import with_settings
 from pagelens.components.state.launch import BUNDLED, PACKAGE, Launch
+from pagelens.scoring import limits
 from pagelens.scoring.discovery import AnyBenchmark, open_truth
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.settings import Settings
@@ -34,6 +35,13 @@ def view(
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A further name that visitors reach it by.")
     ] = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Take no uploads.")] = False,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Keep no picture or download on disk.")
+    ] = False,
+    base_path: Annotated[
+        str, typer.Option(metavar="PATH", help="The sub-path that a proxy serves it under.")
+    ] = "",
     *,
     settings: Settings,
 ) -> None:
@@ -42,10 +50,13 @@ def view(
     if settings.metric:
         _check_metric(truths or [open_truth(folder) for folder in BUNDLED], settings)
     _check_address(host, port)
-    launch = Launch(tuple(dict.fromkeys(truth.folder for truth in truths)), settings)
+    launch = Launch(tuple(dict.fromkeys(truth.folder for truth in truths)), settings, read_only, not no_cache)
     names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *(allow_host or [])])
     flags = [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in names)]
     flags += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * no_browser
+    flags += [f"--server.baseUrlPath={base_path.strip('/')}"] * bool(base_path)
+    # Streamlit's own route for uploads cannot be turned off, only made useless.
+    flags += [f"--server.maxUploadSize={1 if read_only else limits.UPLOAD_BYTES // limits.MB}"]
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(PACKAGE / "app.py"), *flags]
     environment = os.environ | launch.environment()
     if os.name == "nt":  # which has no exec: the parent would return while the server runs

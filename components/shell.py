@@ -9,8 +9,9 @@ import streamlit as st
 from pagelens.components import blocks, sidebar
 from pagelens.components.progress import showing_progress
 from pagelens.components.state import url
-from pagelens.components.state.benchmarks import OpenFolder, served_folders
+from pagelens.components.state.benchmarks import Loaded, OpenFolder
 from pagelens.components.state.pictures import RoutedPictures
+from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.benchmark import Kind
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.notes import InputError
@@ -25,11 +26,14 @@ class Page:
     route: str
     title: str
     icon: str
-    draw: Callable[[Scene[Any]], None]
+    draw: Callable[..., None]
+    """It takes the `Scene`, unless the page stands alone."""
     kind: Kind | None = None
     """The kind of benchmark that it is for, if not for both."""
     needs: Callable[[Any], bool] = lambda benchmark: True
     """What a benchmark of that kind must have for the page to be offered."""
+    alone: bool = False
+    """Whether it needs no benchmark."""
 
     def fits(self, benchmark: AnyBenchmark) -> bool:
         return self.kind in (None, benchmark.kind) and self.needs(benchmark)
@@ -52,47 +56,58 @@ def run(pages: Sequence[Page]) -> None:
     opened = st.navigation(list(targets.values()), position="hidden")
     page = next(page for page, target in targets.items() if target.url_path == opened.url_path)
 
-    folders = served_folders()
+    folders = visible_folders()
     if (name := st.session_state.pop("switch_to", None)) in folders:
-        stays = _fits(page, folders[name])
+        stays = _fits(page, folders[name]) and not page.alone
         st.switch_page(targets[page if stays else pages[0]], query_params={"benchmark": name})
     name = _benchmark_for(page, folders)
-    folder = folders[name]
-
     with st.sidebar:
         menu = st.container(key="navigation")
         blocks.install_scripts()
         sidebar.pick_benchmark(folders, name)
+    selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
+    selection["benchmark"] = [name]
+
     with showing_progress():
-        try:
-            version = folder.version()
-            with st.spinner("Reading the benchmark"):
-                loaded = folder.load()
-        except InputError as error:
-            blocks.heading("This benchmark cannot be opened")
-            blocks.text("unusable", f"{error} It opens here as soon as it is mended.", "warning")
-            _watch(folder, version)
-            return
-        selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
-        selection["benchmark"] = [name]
+        loaded = _load(folders[name])
         for offered in pages:
-            if offered.fits(loaded.benchmark):
+            if offered.alone or (isinstance(loaded, Loaded) and offered.fits(loaded.benchmark)):
                 icon = f":material/{offered.icon}:"
                 menu.page_link(
                     targets[offered], label=offered.title, icon=icon, query_params=selection, width="stretch"
                 )
-        with st.sidebar:
-            scores = sidebar.pick_scores(loaded)
-            _watch(folder, loaded.version)
-        if not page.fits(loaded.benchmark):
-            blocks.heading(
-                page.title, "No open benchmark has results for this page. Choose another on the left."
-            )
-            return
-        partition = url.choice("partition", scores.partitions, "") or scores.median_partition()
-        page.draw(
-            Scene(scores, RoutedPictures(loaded.benchmark, confined=folder.private), partition, selection)
-        )
+        if page.alone:
+            page.draw()
+        elif isinstance(loaded, InputError):
+            blocks.heading("This benchmark cannot be opened")
+            blocks.text("unusable", f"{loaded} It opens here as soon as it is mended.", "warning")
+        else:
+            _draw(page, loaded, selection, confined=folders[name].private)
+
+
+def _load(folder: OpenFolder) -> Loaded | InputError:
+    """The page is drawn again when the folder's files change."""
+    version = folder.version()
+    with st.sidebar:
+        _watch(folder, version)
+    try:
+        with st.spinner("Reading the benchmark"):
+            return folder.load()
+    except InputError as error:
+        return error
+
+
+def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], *, confined: bool) -> None:
+    with st.sidebar:
+        scores = sidebar.pick_scores(loaded)
+    if st.query_params.get("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
+        gone = "The benchmark in this link is not open here, so this is another. An upload ends with its tab."
+        blocks.text("other benchmark", gone, "warning")
+    if not page.fits(loaded.benchmark):
+        blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")
+        return
+    partition = url.choice("partition", scores.partitions, "") or scores.median_partition()
+    page.draw(Scene(scores, RoutedPictures(loaded.benchmark, confined=confined), partition, selection))
 
 
 def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:

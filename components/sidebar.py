@@ -15,7 +15,7 @@ from pagelens.scoring.settings import AP_DENOMINATORS, Settings
 
 
 def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
-    titles = {key: folder.title for key, folder in folders.items()}
+    titles = {key: folder.title + " (your upload)" * folder.private for key, folder in folders.items()}
     shared = {title for title in titles.values() if list(titles.values()).count(title) > 1}
     labels = {key: f"{title} ({key})" if title in shared else title for key, title in titles.items()}
     st.session_state["benchmark"] = name

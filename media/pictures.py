@@ -17,10 +17,10 @@ _CACHE_VERSION = "picture 1"
 class Renderer:
     """Safe to call from many threads. Every method raises `PictureError` with the reason."""
 
-    def __init__(self, *, keep: bool = True, pool: RenderPool | None = None) -> None:
+    def __init__(self, *, keep: bool = True, workers: int = 0) -> None:
         self.keep = keep
         """Whether pictures and downloads go into the disk cache."""
-        self.pool = pool or RenderPool()
+        self.pool = RenderPool(workers)
 
     def picture(self, source: Source, page: int, width: int) -> bytes:
         """A JPEG."""

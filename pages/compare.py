@@ -33,7 +33,13 @@ def draw(scene: Scene[AnyScores]) -> None:
     more = [verdicts.across_partitions(comparison), verdicts.dissent(comparison)]
     lead = verdicts.who_leads(comparison, comparison.main)
     blocks.show(
-        "verdict", render("verdict", lead=lead, more=[*more, verdicts.unanswered(pair.scores)], links=[])
+        "verdict",
+        render(
+            "verdict",
+            lead=lead,
+            more=[*more, verdicts.unanswered(pair.scores), verdicts.type_warning(pair.scores)],
+            links=[],
+        ),
     )
     if comparison.differences:
         table = difference_table(comparison, shown_metrics(pair.scores, further=url.flag("further")))

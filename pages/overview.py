@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pagelens.components import blocks, pickers
+from pagelens.components import blocks, findings, pickers
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
@@ -10,7 +10,6 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import charts, sentences
 from pagelens.views.heat_map import heat_map
 from pagelens.views.leaderboard import leaderboard, shown_metrics, verdict
-from pagelens.views.notes import notes_summary, notes_table
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.tables import type_table
 
@@ -21,12 +20,17 @@ def draw(scene: Scene[AnyScores]) -> None:
         scores.benchmark.name, f"{sentences.extent(scores)}. {scores.benchmark.config.description}"
     )
     blocks.show("verdict", verdict(scene))
-    if scores.notes:
-        with st.expander(f"Notes on the files: {notes_summary(scores.notes)}", icon=":material/warning:"):
-            blocks.table("notes", notes_table(scores.notes), 15)
-    if not scores.applicable():
-        return
+    # Checking the PDFs may take a while, so the notes are filled in last.
+    notes = st.container()
+    findings.label_map(scores.benchmark)
+    if scores.applicable():
+        _scores(scene)
+    with notes:
+        findings.notes(scores.benchmark)
 
+
+def _scores(scene: Scene[AnyScores]) -> None:
+    scores = scene.scores
     metrics = shown_metrics(scores, further=url.flag("further"))
     ranking = f"Ranked by “{scores.ranking_metric.title}”."
     blocks.section("Leaderboard", f"{ranking} {sentences.method(scores)}")

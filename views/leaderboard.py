@@ -67,8 +67,9 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
         first, *others = (score(model, metric) for metric in metrics)
         standing = against_leader(scores, scene.partition).get(model)
         close = standing is not None and standing.p is not None and not standing.differs
+        remarks = ["≈ cannot be told from the leader" * close, sentences.unknown_types(scores, model)]
         return [
-            model_cell(scores, model, "≈ cannot be told from the leader" * close),
+            model_cell(scores, model, " · ".join(filter(None, remarks))),
             first,
             *certainty.row(model),
             *others,

@@ -18,4 +18,4 @@ def notes_table(notes: Iterable[Note]) -> Table:
 def notes_summary(notes: Iterable[Note]) -> str:
     problems = [note.problem for note in notes]
     counts = {"problem": sum(problems), "remark": len(problems) - sum(problems)}
-    return " and ".join(counted(count, noun) for noun, count in counts.items() if count) or "no problems"
+    return " and ".join(counted(count, noun) for noun, count in counts.items() if count) or "no problem"

@@ -91,3 +91,9 @@ def lead(scores: AnyScores) -> str:
 
 def in_partition(scores: Scores, partition: str) -> str:
     return f" in partition {partition}" if len(scores.partitions) > 1 else ""
+
+
+def unknown_types(scores: AnyScores, model: ModelId) -> str:
+    """What stands beside the score of a model whose types are not the truth's."""
+    unknown = scores.benchmark.unknown_types(model) if isinstance(scores, SplitScores) else []
+    return f"⚠ {counted(len(unknown), 'type')} not in the truth" if unknown else ""

@@ -6,7 +6,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.sensitivity import Sweep
 from pagelens.views.numbers import gap, p_value, shown
-from pagelens.views.sentences import in_partition, leaders, listed
+from pagelens.views.sentences import in_partition, leaders, listed, unknown_types
 
 
 def who_leads(comparison: Comparison, difference: Difference | None) -> str:
@@ -61,6 +61,14 @@ def unanswered(scores: AnyScores) -> str:
     ]
     effect = "Only what all answered is scored." if scores.settings.common else "The rest counts as wrong."
     return f"{listed(lacking)}. {effect}" if lacking else ""
+
+
+def type_warning(scores: AnyScores) -> str:
+    """Empty unless a model's score may suffer from the names of its types alone."""
+    if not (affected := [model for model in scores.standings() if unknown_types(scores, model)]):
+        return ""
+    who = f"{_names(scores, affected)} {'names' if len(affected) == 1 else 'name'}"
+    return f"{who} types that the truth lacks. They count as wrong until they are mapped."
 
 
 def how_sure(scores: AnyScores, partition: str) -> str:

@@ -20,6 +20,9 @@ class Launch:
     folders: tuple[Path, ...] = ()
     settings: Settings = field(default_factory=Settings)
     """Where the scoring options start."""
+    read_only: bool = False
+    """Whether there is no Open page."""
+    keeps_pictures: bool = True
 
     def environment(self) -> dict[str, str]:
         return {_VARIABLE: TypeAdapter(Launch).dump_json(self).decode()}

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from pagelens.components.state.launch import launch
 from pagelens.media.pictures import LARGE, MEDIUM, Renderer
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
 from pagelens.scoring.discovery import AnyBenchmark
@@ -37,7 +38,7 @@ def route(path: str) -> str:
 
 @functools.cache
 def renderer() -> Renderer:
-    return Renderer()
+    return Renderer(keep=launch().keeps_pictures)
 
 
 def offered(picture_id: str) -> Offer | None:

@@ -13,6 +13,7 @@ from pagelens.scoring.readers.files import read_json
 from pagelens.scoring.readers.table import Schema, find_table, read_table
 from pagelens.scoring.readers.vendors import UnknownFormatError, parse_response
 from pagelens.scoring.readers.vendors.response import Response
+from pagelens.scoring.splitting.records import Segment
 
 _FILES_SCHEMA = Schema(
     {"file": "result resultfile job jobid json", "document": "doc pdf packet documentname"},
@@ -71,7 +72,9 @@ def by_document(
     return found
 
 
-def one_response(document: str, files: list[SavedFile], notes: list[Note]) -> tuple[Path, Response]:
+def one_response(
+    document: str, files: list[SavedFile], notes: list[Note]
+) -> tuple[Path, Response, list[Segment]]:
     """A document's answer, with its shards or pages joined. Raises if there is no single good one."""
     if any(file.response for file in files):
         # Vendors leave records of the job beside the result.
@@ -79,6 +82,8 @@ def one_response(document: str, files: list[SavedFile], notes: list[Note]) -> tu
             if isinstance(file.fault, UnknownFormatError):
                 notes.append(Note(str(file.path), "Not read: it is no splitter's output.", problem=False))
         files = [file for file in files if not isinstance(file.fault, UnknownFormatError)]
+    saved = {type(file.response) for file in files}
+    files = [file for file in files if not (file.response and saved & set(file.response.gives_way_to))]
     responses = [file.response for file in files if file.response]
     in_parts = bool(responses) and all(type(r) is type(responses[0]) and r.comes_in_parts for r in responses)
     if not in_parts and len(named := [file for file in files if file.path.stem == document]) == 1:
@@ -98,7 +103,7 @@ def one_response(document: str, files: list[SavedFile], notes: list[Note]) -> tu
         )
     responses = [file.response for file in files if file.response]
     try:
-        return files[0].path, responses[0].joined(responses)
+        return files[0].path, responses[0], responses[0].joined(responses)
     except InputError as error:
         raise InputError(error.note.message, files[0].path) from error
 

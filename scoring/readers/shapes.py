@@ -20,6 +20,8 @@ def validated(shape: type[Declared], body: Any, path: Path) -> Declared:
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"]).lstrip(".")
         given = "" if fault["type"] == "missing" else f" It is {quoted(fault['input'])}."
         problem = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        if not place and fault["type"] == "value_error":  # a verdict on the whole file
+            raise InputError(f"{problem}.", path) from error
         raise InputError(f"At {place or 'the top'}: {problem}.{given}", path) from error
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pagelens.scoring.benchmark import folder_name
+from pagelens.scoring.benchmark import ModelId, folder_name
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.document_names import DocumentNames, the_one
 from pagelens.scoring.readers.drafts import Draft
@@ -15,6 +15,7 @@ from pagelens.scoring.readers.response_files import SavedFile, by_document, one_
 from pagelens.scoring.readers.segment_table import read_segment_table
 from pagelens.scoring.readers.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.vendors import recognise
+from pagelens.scoring.splitting.label_map import Renames, renamed, renames_for, without_pages
 from pagelens.scoring.splitting.records import Cost, Document, Segment, SplitResults
 from pagelens.scoring.splitting.tidy import tidy_prediction
 
@@ -25,7 +26,10 @@ SECONDS_FILE = ".seconds.json"
 class Truth:
     """The documents that results are read against."""
 
-    def __init__(self, documents: Sequence[Document], left_out: Sequence[str]) -> None:
+    def __init__(
+        self, documents: Sequence[Document], left_out: Sequence[str], label_map: Mapping[str, Renames]
+    ) -> None:
+        self.label_map = label_map
         self.documents = {document.name: document for document in documents}
         self.names = DocumentNames({d.name: d.file_name for d in documents} | dict.fromkeys(left_out, ""))
 
@@ -33,8 +37,8 @@ class Truth:
 class _Model:
     """One model's answers, gathered file by file."""
 
-    def __init__(self, source: Path, truth: Truth) -> None:
-        self.source, self.truth = source, truth
+    def __init__(self, model: ModelId, source: Path, truth: Truth) -> None:
+        self.source, self.truth, self.renames = source, truth, renames_for(truth.label_map, model)
         self.predictions: dict[str, tuple[Segment, ...]] = {}
         self.costs: dict[str, Cost] = {}
         self.failed: set[str] = set()
@@ -49,9 +53,9 @@ class _Model:
                 path = parts[0].path
                 try:
                     self._require_unanswered(name, path.name)
-                    path, response = one_response(name, parts, self.notes)
-                    self.formats[response.title] = None
-                    self._add(document, response.segments(), path)
+                    self.formats |= {part.response.title: None for part in parts if part.response}
+                    path, response, segments = one_response(name, parts, self.notes)
+                    self._add(document, segments, path)
                 except InputError as error:
                     self._fail(name, error, path)
                     continue
@@ -105,7 +109,9 @@ class _Model:
             raise InputError(f"The model answers twice, once as {quoted(written)}. Keep one answer.")
 
     def _add(self, document: Document, entries: Sequence[Segment], path: Path) -> None:
-        self.predictions[document.name], remarks = tidy_prediction(entries, document)
+        segments, remarks = tidy_prediction(entries, document)
+        mapped = renamed(segments, self.renames) if self.renames else segments
+        self.predictions[document.name] = without_pages(mapped, document.ignored)
         self.notes += [Note(str(path), f"Document {quoted(document.name)}: {remark}") for remark in remarks]
 
     def _fail(self, name: str, error: InputError, path: Path) -> None:
@@ -115,7 +121,7 @@ class _Model:
         self.notes.append(Note(error.note.file or str(path), message))
 
 
-def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, SplitResults]:
+def read_split_set(set_name: str, folder: Path, truth: Truth, notes: list[Note]) -> dict[str, SplitResults]:
     """The results of a set by model. Notes that concern no model are added to `notes`."""
     models: dict[str, _Model] = {}
     loose: dict[str, list[SavedFile]] = defaultdict(list)
@@ -123,7 +129,7 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
     def model(name: str, source: Path) -> _Model:
         if name in models:  # `x.csv` beside `x/` is another model, not more of the same
             name = source.name if source.name not in models else f"{name} (2)"
-        return models.setdefault(name, _Model(source, truth))
+        return models.setdefault(name, _Model(ModelId(set_name, name), source, truth))
 
     for path in sorted(children(folder), key=lambda path: not path.is_dir()):
         suffix = path.suffix.lower()
@@ -147,7 +153,7 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
         elif suffix in (".xls", ".ods", ".jsonl", ".zip"):
             notes.append(Note(str(path), "Not read: results are .json files, or a .csv or .xlsx table."))
     for name, files in loose.items():
-        models.setdefault(name, _Model(folder, truth)).add_responses(files, folder)
+        models.setdefault(name, _Model(ModelId(set_name, name), folder, truth)).add_responses(files, folder)
     return {name: gathered.finished() for name, gathered in models.items()}
 
 

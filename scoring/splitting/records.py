@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
-from pagelens.scoring.benchmark import Benchmark, Kind, Results
+from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
 
 Confidence = float | str | None
 """From 0 to 1, or a vendor's word."""
@@ -78,6 +78,8 @@ class SplitBenchmark(Benchmark[SplitResults]):
     documents: tuple[Document, ...]
     left_out: tuple[str, ...] = ()
     """Documents whose truth is invalid."""
+    label_map: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By model as `label_map.csv` names it: the new name of each type. It has been applied."""
 
     @cached_property
     def types(self) -> frozenset[str]:
@@ -92,6 +94,11 @@ class SplitBenchmark(Benchmark[SplitResults]):
         """The truth's types, then those that only models use."""
         predicted = set().union(*(results.types for results in self.results.values()))
         return sorted(self.types) + sorted(predicted - self.types)
+
+    def unknown_types(self, model: ModelId) -> list[str]:
+        """The types of a model that neither a typed truth nor the config has."""
+        asked_for = {subdocument.name for subdocument in self.config.subdocuments}
+        return sorted(self.results[model].types - self.types - asked_for) if self.types else []
 
 
 def types_of(splits: Iterable[Iterable[Segment]]) -> frozenset[str]:

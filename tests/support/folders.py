@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +20,21 @@ def write(folder, files):
     for name, content in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        text = content if isinstance(content, str | bytes) else json.dumps(content)
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
+        path.write_bytes(as_bytes(content))
     return folder
+
+
+def as_bytes(content):
+    text = content if isinstance(content, str | bytes) else json.dumps(content)
+    return text.encode() if isinstance(text, str) else text
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, body in files.items():
+            archive.writestr(name, as_bytes(body))
+    return content.getvalue()
 
 
 def truth(segments, **more):

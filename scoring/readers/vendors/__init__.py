@@ -7,7 +7,9 @@ from pathlib import Path
 
 from pagelens.scoring.notes import InputError, examples
 from pagelens.scoring.readers.shapes import validated
-from pagelens.scoring.readers.vendors.response import Response
+from pagelens.scoring.readers.vendors.response import Response, dig, require_finished
+
+_FINISHED = ("completed", "processed", "succeeded", "success", "ok", "done")
 
 
 class UnknownFormatError(InputError):
@@ -18,7 +20,7 @@ class UnknownFormatError(InputError):
 def formats() -> list[type[Response]]:
     for module in pkgutil.iter_modules(__path__):
         importlib.import_module(f"{__name__}.{module.name}")
-    return Response.__subclasses__()
+    return sorted(Response.__subclasses__(), key=lambda shape: shape.title)
 
 
 def recognise(body: object) -> type[Response] | None:
@@ -31,6 +33,12 @@ def recognise(body: object) -> type[Response] | None:
 def parse_response(body: object, path: Path) -> Response:
     if shape := recognise(body):
         return validated(shape, body, path)
+    status, error = dig(body, "status"), dig(body, "error")
+    if error or (isinstance(status, str) and status.lower() not in _FINISHED):  # whosever job it was
+        try:
+            require_finished(status if isinstance(status, str) else None, "", error)
+        except InputError as fault:
+            raise InputError(fault.note.message, path) from fault
     keys = (
         f"Its keys are {examples(list(body), 6)}." if body and isinstance(body, dict) else "It has no keys."
     )

@@ -54,12 +54,18 @@ class Shape(BaseModel):
     )
 
 
+class Usage(Shape):
+    credits: Number = None
+
+
 class Response(Shape):
     """One saved file. Only `title`, `has_items` and `segments` must be given."""
 
     title: ClassVar[str]
     comes_in_parts: ClassVar[bool] = False
     """Whether several files may make up the answer for one document."""
+    gives_way_to: ClassVar[tuple[type["Response"], ...]] = ()
+    """Formats in which the same job says more, and which are read instead where both were saved."""
 
     @classmethod
     def has_items(cls, body: object) -> bool:
@@ -75,9 +81,9 @@ class Response(Shape):
         """With pages counted from 1. Raises `InputError` for a job that failed or is unfinished."""
         raise NotImplementedError
 
-    def joined(self, parts: Sequence[Any]) -> "Response":
+    def joined(self, parts: Sequence[Any]) -> list[Segment]:
         """The whole answer, from all of its files. This one is the first of them."""
-        return self
+        return self.segments()
 
     def file_name(self) -> str | None:
         return None

@@ -3,6 +3,7 @@
 from typing import Annotated, Any, ClassVar
 
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.vendors.reducto import is_bare_result
 from pagelens.scoring.readers.vendors.response import (
     Lenient,
     Number,
@@ -11,6 +12,7 @@ from pagelens.scoring.readers.vendors.response import (
     Shape,
     Text,
     Type,
+    Usage,
     dig,
     has_keys,
     require_finished,
@@ -32,10 +34,6 @@ class _Consensus(Shape):
     likelihoods: tuple[_Likelihood | None, ...] = ()
 
 
-class _Usage(Shape):
-    credits: Number = None
-
-
 class _File(Shape):
     filename: Text = None
 
@@ -52,11 +50,12 @@ class Retab(Response):
     model: Text = None
     file: Annotated[_File | None, Lenient] = None
     consensus: Annotated[_Consensus | None, Lenient] = None
-    usage: Annotated[_Usage | None, Lenient] = None
+    usage: Annotated[Usage | None, Lenient] = None
 
     @classmethod
     def has_items(cls, body: object) -> bool:
-        return isinstance(dig(body, "output"), list) or has_keys(dig(body, "splits", 0), "name", "pages")
+        is_older = has_keys(dig(body, "splits", 0), "name", "pages") and not is_bare_result(body)
+        return is_older or isinstance(dig(body, "output"), list)
 
     @classmethod
     def has_envelope(cls, body: object) -> bool:

@@ -1,0 +1,92 @@
+"""`pagelens check`"""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pagelens import scoring
+from pagelens.cli.options import AsJson, Folder, with_settings
+from pagelens.cli.terminal import FAILED, complain, print_json, print_table, say, showing_progress
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.notes import InputError, Note
+from pagelens.scoring.scores import JSON_FORMAT, model_columns
+from pagelens.scoring.settings import Settings
+from pagelens.scoring.splitting.label_draft import draft_label_map
+from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.views import sentences
+
+
+@with_settings
+def check(
+    folder: Folder,
+    as_json: AsJson = False,
+    draft_map: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a label map, drafted from page overlap.")
+    ] = None,
+    *,
+    settings: Settings,
+) -> None:
+    """Say what a folder holds, and list every problem. Exit 1 if there is one."""
+    scores, notes = examine(folder, settings)
+    if draft_map:
+        _write_draft(scores, draft_map)
+    if as_json:
+        print_json(_as_json(scores, notes))
+    else:
+        print_findings(scores, notes)
+    if any(note.problem for note in notes):
+        raise typer.Exit(FAILED)
+
+
+def examine(folder: Path, settings: Settings) -> tuple[AnyScores, list[Note]]:
+    from pagelens.folders.check import all_notes
+    from pagelens.media.pictures import Renderer
+
+    with showing_progress(), closing(Renderer(workers=1)) as renderer:
+        scores = scoring.score(folder, settings)
+        for model in scores.models:
+            scores.coverage(model)
+        return scores, all_notes(scores.benchmark, renderer.page_count)
+
+
+def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
+    from pagelens.views.contents import contents_table
+    from pagelens.views.notes import notes_summary
+
+    say(f"{scores.benchmark.name}: {sentences.extent(scores)}")
+    say()
+    if scores.models:
+        columns, rows = contents_table(scores).without("file")
+        print_table([[column.title for column in columns], *([str(cell) for cell in row] for row in rows)], 3)
+    else:
+        say(sentences.NO_RESULTS)
+    say()
+    for note in notes:
+        say(f"{'Problem' if note.problem else 'Remark'}: {note}")
+    say(f"Found {notes_summary(notes)}.")
+
+
+def _as_json(scores: AnyScores, notes: Sequence[Note]) -> dict[str, object]:
+    models = [
+        model_columns(model)
+        | {"formats": scores.benchmark.results[model].formats, "coverage": scores.coverage(model)._asdict()}
+        for model in scores.models
+    ]
+    about = {"format": JSON_FORMAT, "benchmark": scores.benchmark.name, "kind": scores.benchmark.kind}
+    return {**about, "models": models, "notes": [asdict(note) for note in notes]}
+
+
+def _write_draft(scores: AnyScores, path: Path) -> None:
+    from pagelens.folders.new_files import add_files
+    from pagelens.views.contents import label_map_csv
+
+    if not isinstance(scores.benchmark, SplitBenchmark):
+        raise InputError(
+            "A label map is for splitting, and this is a benchmark of images.", scores.benchmark.folder
+        )
+    add_files({path: label_map_csv(draft_label_map(scores.benchmark))})
+    complain(f"Wrote {path}. Check each row. It applies once it is the benchmark's label_map.csv.")

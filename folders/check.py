@@ -1,0 +1,74 @@
+"""Everything that is wrong with a benchmark: the readers' notes, and what only its PDFs and images show."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from pagelens.media.sources import PictureError, Source, image_source, pdf_source
+from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.memo import memoised
+from pagelens.scoring.notes import Note, counted, examples, quoted, relative_to
+from pagelens.scoring.progress import advance
+from pagelens.scoring.splitting.records import SplitBenchmark
+
+PageCounter = Callable[[Source], int]
+
+
+@memoised
+def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bool = False) -> list[Note]:
+    """Problems first. No URL is fetched."""
+    if isinstance(benchmark, SplitBenchmark):
+        of_pictures = _pdf_notes(benchmark, count_pages, confined)
+    else:
+        of_pictures = _image_notes(benchmark, confined)
+    of_models = [note for model in benchmark.models() for note in benchmark.results[model].notes]
+    notes = [*benchmark.notes, *of_models, *relative_to(benchmark.folder, of_pictures)]
+    return sorted(notes, key=lambda note: not note.problem)
+
+
+def _pdf_notes(benchmark: SplitBenchmark, count_pages: PageCounter, confined: bool) -> Iterator[Note]:
+    documents = benchmark.documents
+    if not (benchmark.folder / "pdfs").is_dir() and not any(d.pdf_path or d.pdf_url for d in documents):
+        yield Note(
+            "pdfs", "There are no PDFs, so pages are drawn as blanks. No score needs them.", problem=False
+        )
+        return
+    for done, document in enumerate(documents):
+        advance("Counting the PDFs' pages", done, len(documents))
+        place = Path(document.source)
+        try:
+            source = pdf_source(benchmark.folder, document, confined=confined)
+            place = source.path or place
+            if source.path and (count := count_pages(source)) != document.page_count:
+                yield Note(
+                    str(place),
+                    f"The PDF has {counted(count, 'page')}, and the truth of {quoted(document.name)} has "
+                    f"{document.page_count:,}. Correct the truth's ranges or page_count, or replace the PDF.",
+                )
+        except PictureError as error:
+            yield Note(str(place), f"Document {quoted(document.name)} has no pictures. {error}")
+    advance("Counting the PDFs' pages", len(documents), len(documents))
+
+
+def _image_notes(benchmark: ImageBenchmark, confined: bool) -> Iterator[Note]:
+    catalogue = benchmark.catalogue
+    first_user = {path: image for image, path in enumerate(catalogue.paths) if path}
+    tops = {path.replace("\\", "/").partition("/")[0] for path in first_user}
+    # The labels of a large set often come without its images, which a look at the top folders shows at once.
+    if not confined and not any((benchmark.folder / top).exists() for top in tops if top.isprintable()):
+        yield Note("", "There are no image files, so images are drawn as blanks. No score needs them.", False)
+        return
+    missing = []
+    for done, (path, image) in enumerate(first_user.items()):
+        if done % 5000 == 0:
+            advance("Looking for the images", done, len(first_user))
+        try:
+            image_source(benchmark, image, confined=confined)
+        except PictureError:
+            missing.append(path)
+    advance("Looking for the images", len(first_user), len(first_user))
+    if missing:
+        advice = "Paths start at the benchmark's folder."
+        yield Note(
+            "", f"{counted(len(missing), 'image file')} cannot be found: {examples(missing)}. {advice}"
+        )

@@ -1,0 +1,47 @@
+"""A document's truth as a file in `inputs/`."""
+
+import json
+import re
+from pathlib import PureWindowsPath
+
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.readers.drafts import Draft
+from pagelens.scoring.readers.files import is_visible
+from pagelens.scoring.splitting.records import Segment
+
+_LONGEST_NAME_BYTES = 240
+_NO_FILE_NAME = re.compile(r"[/\\\x00-\x1f]")
+
+
+def file_stem(name: str, what: str) -> str:
+    """A name as it is, if a file can have it."""
+    if (
+        not name
+        or not is_visible(name)
+        or _NO_FILE_NAME.search(name)
+        or len(name.encode()) > _LONGEST_NAME_BYTES
+    ):
+        raise InputError(f"The {what} {quoted(name)} cannot be a file's name. Rename it.")
+    return name
+
+
+def base_name(path: str) -> str:
+    return PureWindowsPath(path).name if "/" in path or "\\" in path else path
+
+
+def input_file(draft: Draft) -> bytes:
+    segments = draft.completed(draft.page_count or 0)
+    where = {"page_count": draft.page_count, "pdf_path": draft.pdf_path, "pdf_url": draft.pdf_url}
+    body = {
+        "file_name": draft.file_name or f"{draft.name}.pdf",
+        **{key: value for key, value in where.items() if value},
+        "sub_documents": [_entry(segment) for segment in segments],
+    }
+    return (json.dumps(body, indent=1, ensure_ascii=False) + "\n").encode()
+
+
+def _entry(segment: Segment) -> dict[str, object]:
+    pages = segment.pages
+    if isinstance(pages, range):
+        return {"type": segment.type, "start_page": pages.start, "end_page": pages.stop - 1}
+    return {"type": segment.type, "pages": list(pages)}

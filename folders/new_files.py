@@ -1,0 +1,47 @@
+"""Adding files to a folder: all of them or none, and never over one that is there."""
+
+import filecmp
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.progress import advance
+from pagelens.storage import atomic_file
+
+Content = Path | bytes
+"""A file to copy, or the bytes to write."""
+
+
+def add_files(files: Mapping[Path, Content]) -> list[Path]:
+    """The files that were written. One that is there already, just as it would be written, is left."""
+    present = [path for path in files if path.exists() or path.is_symlink()]
+    if clashes := [path for path in present if not _holds(path, files[path])]:
+        others = f" So do {counted(len(clashes) - 1, 'other file')}." * (len(clashes) > 1)
+        raise InputError(
+            f"It is there already, with other content.{others} Nothing was written: choose a new folder.",
+            clashes[0],
+        )
+    written: list[Path] = []
+    try:
+        for path in sorted(files.keys() - present):
+            advance("Writing files", len(written), len(files) - len(present))
+            with atomic_file(path) as file:
+                if isinstance(content := files[path], bytes):
+                    file.write(content)
+                else:
+                    with content.open("rb") as source:
+                        shutil.copyfileobj(source, file)
+            written.append(path)
+    except BaseException:
+        for path in written:
+            path.unlink(missing_ok=True)
+        raise
+    advance("Writing files", len(written), len(written))
+    return written
+
+
+def _holds(path: Path, content: Content) -> bool:
+    if not path.is_file():
+        return False
+    return path.read_bytes() == content if isinstance(content, bytes) else filecmp.cmp(path, content, False)

@@ -1,0 +1,50 @@
+import datetime
+
+import pytest
+
+from pagelens import scoring
+
+from support.folders import notes, write
+from support.tables import HEADER, xlsx
+
+GOOD = "document,type,pages\nother,a,1\n"
+
+
+def test_ids_and_types_stay_text(tmp_path):
+    documents = scoring.open_benchmark(
+        write(tmp_path, {"truth.csv": f"{HEADER}\n007,NA,1,2\n7,1e3,1,1\n"})
+    ).documents
+    assert [(document.name, document.truth[0].type) for document in documents] == [
+        ("007", "NA"),
+        ("7", "1e3"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("truth.csv", GOOD + "d,a,03-Jan\n"),
+        ("truth.csv", GOOD + "d,a,1/3/2026\n"),
+        ("truth.csv", GOOD + "d,a,46025\n"),
+        ("truth.xlsx", xlsx(S=[["document", "pages"], ["other", 1], ["d", datetime.datetime(2026, 1, 3)]])),
+    ],
+)
+def test_a_range_that_became_a_date_is_named_with_its_row(tmp_path, name, content):
+    found = notes(write(tmp_path, {name: content}))
+    assert "Row 3" in found and "Excel turned into a date" in found
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("truth.csv", (GOOD + "d,reçu,1\n").encode("cp1252"), "Line 3: the encoding"),
+        ("truth.csv", "document,type,start\nd,a,1\n", "page_count column"),
+        ("truth.csv", "File,PDF,From,To\nd,d,1,2\n", "--column document="),
+        ("truth.csv", "Akte,Von\nd,1\n", "“Akte”, “Von”"),
+        ("truth.xlsx", xlsx(A=[["file", "pages"]], B=[["file", "pages"]]), "--sheet"),
+        ("truth.xlsx", b"PK broken", "workbook cannot be read"),
+    ],
+)
+def test_what_is_ambiguous_or_unreadable_names_its_cause(tmp_path, name, content, words):
+    with pytest.raises(scoring.InputError, match=words):
+        scoring.open_benchmark(write(tmp_path, {name: content}))
