@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from pagelens.cli import check, compare, init, score, view
+from pagelens.cli import check, compare, fetch, init, partition, run, score, view
 from pagelens.cli.terminal import UNUSABLE, complain
 from pagelens.scoring.notes import InputError
 
@@ -16,7 +16,16 @@ commands = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (view.view, score.score, compare.compare, init.init, check.check):
+for command in (
+    view.view,
+    score.score,
+    compare.compare,
+    init.init,
+    check.check,
+    run.run,
+    partition.partition,
+    fetch.fetch,
+):
     commands.command()(command)
 
 

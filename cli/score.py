@@ -19,6 +19,7 @@ from pagelens.cli.terminal import (
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.settings import Settings
 from pagelens.views import sentences
+from pagelens.views.leaderboard import cost_columns
 from pagelens.views.metric_files import write_metric_files
 
 
@@ -54,14 +55,15 @@ def _print_scores(scores: AnyScores, further: bool) -> None:
         say()
         shown = [m for m in scores.applicable() if further or m.core or m is scores.ranking_metric]
         header = [metric.key + " (lower is better)" * (not metric.higher_is_better) for metric in shown]
-        rows = [["results", "model", *header, "coverage"]]
+        costs = cost_columns(scores)
+        rows = [["results", "model", *header, *(column.key for column in costs.columns), "coverage"]]
         for model in scores.standings():
             cells = []
             for metric in shown:
                 values = scores.values(model, metric).values()
                 spread = f" ({figure(min(values))} to {figure(max(values))})" if len(values) > 1 else ""
                 cells.append(figure(scores.value(model, metric)) + spread)
-            rows.append([*model, *cells, str(scores.coverage(model))])
+            rows.append([*model, *cells, *map(str, costs.row(model)), str(scores.coverage(model))])
         print_table(rows, text_columns=2)
     else:
         say(sentences.NO_RESULTS)

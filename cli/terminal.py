@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from pagelens.scoring import progress
 from pagelens.scoring.notes import Note
 
-FAILED, UNUSABLE = 1, 2
+FAILED, UNUSABLE, INTERRUPTED = 1, 2, 130
 
 _NOTES_SHOWN = 12
 _SECONDS_BETWEEN_LOG_LINES = 5

@@ -1,6 +1,7 @@
 """PDFs that lie at a URL. Each is downloaded once, in the background, and only a whole PDF is kept."""
 
 import functools
+import os
 import tempfile
 import threading
 import time
@@ -10,6 +11,7 @@ from pagelens import storage
 from pagelens.media.sources import PictureError
 from pagelens.scoring import limits
 
+HUGGING_FACE = "https://huggingface.co"
 STALL_SECONDS = 20.0
 MOST_SECONDS = 900.0
 _RETRY_AFTER_SECONDS = 30.0
@@ -64,7 +66,7 @@ class Download:
 
         chunks, deadline = [], time.monotonic() + MOST_SECONDS
         try:
-            with requests.get(self.url, stream=True, timeout=STALL_SECONDS) as response:
+            with requests.get(mirrored(self.url), stream=True, timeout=STALL_SECONDS) as response:
                 if not response.ok:
                     raise PictureError(f"The download was refused with status {response.status_code}.")
                 length = response.headers.get("Content-Length", "")
@@ -85,6 +87,12 @@ class Download:
             why = "The download broke off." if broke_off else "The PDF's server could not be reached."
             raise PictureError(why) from error
         return _whole_pdf(b"".join(chunks))
+
+
+def mirrored(url: str) -> str:
+    """`HF_ENDPOINT` stands in for Hugging Face, while a folder keeps the public address."""
+    mirror = os.environ.get("HF_ENDPOINT", "").rstrip("/")
+    return mirror + url.removeprefix(HUGGING_FACE) if mirror and url.startswith(f"{HUGGING_FACE}/") else url
 
 
 def _check_size(size: int) -> None:

@@ -10,6 +10,7 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import charts, sentences
 from pagelens.views.heat_map import heat_map
 from pagelens.views.leaderboard import leaderboard, shown_metrics, verdict
+from pagelens.views.published import caveat, published_table
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.tables import type_table
 
@@ -50,6 +51,9 @@ def _scores(scene: Scene[AnyScores]) -> None:
 
     blocks.section("Side by side")
     blocks.chart("scores", charts.score_bars(scores, shown_metrics(scores)), "The leaderboard as bars")
+    if (published := published_table(scores)).items:
+        blocks.section("Published figures", caveat(scores))
+        blocks.table("published", published, 16)
 
     if isinstance(scores, SplitScores) and (
         typed := [m for m in scores.standings() if scores.type_scores(m)]

@@ -33,6 +33,13 @@ class Published(_Section):
     source: str
     metrics: dict[str, FiniteFloat]
 
+    @field_validator("metrics")
+    @classmethod
+    def _shares_not_percentages(cls, given: dict[str, float]) -> dict[str, float]:
+        if any(value > 1 for key, value in given.items() if key not in ("page_moves", "oversegmentation")):
+            raise ValueError("Write a share, as in 0.799, and not a percentage")
+        return given
+
 
 class Config(_Section):
     name: str = ""

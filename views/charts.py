@@ -57,7 +57,7 @@ def marker(scores: Scores, model: ModelId, size: int = 9) -> dict[str, Any]:
 
 
 def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
-    """A group of bars for each metric that is a share."""
+    """A group of bars for each metric that is a share, and a stroke for each published figure."""
     metrics = [metric for metric in metrics if metric.unit == "share"]
     titles = [
         "<br>".join(textwrap.wrap(metric.title, 18) + ["(lower is better)"] * (not metric.higher_is_better))
@@ -79,6 +79,24 @@ def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
                 hovertext=[f"{name}: {text}" for text in texts],
                 hoverinfo="text",
                 marker_color=model_colour(scores, model),
+            )
+        )
+    marks = [
+        (title, entry.metrics[metric.key], plain(f"{entry.name} ({entry.source})", 80))
+        for entry in scores.benchmark.config.published
+        for metric, title in zip(metrics, titles, strict=True)
+        if metric.key in entry.metrics
+    ]
+    if marks:
+        traces.append(
+            go.Scatter(
+                x=[title for title, _, _ in marks],
+                y=[value for _, value, _ in marks],
+                name="Published, not computed here",
+                mode="markers",
+                marker={"symbol": "line-ew-open", "size": 70, "color": "#8c8c8c", "line": {"width": 2}},
+                hovertext=[f"{name}: {numbers.percent(value)}" for _, value, name in marks],
+                hoverinfo="text",
             )
         )
     return figure(

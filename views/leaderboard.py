@@ -60,7 +60,7 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
             link=pages_behind(scene, model, metric) if value is not None else "",
         )
 
-    certainty, costs = _certainty(scene), _costs(scores)
+    certainty, costs = _certainty(scene), cost_columns(scores)
 
     def row(model: ModelId) -> list[Cell]:
         coverage = scores.coverage(model)
@@ -83,12 +83,12 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     return Table("Leaderboard", columns, scores.standings(), row)
 
 
-class _Columns(NamedTuple):
+class Columns(NamedTuple):
     columns: list[Column]
     row: Callable[[ModelId], list[Cell]]
 
 
-def _certainty(scene: Scene[AnyScores]) -> _Columns:
+def _certainty(scene: Scene[AnyScores]) -> Columns:
     """The ranking metric's interval, and whether a model can be told from the leader."""
     scores, metric = scene.scores, scene.scores.ranking_metric
     standings = against_leader(scores, scene.partition)
@@ -121,10 +121,10 @@ def _certainty(scene: Scene[AnyScores]) -> _Columns:
     where = sentences.in_partition(scores, scene.partition).strip()
     columns = [Column("95% interval", hint=hint, detail=where, numeric=False, only="screen")]
     names = (f"{name} {where}".strip() for name in ("low", "high", "p_against_leader"))
-    return _Columns([*columns, *(Column(name, only="file") for name in names)], row)
+    return Columns([*columns, *(Column(name, only="file") for name in names)], row)
 
 
-def _costs(scores: AnyScores) -> _Columns:
+def cost_columns(scores: AnyScores) -> Columns:
     """Seconds and credits, where any model has them."""
     costs = {model: scores.cost(model) for model in scores.models} if isinstance(scores, SplitScores) else {}
     known = [name for name in Cost._fields if any(getattr(cost, name) is not None for cost in costs.values())]
@@ -133,7 +133,7 @@ def _costs(scores: AnyScores) -> _Columns:
         return Cell(amount, None if amount is None else f"{amount:,.{2 if amount < 10 else 0}f}")
 
     columns = [Column(name.capitalize(), f"{name}_per_document", detail="per document") for name in known]
-    return _Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])
+    return Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])
 
 
 def pages_behind(scene: Scene[AnyScores], model: ModelId, metric: AnyMetric) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pagelens import storage
+from pagelens.scoring.readers.split_results import SECONDS_FILE
 
 _READ_FOLDERS = ("inputs", "results", "partitions", "labels", "huggingface")
 _DEPTH = 10
@@ -19,7 +20,7 @@ def _entries(folder: str, depth: int) -> Iterator[str]:
     try:
         with os.scandir(folder) as listing:
             for entry in listing:
-                if entry.name.endswith(".partial") or (entry.name.startswith(".") and not depth):
+                if entry.name.startswith(".") and entry.name != SECONDS_FILE:
                     continue
                 if entry.is_dir() and depth < _DEPTH and (depth or entry.name in _READ_FOLDERS):
                     yield entry.path

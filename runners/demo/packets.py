@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
+from pagelens.runners.demo import RESULTS
 from pagelens.runners.demo.issuer import Issuer, invent_issuer
 from pagelens.runners.demo.kinds import PACKET_KINDS, PacketKind
-from pagelens.runners.demo.output import RESULTS, write_json
 from pagelens.runners.demo.page import Page
 from pagelens.runners.demo.pdf import Binder
 from pagelens.runners.demo.scanner import recognise, scan
-from pagelens.runners.splitters import SPLITTERS
+from pagelens.runners.output import write_json
+from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.storage import write_atomic
 
 PAGE_COUNTS = (36, 12, 58, 24, 120, 10, 44, 18, 72, 28, 14, 32)

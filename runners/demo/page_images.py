@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from pagelens.runners.demo import RESULTS
 from pagelens.runners.demo.classifier import classify
+from pagelens.runners.demo.features import EXTRACTORS
 from pagelens.runners.demo.issuer import invent_issuer
 from pagelens.runners.demo.kinds import IMAGE_KINDS
-from pagelens.runners.demo.output import RESULTS, write_csv, write_json
 from pagelens.runners.demo.scanner import scan
-from pagelens.runners.features.simple import EXTRACTORS
+from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.partitions import random_roles
 from pagelens.storage import atomic_file
 

@@ -46,7 +46,7 @@ class _Model:
         self.notes: list[Note] = []
 
     def add_responses(self, files: Sequence[SavedFile], folder: Path) -> None:
-        seconds = _recorded_seconds(folder)
+        seconds = recorded_seconds(folder)
         remarks: dict[str, list[str]] = defaultdict(list)
         for name, parts in by_document(files, folder, self.truth.names, self.notes).items():
             if document := self.truth.documents.get(name):
@@ -178,7 +178,7 @@ def _read_table(model: _Model, path: Path) -> None:
     model.add_drafts(drafts, path, "table")
 
 
-def _recorded_seconds(folder: Path) -> Mapping[str, float]:
+def recorded_seconds(folder: Path) -> Mapping[str, float]:
     try:
         recorded = read_json(folder / SECONDS_FILE)
     except InputError:

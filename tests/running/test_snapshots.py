@@ -5,7 +5,7 @@ import pytest
 from pagelens import scoring
 from pagelens.runners.demo.packets import write_packets
 from pagelens.runners.demo.page_images import write_page_images
-from pagelens.runners.splitters import SPLITTERS
+from pagelens.runners.splitting.rules import SPLITTERS
 
 from support.folders import PACKETS, PAGES
 

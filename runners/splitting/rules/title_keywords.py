@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
-from pagelens.runners.splitters.entries import Entry, cut
-from pagelens.runners.splitters.text import Line, read_lines
-from pagelens.runners.splitters.vocabulary import Vocabulary
+from pagelens.runners.splitting.rules.entries import Entry, cut
+from pagelens.runners.splitting.rules.text import Line, read_lines
+from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
 _TITLE_DEPTH = 0.35
 _TITLE_SCALE = 1.4

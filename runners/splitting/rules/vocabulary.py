@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import median
 
-from pagelens.runners.splitters.text import Line
+from pagelens.runners.splitting.rules.text import Line
 
 _FILLERS = frozenset({"and", "any", "for", "from", "not", "other", "page", "that", "the", "with"})
 _NAME_WEIGHT = 2

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.runners.splitters.entries import Entry, cut
-from pagelens.runners.splitters.text import Line, read_lines
-from pagelens.runners.splitters.vocabulary import Vocabulary
+from pagelens.runners.splitting.rules.entries import Entry, cut
+from pagelens.runners.splitting.rules.text import Line, read_lines
+from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
 _MARGIN = 0.12
 _PATTERNS = (

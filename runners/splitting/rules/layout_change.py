@@ -13,9 +13,9 @@ import pymupdf
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter
 
-from pagelens.runners.splitters.entries import Entry, cut
-from pagelens.runners.splitters.text import read_lines
-from pagelens.runners.splitters.vocabulary import Vocabulary
+from pagelens.runners.splitting.rules.entries import Entry, cut
+from pagelens.runners.splitting.rules.text import read_lines
+from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
 _WIDTH, _HEIGHT = 153, 198
 _HEAD, _FOOT = slice(0, _HEIGHT // 9), slice(-_HEIGHT // 14, None)

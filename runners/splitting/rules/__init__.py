@@ -6,8 +6,8 @@ Each takes a PDF's path and a taxonomy (type name → description), and puts eve
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from pagelens.runners.splitters import layout_change, page_numbers, title_keywords
-from pagelens.runners.splitters.entries import Entry
+from pagelens.runners.splitting.rules import layout_change, page_numbers, title_keywords
+from pagelens.runners.splitting.rules.entries import Entry
 
 __all__ = ["SPLITTERS", "Entry"]
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypedDict
 
-from pagelens.runners.splitters.text import Line
-from pagelens.runners.splitters.vocabulary import Vocabulary
+from pagelens.runners.splitting.rules.text import Line
+from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
 
 class Entry(TypedDict):

@@ -1,0 +1,163 @@
+"""`pagelens run`"""
+
+import shlex
+import shutil
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pagelens.cli.options import Folder
+from pagelens.cli.terminal import FAILED, INTERRUPTED, complain, print_table, say, showing_progress
+from pagelens.scoring.discovery import open_truth
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.splitting.records import SplitBenchmark
+
+if TYPE_CHECKING:
+    from pagelens.runners.run import Plan, Run
+
+_FAILURES_SHOWN = 10
+
+
+def run(
+    folder: Folder,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A model to run. Without one, the config's.")
+    ] = None,
+    resume: Annotated[str | None, typer.Option(metavar="RUN_ID", help="Finish an earlier run.")] = None,
+    document: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these documents.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="List the work, and do none of it.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before paid calls.")] = False,
+    jobs: Annotated[int, typer.Option(min=1, max=32, help="How many paid calls run at a time.")] = 4,
+    backbone: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The network of the cnn- models, in place of ResNet-50."),
+    ] = None,
+) -> None:
+    """Run models, and save their results as the set live/RUN_ID."""
+    from pagelens.runners.images.models import BACKBONE, plan_images
+    from pagelens.runners.run import Run
+    from pagelens.runners.splitting.calls import plan_splitting
+
+    benchmark = open_truth(folder)
+    earlier = Run.find(benchmark.folder, resume) if resume else None
+    if isinstance(benchmark, SplitBenchmark):
+        plan = (
+            plan_splitting(benchmark, model or [], document or []) if model or not earlier else earlier.plan
+        )
+    elif document:
+        raise InputError("--document is for splitting, and this is a benchmark of images.")
+    else:
+        plan = (
+            plan_images(benchmark, model or [], backbone or BACKBONE)
+            if model or not earlier
+            else earlier.plan
+        )
+    if earlier and (plan != earlier.plan or (document and not model)):
+        raise InputError(
+            "A resumed run keeps its own models and documents. Leave out --model and --document."
+        )
+    if isinstance(benchmark, SplitBenchmark):
+        failures = _split(benchmark, plan, earlier, jobs, dry_run=dry_run, ask=not yes and sys.stdin.isatty())
+    else:
+        failures = _encode(benchmark, plan, earlier, dry_run=dry_run)
+    if failures:
+        raise typer.Exit(FAILED)
+
+
+def _split(
+    benchmark: SplitBenchmark, plan: "Plan", earlier: "Run | None", jobs: int, *, dry_run: bool, ask: bool
+) -> int:
+    from pagelens.runners.splitting.calls import is_paid, pending_calls
+    from pagelens.runners.splitting.execute import Caller
+    from pagelens.runners.splitting.retab_job import accepted_job, was_cut_off
+
+    calls = pending_calls(benchmark, plan, _place(benchmark.folder, earlier))
+    paid = [call for call in calls if is_paid(call.model) and not accepted_job(call)]
+    pages = counted(sum(call.document.page_count for call in paid), "page")
+    cost = f"{counted(len(paid), 'paid call')} to Retab, on {pages}"
+    for call in filter(was_cut_off, paid):
+        complain(
+            f"{call.label} on {call.document.name} was cut off before Retab answered. It may be billed twice."
+        )
+    if dry_run:
+        charged = set(map(id, paid))
+        rows = [
+            [c.label, c.document.name, "yes" if id(c) in charged else "no", str(c.document.page_count)]
+            for c in calls
+        ]
+        print_table([["model", "document", "paid", "pages"], *rows], text_columns=3)
+        say(f"That is {counted(len(calls), 'call')}, with {cost}. Nothing was sent.")
+        return 0
+    caller = Caller(benchmark, calls)
+    if paid and ask and not typer.confirm(f"This makes {cost}. Go on?", err=True):
+        raise typer.Abort
+    with _running(benchmark.folder, plan, earlier) as started:
+        caller.call(pending_calls(benchmark, plan, started.folder), jobs, complain)
+    if caller.failures:
+        complain(f"{counted(caller.failures, 'call')} failed. To try again: {_resume_command(started)}")
+    return caller.failures
+
+
+def _encode(benchmark: ImageBenchmark, plan: "Plan", earlier: "Run | None", *, dry_run: bool) -> int:
+    from pagelens.runners.images.execute import write_results
+    from pagelens.runners.images.models import method
+    from pagelens.runners.images.pages import Pages
+
+    if dry_run:
+        size = counted(len(benchmark.catalogue), "image")
+        say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
+        return 0
+    pages = Pages(benchmark)
+    methods = {label: method(model, pages) for label, model in plan.models.items()}
+    with _running(benchmark.folder, plan, earlier) as started:
+        pages.work = started.folder / ".features"
+        for label, chosen in methods.items():
+            write_results(started.folder / label, chosen, pages)
+        if not pages.unreadable:
+            shutil.rmtree(pages.work, ignore_errors=True)
+    if not benchmark.partitions:
+        complain(
+            "There are no predictions, since those need training images. `pagelens partition` makes some."
+        )
+    for image, why in list(pages.unreadable.items())[:_FAILURES_SHOWN]:
+        complain(f"{benchmark.catalogue.ids[image]} was left out: {why}")
+    if pages.unreadable:
+        complain(f"{counted(len(pages.unreadable), 'image')} failed. Once mended: {_resume_command(started)}")
+    return len(pages.unreadable)
+
+
+def _place(folder: Path, earlier: "Run | None") -> Path:
+    """The run's folder or, for one that has not started, a place where nothing is."""
+    return earlier.folder if earlier else folder / "results" / ".new"
+
+
+@contextmanager
+def _running(folder: Path, plan: "Plan", earlier: "Run | None") -> Iterator["Run"]:
+    from pagelens.runners.run import Run
+
+    started = earlier or Run.start(folder, plan)
+    say(f"Run {started.folder.name}, in {started.folder}")
+    sys.stdout.flush()
+    former = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with started.exclusive(), showing_progress():
+            yield started
+    except KeyboardInterrupt:
+        complain(f"Stopped, and nothing is lost. To go on: {_resume_command(started)}")
+        raise typer.Exit(INTERRUPTED) from None
+    except InputError:
+        complain(f"To go on once this is mended: {_resume_command(started)}")
+        raise
+    finally:
+        signal.signal(signal.SIGTERM, former)
+    say(f"Saved as the result set live/{started.folder.name}.")
+
+
+def _resume_command(started: "Run") -> str:
+    return shlex.join(["pagelens", "run", str(started.folder.parents[2]), "--resume", started.folder.name])

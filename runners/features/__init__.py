@@ -1,1 +1,0 @@
-"""Feature extractors: a page image in, a vector out."""

@@ -1,0 +1,91 @@
+"""Frozen Hugging Face image encoders, on the whole page or on one of the paper's regions."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from pagelens.runners.images.pages import PAPER_SIZE, Arrays, Pages
+from pagelens.scoring.images.records import Embeddings
+from pagelens.scoring.notes import InputError, quoted
+
+REGIONS = {
+    "holistic": None,
+    "header": (0, 0, 600, 256),
+    "footer": (0, 524, 600, 780),
+    "left": (0, 190, 300, 590),
+    "right": (300, 190, 600, 590),
+}
+"""Left, top, right and bottom, on a page of `PAPER_SIZE`."""
+
+
+def encoded(pages: Pages, name: str, region: str = "holistic", side: int | None = None) -> Embeddings:
+    """`side` is that of the square which the encoder sees. By default it is the encoder's own."""
+
+    def extract(pictures: Sequence[Image.Image]) -> Arrays:
+        return {"vectors": load_encoder(name).vectors([crop(picture, region) for picture in pictures], side)}
+
+    batches = list(pages.batches(f"{name}, {region}" + f", at {side}" * bool(side), extract))
+    images, vectors = (np.concatenate([batch[key] for batch in batches]) for key in ("images", "vectors"))
+    return Embeddings(images, vectors)
+
+
+def crop(picture: Image.Image, region: str) -> Image.Image:
+    box = REGIONS[region]
+    return picture.resize(PAPER_SIZE, Image.Resampling.BICUBIC).crop(box) if box else picture
+
+
+class Encoder:
+    def __init__(self, name: str) -> None:
+        import torch
+        import transformers
+
+        transformers.logging.set_verbosity_error()  # it warns of the classifier's head, which is left off
+        transformers.logging.disable_progress_bar()
+        self.name = name
+        self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        try:
+            self.processor = transformers.AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
+            model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
+        except Exception as error:  # anything from the hub's HTTP errors to a missing library
+            raise InputError(
+                f"The image encoder {quoted(name)} cannot be loaded: {_first_line(error)}"
+            ) from error
+        self.model = getattr(model, "vision_model", model).float().to(self.device).eval()
+
+    def vectors(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
+        """The page is squeezed into the square, as in the paper, since a crop would cut its header off."""
+        import torch
+
+        size = (side, side) if side else self._own_size()
+        squares = [picture.convert("RGB").resize(size, Image.Resampling.BICUBIC) for picture in pictures]
+        try:
+            pixels = self.processor(squares, do_resize=False, do_center_crop=False, return_tensors="pt")
+            with torch.inference_mode():
+                states = self.model(pixel_values=pixels["pixel_values"].to(self.device)).last_hidden_state
+        except (ValueError, TypeError, AttributeError, RuntimeError) as error:
+            raise InputError(
+                f"{quoted(self.name)} cannot encode these images: {_first_line(error)}"
+            ) from error
+        # A checkpoint often lacks its pooling layer, which would then be random.
+        pooled = (
+            states.mean((2, 3)) if states.ndim == 4 else torch.cat([states[:, 0], states[:, 1:].mean(1)], 1)
+        )
+        return pooled.cpu().numpy()
+
+    def _own_size(self) -> tuple[int, int]:
+        cropped = getattr(self.processor, "do_center_crop", False) and self.processor.crop_size
+        size = dict(cropped or getattr(self.processor, "size", None) or {})
+        side = size.get("shortest_edge") or 224
+        return size.get("width") or side, size.get("height") or side
+
+
+@functools.lru_cache(maxsize=1)
+def load_encoder(name: str) -> Encoder:
+    return Encoder(name)
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]

@@ -1,0 +1,55 @@
+"""Writing an image model's embeddings, and its predictions for each partition."""
+
+from pathlib import Path
+
+import numpy as np
+
+from pagelens import storage
+from pagelens.runners.images.classifiers import predict
+from pagelens.runners.images.models import Method
+from pagelens.runners.images.pages import Pages
+from pagelens.runners.output import write_csv
+from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.progress import advance
+
+_DONE = ".done"
+
+
+def write_results(folder: Path, method: Method, pages: Pages) -> None:
+    """What an earlier attempt finished from the same images and labels is left as it is."""
+    catalogue, partitions = pages.benchmark.catalogue, pages.benchmark.partitions
+    if method.frozen and not _is_done(folder, pages.version):
+        _write_embeddings(folder, method.embed(next(iter(partitions), EVERY_PARTITION)), pages)
+        storage.write_atomic(folder / _DONE, pages.version)
+    for done, (name, partition) in enumerate(partitions.items()):
+        advance(f"{folder.name}, partitions", done, len(partitions))
+        inputs = (catalogue.labels, partition.train, partition.val, partition.test)
+        version = storage.digest(pages.version, *(array.tobytes() for array in inputs))
+        if _is_done(folder / name, version):
+            continue
+        embeddings = method.embed(name)
+        if not method.frozen:
+            _write_embeddings(folder / name, embeddings, pages)
+        try:
+            answers = predict(method.candidates, embeddings, catalogue.labels, partition)
+        except InputError as error:
+            raise error.at(f"{folder.name} in the partition {quoted(name)}") from error
+        rows = (
+            (catalogue.ids[image], catalogue.classes[label], f"{confidence:.4f}")
+            for image, label, confidence in zip(*answers, strict=True)
+        )
+        write_csv(folder / name / "predictions.csv", ("id", "label", "confidence"), rows)
+        storage.write_atomic(folder / name / _DONE, version)
+    advance(f"{folder.name}, partitions", len(partitions), len(partitions))
+
+
+def _write_embeddings(folder: Path, embeddings: Embeddings, pages: Pages) -> None:
+    names = [*pages.benchmark.catalogue.ids, *embeddings.strangers]
+    with storage.atomic_file(folder / "embeddings.npz") as file:
+        ids = np.array([names[image] for image in embeddings.images])
+        np.savez_compressed(file, ids=ids, vectors=embeddings.vectors.astype(np.float32))
+
+
+def _is_done(folder: Path, version: str) -> bool:
+    return (folder / _DONE).is_file() and (folder / _DONE).read_text() == version

@@ -1,0 +1,112 @@
+"""The image models by name: where each one's vectors come from, and what classifies them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from pagelens import scoring
+from pagelens.runners.images import classifiers
+from pagelens.runners.images.encoders import REGIONS, encoded
+from pagelens.runners.images.pages import Pages
+from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
+from pagelens.runners.run import Model, Plan, by_folder
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.pca import Pca
+from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, serving
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.readers.shapes import read_config
+
+BACKBONE = "microsoft/resnet-50"
+NAMES = (*(f"bow-{name}" for name in POOLINGS), *(f"cnn-{name}" for name in [*REGIONS, "ensemble"]))
+
+_CHOICES = f"There are {', '.join(NAMES)}, hf:<name or folder> and linear:<model>."
+_CNN_SIDE, _ENSEMBLE_LENGTH = 227, 128
+_LIBRARIES = {"bow": ["cv2"], "cnn": ["torch", "transformers"], "hf": ["torch", "transformers"], "linear": []}
+
+
+@dataclass(frozen=True)
+class Method:
+    embed: Callable[[str], Embeddings]
+    """The vectors for a partition."""
+    frozen: bool
+    """Whether they are the same in every partition, since nothing in them is fitted."""
+    candidates: classifiers.Candidates = classifiers.linear
+
+
+def plan_images(benchmark: ImageBenchmark, names: Sequence[str], backbone: str) -> Plan:
+    stated = {name: name for name in names} or read_config(benchmark.folder).models
+    if not stated:
+        raise InputError(f"Name a model with --model. {_CHOICES}")
+
+    def model(name: str) -> Model:
+        family, _, argument = name.partition(":")
+        if family == "linear":
+            saved = scoring.open_benchmark(benchmark.folder)
+            return Model(name=name, options={"on": list(saved.find_model(argument))})
+        if family == "hf" and argument:
+            return Model(name=name, options={"encoder": _located(argument)})
+        if name not in NAMES:
+            raise InputError(f"There is no model {quoted(name)}. {_CHOICES}")
+        return Model(name=name, options={"encoder": _located(backbone)} if name.startswith("cnn-") else {})
+
+    return Plan(models=by_folder((label, model(str(name))) for label, name in stated.items()))
+
+
+def method(model: Model, pages: Pages) -> Method:
+    """Raises `InputError` for what can be known to fail before any work is done."""
+    family, variant = model.name.replace(":", "-").split("-", 1)
+    if missing := [name for name in [*_LIBRARIES[family], "sklearn"] if not find_spec(name)]:
+        raise InputError(
+            f"{model.name} needs {', '.join(missing)}. "
+            "In the pagelens checkout, run: pip install -e '.[models]'"
+        )
+    found, partitions = _method(family, variant, model, pages), pages.benchmark.partitions
+    if not partitions and (family == "linear" or not found.frozen):
+        raise InputError(f"{model.name} is fitted on training images. Make some with `pagelens partition`.")
+    if untrained := [name for name, partition in partitions.items() if not len(partition.train)]:
+        raise InputError(f"The partition {quoted(untrained[0])} has no training images.")
+    return found
+
+
+def _method(family: str, variant: str, model: Model, pages: Pages) -> Method:
+    partitions = pages.benchmark.partitions
+    if family == "bow":
+        return Method(
+            lambda name: bags_of_words(pages, variant, partitions[name].train), False, classifiers.forest
+        )
+    if family == "linear":
+        return _saved(pages.benchmark.folder, ModelId(*model.options["on"]), list(partitions))
+
+    @cache
+    def of_region(region: str) -> Embeddings:
+        return encoded(pages, model.options["encoder"], region, _CNN_SIDE if family == "cnn" else None)
+
+    def ensemble(name: str) -> Embeddings:
+        parts = [of_region(region) for region in REGIONS]
+        train = np.flatnonzero(np.isin(parts[0].images, partitions[name].train))
+        reduced = [Pca.fit(part.vectors, train, _ENSEMBLE_LENGTH)(part.vectors) for part in parts]
+        return Embeddings(parts[0].images, np.hstack(reduced))
+
+    if model.name == "cnn-ensemble":
+        return Method(ensemble, False)
+    return Method(lambda _: of_region(variant if family == "cnn" else "holistic"), True)
+
+
+def _saved(folder: Path, model: ModelId, partitions: list[str]) -> Method:
+    benchmark = scoring.open_benchmark(folder, results=model.results)
+    assert isinstance(benchmark, ImageBenchmark)
+    saved = benchmark.results[benchmark.find_model(model)].retrievals
+    found = {name: vectors for name in partitions if isinstance(vectors := serving(saved, name), Embeddings)}
+    if lacking := [name for name in partitions if name not in found]:
+        raise InputError(f"{model} has no readable embeddings for the partition {quoted(lacking[0])}.")
+    return Method(found.__getitem__, frozen=list(saved) == [EVERY_PARTITION])
+
+
+def _located(encoder: str) -> str:
+    """A folder by its whole path, so that the run resumes from anywhere."""
+    path = Path(encoder).expanduser()
+    return str(path.resolve()) if path.is_dir() else encoder

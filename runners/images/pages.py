@@ -1,0 +1,90 @@
+"""Features of every image, computed a batch at a time and kept in the run's folder until it is done."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from pagelens import storage
+from pagelens.media.render import read_page
+from pagelens.media.sources import PictureError, Source, image_source
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.progress import advance
+
+Arrays = dict[str, NDArray[Any]]
+Extractor = Callable[[Sequence[Image.Image]], Arrays]
+
+PAPER_SIZE = (600, 780)
+_BATCH = 32
+_WIDEST = 1200
+
+
+class Pages:
+    work: Path
+    """Where the batches are kept. It is set once the run has a folder."""
+
+    def __init__(self, benchmark: ImageBenchmark) -> None:
+        self.benchmark = benchmark
+        self.unreadable: dict[int, str] = {}
+        """Why, for each image that a model needed and did not get."""
+        self._files: dict[int, tuple[Source, int]] = {}
+        self._missing: dict[int, str] = {}
+        for image in np.flatnonzero(self.benchmark.catalogue.labels >= 0).tolist():
+            try:
+                self._files[image] = image_source(self.benchmark, image)
+            except PictureError as error:
+                self._missing[image] = str(error)
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with any image's file."""
+        return self._version(list(self._files))
+
+    def batches(self, name: str, extract: Extractor) -> Iterator[Arrays]:
+        """What `extract` gives for each batch, with `images`: the positions of those that could be read."""
+        images, found = list(self._files), False
+        self.unreadable |= self._missing
+        for start in range(0, len(images), _BATCH):
+            advance(name, start, len(images))
+            batch = images[start : start + _BATCH]
+            path = self.work / f"{storage.digest(name, self._version(batch))}.npz"
+            if not path.exists():
+                with storage.atomic_file(path) as file:
+                    np.savez(file, allow_pickle=False, **self._extracted(batch, extract))
+            with np.load(path) as saved:
+                arrays = dict(saved)
+            self.unreadable |= zip(arrays["unreadable"].tolist(), arrays["reasons"].tolist(), strict=True)
+            if len(arrays["images"]):
+                found = True
+                yield arrays
+        advance(name, len(images), len(images))
+        if not found:
+            image, why = next(iter(self.unreadable.items()), (0, "None has a label."))
+            first = quoted(self.benchmark.catalogue.ids[image])
+            raise InputError(f"No image can be read. Of {first}: {why}", self.benchmark.folder)
+
+    def _extracted(self, batch: list[int], extract: Extractor) -> Arrays:
+        pictures, reasons = {}, {}
+        for image in batch:
+            source, page = self._files[image]
+            assert source.path is not None
+            try:
+                pictures[image] = read_page(source.path, page, _WIDEST, source.version)
+            except PictureError as error:
+                reasons[image] = str(error)
+        return (extract(list(pictures.values())) if pictures else {}) | {
+            "images": np.array(list(pictures), dtype=int),
+            "unreadable": np.array(list(reasons), dtype=int),
+            "reasons": np.array(list(reasons.values()), dtype=str),
+        }
+
+    def _version(self, images: list[int]) -> str:
+        paths = self.benchmark.catalogue.paths
+        return storage.digest(
+            ascii([(i, paths[i], self._files[i][0].version, self._files[i][1]) for i in images])
+        )

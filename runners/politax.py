@@ -1,0 +1,110 @@
+"""PoliTax-Split as a benchmark folder. The PDFs are downloaded later, each when it is first needed."""
+
+import json
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import requests
+from pydantic import ValidationError
+
+from pagelens.folders.inputs import file_stem, input_file
+from pagelens.folders.new_files import add_files
+from pagelens.media.download import HUGGING_FACE, mirrored
+from pagelens.scoring import limits
+from pagelens.scoring.config import CONFIG_FILE, Subdocument
+from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.progress import advance
+from pagelens.scoring.readers.files import read_json
+from pagelens.scoring.readers.truth_json import read_annotations
+from pagelens.scoring.splitting.records import types_of
+
+DATA_SET = f"{HUGGING_FACE}/datasets/Extend-AI/PoliTax-Split/resolve/main"
+_FILES = ("annotations.jsonl", "taxonomy.json", "metadata.csv")
+
+
+def fetch_politax(folder: Path) -> tuple[list[Path], list[Note]]:
+    """The files that were written, and notes. A file that is there already is left as it is."""
+    source, written, notes = folder / "huggingface", [], []
+    for done, name in enumerate(_FILES):
+        advance("Downloading", done, len(_FILES))
+        if not (source / name).exists():
+            written += add_files({source / name: _download(name)})
+    advance("Downloading", len(_FILES), len(_FILES))
+
+    drafts, files = read_annotations(source / _FILES[0]), {}
+    for draft in drafts:
+        if draft.fault:
+            notes.append(Note(str(draft.source), f"Document {quoted(draft.name)} is left out. {draft.fault}"))
+            continue
+        draft.pdf_url, draft.pdf_path = pdf_url(draft.file_name), ""
+        files[folder / "inputs" / f"{file_stem(draft.name, 'document')}.json"] = input_file(draft)
+    if not files:
+        raise InputError("It holds no usable document. Delete it, and fetch again.", source / _FILES[0])
+    used = sorted(types_of(draft.segments for draft in drafts))
+    config = {
+        "name": "PoliTax-Split",
+        "description": "Public tax returns, labelled by Extend (CC0).",
+        "models": {"retab-small": "retab-small", "retab-large": "retab-large"},
+        "subdocuments": _subdocuments(source / _FILES[1], used, notes),
+    }
+    files[folder / CONFIG_FILE] = (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()
+    return written + add_files({path: body for path, body in files.items() if not path.exists()}), notes
+
+
+def pdf_url(file_name: str) -> str:
+    return f"{DATA_SET}/pdfs/{quote(file_name.partition('_')[0])}/{quote(file_name)}"
+
+
+def _download(name: str) -> bytes:
+    url = mirrored(f"{DATA_SET}/{name}")
+    try:
+        with requests.get(url, timeout=30, stream=True) as response:
+            response.raise_for_status()
+            content = bytearray()
+            for chunk in response.iter_content(2**16):
+                content += chunk
+                if len(content) > limits.JSON_BYTES:
+                    raise InputError(f"It is past the limit of {limits.JSON_BYTES // limits.MB} MB.", url)
+    except requests.RequestException as error:
+        why = type(error).__name__ if error.response is None else f"status {error.response.status_code}"
+        raise InputError(
+            f"The download failed ({why}). Try again, or set HF_ENDPOINT to a mirror.", url
+        ) from error
+    if not content.strip() or content.lstrip().startswith(b"<"):
+        raise InputError("The server gave a web page or nothing, not the file. It may need a login.", url)
+    return bytes(content)
+
+
+def _subdocuments(taxonomy: Path, used: list[str], notes: list[Note]) -> list[dict[str, Any]]:
+    """The taxonomy's types, where it names any that the annotations use, and then the rest of those."""
+    try:
+        body = read_json(taxonomy)
+    except InputError:
+        body = None
+    listings = map(_listed_types, [body, *(body.values() if isinstance(body, dict) else ())])
+    listed = next((types for types in listings if types.keys() & used), {})
+    if not listed:
+        notes.append(
+            Note(str(taxonomy), "It lists none of the types, so the annotations' names are used.", False)
+        )
+    plain = {
+        name: Subdocument(name=name, allow_multiple_instances=True) for name in used if name not in listed
+    }
+    return [kind.model_dump() for kind in (listed | plain).values()]
+
+
+def _listed_types(listing: object) -> dict[str, Subdocument]:
+    """From a list of names or objects, or a mapping from names to descriptions or objects."""
+    if isinstance(listing, dict):
+        listing = [
+            (about if isinstance(about, dict) else {"description": about}) | {"name": name}
+            for name, about in listing.items()
+        ]
+    entries = [{"name": e} if isinstance(e, str) else e for e in listing] if isinstance(listing, list) else []
+    try:
+        # A packet holds several forms of one type, which Retab would otherwise join.
+        types = [Subdocument.model_validate({"allow_multiple_instances": True} | entry) for entry in entries]
+    except (ValidationError, TypeError):
+        return {}
+    return {kind.name: kind for kind in types}

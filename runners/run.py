@@ -1,0 +1,91 @@
+"""A run's folder, and the record in it that lets it be resumed."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from pagelens.folders.inputs import file_stem
+from pagelens.scoring.benchmark import folder_name
+from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.readers.files import children, read_json
+from pagelens.scoring.readers.result_sets import LIVE
+from pagelens.scoring.readers.shapes import validated
+from pagelens.storage import write_atomic
+
+_RECORD = ".run.json"
+
+
+class Model(BaseModel):
+    name: str
+    options: dict[str, Any] = {}
+    """All else that decides its answers, so that a changed config cannot mix two models in one folder."""
+
+
+class Plan(BaseModel):
+    format: Literal[1] = 1
+    models: dict[str, Model]
+    """By the name of each one's folder."""
+    documents: list[str] = []
+    """Empty for all."""
+
+
+def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
+    """From labels to the names of their folders."""
+    found: dict[str, Model] = {}
+    for label, model in models:
+        name = file_stem(folder_name(label).lstrip(".-~"), "model")
+        if found.setdefault(name, model) != model:
+            raise InputError(f"Two models would share the folder {quoted(name)}. Give them other labels.")
+    return found
+
+
+@dataclass(frozen=True)
+class Run:
+    folder: Path
+    plan: Plan
+
+    @classmethod
+    def start(cls, benchmark: Path, plan: Plan) -> Self:
+        now = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
+        for attempt in itertools.count(1):
+            folder = benchmark / "results" / LIVE / (now if attempt == 1 else f"{now}-{attempt}")
+            try:
+                folder.mkdir(parents=True)
+                break
+            except FileExistsError:
+                if not folder.exists():  # it is a folder above that is a file
+                    raise
+        write_atomic(folder / _RECORD, plan.model_dump_json(indent=1))
+        return cls(folder, plan)
+
+    @classmethod
+    def find(cls, benchmark: Path, run_id: str) -> Self:
+        runs = {
+            path.name: path for path in children(benchmark / "results" / LIVE) if (path / _RECORD).exists()
+        }
+        if not (folder := runs.get(run_id.strip("/").removeprefix(f"{LIVE}/"))):
+            known = examples(list(runs)[::-1], 5) or "none"
+            raise InputError(
+                f"There is no run {quoted(run_id)} to resume. The folder has {known}.", benchmark
+            )
+        return cls(folder, validated(Plan, read_json(folder / _RECORD), folder / _RECORD))
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Two processes in one run would both pay for a document. The lock ends with its process."""
+        lock = FileLock(self.folder / ".lock")
+        try:
+            lock.acquire(blocking=False)
+        except Timeout as error:
+            raise InputError("Another process is working on this run.", self.folder) from error
+        try:
+            yield
+        finally:
+            lock.release()

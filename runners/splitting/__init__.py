@@ -1,0 +1,1 @@
+"""Running splitters: Retab, the built-in rules, and the user's own function."""

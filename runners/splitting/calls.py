@@ -1,0 +1,106 @@
+"""What a run of splitters is to do: one call for each model and document that has no answer yet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pagelens.runners.run import Model, Plan, by_folder
+from pagelens.runners.splitting.rules import SPLITTERS
+from pagelens.scoring.benchmark import folder_name
+from pagelens.scoring.config import CONFIG_FILE, Subdocument
+from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.readers.document_names import DocumentNames
+from pagelens.scoring.readers.response_files import SavedFile
+from pagelens.scoring.readers.shapes import read_config
+from pagelens.scoring.splitting.records import Document, SplitBenchmark
+
+_CHOICES = f"There are {', '.join(SPLITTERS)}, Retab's (such as retab-small), and package.module:function."
+
+
+class CallError(Exception):
+    """Why one document got no answer. The run goes on."""
+
+
+@dataclass(frozen=True)
+class Call:
+    label: str
+    model: Model
+    document: Document
+    result: Path
+
+    @property
+    def job_record(self) -> Path:
+        """It is there from just before a request is sent until the job's answer is saved."""
+        return self.result.parent / ".jobs" / self.result.name
+
+    @property
+    def is_answered(self) -> bool:
+        saved = SavedFile.read(self.result).response
+        try:
+            return saved is not None and saved.segments() is not None
+        except InputError:
+            return False
+
+
+def is_paid(model: Model) -> bool:
+    return model.name not in SPLITTERS and not is_function(model)
+
+
+def is_function(model: Model) -> bool:
+    return ":" in model.name
+
+
+def plan_splitting(benchmark: SplitBenchmark, names: Sequence[str], documents: Sequence[str]) -> Plan:
+    config = read_config(benchmark.folder)  # a broken one must stop a paid run, though it stops no score
+    if not names and not config.models:
+        raise InputError(
+            f"Name a model with --model, or list some under `models` in {CONFIG_FILE}. {_CHOICES}",
+            benchmark.folder,
+        )
+    types = config.subdocuments or [
+        Subdocument(name=name, allow_multiple_instances=True) for name in sorted(benchmark.types)
+    ]
+    request: dict[str, Any] = {"subdocuments": [kind.model_dump() for kind in types]}
+    request |= {"instructions": config.instructions} if config.instructions else {}
+
+    def model(label: str) -> Model:
+        stated = config.models.get(label, label)
+        options = request | ({"model": stated} if isinstance(stated, str) else stated)
+        found = Model(name=str(options.pop("model", label)), options=options)
+        if is_function(found) and found.name not in names:
+            raise InputError(f"A config cannot run code. To run {quoted(found.name)}, name it with --model.")
+        if is_paid(found) and label not in config.models and not label.startswith("retab-"):
+            known = f" The config has {examples(config.models, 10)}." * bool(config.models)
+            raise InputError(f"There is no model {quoted(label)}. {_CHOICES}{known}")
+        if is_paid(found) and not options["subdocuments"]:
+            raise InputError(
+                f"Retab needs the types to look for. List them under `subdocuments` in {CONFIG_FILE}."
+            )
+        return found
+
+    models = by_folder((label, model(label)) for label in names or config.models)
+    return Plan(models=models, documents=[_document(benchmark, name) for name in documents])
+
+
+def pending_calls(benchmark: SplitBenchmark, plan: Plan, folder: Path) -> list[Call]:
+    wanted = [d for d in benchmark.documents if not plan.documents or d.name in plan.documents]
+    calls = [
+        Call(label, model, document, folder / label / result_name(document))
+        for label, model in plan.models.items()
+        for document in wanted
+    ]
+    return [call for call in calls if not call.is_answered]
+
+
+def result_name(document: Document) -> str:
+    return f"{folder_name(document.name).lstrip('.')}.json"
+
+
+def _document(benchmark: SplitBenchmark, name: str) -> str:
+    fitting = DocumentNames({d.name: d.file_name for d in benchmark.documents}).fitting(name)
+    if len(fitting) != 1:
+        raise InputError(
+            f"No single document is called {quoted(name)}. There are {examples(benchmark.positions)}."
+        )
+    return fitting.pop()
