@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from support.retab import KEY, Retab
+from support.web import web_server
+
 settings.register_profile(
     "quick",
     derandomize=True,
@@ -35,3 +38,12 @@ def real_data():
     if not (folder := os.environ.get("PAGELENS_REAL_DATA")):
         pytest.skip("PAGELENS_REAL_DATA is not set")
     return Path(folder).resolve()
+
+
+@pytest.fixture
+def retab(monkeypatch):
+    stand_in = Retab([("a", 1, 2), ("b", 3, 3)])
+    with web_server(stand_in) as stand_in.url:
+        monkeypatch.setenv("RETAB_API_BASE_URL", stand_in.url)
+        monkeypatch.setenv("RETAB_API_KEY", KEY)
+        yield stand_in

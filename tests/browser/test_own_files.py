@@ -2,12 +2,11 @@ import os
 import re
 import shlex
 import shutil
-import time
 import zipfile
 
 from playwright.sync_api import expect
 
-from support.app import serving, wait_for_pictures
+from support.app import serving, wait_for_pictures, wait_until
 from support.commands import pagelens
 from support.folders import PAGES, ROOT, metrics, zipped
 from support.trial import trial_files
@@ -74,10 +73,7 @@ def test_dropped_files_are_one_visitors_own_and_go_when_they_leave(browser, visi
 
         assert list(scratch.glob("pagelens-upload-*"))
         page.close()
-        deadline = time.monotonic() + 20
-        while list(scratch.glob("pagelens-upload-*")):
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
+        wait_until(lambda: not list(scratch.glob("pagelens-upload-*")))
 
 
 def test_a_zip_opens_or_is_refused_with_its_reason(bundled, visit, tmp_path):

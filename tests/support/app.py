@@ -3,13 +3,14 @@
 import shutil
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import contextmanager, suppress
 
 import requests
 from playwright.sync_api import sync_playwright
+
+from support.commands import PAGELENS
 
 LOADED_PICTURES = """(selector) =>
   [...document.querySelectorAll(selector)].filter((image) => image.complete && image.naturalWidth).length"""
@@ -43,16 +44,7 @@ def running(command, port, **options):
 
 
 def view_command(port, *arguments):
-    return [
-        sys.executable,
-        "-P",
-        "-m",
-        "pagelens.cli.main",
-        "view",
-        "--no-browser",
-        f"--port={port}",
-        *map(str, arguments),
-    ]
+    return [*PAGELENS, "view", "--no-browser", f"--port={port}", *map(str, arguments)]
 
 
 @contextmanager
@@ -98,3 +90,10 @@ def choose(page, label, option):
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
     page.keyboard.press("Escape")
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 60
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)

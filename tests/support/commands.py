@@ -7,6 +7,8 @@ from unittest.mock import patch
 
 from pagelens.cli.main import main
 
+PAGELENS = (sys.executable, "-P", "-m", "pagelens.cli.main")
+
 
 class Outcome(NamedTuple):
     status: int

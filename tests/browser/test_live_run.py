@@ -1,0 +1,26 @@
+import subprocess
+
+from playwright.sync_api import expect
+
+from support.app import serving, wait_until
+from support.commands import PAGELENS, pagelens
+from support.retab import paid_folder
+
+
+def test_a_troubled_run_finishes_on_resume_paid_once_and_shows_in_the_open_app(retab, visit, tmp_path):
+    paid_folder(tmp_path, retab, "abcdef")
+    retab.scripts, retab.held = {"a.pdf": [429], "b.pdf": [422]}, {"c.pdf", "d.pdf"}
+    with serving(tmp_path) as url:
+        page = visit(url)
+        expect(page.locator(".pl-lead")).to_contain_text("no results yet")
+        with subprocess.Popen([*PAGELENS, "run", tmp_path, "--jobs=2"]) as process:
+            wait_until(lambda: retab.polled >= retab.held)
+            process.kill()
+        assert set(retab.billed) == {"a.pdf", "c.pdf", "d.pdf"}
+        retab.held.clear()
+        (run,) = (tmp_path / "results" / "live").iterdir()
+        assert pagelens("run", tmp_path, "--resume", run.name).status == 0
+        assert retab.billed == {f"{name}.pdf": 1 for name in "abcdef"}
+        board = page.get_by_role("group", name="Leaderboard")
+        for text in ("org-big", "6 of 6", "Seconds", "2.50"):
+            expect(board).to_contain_text(text)

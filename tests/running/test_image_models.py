@@ -1,0 +1,145 @@
+import csv
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from pagelens import scoring
+from pagelens.runners.images import encoders, models, visual_words
+
+from support.commands import pagelens
+from support.folders import PAGES, metrics, picture, table, write
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """Twelve images in each of three classes, and two partitions."""
+    monkeypatch.setattr(visual_words, "_SAMPLED_DESCRIPTORS", 3000)
+    rows = list(csv.reader((PAGES / "labels.csv").read_text().splitlines()))[1:]
+    classes = sorted({label for _, label, _ in rows})[:3]
+    rows = [row for name in classes for row in [row for row in rows if row[1] == name][:12]]
+    write(tmp_path, {path: (PAGES / path).read_bytes() for _, _, path in rows})
+    write(tmp_path, {"labels.csv": table("id,label,path", rows)})
+    assert pagelens("partition", tmp_path, "--count=2", "--train=18", "--val=6").status == 0
+    return tmp_path
+
+
+@pytest.fixture(scope="module")
+def networks(tmp_path_factory):
+    """Two tiny encoders with seeded random weights."""
+    torch, transformers = (pytest.importorskip(name) for name in ("torch", "transformers"))
+    torch.manual_seed(0)
+    folder = tmp_path_factory.mktemp("networks")
+    resnet = transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8, 24], depths=[1, 1])
+    vit = transformers.ViTConfig(
+        hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16, image_size=64
+    )
+    for name, config in (("resnet", resnet), ("vit", vit)):
+        transformers.AutoModel.from_config(config).save_pretrained(folder / name)
+        settings = {"image_processor_type": "ViTImageProcessor", "size": {"height": 64, "width": 64}}
+        write(folder / name, {"preprocessor_config.json": settings})
+    return folder
+
+
+def runs(folder):
+    return sorted((folder / "results" / "live").iterdir())
+
+
+def vectors(path):
+    with np.load(path / "embeddings.npz") as saved:
+        return dict(zip(saved["ids"], saved["vectors"], strict=True))
+
+
+def test_partitions_are_seeded_and_never_replaced(folder):
+    before = (folder / "partitions/p1.csv").read_text()
+    sizes = [
+        (len(p.train), len(p.val), len(p.test)) for p in scoring.open_benchmark(folder).partitions.values()
+    ]
+    assert sizes == [(18, 6, 12)] * 2 and before != (folder / "partitions/p0.csv").read_text()
+    assert "other partitions" in pagelens("partition", folder, "--train=18", "--val=6", "--seed=1").err
+    shutil.rmtree(folder / "partitions")
+    assert "leave none of the 36" in pagelens("partition", folder).err
+    assert "pagelens partition" in pagelens("run", folder, "--model=bow-holistic").err
+    pagelens("partition", folder, "--train=18", "--val=6")
+    assert (folder / "partitions/p1.csv").read_text() == before
+
+
+def test_bags_of_words_learn_and_a_linear_classifier_runs_on_them(folder):
+    assert pagelens("run", folder, "--model=bow-pyramid").status == 0
+    assert pagelens("run", folder, "--model=linear:bow-pyramid").status == 0
+    assert {len(vector) for vector in vectors(runs(folder)[0] / "bow-pyramid/p0").values()} == {21 * 300}
+    assert min(metrics(folder, name)["accuracy"] for name in ("bow-pyramid", "linear-bow-pyramid")) > 0.6
+    assert pagelens("check", folder).status == 0
+
+
+@pytest.mark.parametrize("name", ["bow-holistic", "cnn-ensemble"])
+def test_nothing_fitted_sees_a_test_image_or_its_label(folder, request, name):
+    flags = [f"--backbone={request.getfixturevalue('networks') / 'resnet'}"] if name.startswith("cnn") else []
+    (folder / "partitions/p1.csv").unlink()
+    pagelens("run", folder, "--model", name, *flags)
+    benchmark = scoring.open_benchmark(folder)
+    catalogue, test = benchmark.catalogue, benchmark.partitions["p0"].test.tolist()
+    rows = [
+        (catalogue.ids[image], catalogue.classes[(label + (image in test)) % 3], catalogue.paths[image])
+        for image, label in enumerate(catalogue.labels)
+    ]
+    write(folder, {"labels.csv": table("id,label,path", rows), catalogue.paths[test[0]]: picture(colour=0)})
+    pagelens("run", folder, "--model", name, *flags)
+
+    first, second = (run / name / "p0" for run in runs(folder))
+    changed = [
+        key
+        for key, vector in vectors(first).items()
+        if not np.allclose(vector, vectors(second)[key], atol=1e-4)
+    ]
+    assert changed == [catalogue.ids[test[0]]]
+    before, after = ((run / "predictions.csv").read_text().splitlines()[2:] for run in (first, second))
+    assert before == after
+
+
+def test_features_are_computed_once_even_across_an_interruption(folder, networks, monkeypatch):
+    seen, encode = [], encoders.Encoder.vectors
+
+    def counting(self, pictures, side):
+        seen.append((len(pictures), side))
+        if len(seen) == 4:
+            raise KeyboardInterrupt
+        return encode(self, pictures, side)
+
+    monkeypatch.setattr(encoders.Encoder, "vectors", counting)
+    flags = ["--model=cnn-header", "--model=cnn-ensemble", f"--backbone={networks / 'resnet'}"]
+    assert pagelens("run", folder, *flags).status == 130
+    assert pagelens("run", folder, "--resume", runs(folder)[0].name).status == 0
+    assert sum(count for count, _ in seen) == 5 * 36 + seen[3][0] and {side for _, side in seen} == {227}
+    assert list(scoring.score(folder).leaderboard()["answered"]) == [24, 24]
+    assert not (runs(folder)[0] / ".features").exists()
+
+
+def test_an_encoder_from_a_folder_runs_and_a_broken_image_costs_only_itself(folder, networks):
+    path = next((folder / "images").iterdir())
+    good = path.read_bytes()
+    path.write_bytes(good[:100])
+    outcome = pagelens("run", folder, "--model", f"hf:{networks / 'vit'}")
+    assert outcome.status == 1 and f"{path.stem} was left out" in outcome.err
+    (model,) = runs(folder)[0].glob("hf-*")
+    assert len(vectors(model)) == 35
+    path.write_bytes(good)
+    assert pagelens("run", folder, "--resume", runs(folder)[0].name).status == 0
+    assert len(vectors(model)) == 36
+    assert "cannot be loaded" in pagelens("run", folder, "--model", f"hf:{folder / 'images'}").err
+
+
+def test_regions_are_the_papers():
+    page = Image.new("L", (300, 390))
+    sizes = {name: encoders.crop(page, name).size for name in ("header", "footer", "left", "right")}
+    assert sizes == {"header": (600, 256), "footer": (600, 256), "left": (300, 400), "right": (300, 400)}
+
+
+def test_a_missing_library_gets_the_install_command(folder, monkeypatch):
+    monkeypatch.setattr(models, "find_spec", lambda name: name != "torch")
+    outcome = pagelens("run", folder, "--model=cnn-holistic")
+    assert (
+        outcome.status == 2 and "needs torch" in outcome.err and "pip install -e '.[models]'" in outcome.err
+    )
+    assert not (folder / "results").exists()
