@@ -7,11 +7,21 @@ from starlette.middleware import Middleware
 from pagelens.components import shell
 from pagelens.components.state.launch import launch
 from pagelens.components.state.routes import KnownHostsOnly, lifespan, routes
-from pagelens.pages import classification, compare, document, errors, metrics, open_files, overview, retrieval
+from pagelens.pages import (
+    briefing,
+    classification,
+    compare,
+    document,
+    errors,
+    metrics,
+    open_files,
+    overview,
+    retrieval,
+)
 
 
 def main() -> None:
-    pages = [overview, document, retrieval, classification, compare, errors, metrics]
+    pages = [overview, document, retrieval, classification, compare, errors, briefing, metrics]
     pages += [] if launch().read_only else [open_files]
     shell.run([page.PAGE for page in pages])
 

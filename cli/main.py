@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from pagelens.cli import check, compare, fetch, init, partition, run, score, view
+from pagelens.cli import cache, check, compare, fetch, init, partition, report, run, score, view
 from pagelens.cli.terminal import UNUSABLE, complain
 from pagelens.scoring.notes import InputError
 
@@ -16,17 +16,8 @@ commands = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (
-    view.view,
-    score.score,
-    compare.compare,
-    init.init,
-    check.check,
-    run.run,
-    partition.partition,
-    fetch.fetch,
-):
-    commands.command()(command)
+for module in (view, score, compare, report, init, check, run, partition, fetch, cache):
+    commands.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from pagelens import scoring
-from pagelens.cli.options import with_settings
+from pagelens.cli.options import NoCache, with_settings
 from pagelens.components.state.launch import BUNDLED, PACKAGE, Launch
 from pagelens.scoring import limits
 from pagelens.scoring.discovery import AnyBenchmark, open_truth
@@ -36,9 +36,7 @@ def view(
         list[str] | None, typer.Option(metavar="NAME", help="A further name that visitors reach it by.")
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Take no uploads.")] = False,
-    no_cache: Annotated[
-        bool, typer.Option("--no-cache", help="Keep no picture or download on disk.")
-    ] = False,
+    no_cache: NoCache = False,
     base_path: Annotated[
         str, typer.Option(metavar="PATH", help="The sub-path that a proxy serves it under.")
     ] = "",

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from pagelens.components.state import url
 from pagelens.views.charts import Figure
 from pagelens.views.markup import paragraph, render, script, stylesheet
+from pagelens.views.table_formats import latex, markdown
 from pagelens.views.tables import Table
 
 Item = TypeVar("Item")
@@ -60,7 +61,12 @@ def row(**layout: Any) -> Any:
 
 
 def table(
-    key: str, content: Table, size: int = 100, extras: Callable[[], object] | None = None
+    key: str,
+    content: Table,
+    size: int = 100,
+    extras: Callable[[], object] | None = None,
+    *,
+    for_papers: bool = False,
 ) -> Sequence[Any]:
     """A table, `size` rows at a time. `extras` adds controls to the row under it. Gives the items shown."""
     total = len(content.items)
@@ -72,6 +78,9 @@ def table(
             if extras:
                 extras()
             st.space("stretch")
+            if for_papers:
+                download("Markdown", f"{_slug(content.name)}.md", lambda: markdown(content), key=key)
+                download("LaTeX", f"{_slug(content.name)}.tex", lambda: latex(content), key=key)
             download("CSV", f"{_slug(content.name)}.csv", lambda: content.csv().encode("utf-8-sig"), key=key)
     return content.items[part]
 

@@ -35,9 +35,8 @@ def _scores(scene: Scene[AnyScores]) -> None:
     metrics = shown_metrics(scores, further=url.flag("further"))
     ranking = f"Ranked by “{scores.ranking_metric.title}”."
     blocks.section("Leaderboard", f"{ranking} {sentences.method(scores)}")
-    blocks.table(
-        "leaderboard", leaderboard(scene, metrics), extras=lambda: url.toggle("More metrics", "further")
-    )
+    board = leaderboard(scene, metrics)
+    blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"), for_papers=True)
 
     if heat_map(scene, metrics[0]).items:
         with blocks.row():

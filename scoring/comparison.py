@@ -145,11 +145,12 @@ def compare(scores: Scores, a: str | ModelId, b: str | ModelId, partition: str |
     both = scores.of_models((first, second))
     if partition is not None and partition not in both.partitions:
         raise InputError(f"There is no partition {quoted(partition)}. There are {examples(both.partitions)}.")
-    return _compare(both, first, second, partition or both.median_partition(first))
+    return compare_within(both, first, second, partition or both.median_partition(first))
 
 
 @memoised
-def _compare(scores: Scores, a: ModelId, b: ModelId, partition: str) -> Comparison:
+def compare_within(scores: Scores, a: ModelId, b: ModelId, partition: str) -> Comparison:
+    """Two of the scored models, on the ranking metric and the common items of them all."""
     pairs = {metric: pair for metric in scores.metrics if (pair := paired(scores, a, b, metric, partition))}
     tallies = list(pairs.values())
     tests = zip(resampling.difference_intervals(tallies), resampling.p_values(tallies), strict=True)

@@ -15,6 +15,7 @@ IMAGE_PIXELS = 150_000_000
 UPLOAD_BYTES = 500 * MB
 UNPACKED_BYTES = 2048 * MB
 ZIP_ENTRIES = 100_000
+REPORT_BYTES = 20_000_000
 
 
 def too_large(what: str, size: int, limit: int) -> str:

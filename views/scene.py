@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.scores import WHOLE
-from pagelens.scoring.splitting.records import Document
 
 KindOfScores = TypeVar("KindOfScores", bound=AnyScores, covariant=True)
 OtherScores = TypeVar("OtherScores", bound=AnyScores)
@@ -24,7 +23,7 @@ class Thumbnail(NamedTuple):
 class Pictures(Protocol):
     """The app answers with routes, and the report with the pictures themselves."""
 
-    def of_document(self, document: Document, pages: range) -> dict[str, Any]:
+    def of_document(self, position: int, pages: range) -> dict[str, Any]:
         """`{"route": …}`, `{"inline": {page: …}}` or `{"why": …}`."""
 
     def of_image(self, image: int) -> Thumbnail: ...
@@ -34,7 +33,7 @@ class NoPictures:
     def __init__(self, why: str = "") -> None:
         self.why = why
 
-    def of_document(self, document: Document, pages: range) -> dict[str, Any]:
+    def of_document(self, position: int, pages: range) -> dict[str, Any]:
         return {"why": self.why}
 
     def of_image(self, image: int) -> Thumbnail:

@@ -14,7 +14,7 @@ from pagelens.media.pictures import LARGE, MEDIUM, Renderer
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.splitting.records import Document
+from pagelens.scoring.splitting.records import Document, SplitBenchmark
 from pagelens.views.scene import Thumbnail
 
 _OFFERS_KEPT = 100_000
@@ -52,7 +52,9 @@ class RoutedPictures:
     def source_of(self, document: Document) -> Source:
         return pdf_source(self.benchmark.folder, document, confined=self.confined)
 
-    def of_document(self, document: Document, pages: range) -> dict[str, Any]:
+    def of_document(self, position: int, pages: range) -> dict[str, Any]:
+        assert isinstance(self.benchmark, SplitBenchmark)
+        document = self.benchmark.documents[position]
         try:
             return {"route": _offer(Offer(self.source_of(document), range(1, document.page_count + 1)))}
         except PictureError as error:

@@ -1,7 +1,8 @@
 """The places behind a count: the pages to look at for a kind of error, a confusion or a disagreement."""
 
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -90,7 +91,26 @@ def telling_page(scores: SplitScores, case: Case, models: Iterable[ModelId]) -> 
         return {segment.pages[0] for segment in layout.segments[layout.segments_of(case.document)]}
 
     odd = [starts(truth) ^ starts(scores.matches(model).alignment.predicted) for model in models]
-    return min((page for page in set().union(*odd) if pages[0] <= page <= pages[-1] + 1), default=pages[0])
+    return _first_within(sorted(set().union(*odd)), pages)
+
+
+def error_pages(scores: SplitScores, model: ModelId, document: int) -> list[int]:
+    """The telling page of every segment of a document that is not on both sides, ascending."""
+    alignment = scores.matches(model).alignment
+    true, predicted = (
+        {
+            (segment.type if alignment.typed else None, segment.pages)
+            for segment in side.segments[side.segments_of(document)]
+        }
+        for side in (alignment.truth, alignment.predicted)
+    )
+    odd_starts = sorted({pages[0] for _, pages in true} ^ {pages[0] for _, pages in predicted})
+    return sorted({_first_within(odd_starts, pages) for _, pages in true ^ predicted})
+
+
+def _first_within(starts: list[int], pages: Sequence[int]) -> int:
+    at = bisect_left(starts, pages[0])
+    return starts[at] if at < len(starts) and starts[at] <= pages[-1] + 1 else pages[0]
 
 
 def page_types(scores: SplitScores, model: ModelId) -> tuple[Ints, Ints, Mask]:

@@ -1,10 +1,13 @@
 // Brings the HTML of views/templates to life. Aborting `signal` undoes whatever reaches outside `root`.
+import { runDeck } from "./deck.js";
 import { drawExcerpt } from "./excerpt.js";
 import { Strip } from "./strip.js";
-import { enlargeTiles } from "./tiles.js";
+import { enlargeTiles, offerPng } from "./tiles.js";
 
 export function hydrate(root, signal) {
   for (const node of root.querySelectorAll(".pl-strip")) new Strip(node, signal);
+  for (const node of root.querySelectorAll(".pl-deck")) runDeck(node, signal);
+  root.querySelectorAll(".pl-query").forEach(offerPng);
   root.querySelectorAll(".pl-excerpt").forEach(drawExcerpt);
   root.querySelectorAll(".pl-gallery, .pl-query").forEach(enlargeTiles);
 }

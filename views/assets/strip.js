@@ -1,10 +1,13 @@
 // A whole document: its toolbar, minimap and pages. Nothing here waits for the server but the pictures.
-import { clamp, dataOf, isShortcut, parameter, remember } from "./dom.js";
+import { clamp, dataOf, element, isShortcut, parameter, remember } from "./dom.js";
 import { Minimap } from "./minimap.js";
 import { Packet } from "./packet.js";
-import { thumbnailWidth } from "./run.js";
+import { savePng } from "./png.js";
+import { Run, thumbnailWidth } from "./run.js";
 import { Scroller, Sheet } from "./stages.js";
 import { openViewer, pageView } from "./viewer.js";
+
+const PAGES_PER_ROW = 14;
 
 // Where the main strip was, so that rescoring does not move it.
 let lastPlace = null;
@@ -20,7 +23,7 @@ export class Strip {
     );
     this.keys = { n: () => this.stepError(1), p: () => this.stepError(-1) };
     Object.assign(this.keys, { N: this.keys.n, P: this.keys.p });
-    this.actions = { next: this.keys.n, previous: this.keys.p, sheet: () => this.layOut(!this.asSheet) };
+    this.actions = { next: this.keys.n, previous: this.keys.p, sheet: () => this.layOut(!this.asSheet), png: () => this.#save() };
     for (const name of ["next", "previous"]) node.querySelector(`[data-do=${name}]`).disabled = !this.errors.length;
 
     const place = this.main && lastPlace?.name === packet.name ? lastPlace.first : null;
@@ -85,6 +88,20 @@ export class Strip {
     });
     this.select(page, false);
     if (this.main) remember({ enlarged: 1 });
+  }
+
+  // The pages in view, in rows that fit a slide.
+  #save() {
+    const [start, count] = this.stage.view;
+    const [first, last] = [Math.floor(start), clamp(Math.ceil(start + count) - 1, 1, this.packet.pageCount)];
+    const rows = [];
+    for (let page = first; page <= last; page += PAGES_PER_ROW) {
+      rows.push(new Run(this.packet, page, Math.min(page + PAGES_PER_ROW - 1, last), 320).show().load().node);
+    }
+    const name = `${this.packet.name}, pages ${first}–${last}`;
+    const legend = this.node.querySelector(".pl-legend").cloneNode(true);
+    const drawing = element("div", "pl-strip", {}, element("h3", "", {}, name), ...rows, legend);
+    savePng(this.node, name, 170 + 116 * clamp(last - first + 1, 7, PAGES_PER_ROW), drawing);
   }
 
   get #isInUrl() {

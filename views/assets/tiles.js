@@ -1,5 +1,6 @@
-// Enlarging an image of a gallery or a rank grid.
+// Enlarging an image of a gallery or a rank grid, and saving a grid.
 import { clamp, element } from "./dom.js";
+import { savePng } from "./png.js";
 import { openViewer } from "./viewer.js";
 
 function tileView(button) {
@@ -26,4 +27,9 @@ export function enlargeTiles(node) {
       step(0);
     };
   });
+}
+
+export function offerPng(grid) {
+  const button = grid.querySelector("[data-png]");
+  button.onclick = () => savePng(grid, button.dataset.png, 1400, grid.cloneNode(true));
 }

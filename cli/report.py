@@ -1,0 +1,46 @@
+"""`pagelens report`"""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pagelens import scoring
+from pagelens.cli.options import Folder, NoCache, ResultSet, with_settings
+from pagelens.cli.terminal import say, showing_progress
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.settings import Settings
+from pagelens.storage import write_atomic
+
+
+@with_settings
+def report(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
+    results: ResultSet = None,
+    no_images: Annotated[
+        bool, typer.Option("--no-images", help="Show no page, as for confidential ones.")
+    ] = False,
+    anonymise: Annotated[
+        bool, typer.Option("--anonymise", help="Replace the names of documents and models.")
+    ] = False,
+    no_cache: NoCache = False,
+    *,
+    settings: Settings,
+) -> None:
+    """Write one HTML file that opens offline."""
+    from pagelens.media.pictures import Renderer
+    from pagelens.scoring.anonymous import aliases
+    from pagelens.views.report.page import Report
+
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError("A report's name must end in .html.", out)
+    with showing_progress(), ExitStack() as stack:
+        renderer = None if no_images else stack.enter_context(closing(Renderer(keep=not no_cache)))
+        scores = scoring.score(folder, settings, results=results)
+        content = Report(scores, scores.median_partition(), renderer, anonymise).html()
+    write_atomic(out, content)
+    say(f"Wrote {out} ({len(content) / 10**6:.1f} MB).")
+    for model in scores.standings() if anonymise else ():
+        say(f"{aliases(scores)[model].name} is {model}.")

@@ -1,0 +1,57 @@
+"""The benchmark in a few steps for a projector, and as one file to send."""
+
+import streamlit as st
+
+from pagelens.components import blocks
+from pagelens.components.shell import Page
+from pagelens.components.state import url
+from pagelens.components.state.pictures import RoutedPictures, renderer
+from pagelens.scoring.discovery import AnyScores
+from pagelens.views.briefing.deck import Choices, deck, examples
+from pagelens.views.briefing.steps import TITLES
+from pagelens.views.report.page import Report
+from pagelens.views.scene import Scene
+
+_CANDIDATES = 100
+
+
+def draw(scene: Scene[AnyScores]) -> None:
+    blocks.heading(scene.scores.benchmark.name)
+    steps = st.container()
+    with st.expander("Swap the examples", icon=":material/swap_horiz:"), blocks.row():
+        choices = _pick_examples(scene)
+    with steps:
+        blocks.show("deck", deck(scene, choices))
+    _offer_report(scene, choices)
+
+
+def _pick_examples(scene: Scene[AnyScores]) -> Choices:
+    choices = {}
+    for example in examples(scene):
+        by_name = {scene.scores.item_name(item): item for item in example.candidates[:_CANDIDATES]}
+        choices[example.role] = by_name[url.select(TITLES[example.role], example.role, list(by_name))]
+    return choices
+
+
+def _offer_report(scene: Scene[AnyScores], choices: Choices) -> None:
+    assert isinstance(scene.pictures, RoutedPictures)
+    blocks.section("Send it", "One file that opens offline: this briefing, the scores, and the worst pages.")
+    with blocks.row(vertical_alignment="center"):
+        button = st.container(width="content")
+        hidden = url.toggle("Without pictures", "no_images", help="For confidential pages.")
+        anonymise = url.toggle(
+            "Without names", "anonymise", help="Of documents and models. Pictures may still show some."
+        )
+    report = Report(
+        scene.scores,
+        scene.partition,
+        None if hidden else renderer(),
+        anonymise,
+        choices,
+        scene.pictures.confined,
+    )
+    with button:
+        blocks.download("Download the report", "report.html", report.html, type="primary", mime="text/html")
+
+
+PAGE = Page("briefing", "Briefing", "co_present", draw)

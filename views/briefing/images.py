@@ -1,0 +1,157 @@
+"""The briefing's own words and examples for classification and retrieval."""
+
+import numpy as np
+from markupsafe import Markup
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images import protocol
+from pagelens.scoring.images.scores import ImageScores, is_classification
+from pagelens.scoring.notes import counted, quoted
+from pagelens.views.briefing.steps import Example, Step, from_the_middle, in_a_hundred
+from pagelens.views.confusion import pair_counts
+from pagelens.views.images.rank_grid import rank_grids
+from pagelens.views.images.tiles import gallery
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene
+
+_TASK_IMAGES = 7
+
+
+def task(scene: Scene[ImageScores]) -> Example:
+    scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
+    searcher = next(
+        (m for m in scores.standings() if scores.tally(m, scores.metric("map"), scene.partition)), None
+    )
+    naming = f"to say which of {counted(len(catalogue.classes), 'kind')} of page an image shows"
+    if searcher is None:
+        tested = protocol.tested(scores.benchmark, scene.partition)
+        firsts = tested[np.unique(catalogue.labels[tested], return_index=True)[1]].tolist()
+
+        def classes(item: int) -> tuple[str, list[str], Markup]:
+            shown = list(dict.fromkeys([item, *firsts]))[:_TASK_IMAGES]
+            return (
+                f"The job is {naming}.",
+                ["Under each image is the right answer."],
+                gallery(scene, shown, []),
+            )
+
+        return Example("task", "the first test image of each kind", firsts, classes)
+
+    def search(item: int) -> tuple[str, list[str], Markup]:
+        wanted = (
+            "the results that were judged relevant" if scores.benchmark.judgements else "others of its kind"
+        )
+        jobs = [naming] * bool(scores.classifiers) + [f"to search with one item and find {wanted}"]
+        more = f"{scores.label(searcher)} was given the one on the left, and found the others. ✓ is right."
+        return f"The job is {', and '.join(jobs)}.", [more], rank_grids(scene, [item], [searcher])
+
+    tally = scores.tally(searcher, scores.metric("map"), scene.partition)
+    assert tally is not None
+    return Example(
+        "task", "the search with the median score", from_the_middle(tally.items, tally.per_item), search
+    )
+
+
+def in_work(scene: Scene[ImageScores], model: ModelId) -> Step:
+    scores, name, said = scene.scores, scene.scores.label(model), []
+    accuracy, first, precision = (
+        scores.value(model, scores.metric(key))
+        for key in ("accuracy", "nearest_neighbour_accuracy", "precision")
+    )
+    if accuracy is not None:
+        said.append((accuracy, f"Of 100 pages, {name} labels {in_a_hundred(accuracy)} correctly."))
+    if first is not None:
+        said.append((first, f"Of 100 searches by {name}, {in_a_hundred(first)} begin with a right result."))
+    (share, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
+    more, k = [sentence for _, sentence in rest], scores.settings.k
+    if precision is not None and k > 1:
+        more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
+    return Step(
+        "What that means in work", lead, more, render("hundred", share=share, right="right", wrong="wrong")
+    )
+
+
+def examples(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
+    if scene.scores.tally(model, scene.scores.ranking_metric, scene.partition) is None:
+        return []
+    found = (
+        _labels(scene, model) if is_classification(scene.scores.ranking_metric) else _searches(scene, model)
+    )
+    return [example for example in found if example.candidates]
+
+
+def _labels(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
+    name, answers = scene.scores.label(model), scene.scores.classification(model, scene.partition)
+    images, right, sureness = answers.images, answers.right, np.nan_to_num(answers.confidence, nan=-np.inf)
+    confusions = pair_counts(answers.true[~right], answers.predicted[~right])
+
+    def describe(item: int) -> tuple[str, list[str], Markup]:
+        row = int(np.searchsorted(images, item))
+        pair = int(answers.true[row]), int(answers.predicted[row])
+        true, more = quoted(answers.classes[pair[0]]), []
+        if right[row]:
+            lead = f"{name} rightly labels this page {true}."
+        elif not answers.answered[row]:
+            lead = f"{name} gave no answer for this page, which is {true}."
+        else:
+            lead = f"{name} labels this page {quoted(answers.classes[pair[1]])}, but it is {true}."
+            size = counted(int((answers.true == pair[0]).sum()), "page")
+            more = [f"It makes that mistake on {confusions[pair]:,} of the {size} of this kind."]
+        return lead, more, Markup('<div class="pl-single">{}</div>').format(gallery(scene, [item], [model]))
+
+    true, predicted = next((pair for pair, _ in confusions.most_common(1)), (-1, -1))
+    usual = ~right & (answers.true == true) & (answers.predicted == predicted)
+    middle = "the one of median confidence" if np.isfinite(sureness).any() else "the middle one in the list"
+    if np.isfinite(sureness[~right]).any():
+        worst_rule, order = "the mistake made with most confidence", -sureness
+    else:
+        recall = np.bincount(answers.true, right) / np.maximum(np.bincount(answers.true), 1)
+        worst_rule, order = "the first mistake in the kind that it gets wrong most", recall[answers.true]
+    return [
+        Example(
+            "success",
+            f"of its right answers, {middle}",
+            from_the_middle(images[right], sureness[right]),
+            describe,
+        ),
+        Example(
+            "failure",
+            f"of its commonest mistake, {middle}",
+            from_the_middle(images[usual], sureness[usual]),
+            describe,
+        ),
+        Example(
+            "worst", worst_rule, images[~right][np.argsort(order[~right], kind="stable")].tolist(), describe
+        ),
+    ]
+
+
+def _searches(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
+    scores, name = scene.scores, scene.scores.label(model)
+    tally, first = (
+        scores.tally(model, scores.metric(key), scene.partition)
+        for key in ("map", "nearest_neighbour_accuracy")
+    )
+    assert tally and first
+    queries, merit, right = tally.items, tally.per_item, first.per_item > 0
+    retrieval = scores.retrieval(model, scene.partition)
+
+    def describe(item: int) -> tuple[str, list[str], Markup]:
+        row = int(np.searchsorted(retrieval.queries, item))
+        lead = f"In this search, {name} has {retrieval.hits[row]} right in its top {scores.settings.k}."
+        more = f"Its first result is {'right' if retrieval.relevant[row, 0] else 'wrong'}."
+        if not retrieval.answered[row]:
+            lead, more = f"{name} gave no answer for this search.", ""
+        return lead, [more], rank_grids(scene, [item], [model])
+
+    rule = "of the searches that begin with a {} result, the one with the median score"
+    return [
+        Example("success", rule.format("right"), from_the_middle(queries[right], merit[right]), describe),
+        Example("failure", rule.format("wrong"), from_the_middle(queries[~right], merit[~right]), describe),
+        Example(
+            "worst",
+            "the search with the worst score",
+            queries[np.argsort(merit, kind="stable")].tolist(),
+            describe,
+        ),
+    ]

@@ -1,0 +1,148 @@
+"""The briefing's own words and examples for splitting."""
+
+import numpy as np
+from markupsafe import Markup
+
+from pagelens.scoring.arrays import Mask
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.notes import counted
+from pagelens.scoring.splitting.cases import error_pages
+from pagelens.scoring.splitting.errors import Outcome, outcomes
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views.briefing.steps import Describe, Example, Step, from_the_middle, in_a_hundred
+from pagelens.views.markup import render
+from pagelens.views.scene import Scene
+from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend
+
+_PLAINLY = {
+    Outcome.MERGED: "run together with a neighbour",
+    Outcome.CUT_IN_PIECES: "cut in pieces",
+    Outcome.BOUNDARY_SHIFTED: "cut in the wrong place",
+    Outcome.WRONG_TYPE: "taken for something else",
+    Outcome.MISSED: "missed",
+}
+
+
+def task(scene: Scene[SplitScores]) -> Example:
+    scores, documents = scene.scores, scene.scores.benchmark.documents
+
+    def describe(item: int) -> tuple[str, list[str], Markup]:
+        document, typed = documents[item], bool(scores.benchmark.types)
+        return (
+            "A packet is one PDF with several documents in it. "
+            f"The job is to find where each begins{', and what it is' * typed}.",
+            [
+                f"This packet has {counted(len(document.truth), 'document')} on "
+                f"{counted(document.page_count, 'page')}. The bands under the pages are the right answer."
+            ],
+            excerpt(scene, item, [], _busiest_page(scores, item, None)),
+        )
+
+    items = scores.documents if len(scores.documents) else np.arange(len(documents))
+    lengths = np.array([documents[item].page_count for item in items])
+    return Example("task", "the packet of median length", from_the_middle(items, lengths), describe)
+
+
+def in_work(scene: Scene[SplitScores], model: ModelId) -> Step:
+    scores, name = scene.scores, scene.scores.label(model)
+    flawless = _flawless(scores, model)
+    share, total = float(flawless.mean()), len(flawless)
+    outcome = "need no correction" if _is_whole_job(scores, model) else "are cut exactly right, but not named"
+    moves = scores.value(model, scores.metric("page_moves")) or 0.0
+    length = np.mean([scores.benchmark.documents[item].page_count for item in scores.documents])
+    more = [
+        f"That rate comes from {int(flawless.sum()):,} of the {counted(total, 'packet')} in this test.",
+        f"To mend the cuts, a person would move {moves:,.1f} of a packet's {length:,.0f} pages, on average."
+        * bool(moves),
+    ]
+    if (typed := scores.value(model, scores.metric("page_level_accuracy"))) is not None:
+        more.append(f"Of 100 pages, {in_a_hundred(typed)} get the right type.")
+    lead = f"Of 100 packets split by {name}, {in_a_hundred(share)} {outcome}."
+    return Step(
+        "What that means in work", lead, more, render("hundred", share=share, right="right", wrong="to mend")
+    )
+
+
+def examples(scene: Scene[SplitScores], model: ModelId) -> list[Example]:
+    scores, metric = scene.scores, scene.scores.ranking_metric
+    tally = scores.tally(model, metric)
+    assert tally is not None
+    items, merit, flawless = tally.items, metric.sign * tally.per_item, _flawless(scores, model)
+    lengths = np.array([scores.benchmark.documents[item].page_count for item in items])
+    matches = scores.matches(model)
+    finds = matches.alignment.per_document(matches.pairs)[items]
+
+    def showing(at_best: bool) -> Describe:
+        return lambda item: _described(scene, model, item, at_best)
+
+    found = []
+    if flawless.any():
+        rule = "of the packets without a mistake, the one of median length"
+        found.append(
+            Example("success", rule, from_the_middle(items[flawless], lengths[flawless]), showing(True))
+        )
+    elif finds.any():
+        rule = (
+            "no packet is without a mistake, so this is the best stretch of the median one that has a match"
+        )
+        found.append(
+            Example("success", rule, from_the_middle(items[finds > 0], merit[finds > 0]), showing(True))
+        )
+    if not flawless.all():
+        flawed, merit = items[~flawless], merit[~flawless]
+        rule = "of the packets with a mistake, the one with the median score, at its first mistake"
+        found.append(Example("failure", rule, from_the_middle(flawed, merit), showing(False)))
+        worst = flawed[np.argsort(merit, kind="stable")].tolist()
+        found.append(
+            Example("worst", "the packet with the worst score, at its first mistake", worst, showing(False))
+        )
+    return found
+
+
+def _described(
+    scene: Scene[SplitScores], model: ModelId, item: int, at_best: bool
+) -> tuple[str, list[str], Markup]:
+    scores, name = scene.scores, scene.scores.label(model)
+    matches = scores.matches(model)
+    fates = outcomes(matches).true[matches.alignment.truth.segments_of(item)]
+    found = int((fates == Outcome.MATCHED).sum())
+    lead = f"{name} finds {found:,} of the {counted(len(fates), 'document')} in this packet."
+    faults = [
+        f"{count:,} {words}" for kind, words in _PLAINLY.items() if (count := int((fates == kind).sum()))
+    ]
+    more = [f"Of the rest: {', '.join(faults)}."] * bool(faults)
+    errors = error_pages(scores, model, item)
+    if not scores.answered(model)[item]:
+        lead, more = f"{name} gave no answer for this packet.", []
+    elif errors and not faults:
+        more = ["Still, a cut is not on the exact page, or there is a piece too many."]
+    page = errors[0] if errors and not at_best else _busiest_page(scores, item, model)
+    return lead, more, excerpt(scene, item, [model], page) + legend()
+
+
+def _is_whole_job(scores: SplitScores, model: ModelId) -> bool:
+    return not scores.matches(model).alignment.lacks_types
+
+
+def _flawless(scores: SplitScores, model: ModelId) -> Mask:
+    tally = scores.tally(
+        model, scores.metric("straight_through_rate" if _is_whole_job(scores, model) else "start_page_f1")
+    )
+    assert tally is not None
+    return np.asarray(tally.per_item == 1)
+
+
+def _busiest_page(scores: SplitScores, item: int, model: ModelId | None) -> int:
+    """The middle of the excerpt with most true segments or, for a model, most found and fewest missed."""
+    document = scores.benchmark.documents[item]
+    found = np.ones(len(document.truth), dtype=bool)
+    if model:
+        found = scores.matches(model).found[scores.matches(model).alignment.truth.segments_of(item)]
+    worth = np.zeros(document.page_count)
+    for segment, is_found in zip(document.truth, found, strict=True):
+        if is_found:
+            worth[segment.pages[0] - 1] += 1
+        else:
+            worth[np.array(segment.pages) - 1] -= 2
+    window = min(EXCERPT_PAGES, document.page_count)
+    return int(np.convolve(worth, np.ones(window), "valid").argmax()) + 1 + (window - 1) // 2

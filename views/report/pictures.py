@@ -1,0 +1,71 @@
+"""Pictures that go into the file itself, for as long as there is room."""
+
+import base64
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from pagelens.media.pictures import MEDIUM, SMALL, Renderer, placeholder
+from pagelens.media.sources import PictureError, Source, image_source, pdf_source
+from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.progress import advance
+from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.views.scene import Thumbnail
+
+NO_ROOM = "Left out to keep the file small."
+_SHARP_UP_TO_PAGES = 60
+_MOST_PAGES = 400
+
+
+class InlinePictures:
+    """`benchmark` has the real names. No reason for a missing picture repeats one."""
+
+    def __init__(self, benchmark: AnyBenchmark, renderer: Renderer, room: int, *, confined: bool) -> None:
+        self.benchmark, self.renderer, self.room, self.confined = benchmark, renderer, room, confined
+        self.used = self.left_out = 0
+
+    def of_document(self, position: int, pages: range) -> dict[str, Any]:
+        assert isinstance(self.benchmark, SplitBenchmark)
+        try:
+            source = pdf_source(
+                self.benchmark.folder, self.benchmark.documents[position], confined=self.confined
+            )
+        except PictureError:
+            return {"why": "The PDF was not at hand."}
+        width = MEDIUM if len(pages) <= _SHARP_UP_TO_PAGES else SMALL
+        found = self._fitted(source, pages[:_MOST_PAGES], width)
+        self.left_out += len(pages) - len(found)
+        return {"inline": found} | ({"why": NO_ROOM} if len(found) < len(pages) else {})
+
+    def of_image(self, image: int) -> Thumbnail:
+        assert isinstance(self.benchmark, ImageBenchmark)
+        try:
+            source, page = image_source(self.benchmark, image, confined=self.confined)
+        except PictureError:
+            return Thumbnail(why="The image was not at hand.")
+        found = self._fitted(source, [page], MEDIUM)
+        self.left_out += not found
+        return Thumbnail(found[page]) if found else Thumbnail(why=NO_ROOM)
+
+    def _fitted(self, source: Source, pages: Sequence[int], width: int) -> dict[int, str]:
+        def address(page: int) -> str:
+            if self.used >= self.room:
+                return ""
+            try:
+                kind, content = "jpeg", self.renderer.picture(source, page, width)
+            except PictureError as error:
+                kind, content = "svg+xml", placeholder(str(error))
+            return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+
+        found = {}
+        with ThreadPoolExecutor(self.renderer.pool.size) as pool:
+            for done, (page, picture) in enumerate(
+                zip(pages, pool.map(address, pages), strict=True), start=1
+            ):
+                advance("Drawing pages", done, len(pages))
+                if picture and self.used + len(picture) <= self.room:
+                    found[page], self.used = picture, self.used + len(picture)
+                else:
+                    self.room = self.used
+        return found
