@@ -71,13 +71,13 @@ def type_warning(scores: AnyScores) -> str:
     return f"{who} types that the truth lacks. They count as wrong until they are mapped."
 
 
-def how_sure(scores: AnyScores, partition: str) -> str:
+def how_sure(scores: AnyScores, partition: str, noun: tuple[str, str] | None = None) -> str:
     """Whether the leader can be told from the rest."""
     metric, ranked, standings = scores.ranking_metric, scores.ranked(), against_leader(scores, partition)
     tally = scores.tally(ranked[0], metric, partition) if ranked else None
     if tally is None:
         return ""
-    items = counted(len(tally.items), *scores.item_noun(metric)) + in_partition(scores, partition)
+    items = counted(len(tally.items), *(noun or scores.item_noun(metric))) + in_partition(scores, partition)
     first, rest = standings[ranked[0]], [model for model in standings if model != ranked[0]]
     if first.interval is None:
         return f"With only {items}, there is no saying how much of that is chance."

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import sentences, verdicts
@@ -21,7 +22,7 @@ Choices = Mapping[Role, int]
 
 _MODELS_SHOWN = 8
 _PLAINLY = {
-    "typed_iou_f1": "It rises with each document found nearly whole, and falls with each missed or made up.",
+    "typed_iou_f1": "It rises with each one found nearly whole, and falls with each one missed or made up.",
     "boundary_f1": "It rises with each cut at or near a true one, and falls with each cut missed or made up.",
     "map": "It is high when right results come first.",
 }
@@ -79,24 +80,33 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
         f"About the score: {_PLAINLY[key]}" if (key := metric.key.partition("@")[0]) in _PLAINLY else "",
         f"Not drawn: {counted(unshown, 'model')} with a worse score or none." * bool(unshown),
     ]
-    sureness = verdicts.how_sure(scores, scene.partition)
+    sureness = verdicts.how_sure(scores, scene.partition, _noun(scores))
     return Step("Who leads", sentences.lead(scores), [sureness], table.html(), " ".join(small_print).strip())
 
 
 def _limits(scene: Scene[AnyScores]) -> Step:
     scores = scene.scores
+    left_out = len(scores.benchmark.left_out) if isinstance(scores, SplitScores) else 0
     problems = sum(note.problem for note in scores.notes)
     tallies = [scores.tally(model, scores.ranking_metric, scene.partition) for model in scores.ranked()[:1]]
-    sizes = [counted(len(t.items), *scores.item_noun(scores.ranking_metric)) for t in tallies if t]
+    sizes = [counted(len(t.items), *_noun(scores)) for t in tallies if t]
     more = [
         "The data is synthetic. It shows how the models fail, not how they would do on real pages."
         * scores.benchmark.config.synthetic,
         *(f"The scores rest on {size}{sentences.in_partition(scores, scene.partition)}." for size in sizes),
         f"Each headline is the middle of {len(scores.partitions)} different divisions into training and test."
         * (len(scores.partitions) > 1),
+        f"{counted(left_out, 'packet')} had unusable right answers, and did not count." * bool(left_out),
         verdicts.unanswered(scores) or "Every model answered everything." * bool(scores.models),
         verdicts.type_warning(scores),
         f"The files have {counted(problems, 'problem')}, which may bear on the scores." * bool(problems),
         "The right answers were taken as given, and may have mistakes of their own.",
     ]
-    return Step("The limits", f"This holds for pages like these: {sentences.extent(scores)}.", more)
+    return Step("The limits", "All this holds only for pages like those that were tested.", more)
+
+
+def _noun(scores: AnyScores) -> tuple[str, str]:
+    """What the ranking metric counts, in the briefing's words."""
+    if isinstance(scores, SplitScores):
+        return "packet", "packets"
+    return ("test page", "test pages") if is_classification(scores.ranking_metric) else ("search", "searches")

@@ -29,10 +29,10 @@ def task(scene: Scene[SplitScores]) -> Example:
     def describe(item: int) -> tuple[str, list[str], Markup]:
         document, typed = documents[item], bool(scores.benchmark.types)
         return (
-            "A packet is one PDF with several documents in it. "
+            "A packet is one PDF that holds several sub-documents. "
             f"The job is to find where each begins{', and what it is' * typed}.",
             [
-                f"This packet has {counted(len(document.truth), 'document')} on "
+                f"This packet has {counted(len(document.truth), 'sub-document')} on "
                 f"{counted(document.page_count, 'page')}. The bands under the pages are the right answer."
             ],
             excerpt(scene, item, [], _busiest_page(scores, item, None)),
@@ -51,13 +51,14 @@ def in_work(scene: Scene[SplitScores], model: ModelId) -> Step:
     moves = scores.value(model, scores.metric("page_moves")) or 0.0
     length = np.mean([scores.benchmark.documents[item].page_count for item in scores.documents])
     more = [
-        f"That rate comes from {int(flawless.sum()):,} of the {counted(total, 'packet')} in this test.",
+        f"In this test, it got {int(flawless.sum()):,} of {counted(total, 'packet')} exactly right.",
         f"To mend the cuts, a person would move {moves:,.1f} of a packet's {length:,.0f} pages, on average."
         * bool(moves),
     ]
     if (typed := scores.value(model, scores.metric("page_level_accuracy"))) is not None:
         more.append(f"Of 100 pages, {in_a_hundred(typed)} get the right type.")
-    lead = f"Of 100 packets split by {name}, {in_a_hundred(share)} {outcome}."
+    rate = f"{in_a_hundred(share)} {outcome}" if share else "all need some correction"
+    lead = f"Of 100 packets split by {name}, {rate}."
     return Step(
         "What that means in work", lead, more, render("hundred", share=share, right="right", wrong="to mend")
     )
@@ -106,7 +107,7 @@ def _described(
     matches = scores.matches(model)
     fates = outcomes(matches).true[matches.alignment.truth.segments_of(item)]
     found = int((fates == Outcome.MATCHED).sum())
-    lead = f"{name} finds {found:,} of the {counted(len(fates), 'document')} in this packet."
+    lead = f"{name} finds {found:,} of the {counted(len(fates), 'sub-document')} in this packet."
     faults = [
         f"{count:,} {words}" for kind, words in _PLAINLY.items() if (count := int((fates == kind).sum()))
     ]

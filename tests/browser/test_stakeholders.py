@@ -1,0 +1,121 @@
+import csv
+import re
+
+import pymupdf
+import pytest
+from PIL import Image, ImageStat
+from playwright.sync_api import expect
+
+from pagelens.views.numbers import percent
+
+from support.app import choose, serving, settle, wait_for_pictures
+from support.commands import pagelens
+from support.folders import PACKETS, PAGES, pdf, picture, split_folder, table, write
+
+TAG, FORMULA = "</script><b>x</b>", "=1+1"
+
+
+def report_of(folder, tmp_path, *flags):
+    assert pagelens("report", folder, "--out", tmp_path / "report.html", *flags).status == 0
+    return tmp_path / "report.html"
+
+
+@pytest.mark.parametrize("name", ["packets", "pages", "irs-packets", "rvl-cdip"])
+def test_a_report_opens_offline_with_pictures_and_the_commands_figures(visit, tmp_path, request, name):
+    folder = {"packets": PACKETS, "pages": PAGES}.get(name) or request.getfixturevalue("real_data") / name
+    report = report_of(folder, tmp_path)
+    page = visit(report.as_uri(), offline=True)
+    wait_for_pictures(page, ".pl-step img", 8)
+    expect(page.locator(".pl-step img").first).to_be_in_viewport()
+    rows = page.get_by_role("group", name="Leaderboard").locator("tbody tr")
+    for row, model in zip(rows.all(), pagelens("score", folder, "--json").json["models"], strict=True):
+        for key in {"typed_iou_f1", "page_level_accuracy", "boundary_f1", "accuracy", "map@10"} & {
+            *model["metrics"]
+        }:
+            expect(row).to_contain_text(percent(model["metrics"][key]))
+    with pymupdf.open(stream=page.pdf()) as printed:
+        assert sum(len(sheet.get_images()) for sheet in printed) > 50
+        assert "Fingerprint" in printed[-1].get_text()
+    assert report.stat().st_size < 20_000_000
+
+
+def test_the_arrow_keys_move_through_the_briefing_and_an_example_can_be_swapped(bundled, visit):
+    page = visit(f"{bundled}/briefing")
+    step = page.locator(".pl-step:visible")
+    for title in ("The task", "Who leads", "What that means in work", "A typical success"):
+        expect(step.locator("h2")).to_have_text(title)
+        page.keyboard.press("ArrowRight")
+    expect(step).to_contain_text("Chosen by rule")
+    page.get_by_text("Swap the examples").click()
+    choose(page, "A typical failure", "loan-file-02")
+    expect(step).to_contain_text(
+        re.compile("A typical failure.*loan-file-02.*Chosen by the presenter", re.DOTALL)
+    )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
+    assert download.value.path().read_text().count("Chosen by the presenter") == 1
+
+
+@pytest.mark.parametrize(
+    ("route", "pictures"), [("document", ".pl-page img"), ("retrieval", ".pl-query img")]
+)
+def test_a_strip_or_a_rank_grid_saves_as_a_png_with_its_pictures(bundled, visit, route, pictures):
+    page = visit(f"{bundled}/{route}", color_scheme="dark")
+    wait_for_pictures(page, pictures, 8)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save PNG").first.click()
+    with Image.open(download.value.path()) as saved:
+        paper = saved.convert("L").point(lambda grey: grey > 235)
+        assert saved.width > 2000 and 0.1 < ImageStat.Stat(paper).mean[0] < 0.8
+
+
+def odd_names(root):
+    truth = {"<b>x<b>": [(TAG, 1, 2), (FORMULA, 3, 4)]}
+    wrong = {"<b>x<b>": [(FORMULA, 1, 2), (TAG, 3, 3), ("<b>x</b>", 4, 4)]}
+    packets = split_folder(root / "packets", truth, **{"<b>x": truth, FORMULA: wrong})
+    write(packets, {"pdfs/<b>x<b>.pdf": pdf(4), "benchmark_config.json": {"name": TAG, "description": TAG}})
+    labels = [(f"{TAG}{number}", (TAG, FORMULA)[number % 2]) for number in range(4)]
+    files = {"labels.csv": table("id,label,path", [(*row, "p.png") for row in labels]), "p.png": picture()}
+    for model, said in (("<b>x", TAG), (FORMULA, FORMULA)):
+        files[f"results/s/{model}/predictions.csv"] = table("id,label", [(name, said) for name, _ in labels])
+        files[f"results/s/{model}/rankings.csv"] = table("query,rank,id", [(labels[0][0], 1, labels[2][0])])
+    return packets, write(root / "pages", files)
+
+
+def assert_stays_text(page):
+    assert TAG in page.locator("body").inner_text()
+    expect(page.locator("b", has_text=re.compile("^x"))).to_have_count(0)
+    expect(page.locator("svg tspan[style*=bold]")).to_have_count(0)
+
+
+def test_names_stay_text_on_every_page_and_in_every_export(browser, visit, tmp_path):
+    folders = odd_names(tmp_path)
+    routes = [
+        "",
+        "document?page=1&enlarged=1",
+        "compare",
+        "errors?model=s/%3D1%2B1",
+        "errors?part=types",
+        "briefing",
+    ]
+    routes += ["errors?part=sensitivity", "retrieval", "classification"]
+    routes += [f"{route}?benchmark=pages" for route in ("", "compare", "errors", "briefing")]
+    with serving(*folders) as url:
+        page = visit(url)
+        expect(page.locator(".legendtext")).to_have_text(["<b>x", FORMULA])
+        with page.expect_download() as download:
+            page.get_by_role("button", name="CSV").last.click()
+        rows = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
+        assert {row[0] for row in rows} == {"Type", TAG, f"'{FORMULA}"}
+        for route in routes:
+            page.goto(f"{url}/{route}")
+            settle(page)
+            if "sensitivity" in route:
+                expect(page.locator(".legendtext").first).to_have_text("<b>x")
+            else:
+                page.get_by_text(TAG).first.wait_for(state="attached")
+                assert_stays_text(page)
+    for folder in folders:
+        page = visit(report_of(folder, tmp_path).as_uri())
+        wait_for_pictures(page, ".pl-step img", 2)
+        assert_stays_text(page)
