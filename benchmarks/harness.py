@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 HERE = Path(__file__).resolve().parent
-PAGELENS = (sys.executable, "-P", "-m", "pagelens.cli.main")
+PAGELENS = (Path(sys.executable).with_name("pagelens"),)
 
 sys.path.append(str(HERE.parent / "tests"))
 

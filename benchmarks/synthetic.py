@@ -117,6 +117,19 @@ def ranking_folder(folder: Path, gallery: int, queries: int, unused: int = 0) ->
     return folder
 
 
+def trec_folder(folder: Path, queries: int) -> tuple[dict[str, dict[str, int]], dict[str, dict[str, float]]]:
+    """Twenty relevant results for each query, and a run of ten. Gives both as pytrec_eval takes them."""
+    chance, qrels, run = random.Random(0), {}, {}
+    for query in (f"q{number}" for number in range(queries)):
+        pool = [f"i{image}" for image in chance.sample(range(320_000), 40)]
+        qrels[query] = dict.fromkeys(pool[:20], 1)
+        run[query] = {image: 10.0 - rank for rank, image in enumerate(chance.sample(pool, 10))}
+    _write(folder / "qrels.txt", "", (f"{query} 0 {image} 1" for query in qrels for image in qrels[query]))
+    lines = (f"{query} Q0 {image} 0 {score} m" for query in run for image, score in run[query].items())
+    _write(folder / "results" / "synthetic" / "m" / "run.txt", "", lines)
+    return qrels, run
+
+
 def _write(path: Path, header: str, rows: Iterator[str]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("\n".join([header, *rows]) + "\n")

@@ -21,7 +21,7 @@ _WORKER = (sys.executable, "-P", "-m", "pagelens.media.worker")
 class RenderPool:
     def __init__(self, size: int = 0, *, seconds: float = 20, command: Sequence[str] = _WORKER) -> None:
         self.size = size or min(max(os.cpu_count() or 1, 2), 4)
-        self._seconds, self._command = seconds, command
+        self.seconds, self._command = seconds, command
         # The worker used last has the PDF open already.
         self._idle: LifoQueue[subprocess.Popen[bytes]] = LifoQueue()
         for _ in range(self.size):
@@ -38,7 +38,7 @@ class RenderPool:
             hung.set()
             process.kill()
 
-        watchdog = threading.Timer(self._seconds, stop, [worker])
+        watchdog = threading.Timer(self.seconds, stop, [worker])
         watchdog.daemon = True
         watchdog.start()
         try:
@@ -48,7 +48,7 @@ class RenderPool:
             answer = pickle.load(worker.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             worker = self._replace(worker)
-            fate = f"took more than {self._seconds:g} seconds" if hung.is_set() else "crashed"
+            fate = f"took more than {self.seconds:g} seconds" if hung.is_set() else "crashed"
             answer = PictureError(f"The renderer {fate} on this page.")
         finally:
             watchdog.cancel()

@@ -83,12 +83,9 @@ def examples(scene: Scene[SplitScores], model: ModelId) -> list[Example]:
             Example("success", rule, from_the_middle(items[flawless], lengths[flawless]), showing(True))
         )
     elif finds.any():
-        rule = (
-            "no packet is without a mistake, so this is the best stretch of the median one that has a match"
-        )
-        found.append(
-            Example("success", rule, from_the_middle(items[finds > 0], merit[finds > 0]), showing(True))
-        )
+        better = (finds > 0) & (merit >= np.median(merit[finds > 0]))
+        rule = "every packet has a mistake, so this is the best stretch of the better half's median one"
+        found.append(Example("success", rule, from_the_middle(items[better], merit[better]), showing(True)))
     if not flawless.all():
         flawed, merit = items[~flawless], merit[~flawless]
         rule = "of the packets with a mistake, the one with the median score, at its first mistake"
