@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import quoted
+from pagelens.scoring.readers.drafts import composed
 from pagelens.scoring.readers.files import children
 from pagelens.scoring.splitting.records import Document
 
@@ -32,8 +33,8 @@ def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> S
     for name in filter(None, names):
         if source := _local(folder, name, confined):
             return source
-    wanted = {document.file_name.casefold(), f"{document.name}.pdf".casefold()}
-    alike = [path for path in children(folder / "pdfs") if path.name.casefold() in wanted]
+    wanted = {composed(name).casefold() for name in (document.file_name, f"{document.name}.pdf")}
+    alike = [path for path in children(folder / "pdfs") if composed(path.name).casefold() in wanted]
     if len(alike) == 1 and (source := _local(folder, f"pdfs/{alike[0].name}", confined)):
         return source
     if document.pdf_url and confined:

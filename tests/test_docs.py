@@ -4,6 +4,7 @@ import re
 
 from pagelens.scoring import limits
 from pagelens.scoring.config import Config
+
 from support.folders import PACKETS, PAGES, ROOT, metrics
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,10 +23,14 @@ def test_the_librarys_examples_run(monkeypatch):
 def test_every_link_leads_to_a_file_and_a_heading():
     for doc in DOCS:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", doc.read_text()):
-            assert (target := doc.parent / file if file else doc).exists(), (doc.name, file)
+            target = doc.parent / file if file else doc
+            assert target.exists(), (doc.name, file)
             if anchor:
                 headings = re.findall("^#+ (.*)", target.read_text(), re.MULTILINE)
-                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (doc.name, anchor)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                    doc.name,
+                    anchor,
+                )
 
 
 def test_every_metric_and_limit_is_documented():
@@ -38,6 +43,8 @@ def test_every_metric_and_limit_is_documented():
 
 
 def test_the_example_configs_are_valid():
-    blocks = [re.findall("```json\n(.*?)```", text_of(name), re.DOTALL)[-1] for name in ("folders.md", "running.md")]
+    blocks = [
+        re.findall("```json\n(.*?)```", text_of(name), re.DOTALL)[-1] for name in ("folders.md", "running.md")
+    ]
     published, paid = (Config.model_validate(json.loads(block)) for block in blocks)
     assert len(published.published) == 2 and paid.models and paid.subdocuments

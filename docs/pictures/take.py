@@ -11,7 +11,11 @@ sys.path.append(str(HERE.parents[1] / "tests"))
 
 from support.app import chromium, serving, settle  # noqa: E402
 
-ROUTES = {"document": "document?doc=loan-file-09&page=14", "compare": "compare", "retrieval": "retrieval?order=listed"}
+ROUTES = {
+    "document": "document?doc=loan-file-09&page=14",
+    "compare": "compare",
+    "retrieval": "retrieval?order=listed",
+}
 
 with serving() as url, chromium() as browser:
     for name, route in ROUTES.items():

@@ -41,5 +41,5 @@ def document_name(file_name: str) -> str:
 
 
 def composed(text: str) -> str:
-    """One spelling of accented letters: macOS writes them in two parts."""
-    return unicodedata.normalize("NFC", text)
+    """One spelling of what looks alike: macOS writes accents apart, and pasted text has no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ")

@@ -77,3 +77,8 @@ def test_a_pdf_is_looked_for_at_its_path_then_in_pdfs_then_at_its_url(tmp_path):
     assert pdf_source(tmp_path, document).url == document.pdf_url
     assert pdf_source(write(tmp_path, {"pdfs/D.PDF": "x"}), document).path.parent.name == "pdfs"
     assert pdf_source(write(tmp_path, {"own/d.pdf": "x"}), document).path.parent.name == "own"
+
+
+def test_a_pdf_saved_on_macos_is_found_by_its_accented_name(tmp_path):
+    folder = write(tmp_path, {"pdfs/rec\u0327u.pdf": "x"})
+    assert pdf_source(folder, Document("reçu", 1, ())).path.read_text() == "x"

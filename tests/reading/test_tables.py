@@ -4,7 +4,7 @@ import pytest
 
 from pagelens import scoring
 
-from support.folders import notes, write
+from support.folders import metrics, notes, write
 from support.tables import HEADER, xlsx
 
 GOOD = "document,type,pages\nother,a,1\n"
@@ -48,3 +48,12 @@ def test_a_range_that_became_a_date_is_named_with_its_row(tmp_path, name, conten
 def test_what_is_ambiguous_or_unreadable_names_its_cause(tmp_path, name, content, words):
     with pytest.raises(scoring.InputError, match=words):
         scoring.open_benchmark(write(tmp_path, {name: content}))
+
+
+@pytest.mark.parametrize("typed", ["rec\u0327u 1", "reçu\u00a01", "reçu\u202f1"])
+def test_names_that_look_alike_are_the_same(tmp_path, typed):
+    files = {
+        "truth.csv": f"{HEADER}\n{typed},{typed},1,2\n",
+        "results/s/m.csv": f"{HEADER}\nreçu 1,reçu 1,1,2\n",
+    }
+    assert metrics(write(tmp_path, files))["typed_iou_f1"] == 1
