@@ -3,7 +3,8 @@
 import html
 import math
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -18,6 +19,7 @@ from pagelens.views.colours import model_colour, model_symbol
 
 Figure: TypeAlias = go.Figure
 
+_DASHES = ("dash", "dot", "dashdot", "longdash", "solid")
 _SETTINGS = {
     "iou": ("the overlap for a match", "Overlap for a match (IoU)"),
     "tolerance": ("how far a cut may be off", "Pages a cut may be off"),
@@ -57,7 +59,7 @@ def marker(scores: Scores, model: ModelId, size: int = 9) -> dict[str, Any]:
 
 
 def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
-    """A group of bars for each metric that is a share, and a stroke for each published figure."""
+    """A group of bars for each metric that is a share, and a line for each published figure."""
     metrics = [metric for metric in metrics if metric.unit == "share"]
     titles = [
         "<br>".join(textwrap.wrap(metric.title, 18) + ["(lower is better)"] * (not metric.higher_is_better))
@@ -70,7 +72,7 @@ def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
         name = plain(scores.label(model))
         traces.append(
             go.Bar(
-                x=titles,
+                x=list(range(len(metrics))),
                 y=values,
                 name=name,
                 text=texts if len(scores.models) * len(metrics) <= 20 else None,
@@ -81,27 +83,28 @@ def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
                 marker_color=model_colour(scores, model),
             )
         )
-    marks = [
-        (title, entry.metrics[metric.key], plain(f"{entry.name} ({entry.source})", 80))
-        for entry in scores.benchmark.config.published
-        for metric, title in zip(metrics, titles, strict=True)
-        if metric.key in entry.metrics
-    ]
-    if marks:
-        traces.append(
-            go.Scatter(
-                x=[title for title, _, _ in marks],
-                y=[value for _, value, _ in marks],
-                name="Published, not computed here",
-                mode="markers",
-                marker={"symbol": "line-ew-open", "size": 70, "color": "#8c8c8c", "line": {"width": 2}},
-                hovertext=[f"{name}: {numbers.percent(value)}" for _, value, name in marks],
-                hoverinfo="text",
+    axes = {
+        "xaxis": {"tickvals": list(range(len(metrics))), "ticktext": titles, "zeroline": False},
+        "yaxis": {"tickformat": ".0%", "rangemode": "tozero"},
+    }
+    return figure([*traces, *_published_marks(scores, metrics)], 320, bargap=0.3, showlegend=True, **axes)
+
+
+def _published_marks(scores: Scores, metrics: Sequence[AnyMetric]) -> Iterator[go.Scatter]:
+    """Each runs across a whole group of bars, so that it is not taken for one model's."""
+    for entry, dash in zip(scores.benchmark.config.published, cycle(_DASHES)):
+        figures = {at: entry.metrics[m.key] for at, m in enumerate(metrics) if m.key in entry.metrics}
+        if figures:
+            yield go.Scatter(
+                x=[end for at in figures for end in (at - 0.42, at + 0.42, None)],
+                y=[value for value in figures.values() for _ in range(3)],
+                name=f"Published: {plain(entry.name)}",
+                mode="lines",
+                line={"color": "#8c8c8c", "width": 2, "dash": dash},
+                yhoverformat=".1%",
+                hoverinfo="name+y",
+                hoverlabel={"namelength": -1},
             )
-        )
-    return figure(
-        traces, 320, yaxis={"tickformat": ".0%", "rangemode": "tozero"}, bargap=0.3, showlegend=True
-    )
 
 
 def sweep_title(sweep: Sweep) -> str:

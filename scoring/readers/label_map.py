@@ -64,7 +64,7 @@ def type_note(benchmark: SplitBenchmark, model: ModelId) -> list[Note]:
         return []
     message = (
         f"The truth lacks {counted(len(unknown), 'type')} that this model names: {examples(unknown)}. "
-        f"They count as wrong. If they are other names for true types, map them in {MAP_FILE}: "
+        f"Such types count as wrong. Map other names for true types in {MAP_FILE}: "
         f"`pagelens check --draft-map FILE` and the app's Overview offer a draft."
     )
     return [Note(results.source, message, problem=bool(benchmark.types - results.types))]
