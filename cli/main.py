@@ -1,5 +1,6 @@
 """The `pagelens` command. It ends with a message and an exit status, never with a traceback."""
 
+import gc
 import os
 import sys
 
@@ -21,6 +22,7 @@ for module in (view, score, compare, report, init, check, run, partition, fetch,
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a large folder is millions of small records, and none of them is garbage
     try:
         commands(sys.argv[1:] or ["view"], prog_name="pagelens")
     except InputError as error:

@@ -66,6 +66,26 @@ class Judgements:
     def queries(self) -> Ints:
         return np.unique(self.query)
 
+    @cached_property
+    def relevant_counts(self) -> Ints:
+        """For each of the `queries`."""
+        return np.bincount(self.query[self.grade > 0], minlength=self.queries[-1] + 1)[self.queries]
+
+    def grades(self, queries: Ints, results: Ints) -> Ints:
+        """For a row of results to each query. What is not judged, or judged below 0, has 0."""
+        asked = _pair(queries[:, None], results)
+        at = np.minimum(np.searchsorted(self._pairs, asked), len(self._pairs) - 1)
+        return np.where(self._pairs[at] == asked, np.maximum(self.grade[at], 0), 0)
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        return _pair(self.query, self.result)
+
+
+def _pair(query: Ints, result: Ints) -> Ints:
+    """One number for each pair, which sorts as the pairs do."""
+    return np.asarray((query.astype(np.int64) << 32) + result)
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:

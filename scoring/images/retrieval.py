@@ -75,7 +75,7 @@ def judge(
     if judgements is None:
         gains, relevant_counts = _same_class(benchmark, partition, queries, results, len(rankings.strangers))
     else:
-        gains, relevant_counts = _judged(judgements, queries, results)
+        gains, relevant_counts = judgements.grades(queries, results), judgements.relevant_counts
     _strike_repeats(results, gains)
     return Retrieval(queries, rankings, places, results, gains, relevant_counts, judgements)
 
@@ -116,17 +116,6 @@ def _same_class(
     class_sizes = np.bincount(labels[gallery], minlength=len(benchmark.catalogue.classes))
     relevant_counts = class_sizes[labels[queries]] - mask_of(gallery, len(labels))[queries]
     return (gallery_label[results] == labels[queries][:, None]).astype(np.int8), relevant_counts
-
-
-def _judged(judgements: Judgements, queries: Ints, results: Ints) -> tuple[Ints, Ints]:
-    def pair(query: Ints, result: Ints) -> Ints:
-        return np.asarray((query.astype(np.int64) << 32) + result)
-
-    known, asked = pair(judgements.query, judgements.result), pair(queries[:, None], results)
-    at = np.minimum(np.searchsorted(known, asked), len(known) - 1)
-    gains = np.where(known[at] == asked, np.maximum(judgements.grade[at], 0), 0)
-    rows = np.searchsorted(queries, judgements.query[judgements.grade > 0])
-    return gains, np.bincount(rows, minlength=len(queries))
 
 
 def _strike_repeats(results: Ints, gains: Ints) -> None:

@@ -18,6 +18,8 @@ _DATE_SERIALS = range(36_526, 55_000)  # how a spreadsheet stores the days from 
 
 
 def whole_number(value: object, what: str = "page") -> int:
+    if isinstance(value, str) and value.isdecimal() and len(value) <= 18:
+        return int(value)
     if isinstance(value, int) and not isinstance(value, bool) and abs(value) < 10**18:
         return value
     if written := _WHOLE.fullmatch(str(value).strip()):

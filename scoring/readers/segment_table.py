@@ -1,6 +1,7 @@
 """Segments in a table, a row each: the truth's, or one model's."""
 
 import math
+from functools import cache
 from pathlib import Path
 
 from pagelens.scoring.notes import InputError, quoted
@@ -37,9 +38,10 @@ def read_segment_table(path: Path, choices: TableChoices = NO_CHOICES) -> tuple[
     columns = [
         table[name] for name in ("type", "start_page", "end_page", "pages", "page_count", "confidence")
     ]
-    for index, (written_name, *cells) in enumerate(zip(table.filled("document"), *columns, strict=True)):
-        kind, start, end, pages, page_count, confidence = cells
-        name = document_name(written_name)
+    name_of, type_of = cache(document_name), cache(composed)  # most rows repeat both
+    for index, row in enumerate(zip(table.filled("document"), *columns, strict=True)):
+        written_name, kind, start, end, pages, page_count, confidence = row
+        name = name_of(written_name)
         if name not in drafts:
             file_name = written_name if written_name.lower().endswith(".pdf") else ""
             drafts[name] = Draft(name, path, starts_only=not has_ends and not has_lists, file_name=file_name)
@@ -49,7 +51,7 @@ def read_segment_table(path: Path, choices: TableChoices = NO_CHOICES) -> tuple[
                 _set_page_count(draft, whole_number(page_count, "page count"))
             if pages if has_lists else start or end:
                 listed = parse_pages(pages) if has_lists else page_range(start, end if has_ends else start)
-                draft.segments.append(Segment.of(composed(kind), listed, _confidence(confidence)))
+                draft.segments.append(Segment.of(type_of(kind), listed, _confidence(confidence)))
         except InputError as error:
             draft.fault = draft.fault or error.at(table.place(index))
     return list(drafts.values()), _unread_columns(table, lacks_ends=not has_ends and not has_lists)
