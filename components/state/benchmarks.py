@@ -1,5 +1,6 @@
 """The open benchmarks. All visitors share one copy of each, and its scores."""
 
+import gc
 import threading
 import time
 from collections import Counter
@@ -70,6 +71,7 @@ class OpenFolder:
             version = self.version()
             if self._loaded is None or self._loaded.version != version:
                 self._loaded = None
+                gc.collect()  # the old reading and its scores refer to each other, and may be large
                 self._loaded = Loaded(scoring.open_benchmark(self.folder), version)
             return self._loaded
 
