@@ -51,7 +51,7 @@ def clicks(browser: Browser, folder: Path) -> None:
 def cold_start(browser: Browser, folder: Path, cache: Path) -> None:
     """A new server, an empty cache and a new browser profile each time."""
     empty, ours, jumps = [], [], []
-    for attempt in range(5):
+    for attempt in range(9):
         with peer("empty_page.py") as url, new_visitor(browser) as page:
             let_start()
             empty.append(timed(lambda: (page.goto(url, wait_until="commit"), seconds_until(page, "", "h1"))))

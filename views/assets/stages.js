@@ -16,6 +16,8 @@ export class Scroller {
     this.node.addEventListener("scroll", () => this.#draw(), { passive: true });
     this.observer = new ResizeObserver(() => this.#draw());
     this.observer.observe(this.node);
+    // The first pictures wait only for the strip to find its place.
+    queueMicrotask(() => this.#draw()?.());
   }
 
   // The first visible page, with its fraction, and how many fit.
@@ -40,14 +42,17 @@ export class Scroller {
     clearTimeout(this.timer);
   }
 
+  // Gives the function that loads the pictures, which runs by itself when scrolling rests.
   #draw() {
     const [first, count] = this.view;
-    if (!(count > 0)) return; // hidden
+    if (!(count > 0)) return null; // hidden
     const within = (page) => clamp(page, 1, this.packet.pageCount);
     this.run.show(within(Math.floor(first) - SPARE_PAGES), within(Math.ceil(first + count) + SPARE_PAGES));
     this.onMove(first, count);
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.run.load(Math.floor(first)), this.timer ? REST_MILLISECONDS : 0);
+    const load = () => this.run.load(Math.floor(first));
+    this.timer = setTimeout(load, REST_MILLISECONDS);
+    return load;
   }
 }
 
