@@ -4,8 +4,8 @@ import html
 import math
 import textwrap
 from collections.abc import Iterator, Sequence
-from itertools import cycle
 from dataclasses import replace
+from itertools import cycle
 from typing import Any, TypeAlias
 
 import plotly.graph_objects as go

@@ -25,6 +25,11 @@ def render(template: str, /, **values: object) -> Markup:
     return Markup(_templates.get_template(f"{template}.html").render(values))
 
 
+def compile_templates() -> None:
+    for name in _templates.list_templates():
+        _templates.get_template(name)
+
+
 def paragraph(text: str, style: str = "") -> Markup:
     """`style` is "lead", "quiet" or "warning"."""
     return Markup('<p class="pl-{}">{}</p>').format(style or "plain", text) if text else Markup()

@@ -4,7 +4,6 @@ import gc
 import threading
 import time
 from collections import Counter
-from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -86,8 +85,3 @@ def served_folders() -> dict[str, OpenFolder]:
             OpenFolder(folder)
         )
     return served
-
-
-def read_ahead() -> None:
-    with suppress(InputError):  # the page will say what is wrong
-        next(iter(served_folders().values())).load()

@@ -13,8 +13,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from pagelens.components.state.benchmarks import read_ahead
 from pagelens.components.state.pictures import offered, renderer, route
+from pagelens.components.state.warm_up import warm_up
 from pagelens.media.pictures import WIDTHS, placeholder
 from pagelens.media.sources import PictureError
 
@@ -29,9 +29,9 @@ def routes() -> list[Route]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    """The renderers start, and the first benchmark is read, before the first visitor asks for them."""
+    """The renderers start before the first visitor asks for them."""
     renderer()
-    threading.Thread(target=read_ahead, daemon=True).start()
+    threading.Thread(target=warm_up, daemon=True).start()
     yield
     renderer().close()
 
