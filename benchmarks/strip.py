@@ -24,7 +24,7 @@ def clicks(browser: Browser, folder: Path) -> None:
         times = []
         for number in CLICKED:
             click = f"document.querySelector('[data-page=\"{number}\"]').click()"
-            times.append(seconds_until(page, click, f"dialog img[src$='/{number}/1400']"))
+            times.append(seconds_until(page, click, f"dialog img[src$='/{number}/1200']"))
             page.keyboard.press("Escape")
             page.wait_for_timeout(300)
     ours = median(times)

@@ -9,7 +9,8 @@ from pagelens.media.download import Download, download
 from pagelens.media.pool import RenderPool
 from pagelens.media.sources import Source
 
-SMALL, MEDIUM, LARGE = WIDTHS = (160, 320, 1400)
+# The large one is just under a page at 150 dpi, since MuPDF enlarges a scan at half the speed.
+SMALL, MEDIUM, LARGE = WIDTHS = (160, 320, 1200)
 
 _CACHE_VERSION = "picture 1"
 

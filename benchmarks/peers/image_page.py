@@ -27,4 +27,4 @@ with st.container(horizontal=True, height=260):
     for number in range(1, page_count + 1):
         st.image(picture(path, number, 160))
 with st.container(key=f"enlarged-{(chosen := st.session_state.get('page', 1))}"):
-    st.image(picture(path, chosen, 1400))
+    st.image(picture(path, chosen, 1200))

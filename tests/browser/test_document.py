@@ -60,7 +60,7 @@ def test_a_click_enlarges_the_page_and_says_what_each_model_said(bundled, visit)
     expect(dialog.locator(".pl-fact b")).to_have_text(
         ["Truth", "page-numbers", "title-keywords", "layout-change"]
     )
-    wait_for_pictures(page, "dialog img[src$='/3/1400']", 1)
+    wait_for_pictures(page, "dialog img[src$='/3/1200']", 1)
     page.keyboard.press("ArrowRight")
     expect(dialog).to_contain_text("page 4 of 120")
     expect(visit(page.url).get_by_role("dialog")).to_contain_text("page 4 of 120")

@@ -28,7 +28,7 @@ def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):
     expect(page.locator(".pl-asked figcaption")).to_have_text(["invoice"] * 7)
     page.locator(".pl-ranks button").nth(1).click()
     expect(page.get_by_role("dialog")).to_contain_text("Rank 2")
-    wait_for_pictures(page, "dialog img[src$='/1400']", 1)
+    wait_for_pictures(page, "dialog img[src$='/1200']", 1)
 
 
 def test_k_changes_the_grid(bundled, visit):

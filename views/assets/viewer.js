@@ -1,7 +1,7 @@
 // The enlarged picture, with what is known of it. One dialog serves pages and images.
 import { element, isShortcut, swatch } from "./dom.js";
 
-const LARGE = 1400;
+const LARGE = 1200;
 
 // `step` moves by one picture either way. `keys` maps further keys to what they do.
 export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
