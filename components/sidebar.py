@@ -58,6 +58,7 @@ def _pick_metric(scores: AnyScores) -> str | None:
 def _pick_models(benchmark: AnyBenchmark) -> list[ModelId]:
     if not benchmark.results:
         return []
+    _keep_shown_set(benchmark)
     first = benchmark.result_sets[:1]
     linked = [model.results for model in url.choices("models", benchmark.models(), [])]
     sets = url.choices("sets", benchmark.result_sets, list(dict.fromkeys(linked)) or first)
@@ -73,6 +74,16 @@ def _pick_models(benchmark: AnyBenchmark) -> list[ModelId]:
         **url.bound("models", models, default=available),
     )
     return models
+
+
+def _keep_shown_set(benchmark: AnyBenchmark) -> None:
+    """A new set that would open first, such as a run's, must not replace the one on the screen."""
+    folder, shown = st.session_state.get("first_set", (None, None))
+    st.session_state["first_set"] = benchmark.folder, benchmark.result_sets[0]
+    chosen = "sets" in st.query_params or "models" in st.query_params
+    if folder == benchmark.folder and shown in benchmark.result_sets[1:] and not chosen:
+        st.query_params["sets"] = shown
+        st.rerun()  # the navigation's links carry the selection, and are drawn already
 
 
 def _split_settings() -> Settings:

@@ -1,4 +1,3 @@
-import csv
 import re
 
 import pytest
@@ -7,7 +6,7 @@ from playwright.sync_api import expect
 from pagelens import scoring
 from pagelens.scoring.splitting.suspects import suspects
 
-from support.app import choose, serving, wait_for_pictures
+from support.app import choose, downloaded_rows, serving, wait_for_pictures
 from support.folders import PACKETS, PAGES, result, split_folder, write
 
 
@@ -57,10 +56,7 @@ def test_error_counts_lead_to_their_pages_and_suspects_download(bundled, visit):
     expect(page.locator(".pl-excerpt figcaption").first).to_contain_text("taken for")
     page.get_by_role("radio", name="Suspect labels").click()
     expect(page.get_by_role("group", name="Suspect labels")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").click()
-    rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert len(rows) == len(suspects(scoring.score(PACKETS))) > 0
+    assert len(downloaded_rows(page, "suspects")) == len(suspects(scoring.score(PACKETS))) > 0
 
 
 @pytest.mark.parametrize(

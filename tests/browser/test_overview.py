@@ -1,10 +1,9 @@
-import csv
 import re
 import shutil
 
 from playwright.sync_api import expect
 
-from support.app import choose, serving
+from support.app import choose, downloaded_rows, serving
 from support.folders import PACKETS, PAGES, metrics, result, split_folder, write
 
 
@@ -58,10 +57,7 @@ def test_nonsense_in_the_url_falls_back_to_the_defaults(bundled, visit):
 
 
 def test_a_table_downloads_with_unrounded_figures(bundled, visit):
-    page = visit(bundled)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="CSV").first.click()
-    first = next(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    first = downloaded_rows(visit(bundled), "leaderboard")[0]
     assert float(first["typed_iou_f1"]) == metrics(PACKETS)["typed_iou_f1"]
 
 
@@ -75,6 +71,10 @@ def test_new_changed_and_broken_files_show_without_a_restart(browser, visit, tmp
         expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
 
         write(tmp_path, {"results/live/run-1/second/d.json": result(segments[:1])})
+        # The new set sorts first, and is offered without taking the place of the one that is shown.
+        expect(page).to_have_url(re.compile(r"\?sets=s$"))
+        expect(page.get_by_role("link", name="Document")).to_have_attribute("href", re.compile("sets=s"))
+        expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
         page.get_by_role("combobox", name="Result sets").click()
         expect(page.get_by_role("option", name="live/run-1")).to_be_visible()
         page = visit(f"{url}/?sets=s&sets=live/run-1")

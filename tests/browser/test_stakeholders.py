@@ -1,4 +1,3 @@
-import csv
 import re
 
 import pymupdf
@@ -8,7 +7,7 @@ from playwright.sync_api import expect
 
 from pagelens.views.numbers import percent
 
-from support.app import choose, serving, settle, wait_for_pictures
+from support.app import choose, downloaded_rows, serving, settle, wait_for_pictures
 from support.commands import pagelens
 from support.folders import PACKETS, PAGES, pdf, picture, split_folder, table, write
 
@@ -103,10 +102,7 @@ def test_names_stay_text_on_every_page_and_in_every_export(browser, visit, tmp_p
     with serving(*folders) as url:
         page = visit(url)
         expect(page.locator(".legendtext")).to_have_text(["<b>x", FORMULA])
-        with page.expect_download() as download:
-            page.get_by_role("button", name="CSV").last.click()
-        rows = csv.reader(download.value.path().read_text("utf-8-sig").splitlines())
-        assert {row[0] for row in rows} == {"Type", TAG, f"'{FORMULA}"}
+        assert {row["Type"] for row in downloaded_rows(page, "types")} == {TAG, f"'{FORMULA}"}
         for route in routes:
             page.goto(f"{url}/{route}")
             settle(page)

@@ -1,5 +1,6 @@
 """A running server, and a browser to visit it with."""
 
+import csv
 import shutil
 import socket
 import subprocess
@@ -86,10 +87,21 @@ def settle(page):
 def choose(page, label, option):
     """Pick an option of a select box."""
     box = page.get_by_role("combobox", name=label).first
+    # A click into an expander that is still opening would scroll it, and scrolling closes the list.
+    page.wait_for_function(
+        "(box) => !box.closest('details')?.getAnimations().length", arg=box.element_handle()
+    )
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
     page.keyboard.press("Escape")
+
+
+def downloaded_rows(page, table):
+    """The CSV of a table. It is found by its key, since a page's buttons appear in no fixed order."""
+    with page.expect_download() as download:
+        page.locator(f".st-key-download-{table}-CSV").get_by_role("button").click()
+    return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
 
 
 def wait_until(holds):
