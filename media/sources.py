@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import quoted
-from pagelens.scoring.readers.drafts import composed
 from pagelens.scoring.readers.files import children
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.records import Document
 
 

@@ -1,11 +1,11 @@
 """A document's segments as one file states them, before they are checked against its page count."""
 
-import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.records import Segment
 
 
@@ -38,8 +38,3 @@ def document_name(file_name: str) -> str:
     """`x` for `x.pdf`."""
     name = composed(file_name.strip())
     return name[:-4] if name.lower().endswith(".pdf") else name
-
-
-def composed(text: str) -> str:
-    """One spelling of what looks alike: macOS writes accents apart, and pasted text has no-break spaces."""
-    return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ")

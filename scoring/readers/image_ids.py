@@ -8,8 +8,8 @@ import numpy as np
 
 from pagelens.scoring.arrays import Ints
 from pagelens.scoring.images.records import NOTHING, Catalogue
-from pagelens.scoring.readers.drafts import composed
 from pagelens.scoring.readers.files import PICTURE_SUFFIXES
+from pagelens.scoring.spelling import composed
 
 
 class ImageIds:

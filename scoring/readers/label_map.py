@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pagelens.scoring.benchmark import ModelId, folder_name
 from pagelens.scoring.notes import Note, counted, examples, quoted
-from pagelens.scoring.readers.drafts import composed
 from pagelens.scoring.readers.table import Schema, find_table, read_table
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.label_map import EVERY_MODEL, TRUTH, Renames
 from pagelens.scoring.splitting.records import SplitBenchmark
 
@@ -40,8 +40,8 @@ def map_notes(benchmark: SplitBenchmark, true_types: frozenset[str], *, every_se
     """Rows that do not do what their author probably meant. `true_types` are those before the map."""
     label_map: Mapping[str, Renames] = benchmark.label_map
     path = (find_table(benchmark.folder, "label_map") or Path(MAP_FILE)).name
-    known = {EVERY_MODEL, TRUTH, *map(str, benchmark.results)}
-    names = {model.name for model in benchmark.results}
+    known = {EVERY_MODEL, TRUTH, *(composed(str(model)) for model in benchmark.results)}
+    names = {composed(model.name) for model in benchmark.results}
     if every_set and (strays := [m for m in label_map if m not in known and folder_name(m) not in names]):
         yield Note(
             path, f"No model is called {examples(strays)}. The folder has {examples(sorted(names), 8)}."

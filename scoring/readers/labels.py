@@ -8,11 +8,11 @@ import numpy as np
 from pagelens.scoring.arrays import Ints
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
-from pagelens.scoring.readers.drafts import composed
 from pagelens.scoring.readers.files import children
 from pagelens.scoring.readers.image_ids import ImageIds
 from pagelens.scoring.readers.numbers import whole_number
 from pagelens.scoring.readers.table import TABLE_SUFFIXES, Schema, Table, read_table
+from pagelens.scoring.spelling import composed
 
 ID_SPELLINGS = "imageid image docid documentid"
 FILE_SPELLINGS = "file filename filepath imagepath imagefile"

@@ -13,6 +13,7 @@ from pagelens.scoring.readers.labels import FILE_SPELLINGS, ID_SPELLINGS, LABEL_
 from pagelens.scoring.readers.numbers import real_number
 from pagelens.scoring.readers.rvl_cdip import numbered_classes
 from pagelens.scoring.readers.table import Schema, Table, plain, read_table
+from pagelens.scoring.spelling import composed
 
 _SCHEMA = Schema(
     {
@@ -68,7 +69,7 @@ def _verdicts(table: Table, classes: Sequence[str], notes: list[Note]) -> tuple[
         notes.append(Note(str(table.path), f"{table.place(odd[0])}: {problem}. The label still counts."))
     if column == "label" and len(score_columns) == len(classes) > 1:
         best, confidence = _best_scores(table, score_columns, notes)
-        for row, name in enumerate(table["label"]):
+        for row, name in enumerate(map(composed, table["label"])):
             if name in score_columns and real_number(score_columns[name][row]) < confidence[row]:
                 problem = f"the label is {quoted(name)}, but {quoted(best[row])} scores higher"
                 raise table.error(row, f"{problem}. Remove either the label column or the scores.")
@@ -80,7 +81,8 @@ def _score_columns(table: Table, classes: Sequence[str]) -> dict[str, Sequence[s
     spellings = {prefix + plain(name): name for prefix in _SCORE_PREFIXES[::-1] for name in classes}
     spellings |= numbered_classes(classes)
     found = {}
-    for header, cells in table.others.items():
+    for written, cells in table.others.items():
+        header = composed(written)
         if name := header if header in classes else spellings.get(plain(header)):
             if name in found:
                 raise InputError(f"Two columns hold scores for {quoted(name)}. Keep one.", table.path)

@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.drafts import Draft, composed, document_name
+from pagelens.scoring.readers.drafts import Draft, document_name
 from pagelens.scoring.readers.numbers import page_range, parse_pages, real_number, whole_number
 from pagelens.scoring.readers.table import NO_CHOICES, Schema, Table, TableChoices, read_table
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.records import Confidence, Segment
 
 SCHEMA = Schema(

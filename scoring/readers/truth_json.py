@@ -6,9 +6,10 @@ from typing import Any
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.drafts import Draft, composed, document_name
+from pagelens.scoring.readers.drafts import Draft, document_name
 from pagelens.scoring.readers.files import children, parse_json, read_json, read_text
 from pagelens.scoring.readers.numbers import page_range, parse_pages, whole_number
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.records import Segment
 
 _FILE_NAME = ("filename", "document", "file", "documentname")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pagelens.scoring.benchmark import ModelId, folder_name
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.records import Document, Segment
 
 EVERY_MODEL, TRUTH, DROPPED = "", "truth", ""
@@ -14,10 +15,9 @@ Renames = Mapping[str, str]
 
 def renames_for(label_map: Mapping[str, Renames], model: ModelId) -> Renames:
     """A row for `SET/MODEL` wins over one for `MODEL`, and that over one for every model."""
-    own = [
-        renames for name, renames in label_map.items() if folder_name(name) == model.name and name != TRUTH
-    ]
-    layers = [label_map.get(EVERY_MODEL, {}), *own, label_map.get(str(model), {})]
+    folder = composed(model.name)
+    own = [renames for name, renames in label_map.items() if folder_name(name) == folder and name != TRUTH]
+    layers = [label_map.get(EVERY_MODEL, {}), *own, label_map.get(composed(str(model)), {})]
     return {old: new for layer in layers for old, new in layer.items()}
 
 

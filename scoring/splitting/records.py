@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
+from pagelens.scoring.spelling import composed
 
 Confidence = float | str | None
 """From 0 to 1, or a vendor's word."""
@@ -97,7 +98,7 @@ class SplitBenchmark(Benchmark[SplitResults]):
 
     def unknown_types(self, model: ModelId) -> list[str]:
         """The types of a model that neither a typed truth nor the config has."""
-        asked_for = {subdocument.name for subdocument in self.config.subdocuments}
+        asked_for = {composed(subdocument.name) for subdocument in self.config.subdocuments}
         return sorted(self.results[model].types - self.types - asked_for) if self.types else []
 
 

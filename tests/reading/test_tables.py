@@ -50,10 +50,44 @@ def test_what_is_ambiguous_or_unreadable_names_its_cause(tmp_path, name, content
         scoring.open_benchmark(write(tmp_path, {name: content}))
 
 
-@pytest.mark.parametrize("typed", ["rec\u0327u 1", "reçu\u00a01", "reçu\u202f1"])
+LOOK_ALIKES = ["rec\u0327u 1", "reçu\u00a01", "reçu\u202f1"]
+
+
+@pytest.mark.parametrize("typed", LOOK_ALIKES)
 def test_names_that_look_alike_are_the_same(tmp_path, typed):
     files = {
         "truth.csv": f"{HEADER}\n{typed},{typed},1,2\n",
         "results/s/m.csv": f"{HEADER}\nreçu 1,reçu 1,1,2\n",
     }
     assert metrics(write(tmp_path, files))["typed_iou_f1"] == 1
+
+
+@pytest.mark.parametrize("typed", LOOK_ALIKES)
+@pytest.mark.parametrize("prefix", ["", "s/"])
+def test_a_label_map_finds_a_model_by_a_name_that_looks_alike(tmp_path, typed, prefix):
+    files = {
+        "truth.csv": f"{HEADER}\nd,true,1,2\n",
+        f"results/s/{typed}.csv": f"{HEADER}\nd,own,1,2\n",
+        "label_map.csv": f"model,from,to\n{prefix}{typed},own,true\n",
+    }
+    assert metrics(write(tmp_path, files))["typed_iou_f1"] == 1
+    assert not notes(tmp_path)
+
+
+@pytest.mark.parametrize("typed", LOOK_ALIKES)
+def test_a_type_that_the_config_asks_for_is_known_in_any_spelling(tmp_path, typed):
+    files = {
+        "truth.csv": f"{HEADER}\nd,true,1,2\n",
+        "results/s/m.csv": f"{HEADER}\nd,{typed},1,2\n",
+        "benchmark_config.json": {"subdocuments": [{"name": typed}]},
+    }
+    assert not notes(write(tmp_path, files))
+
+
+@pytest.mark.parametrize("typed", LOOK_ALIKES)
+def test_a_score_column_finds_a_class_that_looks_alike(tmp_path, typed):
+    files = {
+        "labels.csv": f"id,label\n1,{typed}\n2,y\n",
+        "results/s/m/predictions.csv": f"id,{typed},y\n1,1,0\n2,0,1\n",
+    }
+    assert metrics(write(tmp_path, files))["accuracy"] == 1

@@ -18,8 +18,8 @@ from pydantic import (
 from pydantic.alias_generators import to_camel, to_pascal
 
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.drafts import composed
 from pagelens.scoring.readers.numbers import whole_number
+from pagelens.scoring.spelling import composed
 from pagelens.scoring.splitting.records import Cost, Segment
 
 
