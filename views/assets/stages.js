@@ -17,7 +17,7 @@ export class Scroller {
     this.observer = new ResizeObserver(() => this.#draw());
     this.observer.observe(this.node);
     // The first pictures wait only for the strip to find its place.
-    queueMicrotask(() => this.#draw()?.());
+    queueMicrotask(() => this.#draw({ loadNow: true }));
   }
 
   // The first visible page, with its fraction, and how many fit.
@@ -42,17 +42,17 @@ export class Scroller {
     clearTimeout(this.timer);
   }
 
-  // Gives the function that loads the pictures, which runs by itself when scrolling rests.
-  #draw() {
+  // Pictures load when scrolling rests, so that a drag does not ask for every page that it passes.
+  #draw({ loadNow = false } = {}) {
     const [first, count] = this.view;
-    if (!(count > 0)) return null; // hidden
+    if (!(count > 0)) return; // hidden
     const within = (page) => clamp(page, 1, this.packet.pageCount);
     this.run.show(within(Math.floor(first) - SPARE_PAGES), within(Math.ceil(first + count) + SPARE_PAGES));
     this.onMove(first, count);
     clearTimeout(this.timer);
     const load = () => this.run.load(Math.floor(first));
-    this.timer = setTimeout(load, REST_MILLISECONDS);
-    return load;
+    if (loadNow) load();
+    else this.timer = setTimeout(load, REST_MILLISECONDS);
   }
 }
 
