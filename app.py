@@ -5,8 +5,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from pagelens.components import shell
-from pagelens.components.state.launch import launch
-from pagelens.components.state.routes import KnownHostsOnly, lifespan, routes
+from pagelens.components.server.launch import launch
+from pagelens.components.server.routes import KnownHostsOnly, lifespan, routes
 from pagelens.pages import (
     briefing,
     classification,

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import stats
 
 from pagelens import scoring
-from pagelens.scoring import resampling
 from pagelens.scoring.metric import Tally
+from pagelens.scoring.statistics import resampling
 
 import synthetic
 from harness import PAGELENS, report, run, scratch, timed

@@ -10,7 +10,7 @@ import pytrec_eval
 from pytest import approx
 
 from pagelens import scoring
-from pagelens.components.state.launch import BUNDLED
+from pagelens.components.server.launch import BUNDLED
 
 import synthetic
 from harness import PAGELENS, median_seconds, report, run, scratch

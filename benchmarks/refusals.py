@@ -1,6 +1,6 @@
 """How soon input past a limit is refused, under a cap of 2 GB. `python benchmarks/refusals.py`"""
 
-from pagelens.components.state.launch import BUNDLED
+from pagelens.components.server.launch import BUNDLED
 
 from harness import PAGELENS, report, run, scratch
 from support.oversized import CAPPED, OVERSIZED, oversized_folder

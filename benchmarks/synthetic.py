@@ -10,7 +10,7 @@ import numpy as np
 import pymupdf
 from PIL import Image, ImageDraw
 
-from pagelens.components.state.launch import BUNDLED
+from pagelens.components.server.launch import BUNDLED
 from pagelens.media.render import read_page
 
 Span = tuple[str, int, int]

@@ -16,9 +16,9 @@ from pagelens.cli.terminal import (
     say,
     showing_progress,
 )
-from pagelens.scoring.comparison import Comparison
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.settings import Settings
+from pagelens.scoring.statistics.comparison import Comparison
 from pagelens.views import sentences, verdicts
 
 

@@ -9,7 +9,7 @@ import typer
 from pagelens.cli.check import examine, print_findings
 from pagelens.cli.terminal import say, showing_progress
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.table import TableChoices
+from pagelens.scoring.readers.formats.table import TableChoices
 from pagelens.scoring.settings import Settings
 
 

@@ -19,8 +19,8 @@ from pagelens.cli.terminal import (
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.settings import Settings
 from pagelens.views import sentences
+from pagelens.views.exports.metric_files import write_metric_files
 from pagelens.views.leaderboard import cost_columns
-from pagelens.views.metric_files import write_metric_files
 
 
 @with_settings

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from rich.cells import cell_len
 
-from pagelens.scoring import progress
+from pagelens.scoring.common import progress
 from pagelens.scoring.notes import Note
 
 FAILED, UNUSABLE, INTERRUPTED = 1, 2, 130

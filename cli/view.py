@@ -12,7 +12,7 @@ import typer
 
 from pagelens import scoring
 from pagelens.cli.options import NoCache, with_settings
-from pagelens.components.state.launch import BUNDLED, PACKAGE, Launch
+from pagelens.components.server.launch import BUNDLED, PACKAGE, Launch
 from pagelens.scoring import limits
 from pagelens.scoring.discovery import AnyBenchmark, open_truth
 from pagelens.scoring.notes import InputError

@@ -10,10 +10,10 @@ import streamlit as st
 from markupsafe import Markup
 
 from pagelens.components.state import url
-from pagelens.views.charts import Figure
-from pagelens.views.markup import paragraph, render, script, stylesheet
-from pagelens.views.table_formats import latex, markdown
-from pagelens.views.tables import Table
+from pagelens.views.elements.charts import Figure
+from pagelens.views.elements.markup import paragraph, render, script, stylesheet
+from pagelens.views.elements.tables import Table
+from pagelens.views.exports.table_formats import latex, markdown
 
 Item = TypeVar("Item")
 

@@ -7,13 +7,13 @@ from markupsafe import Markup
 
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
-from pagelens.scoring.comparison import Change, Comparison
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images import cases as image_cases
 from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.splitting import cases as split_cases
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.comparison import Change, Comparison
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene

@@ -6,8 +6,8 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.components.progress import download_progress
+from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
-from pagelens.components.state.pictures import RoutedPictures, renderer
 from pagelens.media.sources import PictureError
 from pagelens.scoring.notes import quoted
 from pagelens.scoring.splitting.records import Document

@@ -4,12 +4,12 @@ import pandas as pd
 import streamlit as st
 
 from pagelens.components import blocks
-from pagelens.components.state.pictures import renderer
+from pagelens.components.server.pictures import renderer
 from pagelens.components.state.uploads import upload
 from pagelens.folders.check import all_notes
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.readers.label_map import MAP_FILE
+from pagelens.scoring.readers.splitting.label_map import MAP_FILE
 from pagelens.scoring.splitting.label_draft import draft_label_map
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.storage import digest

@@ -6,11 +6,11 @@ from pagelens.components import blocks, pickers
 from pagelens.scoring.images.cases import failed_by_all, voters
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted
+from pagelens.views.elements.markup import render
 from pagelens.views.images import errors
 from pagelens.views.images.classes import classification_summary, images_of
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
-from pagelens.views.markup import render
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import SUSPECTS, TOO_FEW_TO_AGREE
 

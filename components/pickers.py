@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from pagelens.components.state import url
-from pagelens.scoring.arrays import Ints
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 import streamlit as st
 
 from pagelens.media.download import Download
-from pagelens.scoring import limits, progress
+from pagelens.scoring import limits
+from pagelens.scoring.common import progress
 
 _PATIENCE_SECONDS = 0.7
 

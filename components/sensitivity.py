@@ -7,7 +7,8 @@ from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.search import LARGE_GALLERY
-from pagelens.scoring.sensitivity import (
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.sensitivity import (
     Sweep,
     against_iou,
     against_k,
@@ -15,8 +16,7 @@ from pagelens.scoring.sensitivity import (
     against_tolerance,
     longest_embedding,
 )
-from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import charts
+from pagelens.views.elements import charts
 from pagelens.views.scene import Scene
 from pagelens.views.verdicts import dependence
 

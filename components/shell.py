@@ -8,14 +8,14 @@ import streamlit as st
 
 from pagelens.components import blocks, sidebar
 from pagelens.components.progress import showing_progress
+from pagelens.components.server.pictures import RoutedPictures
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
-from pagelens.components.state.pictures import RoutedPictures
 from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.benchmark import Kind
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.notes import InputError
-from pagelens.views.markup import ASSETS
+from pagelens.views.elements.markup import ASSETS
 from pagelens.views.scene import Scene
 
 _WATCH_SECONDS = 2
@@ -27,13 +27,12 @@ class Page:
     title: str
     icon: str
     draw: Callable[..., None]
-    """It takes the `Scene`, unless the page stands alone."""
+    """It takes the `Scene`, unless the page needs no benchmark."""
     kind: Kind | None = None
     """The kind of benchmark that it is for, if not for both."""
     needs: Callable[[Any], bool] = lambda benchmark: True
     """What a benchmark of that kind must have for the page to be offered."""
-    alone: bool = False
-    """Whether it needs no benchmark."""
+    needs_benchmark: bool = True
 
     def fits(self, benchmark: AnyBenchmark) -> bool:
         return self.kind in (None, benchmark.kind) and self.needs(benchmark)
@@ -58,7 +57,7 @@ def run(pages: Sequence[Page]) -> None:
 
     folders = visible_folders()
     if (name := st.session_state.pop("switch_to", None)) in folders:
-        stays = _fits(page, folders[name]) and not page.alone
+        stays = _fits(page, folders[name]) and page.needs_benchmark
         st.switch_page(targets[page if stays else pages[0]], query_params={"benchmark": name})
     name = _benchmark_for(page, folders)
     with st.sidebar:
@@ -71,12 +70,12 @@ def run(pages: Sequence[Page]) -> None:
     with showing_progress():
         loaded = _load(folders[name])
         for offered in pages:
-            if offered.alone or (isinstance(loaded, Loaded) and offered.fits(loaded.benchmark)):
+            if not offered.needs_benchmark or (isinstance(loaded, Loaded) and offered.fits(loaded.benchmark)):
                 icon = f":material/{offered.icon}:"
                 menu.page_link(
                     targets[offered], label=offered.title, icon=icon, query_params=selection, width="stretch"
                 )
-        if page.alone:
+        if not page.needs_benchmark:
             page.draw()
         elif isinstance(loaded, InputError):
             blocks.heading("This benchmark cannot be opened")

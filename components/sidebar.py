@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
+from pagelens.components.server.launch import launch
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
-from pagelens.components.state.launch import launch
 from pagelens.scoring import limits
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores

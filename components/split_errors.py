@@ -6,7 +6,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.splitting.cases import cases_of_kind
 from pagelens.scoring.splitting.errors import ERROR_KINDS
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.confusion import NO_ANSWER
+from pagelens.views.elements.confusion import NO_ANSWER
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import SUSPECTS, TOO_FEW_TO_AGREE
 from pagelens.views.splitting import errors

@@ -8,7 +8,7 @@ from typing import IO
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, LimitError, quoted
-from pagelens.scoring.readers.files import children, is_visible
+from pagelens.scoring.readers.formats.files import children, is_visible
 
 _STRUCTURAL = ("inputs", "results", "labels", "huggingface")
 

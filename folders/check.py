@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
+from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.memo import memoised
 from pagelens.scoring.notes import Note, counted, examples, quoted, relative_to
-from pagelens.scoring.progress import advance
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 PageCounter = Callable[[Source], int]

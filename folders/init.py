@@ -14,13 +14,13 @@ from pagelens.folders.new_files import Content, add_files
 from pagelens.media.sources import PictureError, Source
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
-from pagelens.scoring.readers.drafts import Draft, document_name
-from pagelens.scoring.readers.files import files_under, read_json
-from pagelens.scoring.readers.flags import looks_like_flags
-from pagelens.scoring.readers.segment_table import SCHEMA
-from pagelens.scoring.readers.split_truth import checked_documents, read_truth_file
-from pagelens.scoring.readers.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, read_table
-from pagelens.scoring.readers.vendors import recognise
+from pagelens.scoring.readers.formats.files import files_under, read_json
+from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, read_table
+from pagelens.scoring.readers.splitting.drafts import Draft, document_name
+from pagelens.scoring.readers.splitting.flags import looks_like_flags
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA
+from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file
+from pagelens.scoring.readers.splitting.vendors import recognise
 
 RESULT_SET = "imported"
 

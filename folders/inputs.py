@@ -5,8 +5,8 @@ import re
 from pathlib import PureWindowsPath
 
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.drafts import Draft
-from pagelens.scoring.readers.files import is_visible
+from pagelens.scoring.readers.formats.files import is_visible
+from pagelens.scoring.readers.splitting.drafts import Draft
 from pagelens.scoring.splitting.records import Segment
 
 _LONGEST_NAME_BYTES = 240

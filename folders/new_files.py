@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.notes import InputError, counted
-from pagelens.scoring.progress import advance
 from pagelens.storage import atomic_file
 
 Content = Path | bytes

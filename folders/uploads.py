@@ -13,10 +13,10 @@ from pagelens.folders.inputs import base_name, file_stem
 from pagelens.scoring import limits
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.readers.files import files_under, read_json
-from pagelens.scoring.readers.flags import looks_like_flags
-from pagelens.scoring.readers.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices
-from pagelens.scoring.readers.vendors import recognise
+from pagelens.scoring.readers.formats.files import files_under, read_json
+from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices
+from pagelens.scoring.readers.splitting.flags import looks_like_flags
+from pagelens.scoring.readers.splitting.vendors import recognise
 from pagelens.storage import write_atomic
 
 

@@ -4,10 +4,10 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import quoted
-from pagelens.scoring.readers.files import children
-from pagelens.scoring.spelling import composed
+from pagelens.scoring.readers.formats.files import children
 from pagelens.scoring.splitting.records import Document
 
 

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pagelens.components import blocks
+from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.shell import Page
 from pagelens.components.state import url
-from pagelens.components.state.pictures import RoutedPictures, renderer
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.briefing.deck import Choices, deck, examples
 from pagelens.views.briefing.steps import TITLES

@@ -6,8 +6,8 @@ from pagelens.components import blocks, pickers
 from pagelens.components.shell import Page
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views import charts
-from pagelens.views.confusion import NO_ANSWER
+from pagelens.views.elements import charts
+from pagelens.views.elements.confusion import NO_ANSWER
 from pagelens.views.images.classes import class_confusion, class_table, classification_summary, images_of
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene

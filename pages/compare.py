@@ -6,15 +6,15 @@ from pagelens.components import blocks, pickers
 from pagelens.components.disagreement import disagreement
 from pagelens.components.shell import Page
 from pagelens.components.state import url
-from pagelens.scoring.comparison import Comparison, compare
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.runs import repeated_runs
+from pagelens.scoring.statistics.comparison import Comparison, compare
+from pagelens.scoring.statistics.runs import repeated_runs
 from pagelens.views import runs, sentences, verdicts
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
+from pagelens.views.elements.markup import render
 from pagelens.views.leaderboard import shown_metrics
-from pagelens.views.markup import render
 from pagelens.views.scene import Scene
 
 

@@ -5,15 +5,15 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from pagelens.components import blocks, findings
-from pagelens.components.dropping import drop_boxes, empty_boxes
 from pagelens.components.shell import Page
 from pagelens.components.state.benchmarks import OpenFolder
 from pagelens.components.state.uploads import UPLOAD, upload
+from pagelens.components.upload_form import drop_boxes, empty_boxes
 from pagelens.folders.archive import pack
 from pagelens.scoring.settings import Settings
 from pagelens.views import sentences
 from pagelens.views.contents import contents_table
-from pagelens.views.markup import render
+from pagelens.views.elements.markup import render
 
 
 def draw() -> None:
@@ -65,4 +65,4 @@ def _delete() -> None:
     empty_boxes()
 
 
-PAGE = Page("open", "Open", "upload_file", draw, alone=True)
+PAGE = Page("open", "Open", "upload_file", draw, needs_benchmark=False)

@@ -7,7 +7,8 @@ from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import charts, sentences
+from pagelens.views import sentences
+from pagelens.views.elements import charts
 from pagelens.views.heat_map import heat_map
 from pagelens.views.leaderboard import leaderboard, shown_metrics, verdict
 from pagelens.views.published import caveat, published_table

@@ -6,7 +6,7 @@ from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.sensitivity import against_k
+from pagelens.scoring.statistics.sensitivity import against_k
 from pagelens.views import sentences
 from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene

@@ -8,7 +8,7 @@ from pagelens.folders.new_files import add_files
 from pagelens.runners.output import csv_bytes
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import InputError
-from pagelens.scoring.readers.files import children
+from pagelens.scoring.readers.formats.files import children
 
 
 def random_roles(count: int, *, train: int, val: int, rng: np.random.Generator) -> list[str]:

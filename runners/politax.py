@@ -12,11 +12,11 @@ from pagelens.folders.inputs import file_stem, input_file
 from pagelens.folders.new_files import add_files
 from pagelens.media.download import HUGGING_FACE, mirrored
 from pagelens.scoring import limits
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.config import CONFIG_FILE, Subdocument
 from pagelens.scoring.notes import InputError, Note, quoted
-from pagelens.scoring.progress import advance
-from pagelens.scoring.readers.files import read_json
-from pagelens.scoring.readers.truth_json import read_annotations
+from pagelens.scoring.readers.formats.files import read_json
+from pagelens.scoring.readers.splitting.truth_json import read_annotations
 from pagelens.scoring.splitting.records import types_of
 
 DATA_SET = f"{HUGGING_FACE}/datasets/Extend-AI/PoliTax-Split/resolve/main"

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from pagelens.folders.inputs import file_stem
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError, examples, quoted
-from pagelens.scoring.readers.files import children, read_json
+from pagelens.scoring.readers.formats.files import children, read_json
 from pagelens.scoring.readers.result_sets import LIVE
 from pagelens.scoring.readers.shapes import validated
 from pagelens.storage import write_atomic

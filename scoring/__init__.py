@@ -6,15 +6,15 @@
 """
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import Comparison, compare
 from pagelens.scoring.discovery import open_benchmark, score
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.in_memory import score_labels, score_rankings, score_split
 from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.plain import score_labels, score_rankings, score_split
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.records import Segment, SplitBenchmark
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.comparison import Comparison, compare
 
 __all__ = [
     "Comparison",

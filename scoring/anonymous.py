@@ -74,7 +74,7 @@ def _images(benchmark: ImageBenchmark, names: Names) -> ImageBenchmark:
                 source="",
                 predictions=saved.predictions,
                 retrievals={
-                    partition: replace(found, strangers=["Unknown image"] * len(found.strangers))
+                    partition: replace(found, unknown_ids=["Unknown image"] * len(found.unknown_ids))
                     for partition, found in saved.retrievals.items()
                 },
             )

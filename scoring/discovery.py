@@ -9,8 +9,8 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import InputError
-from pagelens.scoring.readers.image_folder import read_image_benchmark
-from pagelens.scoring.readers.split_folder import holds_splitting, read_split_benchmark
+from pagelens.scoring.readers.images.folder import read_image_benchmark
+from pagelens.scoring.readers.splitting.folder import holds_splitting, read_split_benchmark
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.scoring.splitting.scores import SplitScores

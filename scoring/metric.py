@@ -11,7 +11,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints, Mask, ratio
+from pagelens.scoring.common.arrays import Floats, Ints, Mask, ratio
 
 Evidence = TypeVar("Evidence")
 

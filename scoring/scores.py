@@ -9,7 +9,7 @@ from statistics import median
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from pagelens.scoring.benchmark import Benchmark, ModelId, Results
-from pagelens.scoring.memo import memoised
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import InputError, Note, quoted
 from pagelens.scoring.settings import Settings

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.arrays import Floats, Ints
-from pagelens.scoring.comparison import Comparison, Difference, paired
+from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import numbers
+from pagelens.scoring.statistics.comparison import Comparison, Difference, paired
+from pagelens.views.elements import numbers
+from pagelens.views.elements.markup import render
+from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
 from pagelens.views.leaderboard import image_page
-from pagelens.views.markup import render
 from pagelens.views.scene import Scene
-from pagelens.views.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
 
 _FINE_STEPS, _COARSE_STEPS, _FEW_ITEMS = 100, 40, 300
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
-from pagelens.views.spreadsheet import csv_text
-from pagelens.views.tables import Cell, Column, Table, text_column
+from pagelens.views.elements.tables import Cell, Column, Table, text_column
+from pagelens.views.exports.spreadsheet import csv_text
 
 
 def contents_table(scores: AnyScores) -> Table:

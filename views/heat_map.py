@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, ratio
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Floats, ratio
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views.elements.tables import Cell, Table, model_column, score_cell, text_column
 from pagelens.views.leaderboard import image_page
 from pagelens.views.scene import Scene
-from pagelens.views.tables import Cell, Table, model_column, score_cell, text_column
 
 
 def heat_map(scene: Scene[AnyScores], metric: AnyMetric) -> Table:

@@ -6,17 +6,27 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import against_leader
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.splitting.records import Cost
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import numbers, sentences
-from pagelens.views.colours import model_colour
-from pagelens.views.markup import render
+from pagelens.scoring.statistics.comparison import against_leader
+from pagelens.views import sentences
+from pagelens.views.elements import numbers
+from pagelens.views.elements.colours import model_colour
+from pagelens.views.elements.markup import render
+from pagelens.views.elements.tables import (
+    Bar,
+    Cell,
+    Column,
+    Table,
+    metric_column,
+    model_cell,
+    score_cell,
+    text_column,
+)
 from pagelens.views.scene import Scene
-from pagelens.views.tables import Bar, Cell, Column, Table, metric_column, model_cell, score_cell, text_column
 from pagelens.views.verdicts import how_sure
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pagelens.scoring.notes import Note, counted
-from pagelens.views.tables import Cell, Table, text_column
+from pagelens.views.elements.tables import Cell, Table, text_column
 
 
 def notes_table(notes: Iterable[Note]) -> Table:

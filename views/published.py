@@ -2,8 +2,8 @@
 
 from pagelens.scoring.config import Published
 from pagelens.scoring.scores import Scores
-from pagelens.views import numbers
-from pagelens.views.tables import Cell, Column, Table, metric_column, score_cell, text_column
+from pagelens.views.elements import numbers
+from pagelens.views.elements.tables import Cell, Column, Table, metric_column, score_cell, text_column
 
 
 def published_table(scores: Scores) -> Table:

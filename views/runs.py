@@ -5,12 +5,12 @@ from statistics import stdev
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
-from pagelens.scoring.runs import changing_items
-from pagelens.views import numbers
+from pagelens.scoring.statistics.runs import changing_items
 from pagelens.views.comparison import item_link
+from pagelens.views.elements import numbers
+from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import in_partition
-from pagelens.views.tables import Cell, Column, Table, score_cell, text_column
 
 
 def run_summary(scene: Scene[AnyScores]) -> str:

@@ -9,7 +9,7 @@ from pagelens.scoring.notes import counted
 from pagelens.scoring.scores import Scores
 from pagelens.scoring.settings import AP_DENOMINATORS
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.numbers import gap, shown
+from pagelens.views.elements.numbers import gap, shown
 
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
 SUSPECTS = (

@@ -1,11 +1,11 @@
 """Whether a lead is real, in plain sentences."""
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import Comparison, Difference, against_leader
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
-from pagelens.scoring.sensitivity import Sweep
-from pagelens.views.numbers import gap, p_value, shown
+from pagelens.scoring.statistics.comparison import Comparison, Difference, against_leader
+from pagelens.scoring.statistics.sensitivity import Sweep
+from pagelens.views.elements.numbers import gap, p_value, shown
 from pagelens.views.sentences import in_partition, leaders, listed, unknown_types
 
 

@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring import plain
+from pagelens.scoring import in_memory
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import numbers
-from pagelens.views.markup import render
+from pagelens.views.elements import numbers
+from pagelens.views.elements.markup import render
 from pagelens.views.scene import NoPictures, Scene
 from pagelens.views.splitting.strip import excerpt
 
@@ -59,21 +59,21 @@ def worked_example(scores: AnyScores, metric: AnyMetric) -> Example:
     key, settings = metric.key.partition("@")[0], Settings(ap=scores.settings.ap)
     example: AnyScores
     if isinstance(scores, SplitScores):
-        example = plain.split_scores(
+        example = in_memory.split_scores(
             _TRUTH, _CUTTING if key == "oversegmentation" else _MERGING, None, settings
         )
         drawing = excerpt(Scene(example, NoPictures()), 0, example.models, None, length=_TRUTH[-1][-1])
     elif is_classification(metric):
-        example = plain.label_scores(_LABELS, _PREDICTED)
+        example = in_memory.label_scores(_LABELS, _PREDICTED)
         chips = [(true, said, true == said) for true, said in zip(_LABELS, _PREDICTED, strict=True)]
         drawing = render("chips", caption="Each image's true class, over its prediction", chips=chips)
     else:
         ranks = range(1, _RANKS + 1)
-        example = plain.ranking_scores([{*_HITS, *range(len(_HITS) - _RELEVANT, 0)}], [ranks], settings)
+        example = in_memory.ranking_scores([{*_HITS, *range(len(_HITS) - _RELEVANT, 0)}], [ranks], settings)
         caption = f"One query's top {_RANKS}. The gallery holds {_RELEVANT} relevant images"
         drawing = render("chips", caption=caption, chips=[(rank, "", rank in _HITS) for rank in ranks])
     working = _WORKINGS.get(f"{key} {settings.ap}") or _WORKINGS.get(key, "")
-    return Example(drawing, working, example.value(plain.MODEL, example.metric(key)))
+    return Example(drawing, working, example.value(in_memory.MODEL, example.metric(key)))
 
 
 def metric_card(scores: AnyScores, metric: AnyMetric) -> Markup:

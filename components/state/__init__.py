@@ -1,1 +1,1 @@
-"""What outlives one run of a page: the URL, open benchmarks, and the routes for pictures."""
+"""What outlives one run of a page: the state of the view, the open benchmarks and uploads."""

@@ -8,13 +8,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from pagelens import scoring
+from pagelens.components.server.launch import BUNDLED, launch
 from pagelens.components.state.changes import fingerprint
-from pagelens.components.state.launch import BUNDLED, launch
 from pagelens.scoring.benchmark import Kind, ModelId
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.shapes import config_or_note
-from pagelens.scoring.readers.split_folder import holds_splitting
+from pagelens.scoring.readers.splitting.folder import holds_splitting
 from pagelens.scoring.settings import Settings
 
 _SELECTIONS_KEPT = 16

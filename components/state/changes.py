@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pagelens import storage
-from pagelens.scoring.readers.split_results import SECONDS_FILE
+from pagelens.scoring.readers.splitting.results import SECONDS_FILE
 
 _READ_FOLDERS = ("inputs", "results", "partitions", "labels", "huggingface")
 _DEPTH = 10

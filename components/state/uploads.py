@@ -6,12 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
+from pagelens.components.server.pictures import renderer
 from pagelens.components.state.benchmarks import OpenFolder, served_folders
-from pagelens.components.state.pictures import renderer
 from pagelens.folders.uploads import Drop, assemble
 from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.readers.label_map import MAP_FILE
-from pagelens.scoring.readers.table import find_table
+from pagelens.scoring.readers.formats.table import find_table
+from pagelens.scoring.readers.splitting.label_map import MAP_FILE
 from pagelens.storage import write_atomic
 
 UPLOAD = "(upload)"

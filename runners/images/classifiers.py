@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.images.records import Embeddings, Partition
 from pagelens.scoring.notes import InputError
 

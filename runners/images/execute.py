@@ -9,9 +9,9 @@ from pagelens.runners.images.classifiers import predict
 from pagelens.runners.images.models import Method
 from pagelens.runners.images.pages import Pages
 from pagelens.runners.output import write_csv
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.progress import advance
 
 _DONE = ".done"
 
@@ -45,7 +45,7 @@ def write_results(folder: Path, method: Method, pages: Pages) -> None:
 
 
 def _write_embeddings(folder: Path, embeddings: Embeddings, pages: Pages) -> None:
-    names = [*pages.benchmark.catalogue.ids, *embeddings.strangers]
+    names = [*pages.benchmark.catalogue.ids, *embeddings.unknown_ids]
     with storage.atomic_file(folder / "embeddings.npz") as file:
         ids = np.array([names[image] for image in embeddings.images])
         np.savez_compressed(file, ids=ids, vectors=embeddings.vectors.astype(np.float32))

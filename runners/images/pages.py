@@ -12,9 +12,9 @@ from PIL import Image
 from pagelens import storage
 from pagelens.media.render import read_page
 from pagelens.media.sources import PictureError, Source, image_source
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.progress import advance
 
 Arrays = dict[str, NDArray[Any]]
 Extractor = Callable[[Sequence[Image.Image]], Arrays]

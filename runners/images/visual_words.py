@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from pagelens.runners.images.pages import PAPER_SIZE, Arrays, Pages
-from pagelens.scoring.arrays import Ints, ratio
+from pagelens.scoring.common.arrays import Ints, ratio
 from pagelens.scoring.images.records import Embeddings
 from pagelens.scoring.notes import InputError
 

@@ -10,9 +10,9 @@ from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.config import CONFIG_FILE, Subdocument
 from pagelens.scoring.notes import InputError, examples, quoted
-from pagelens.scoring.readers.document_names import DocumentNames
-from pagelens.scoring.readers.response_files import SavedFile
 from pagelens.scoring.readers.shapes import read_config
+from pagelens.scoring.readers.splitting.document_names import DocumentNames
+from pagelens.scoring.readers.splitting.response_files import SavedFile
 from pagelens.scoring.splitting.records import Document, SplitBenchmark
 
 _CHOICES = f"There are {', '.join(SPLITTERS)}, Retab's (such as retab-small), and package.module:function."

@@ -12,8 +12,8 @@ from pagelens.runners.splitting.calls import Call, CallError, is_paid, result_na
 from pagelens.runners.splitting.local import load_splitter, split_locally
 from pagelens.runners.splitting.retab_api import RetabApi, StoppedError
 from pagelens.runners.splitting.retab_job import split_with_retab
-from pagelens.scoring.progress import advance
-from pagelens.scoring.readers.split_results import SECONDS_FILE, recorded_seconds
+from pagelens.scoring.common.progress import advance
+from pagelens.scoring.readers.splitting.results import SECONDS_FILE, recorded_seconds
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 

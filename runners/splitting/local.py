@@ -14,8 +14,8 @@ from pagelens.runners.run import Model
 from pagelens.runners.splitting.calls import Call, CallError, is_function
 from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring import limits
+from pagelens.scoring.in_memory import as_segment
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.plain import as_segment
 from pagelens.scoring.splitting.records import Document
 
 Splitter = Callable[[Path], Any]

@@ -17,7 +17,7 @@ from urllib3.exceptions import InvalidHeader
 
 from pagelens.runners.splitting.calls import CallError
 from pagelens.scoring.notes import InputError
-from pagelens.scoring.readers.vendors.response import dig
+from pagelens.scoring.readers.splitting.vendors.response import dig
 
 REQUEST_BYTES = 32 * 2**20
 BACKOFF_SECONDS = 0.5

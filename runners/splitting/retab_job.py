@@ -16,9 +16,9 @@ from pagelens.runners.splitting.calls import Call, CallError
 from pagelens.runners.splitting.local import local_pdf
 from pagelens.runners.splitting.retab_api import RefusedError, RetabApi, StoppedError
 from pagelens.scoring.notes import InputError
-from pagelens.scoring.readers.files import read_json
-from pagelens.scoring.readers.response_files import SavedFile
-from pagelens.scoring.readers.vendors.response import dig
+from pagelens.scoring.readers.formats.files import read_json
+from pagelens.scoring.readers.splitting.response_files import SavedFile
+from pagelens.scoring.readers.splitting.vendors.response import dig
 from pagelens.storage import write_atomic
 
 _UNFINISHED = ("pending", "queued", "in_progress")

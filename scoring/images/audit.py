@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints, mask_of
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints, mask_of
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.notes import Note, examples
@@ -70,12 +70,13 @@ def _findings(benchmark: ImageBenchmark, model: ModelId, partition: str) -> Iter
         "A repeated result is not relevant again, for the queries",
         named(np.unique(pairs[1:][np.diff(pairs) == 0] >> 32)),
     )
-    strangers = [
-        saved.strangers[code - len(catalogue)] for code in np.unique(found[found >= len(catalogue)]).tolist()
+    unknown_ids = [
+        saved.unknown_ids[code - len(catalogue)]
+        for code in np.unique(found[found >= len(catalogue)]).tolist()
     ]
     if benchmark.judgements is not None:
-        yield "Results that nobody judged are not relevant", strangers
+        yield "Results that nobody judged are not relevant", unknown_ids
         return
-    yield "Results that match no label are not relevant", strangers
+    yield "Results that match no label are not relevant", unknown_ids
     labelled = np.unique(found[(found < len(catalogue)) & (found != query_of)])
     yield "Results from outside the gallery are not relevant", lacking(labelled, gallery)

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import Change, paired
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.scoring.memo import memoised
 from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.statistics.comparison import Change, paired
 
 
 class Suspect(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints, Mask
+from pagelens.scoring.common.arrays import Floats, Ints, Mask
 from pagelens.scoring.images.records import NOTHING, Catalogue, Predictions
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.arrays import ratio
+from pagelens.scoring.common.arrays import ratio
 from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.metric import AnyMetric, MacroF1Tally, Metric, Tally

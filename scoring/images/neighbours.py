@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.images.pca import blocks
-from pagelens.scoring.progress import advance
 
 _SPARE_CANDIDATES = 6
 _QUERIES_PER_STEP = 4096

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.common.arrays import Floats, Ints
 
 _NUMBERS_PER_BLOCK = 2**22
 

@@ -4,9 +4,9 @@ from functools import reduce
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
-from pagelens.scoring.memo import memoised
 
 
 def tested(benchmark: ImageBenchmark, partition: str) -> Ints:

@@ -7,8 +7,8 @@ from typing import ClassVar, TypeVar
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints
 from pagelens.scoring.benchmark import Benchmark, Kind, Results
+from pagelens.scoring.common.arrays import Floats, Ints
 
 NOTHING = -1
 """In place of an image or a class: no result, no prediction, no label."""
@@ -107,8 +107,8 @@ class Rankings:
     first_result: Ints
     """Where each query's results begin, and where the last one's end."""
     results: Ints
-    """Positions in the catalogue. Those past its end index `strangers`."""
-    strangers: Sequence[str] = ()
+    """Positions in the catalogue. Those past its end index `unknown_ids`."""
+    unknown_ids: Sequence[str] = ()
     """Ids that the catalogue lacks."""
     measure: str = ""
     """What `measures` holds: "distance" or "score"."""
@@ -122,9 +122,9 @@ class Rankings:
 @dataclass(frozen=True, eq=False)
 class Embeddings:
     images: Ints
-    """The image of each vector. Positions past the catalogue's end index `strangers`."""
+    """The image of each vector. Positions past the catalogue's end index `unknown_ids`."""
     vectors: Floats
-    strangers: Sequence[str] = ()
+    unknown_ids: Sequence[str] = ()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints, Mask, mask_of, offsets, ratio
+from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, offsets, ratio
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING, ImageBenchmark, Judgements, Rankings
 from pagelens.scoring.settings import ApDenominator
@@ -73,7 +73,9 @@ def judge(
     places = _top_places(rankings, queries, depth)
     results = np.append(rankings.results, np.int32(NOTHING))[places]
     if judgements is None:
-        gains, relevant_counts = _same_class(benchmark, partition, queries, results, len(rankings.strangers))
+        gains, relevant_counts = _same_class(
+            benchmark, partition, queries, results, len(rankings.unknown_ids)
+        )
     else:
         gains, relevant_counts = judgements.grades(queries, results), judgements.relevant_counts
     _strike_repeats(results, gains)
@@ -90,7 +92,7 @@ def without_self(rankings: Rankings) -> Rankings:
         rankings.queries,
         rankings.first_result - np.searchsorted(own, rankings.first_result),
         np.delete(rankings.results, own),
-        rankings.strangers,
+        rankings.unknown_ids,
         rankings.measure,
         None if rankings.measures is None else np.delete(rankings.measures, own),
     )
@@ -108,10 +110,10 @@ def _top_places(rankings: Rankings, queries: Ints, depth: int) -> Ints:
 
 
 def _same_class(
-    benchmark: ImageBenchmark, partition: str, queries: Ints, results: Ints, stranger_count: int
+    benchmark: ImageBenchmark, partition: str, queries: Ints, results: Ints, unknown_count: int
 ) -> tuple[Ints, Ints]:
     labels, gallery = benchmark.catalogue.labels, protocol.gallery(benchmark, partition)
-    gallery_label = np.full(len(labels) + stranger_count + 1, NOTHING, dtype=np.int32)
+    gallery_label = np.full(len(labels) + unknown_count + 1, NOTHING, dtype=np.int32)
     gallery_label[gallery] = labels[gallery]
     class_sizes = np.bincount(labels[gallery], minlength=len(benchmark.catalogue.classes))
     relevant_counts = class_sizes[labels[queries]] - mask_of(gallery, len(labels))[queries]

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints, ratio
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.groups import group_scores
+from pagelens.scoring.common.arrays import Ints, ratio
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.classification import Classification, classify
 from pagelens.scoring.images.metrics import CLASSIFICATION, METRICS, TopK
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
 from pagelens.scoring.images.search import search
-from pagelens.scoring.memo import memoised
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
 from pagelens.scoring.settings import Settings
+from pagelens.scoring.statistics.groups import group_scores
 
 if TYPE_CHECKING:
     import pandas as pd

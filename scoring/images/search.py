@@ -3,12 +3,12 @@
 import numpy as np
 
 from pagelens import storage
-from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.neighbours import nearest
 from pagelens.scoring.images.pca import prepared
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings
-from pagelens.scoring.memo import memoised
 from pagelens.scoring.settings import Settings
 
 LARGE_GALLERY = 50_000
@@ -32,7 +32,7 @@ def search(benchmark: ImageBenchmark, embeddings: Embeddings, partition: str, se
 def _search(
     benchmark: ImageBenchmark, embeddings: Embeddings, partition: str, depth: int, pca: int, normalise: bool
 ) -> Rankings:
-    row_of = np.full(len(benchmark.catalogue) + len(embeddings.strangers), -1)
+    row_of = np.full(len(benchmark.catalogue) + len(embeddings.unknown_ids), -1)
     row_of[embeddings.images] = np.arange(len(embeddings.images))
     if (judgements := benchmark.judgements) is not None:
         queries = judgements.queries
@@ -50,7 +50,7 @@ def _search(
     )
     first_result = np.arange(len(queries) + 1) * rows.shape[1]
     results = gallery[rows].ravel().astype(np.int32)
-    return Rankings(queries, first_result, results, embeddings.strangers, "distance", distances.ravel())
+    return Rankings(queries, first_result, results, embeddings.unknown_ids, "distance", distances.ravel())
 
 
 def _cached_neighbours(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pagelens.scoring.benchmark import no_such_set
 from pagelens.scoring.notes import Note
-from pagelens.scoring.readers.files import children
+from pagelens.scoring.readers.formats.files import children
 
 LIVE = "live"
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from pagelens.scoring.config import CONFIG_FILE, Config
 from pagelens.scoring.notes import InputError, Note, quoted
-from pagelens.scoring.readers.files import read_json
+from pagelens.scoring.readers.formats.files import read_json
 
 Declared = TypeVar("Declared", bound=BaseModel)
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints, Mask, mask_of, offsets, spread
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.memo import memoised
+from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, offsets, spread
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.layout import Layout, PageAxis
 from pagelens.scoring.splitting.matching import heaviest_matching, largest_matching, match_boundaries

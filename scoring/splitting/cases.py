@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints, Mask
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import Change
-from pagelens.scoring.memo import memoised
+from pagelens.scoring.common.arrays import Ints, Mask
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.splitting.alignment import Matches, truth_layout, type_codes
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.layout import Layout, PageAxis
 from pagelens.scoring.splitting.records import Segment
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.comparison import Change
 
 
 class Case(NamedTuple):
@@ -83,7 +83,7 @@ def disagreements(scores: SplitScores, a: ModelId, b: ModelId) -> dict[Change, l
     }
 
 
-def telling_page(scores: SplitScores, case: Case, models: Iterable[ModelId]) -> int:
+def first_differing_page(scores: SplitScores, case: Case, models: Iterable[ModelId]) -> int:
     """The first page in or just after a segment that starts one on only one side, or else its first page."""
     truth, pages = truth_layout(scores.benchmark), case.segment.pages
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pagelens.scoring.benchmark import ModelId, folder_name
-from pagelens.scoring.spelling import composed
+from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.splitting.records import Document, Segment
 
 EVERY_MODEL, TRUTH, DROPPED = "", "truth", ""

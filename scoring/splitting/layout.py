@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints, Mask, offsets, spread
+from pagelens.scoring.common.arrays import Ints, Mask, offsets, spread
 from pagelens.scoring.splitting.records import Document, Segment
 
 UNCOVERED = -1

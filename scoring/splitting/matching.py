@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints, Mask, mask_of
+from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of
 
 _NEGLIGIBLE = 1e-9
 

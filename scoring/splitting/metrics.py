@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagelens.scoring.arrays import Floats, Ints, ratio
+from pagelens.scoring.common.arrays import Floats, Ints, ratio
 from pagelens.scoring.metric import Metric, Tally
 from pagelens.scoring.splitting.alignment import Alignment, Matches
 

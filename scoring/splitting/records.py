@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
-from pagelens.scoring.spelling import composed
+from pagelens.scoring.common.spelling import composed
 
 Confidence = float | str | None
 """From 0 to 1, or a vendor's word."""

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints, Mask
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.groups import group_scores
-from pagelens.scoring.memo import memoised
+from pagelens.scoring.common.arrays import Ints, Mask
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import Note
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
@@ -18,6 +17,7 @@ from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.metrics import METRICS
 from pagelens.scoring.splitting.records import Cost, SplitBenchmark
+from pagelens.scoring.statistics.groups import group_scores
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.arrays import mask_of
-from pagelens.scoring.memo import memoised
+from pagelens.scoring.common.arrays import mask_of
+from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.splitting.alignment import truth_layout
 from pagelens.scoring.splitting.cases import stretches
 from pagelens.scoring.splitting.scores import SplitScores

@@ -1,7 +1,7 @@
 import shutil
 
 from pagelens import scoring
-from pagelens.views.charts import score_bars
+from pagelens.views.elements.charts import score_bars
 
 from support.folders import PAGES, write
 

@@ -1,7 +1,7 @@
 from markdown_it import MarkdownIt
 
-from pagelens.views.table_formats import latex, markdown
-from pagelens.views.tables import Cell, Column, Table, text_column
+from pagelens.views.elements.tables import Cell, Column, Table, text_column
+from pagelens.views.exports.table_formats import latex, markdown
 
 NAMES = ["</script><b>x</b>", "a|b *c* _d_ `e` [f](g) \\ &amp;", "[1] 50% #2 $x^2$ {y}~", "=1+1"]
 TABLE = Table(

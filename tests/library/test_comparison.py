@@ -7,11 +7,11 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from pagelens import scoring
-from pagelens.scoring import resampling
-from pagelens.scoring.comparison import against_leader
 from pagelens.scoring.metric import MacroF1Tally, Tally
-from pagelens.scoring.runs import changing_items, repeated_runs
-from pagelens.scoring.sensitivity import against_iou, against_pca, against_tolerance
+from pagelens.scoring.statistics import resampling
+from pagelens.scoring.statistics.comparison import against_leader
+from pagelens.scoring.statistics.runs import changing_items, repeated_runs
+from pagelens.scoring.statistics.sensitivity import against_iou, against_pca, against_tolerance
 
 from support.folders import PACKETS, PAGES, metrics, result, split_folder, table, write
 

@@ -12,10 +12,10 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import sentences, verdicts
 from pagelens.views.briefing import images, splitting
 from pagelens.views.briefing.steps import Example, Role, Step
-from pagelens.views.colours import model_colour
-from pagelens.views.markup import render
+from pagelens.views.elements.colours import model_colour
+from pagelens.views.elements.markup import render
+from pagelens.views.elements.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
 from pagelens.views.scene import Scene
-from pagelens.views.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
 
 Choices = Mapping[Role, int]
 """The presenter's own examples."""

@@ -8,10 +8,10 @@ from pagelens.scoring.images import protocol
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted, quoted
 from pagelens.views.briefing.steps import Example, Step, from_the_middle, in_a_hundred
-from pagelens.views.confusion import pair_counts
+from pagelens.views.elements.confusion import pair_counts
+from pagelens.views.elements.markup import render
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
-from pagelens.views.markup import render
 from pagelens.views.scene import Scene
 
 _TASK_IMAGES = 7

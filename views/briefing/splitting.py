@@ -3,14 +3,14 @@
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.arrays import Mask
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Mask
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.cases import error_pages
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.steps import Describe, Example, Step, from_the_middle, in_a_hundred
-from pagelens.views.markup import render
+from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend
 

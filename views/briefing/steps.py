@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.arrays import Floats, Ints
+from pagelens.scoring.common.arrays import Floats, Ints
 
 Role = Literal["task", "success", "failure", "worst"]
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from pagelens.scoring.arrays import Ints
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted, quoted
-from pagelens.views.colours import type_colour
-from pagelens.views.confusion import confusion_matrix, pair_counts
-from pagelens.views.numbers import percent
+from pagelens.views.elements.colours import type_colour
+from pagelens.views.elements.confusion import confusion_matrix, pair_counts
+from pagelens.views.elements.numbers import percent
+from pagelens.views.elements.tables import Cell, Table, group_table
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import in_partition
-from pagelens.views.tables import Cell, Table, group_table
 
 
 def class_confusion(scene: Scene[ImageScores], model: ModelId) -> Table:

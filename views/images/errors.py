@@ -5,11 +5,11 @@ import math
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.cases import Suspect, suspects
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views.confusion import name_of, pair_counts
+from pagelens.views.elements.confusion import name_of, pair_counts
+from pagelens.views.elements.tables import Bar, Cell, Column, Table, share_cell, text_column
 from pagelens.views.images.classes import images_link
 from pagelens.views.images.tiles import Line, Tile, image_tile
 from pagelens.views.scene import Scene
-from pagelens.views.tables import Bar, Cell, Column, Table, share_cell, text_column
 
 
 def confused_pairs(scene: Scene[ImageScores], model: ModelId) -> Table:

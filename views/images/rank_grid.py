@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.arrays import Ints
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views import numbers
-from pagelens.views.colours import model_colour
+from pagelens.views.elements import numbers
+from pagelens.views.elements.colours import model_colour
+from pagelens.views.elements.markup import render
 from pagelens.views.images.tiles import Line, Tile, class_line, image_tile
-from pagelens.views.markup import render
 from pagelens.views.scene import Scene, Thumbnail
 from pagelens.views.sentences import in_partition
 
@@ -80,7 +80,7 @@ def _result(scene: Scene[ImageScores], retrieval: Retrieval, row: int, rank: int
         name, picture, lines = catalogue.ids[image], scene.pictures.of_image(image), class_line(scene, image)
     else:
         name, picture, lines = (
-            rankings.strangers[image - len(catalogue)],
+            rankings.unknown_ids[image - len(catalogue)],
             Thumbnail(why="No label has this id."),
             [],
         )

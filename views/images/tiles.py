@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views.colours import type_colour
-from pagelens.views.confusion import name_of
-from pagelens.views.markup import render
+from pagelens.views.elements.colours import type_colour
+from pagelens.views.elements.confusion import name_of
+from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene, Thumbnail
 
 

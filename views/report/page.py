@@ -14,7 +14,7 @@ from pagelens.scoring.fingerprint import fingerprint
 from pagelens.scoring.notes import counted
 from pagelens.views import sentences
 from pagelens.views.briefing.deck import Choices, deck
-from pagelens.views.markup import paragraph, render, script, stylesheet
+from pagelens.views.elements.markup import paragraph, render, script, stylesheet
 from pagelens.views.report import sections
 from pagelens.views.report.pictures import InlinePictures
 from pagelens.views.scene import NoPictures, Scene

@@ -7,9 +7,9 @@ from typing import Any
 
 from pagelens.media.pictures import MEDIUM, SMALL, Renderer, placeholder
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.progress import advance
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.views.scene import Thumbnail
 

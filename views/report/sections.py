@@ -6,28 +6,29 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.comparison import Change, compare_within
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images import cases as image_cases
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting import cases as split_cases
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views import numbers, sentences, verdicts
+from pagelens.scoring.statistics.comparison import Change, compare_within
+from pagelens.views import sentences, verdicts
 from pagelens.views.comparison import difference_table
+from pagelens.views.elements import numbers
+from pagelens.views.elements.markup import paragraph, render
+from pagelens.views.elements.tables import Cell, Table, text_column
 from pagelens.views.heat_map import worst_documents
 from pagelens.views.images.classes import images_of
 from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.images.tiles import gallery
 from pagelens.views.leaderboard import leaderboard, shown_metrics
-from pagelens.views.markup import paragraph, render
 from pagelens.views.notes import notes_table
 from pagelens.views.published import caveat, published_table
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.errors import case_excerpts
 from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend, strip
 from pagelens.views.splitting.tables import document_scores
-from pagelens.views.tables import Cell, Table, text_column
 
 Parts = Iterator[Markup]
 

@@ -12,20 +12,20 @@ from pagelens.scoring.splitting.cases import (
     Case,
     Stretch,
     error_counts,
+    first_differing_page,
     page_types,
     stretches,
-    telling_page,
 )
 from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome
 from pagelens.scoring.splitting.records import page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.suspects import Suspect, suspects
-from pagelens.views.confusion import confusion_matrix, name_of, pair_counts
-from pagelens.views.numbers import percent
+from pagelens.views.elements.confusion import confusion_matrix, name_of, pair_counts
+from pagelens.views.elements.numbers import percent
+from pagelens.views.elements.tables import Bar, Cell, Column, Table, text_column
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt, legend
 from pagelens.views.splitting.tables import described, type_cell
-from pagelens.views.tables import Bar, Cell, Column, Table, text_column
 
 
 def kind_counts(scores: SplitScores, model: ModelId) -> dict[Outcome, tuple[int, int]]:
@@ -130,7 +130,7 @@ def case_excerpts(scene: Scene[SplitScores], cases: Sequence[Case], models: Sequ
     captions = defaultdict(list)
     for case in cases:
         caption = f"{'True' if case.is_true else 'Predicted'}: {described(case.segment)}."
-        captions[case.document, telling_page(scene.scores, case, models)].append(caption)
+        captions[case.document, first_differing_page(scene.scores, case, models)].append(caption)
     return _with_legend(
         [
             excerpt(scene, document, models, page, " ".join(said))

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.arrays import Ints
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.splitting.alignment import truth_layout, type_codes
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.matching import nearest_pairs
 from pagelens.scoring.splitting.records import Segment, runs
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.colours import NO_TYPE, model_colour, type_colour
-from pagelens.views.markup import render
+from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
+from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
 
 EXCERPT_PAGES = 8

@@ -7,9 +7,8 @@ from pagelens.scoring.splitting.cases import surplus_segments
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.records import Segment, page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.colours import type_colour
-from pagelens.views.scene import Scene
-from pagelens.views.tables import (
+from pagelens.views.elements.colours import type_colour
+from pagelens.views.elements.tables import (
     Cell,
     Table,
     group_table,
@@ -19,6 +18,7 @@ from pagelens.views.tables import (
     score_cell,
     text_column,
 )
+from pagelens.views.scene import Scene
 
 
 def type_cell(scores: SplitScores, name: str | None, link: str = "") -> Cell:

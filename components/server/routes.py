@@ -1,0 +1,74 @@
+"""What the server answers besides Streamlit: pictures, and only under its own names."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from pagelens.components.server.pictures import offered, renderer, route
+from pagelens.components.server.warm_up import warm_up
+from pagelens.media.pictures import WIDTHS, placeholder
+from pagelens.media.sources import PictureError
+
+# An id changes with its file, so what was fetched once is good for ever.
+_KEEP = {"Cache-Control": "private, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
+_DO_NOT_KEEP = {"Cache-Control": "no-store", "Content-Security-Policy": "default-src 'none'"}
+
+
+def routes() -> list[Route]:
+    return [Route(route("picture/{id}/{page}/{width}"), _picture)]
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    """The renderers start before the first visitor asks for them."""
+    renderer()
+    threading.Thread(target=warm_up, daemon=True).start()
+    yield
+    renderer().close()
+
+
+class KnownHostsOnly:
+    """Streamlit checks the Host of its socket alone, so a web page could rebind a name to our routes."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not _is_known(Headers(scope=scope).get("host", "")):
+            advice = "pagelens does not answer under this host name. Start it with --allow-host NAME."
+            await PlainTextResponse(advice, 403)(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)
+
+
+def _is_known(host: str) -> bool:
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").rstrip(".") if "@" not in host else ""
+    except ValueError:
+        return False
+    return any(fnmatchcase(name, known.lower()) for known in st.get_option("server.allowedHosts") or ["*"])
+
+
+def _picture(request: Request) -> Response:
+    offer = offered(request.path_params["id"])
+    page, width = (_whole(request.path_params[name]) for name in ("page", "width"))
+    if not offer or page not in offer.pages or width not in WIDTHS:
+        return PlainTextResponse("There is no such picture.", 404)
+    try:
+        content = renderer().picture(offer.source, page, width)
+    except PictureError as error:
+        return Response(placeholder(str(error)), media_type="image/svg+xml", headers=_DO_NOT_KEEP)
+    return Response(content, media_type="image/jpeg", headers=_KEEP)
+
+
+def _whole(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 10 else -1

@@ -1,0 +1,1 @@
+"""Text, JSON, tables and workbooks. Nothing here knows what a benchmark is."""

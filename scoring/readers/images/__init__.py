@@ -1,0 +1,1 @@
+"""The readers of an image benchmark: labels, predictions, rankings and embeddings."""

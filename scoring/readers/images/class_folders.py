@@ -1,0 +1,39 @@
+"""A folder of images for each class, as Tobacco3482 ships."""
+
+from pathlib import Path
+
+from pagelens.scoring.images.records import Catalogue
+from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, children
+from pagelens.scoring.readers.images.labels import encode
+
+NOT_CLASSES = frozenset(
+    {
+        "results",
+        "partitions",
+        "labels",
+        "metrics",
+        "inputs",
+        "pdfs",
+        "huggingface",
+        "reports",
+        "docs",
+        "images",
+    }
+)
+
+
+def read_class_folders(folder: Path) -> Catalogue | None:
+    """The classes lie in the folder itself, or in its `images/`. An id is the path from there."""
+    for root in (folder, folder / "images"):
+        pictures = [
+            path
+            for class_folder in children(root)
+            if class_folder.name.lower() not in NOT_CLASSES
+            for path in children(class_folder)
+            if path.suffix.lower() in PICTURE_SUFFIXES
+        ]
+        names = [path.parent.name for path in pictures]
+        if len(set(names)) > 1:
+            ids = [path.relative_to(root).as_posix() for path in pictures]
+            return Catalogue(ids, *encode(names), [path.relative_to(folder).as_posix() for path in pictures])
+    return None

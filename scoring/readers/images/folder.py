@@ -1,0 +1,64 @@
+"""A whole image benchmark, from its folder."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.audit import audit
+from pagelens.scoring.images.records import Catalogue, ImageBenchmark, Partition
+from pagelens.scoring.notes import Note, relative_to
+from pagelens.scoring.readers.formats.files import children
+from pagelens.scoring.readers.formats.table import find_table
+from pagelens.scoring.readers.images.class_folders import read_class_folders
+from pagelens.scoring.readers.images.ids import ImageIds
+from pagelens.scoring.readers.images.labels import read_labels, read_partitions
+from pagelens.scoring.readers.images.results import read_image_model
+from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip
+from pagelens.scoring.readers.images.trec import read_qrels
+from pagelens.scoring.readers.result_sets import result_sets
+from pagelens.scoring.readers.shapes import config_or_note
+
+
+def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bool) -> ImageBenchmark | None:
+    """None if the folder holds no labels in any form."""
+    notes: list[Note] = []
+    config = config_or_note(folder, notes)
+    catalogue, partitions = _labelled(folder, notes)
+    judgements = None
+    if (folder / "qrels.txt").exists():
+        catalogue, judgements = read_qrels(folder / "qrels.txt", catalogue, notes)
+    if catalogue is None:
+        return None
+    ids = ImageIds(catalogue)
+    partitions = read_partitions(folder / "partitions", ids, notes) or partitions
+
+    results = {}
+    for set_name, set_folder in result_sets(folder, only_set, notes).items() if with_results else ():
+        for path in children(set_folder):
+            if path.is_dir():
+                model = ModelId(set_name, path.name)
+                results[model] = read_image_model(path, ids, partitions, judged=judgements is not None)
+            elif path.suffix.lower() != ".md":
+                notes.append(Note(str(path), "Not read: results belong in results/<set>/<model>/."))
+    benchmark = ImageBenchmark(
+        folder=folder,
+        config=config,
+        results=results,
+        notes=relative_to(folder, notes),
+        catalogue=catalogue,
+        partitions=partitions,
+        judgements=judgements,
+    )
+    audited = {
+        model: replace(saved, notes=relative_to(folder, [*saved.notes, *audit(benchmark, model)]))
+        for model, saved in results.items()
+    }
+    return replace(benchmark, results=audited)
+
+
+def _labelled(folder: Path, notes: list[Note]) -> tuple[Catalogue | None, dict[str, Partition]]:
+    if table := find_table(folder, "labels"):
+        return read_labels(table, notes), {}
+    if holds_rvl_cdip(folder):
+        return read_rvl_cdip(folder)
+    return read_class_folders(folder), {}

@@ -1,0 +1,72 @@
+"""Finding the image that an id in a result means."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.images.records import NOTHING, Catalogue
+from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES
+
+
+class ImageIds:
+    """An id means the label with that id, else that path, else that file name or stem if it is unique."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.catalogue = catalogue
+
+    def find(self, ids: Sequence[str]) -> tuple[Ints, list[str]]:
+        """Positions in the catalogue, and the ids that it lacks. Those get positions past its end."""
+        found = np.fromiter(map(self.catalogue.positions.get, ids, repeat(NOTHING)), np.int32, len(ids))
+        unknown_ids: list[str] = []
+        resolved: dict[str, int] = {}
+        for index in np.flatnonzero(found == NOTHING).tolist():
+            name = ids[index]
+            if name not in resolved:
+                resolved[name] = self._by_file(name)
+                if resolved[name] == NOTHING:
+                    resolved[name] = len(self.catalogue) + len(unknown_ids)
+                    unknown_ids.append(name)
+            found[index] = resolved[name]
+        return found, unknown_ids
+
+    def _by_file(self, name: str) -> int:
+        path = _plain_path(name)
+        by_path, by_name = self._indexes
+        if path in by_path:
+            return by_path[path]
+        file_name = path.rpartition("/")[2]
+        image = by_name.get(file_name, by_name.get(_stem(file_name), NOTHING))
+        if image == NOTHING:
+            return NOTHING
+        # train/1.png is not test/1.png, but /data/test/1.png is.
+        ours, theirs = (_stem(text).split("/")[::-1] for text in (self._paths[image], path))
+        return image if all(a == b for a, b in zip(ours[1:], theirs[1:], strict=False)) else NOTHING
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        ids, paths = self.catalogue.ids, self.catalogue.paths or self.catalogue.ids
+        return [_plain_path(path or name) for name, path in zip(ids, paths, strict=True)]
+
+    @cached_property
+    def _indexes(self) -> tuple[dict[str, int], dict[str, int]]:
+        """By path, and by file name and stem. A key that two images share leads to `NOTHING`."""
+        by_path: dict[str, int] = {}
+        by_name: dict[str, int] = {}
+        for image, path in enumerate(self._paths):
+            file_name = path.rpartition("/")[2]
+            for index, key in ((by_path, path), (by_name, file_name), (by_name, _stem(file_name))):
+                if index.setdefault(key, image) != image:
+                    index[key] = NOTHING
+        return by_path, by_name
+
+
+def _plain_path(text: str) -> str:
+    return composed(text).replace("\\", "/").removeprefix("./")
+
+
+def _stem(name: str) -> str:
+    return name.rpartition(".")[0] if name.lower().endswith(PICTURE_SUFFIXES) else name

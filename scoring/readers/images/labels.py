@@ -1,0 +1,135 @@
+"""`labels.csv` and `partitions/<name>.csv`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
+from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.readers.formats.files import children
+from pagelens.scoring.readers.formats.numbers import whole_number
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, Table, read_table
+from pagelens.scoring.readers.images.ids import ImageIds
+
+ID_SPELLINGS = "imageid image docid documentid"
+FILE_SPELLINGS = "file filename filepath imagepath imagefile"
+LABEL_SPELLINGS = "class category type classname"
+
+_LABELS = Schema(
+    {
+        "id": ID_SPELLINGS,
+        "path": FILE_SPELLINGS,
+        "label": f"{LABEL_SPELLINGS} truelabel",
+        "page": "pagenumber",
+    },
+    required=[["id", "path"], ["label"]],
+)
+_ROLES = Schema(
+    {"id": ID_SPELLINGS, "path": FILE_SPELLINGS, "role": "split set subset"},
+    required=[["id", "path"], ["role"]],
+)
+_ROLE_CODES = {
+    "train": 0,
+    "training": 0,
+    "val": 1,
+    "valid": 1,
+    "validation": 1,
+    "dev": 1,
+    "test": 2,
+    "testing": 2,
+}
+
+
+def id_column(table: Table) -> Sequence[str]:
+    """A table without ids names its images by path."""
+    return table.filled("id" if "id" in table.columns else "path")
+
+
+def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], Ints]:
+    """The known classes and then the new ones, and each name's code. A blank name has none."""
+    spelt = {name: composed(name) for name in set(names)}
+    classes = [*known, *sorted(set(spelt.values()) - {*known, ""})]
+    code = {name: index for index, name in enumerate(classes)}
+    codes = {name: code.get(spelling, NOTHING) for name, spelling in spelt.items()}
+    return classes, np.fromiter(map(codes.__getitem__, names), np.int32, len(names))
+
+
+def read_labels(path: Path, notes: list[Note]) -> Catalogue:
+    table = read_table(path, _LABELS)
+    catalogue = _catalogue(table, range(len(table)))
+    if len(catalogue.positions) < len(catalogue):
+        catalogue = _catalogue(table, _first_rows(table))
+        notes.append(
+            Note(str(path), f"Counted once: {counted(len(table) - len(catalogue), 'repeated row')}.")
+        )
+    unlabelled = [catalogue.ids[image] for image in np.flatnonzero(catalogue.labels == NOTHING).tolist()]
+    if len(unlabelled) == len(catalogue):
+        raise InputError("There is no usable truth: no row has a label.", path)
+    if unlabelled:
+        notes.append(Note(str(path), f"Left out of every score for want of a label: {examples(unlabelled)}."))
+    return catalogue
+
+
+def read_partitions(folder: Path, ids: ImageIds, notes: list[Note]) -> dict[str, Partition]:
+    paths = [path for path in children(folder) if path.suffix.lower() in TABLE_SUFFIXES]
+    if len({path.stem for path in paths}) < len(paths):
+        raise InputError("Two files hold a partition of the same name. Keep one.", folder)
+    return {path.stem: _read_partition(path, ids, notes) for path in paths}
+
+
+def _catalogue(table: Table, rows: Sequence[int]) -> Catalogue:
+    def column(cells: Sequence[str]) -> Sequence[str]:
+        return cells if len(rows) == len(cells) else [cells[row] for row in rows]
+
+    classes, labels = encode(column(table["label"]))
+    paths = column(table["path"]) if "path" in table.columns else ()
+    return Catalogue(column(id_column(table)), classes, labels, paths, _pages(table, rows))
+
+
+def _pages(table: Table, rows: Sequence[int]) -> Mapping[int, int]:
+    pages, cells = {}, table.columns.get("page")
+    for image, row in enumerate(rows if cells else ()):
+        try:
+            if cells and cells[row]:
+                pages[image] = whole_number(cells[row])
+        except InputError as error:
+            raise error.at(table.place(row), table.path) from error
+    return pages
+
+
+def _first_rows(table: Table) -> list[int]:
+    """The first row of each id. Its other rows must say the same."""
+    first: dict[str, int] = {}
+    facts = list(zip(table["label"], table["path"], table["page"], strict=True))
+    for row, name in enumerate(id_column(table)):
+        if facts[earlier := first.setdefault(name, row)] != facts[row]:
+            other = table.place(earlier).lower()
+            raise table.error(
+                row, f"{quoted(name)} is also on {other}, with another label or file. Keep one."
+            )
+    return list(first.values())
+
+
+def _read_partition(path: Path, ids: ImageIds, notes: list[Note]) -> Partition:
+    table = read_table(path, _ROLES)
+    codes = {role: _ROLE_CODES.get(role.lower(), NOTHING) for role in set(table["role"])}
+    roles = np.fromiter(map(codes.__getitem__, table["role"]), np.int8, len(table))
+    if len(odd := np.flatnonzero(roles == NOTHING)):
+        raise table.error(
+            odd[0], f"the role is {quoted(table['role'][odd[0]])}. It must be train, val or test."
+        )
+    images, unknown_ids = ids.find(id_column(table))
+    if unknown_ids:
+        notes.append(Note(str(path), f"Left out, since the labels lack them: {examples(unknown_ids)}."))
+    role_of = np.full(len(ids.catalogue) + len(unknown_ids), NOTHING)
+    role_of[images] = roles
+    if len(torn := np.flatnonzero(role_of[images] != roles)):
+        raise table.error(torn[0], f"{quoted(id_column(table)[torn[0]])} has two roles. Keep one.")
+    role_of = np.where(ids.catalogue.labels == NOTHING, NOTHING, role_of[: len(ids.catalogue)])
+    partition = Partition(*(np.flatnonzero(role_of == code) for code in range(3)))
+    if not len(partition.test):
+        raise InputError("No labelled image has the role test, so there is nothing to score.", path)
+    return partition

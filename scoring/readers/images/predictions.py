@@ -1,0 +1,126 @@
+"""`predictions.csv`: a label for each image, or a score for each class."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.images.records import NOTHING, Predictions
+from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.readers.formats.numbers import real_number
+from pagelens.scoring.readers.formats.table import Schema, Table, plain, read_table
+from pagelens.scoring.readers.images.ids import ImageIds
+from pagelens.scoring.readers.images.labels import (
+    FILE_SPELLINGS,
+    ID_SPELLINGS,
+    LABEL_SPELLINGS,
+    encode,
+    id_column,
+)
+from pagelens.scoring.readers.images.rvl_cdip import numbered_classes
+
+_SCHEMA = Schema(
+    {
+        "id": ID_SPELLINGS,
+        "path": FILE_SPELLINGS,
+        "label": LABEL_SPELLINGS,
+        "prediction": "predicted pred predictedlabel predictedclass predlabel ypred",
+        "confidence": "conf score probability prob",
+    },
+    required=[["id", "path"]],
+    keeps_others=True,
+)
+_SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
+
+
+def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
+    table, known = read_table(path, _SCHEMA), ids.catalogue.classes
+    names, confidence = _verdicts(table, known, notes)
+    numbered = numbered_classes(known)
+    classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
+    if foreign := classes[len(known) :]:
+        notes.append(
+            Note(str(path), f"Predicted, but no class of the labels, so wrong: {examples(foreign)}.")
+        )
+
+    images, unknown_ids = ids.find(id_column(table))
+    if unknown_ids:
+        notes.append(
+            Note(str(path), f"{counted(len(unknown_ids), 'id')} matched no label: {examples(unknown_ids)}.")
+        )
+    last_label = np.full(len(ids.catalogue) + len(unknown_ids), NOTHING)
+    last_label[images] = labels
+    if len(torn := np.flatnonzero(last_label[images] != labels)):
+        twice = examples(list(dict.fromkeys(id_column(table)[row] for row in torn.tolist())))
+        notes.append(
+            Note(str(path), f"{table.place(torn[0])}: two different predictions count as none: {twice}.")
+        )
+    kept = (images < len(ids.catalogue)) & (labels != NOTHING) & ~np.isin(images, images[torn])
+    return Predictions(images[kept], labels[kept], confidence[kept], classes)
+
+
+def _verdicts(table: Table, classes: Sequence[str], notes: list[Note]) -> tuple[Sequence[str], Floats]:
+    """Each row's class and confidence."""
+    score_columns = _score_columns(table, classes)
+    # Beside a column of predictions, `label` is the truth that the model's author kept there.
+    column = next((name for name in ("prediction", "label") if name in table.columns), None)
+    if column is None:
+        return _best_scores(table, score_columns, notes)
+    written = table["confidence"]
+    confidence = _numbers(written)
+    if odd := [row for row in np.flatnonzero(np.isnan(confidence)).tolist() if written[row]]:
+        problem = f"the confidence {quoted(written[odd[0]])} is no number"
+        notes.append(Note(str(table.path), f"{table.place(odd[0])}: {problem}. The label still counts."))
+    if column == "label" and len(score_columns) == len(classes) > 1:
+        best, confidence = _best_scores(table, score_columns, notes)
+        for row, name in enumerate(map(composed, table["label"])):
+            if name in score_columns and real_number(score_columns[name][row]) < confidence[row]:
+                problem = f"the label is {quoted(name)}, but {quoted(best[row])} scores higher"
+                raise table.error(row, f"{problem}. Remove either the label column or the scores.")
+    return table[column], confidence
+
+
+def _score_columns(table: Table, classes: Sequence[str]) -> dict[str, Sequence[str]]:
+    """By class: the column headed with its name, as in `memo` or `prob_memo`."""
+    spellings = {prefix + plain(name): name for prefix in _SCORE_PREFIXES[::-1] for name in classes}
+    spellings |= numbered_classes(classes)
+    found = {}
+    for written, cells in table.others.items():
+        header = composed(written)
+        if name := header if header in classes else spellings.get(plain(header)):
+            if name in found:
+                raise InputError(f"Two columns hold scores for {quoted(name)}. Keep one.", table.path)
+            found[name] = cells
+    return found
+
+
+def _best_scores(
+    table: Table, columns: dict[str, Sequence[str]], notes: list[Note]
+) -> tuple[list[str], Floats]:
+    if len(columns) < 2:
+        raise InputError(
+            "It needs a label column, or a column of scores headed with each class's name. "
+            f"Beside the ids it has {examples(table.others, 6) or 'nothing'}.",
+            table.path,
+        )
+    used = set(map(id, columns.values()))
+    if unread := [header for header, cells in table.others.items() if id(cells) not in used]:
+        notes.append(
+            Note(str(table.path), f"Not read, since they name no class: the columns {examples(unread)}.")
+        )
+    scores = np.column_stack([_numbers(cells) for cells in columns.values()])
+    broken = np.isnan(scores).any(axis=1)
+    if broken.any():
+        count = counted(int(broken.sum()), "such row counts", "such rows count")
+        place = table.place(int(broken.argmax()))
+        notes.append(Note(str(table.path), f"{place}: a score is no number. {count} as no prediction."))
+    names = [*columns, ""]
+    return [names[best] for best in np.where(broken, -1, scores.argmax(axis=1)).tolist()], scores.max(axis=1)
+
+
+def _numbers(cells: Sequence[str]) -> Floats:
+    if not any(cells):
+        return np.full(len(cells), np.nan)
+    return np.fromiter(map(real_number, cells), float, len(cells))

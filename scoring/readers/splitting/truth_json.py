@@ -1,0 +1,112 @@
+"""Truth in the shape of Retab's kit and of PoliTax-Split: one JSON object for each document."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pagelens.scoring import limits
+from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.readers.formats.files import children, parse_json, read_json, read_text
+from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, whole_number
+from pagelens.scoring.readers.splitting.drafts import Draft, document_name
+from pagelens.scoring.splitting.records import Segment
+
+_FILE_NAME = ("filename", "document", "file", "documentname")
+_URL = ("pdfurl", "url", "documenturl")
+_PATH = ("pdfpath", "path")
+_PAGE_COUNT = ("pagecount", "numpages", "npages", "totalpages")
+_SEGMENTS = ("subdocuments", "groundtruth", "segments", "splits")
+_TYPE = ("type", "name", "label")
+_START = ("startpage", "start", "pagestart", "firstpage")
+_END = ("endpage", "end", "pageend", "lastpage")
+
+
+def read_inputs(folder: Path) -> list[Draft]:
+    """`inputs/<document>.json`. A file that cannot be read costs only its own document."""
+    drafts = []
+    for path in children(folder):
+        if path.suffix.lower() == ".json":
+            draft = Draft(document_name(path.stem), path)
+            try:
+                _fill(draft, read_json(path))
+            except InputError as error:
+                draft.fault = error
+            drafts.append(draft)
+    return drafts
+
+
+def read_annotations(path: Path) -> list[Draft]:
+    """`annotations.jsonl`: one object a line."""
+    drafts = []
+    for number, line in enumerate(read_text(path, limits.JSON_BYTES).split("\n"), start=1):
+        if line.strip():
+            draft = Draft("", path)
+            try:
+                _fill(draft, parse_json(line, path, number))
+            except InputError as error:
+                draft.fault = error
+            draft.name = document_name(draft.file_name) or f"line {number}"
+            if not draft.file_name and not draft.fault:
+                draft.fault = InputError("It has no file_name.")
+            drafts.append(draft)
+    return drafts
+
+
+def parse_segment(entry: object) -> Segment:
+    """`{type, start_page, end_page}` or `{type, pages}`, in any evident spelling."""
+    fields = _fields(entry)
+    kind = _first(fields, _TYPE)
+    if isinstance(kind, dict | list):
+        raise InputError(f"the type is {quoted(kind)}, not text.")
+    name = None if kind is None else composed(str(kind))
+    pages = fields.get("pages")
+    if isinstance(pages, list | tuple | set | range):
+        return Segment.of(name, map(whole_number, pages))
+    if pages is not None and _first(fields, _START) is None:
+        return Segment.of(name, parse_pages(str(pages)))
+    return Segment.of(name, page_range(_first(fields, _START), _first(fields, _END)))
+
+
+def _fill(draft: Draft, body: object) -> None:
+    fields = _fields(body)
+    for nested in ("document", "file"):
+        if isinstance(fields.get(nested), dict):
+            fields = _fields(fields.pop(nested)) | fields
+    draft.file_name, draft.pdf_url, draft.pdf_path = (
+        str(_first(fields, keys) or "") for keys in (_FILE_NAME, _URL, _PATH)
+    )
+    if (page_count := _first(fields, _PAGE_COUNT)) is not None:
+        draft.page_count = whole_number(page_count, "page count")
+    # `subdocuments` may also be the list of types to look for, which names no pages.
+    listings = [_entries(fields[key]) for key in _SEGMENTS if fields.get(key)]
+    with_pages = [entries for entries in listings if any(map(_names_pages, entries))]
+    for number, entry in enumerate(next(iter(with_pages + listings), []), start=1):
+        try:
+            segment = parse_segment(entry)
+        except InputError as error:
+            raise error.at(f"Segment {number}") from error
+        if segment.pages != ():
+            draft.segments.append(segment)
+
+
+def _entries(listing: object) -> list[object]:
+    if isinstance(listing, dict):
+        listing = _first(_fields(listing), (*_SEGMENTS, "output"))
+    if not isinstance(listing, list):
+        raise InputError("Its sub_documents must be a list.")
+    return listing
+
+
+def _names_pages(entry: object) -> bool:
+    return isinstance(entry, dict) and _first(_fields(entry), ("pages", *_START)) is not None
+
+
+def _fields(body: object) -> dict[str, Any]:
+    if not isinstance(body, Mapping):
+        raise InputError(f"{quoted(body)} stands where a JSON object should.")
+    return {str(key).lower().replace("_", ""): value for key, value in body.items()}
+
+
+def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
+    return next((fields[key] for key in keys if fields.get(key) is not None), None)

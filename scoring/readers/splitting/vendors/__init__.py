@@ -1,0 +1,49 @@
+"""The splitters' own formats. A new one is a file here with a subclass of `Response`."""
+
+import functools
+import importlib
+import pkgutil
+from pathlib import Path
+
+from pagelens.scoring.notes import InputError, examples
+from pagelens.scoring.readers.shapes import validated
+from pagelens.scoring.readers.splitting.vendors.response import Response, dig, require_finished
+
+_FINISHED = ("completed", "processed", "succeeded", "success", "ok", "done")
+
+
+class UnknownFormatError(InputError):
+    """Valid JSON that is no splitter's output."""
+
+
+@functools.cache
+def formats() -> list[type[Response]]:
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
+    return sorted(Response.__subclasses__(), key=lambda shape: shape.title)
+
+
+def recognise(body: object) -> type[Response] | None:
+    """The format whose items have these keys or, where there are no items, whose envelope this is."""
+    by_items = (shape for shape in formats() if shape.has_items(body))
+    by_envelope = (shape for shape in formats() if shape.has_envelope(body))
+    return next(by_items, None) or next(by_envelope, None)
+
+
+def parse_response(body: object, path: Path) -> Response:
+    if shape := recognise(body):
+        return validated(shape, body, path)
+    status, error = dig(body, "status"), dig(body, "error")
+    if error or (isinstance(status, str) and status.lower() not in _FINISHED):  # whosever job it was
+        try:
+            require_finished(status if isinstance(status, str) else None, "", error)
+        except InputError as fault:
+            raise InputError(fault.note.message, path) from fault
+    keys = (
+        f"Its keys are {examples(list(body), 6)}." if body and isinstance(body, dict) else "It has no keys."
+    )
+    raise UnknownFormatError(
+        f'This is no splitter\'s output that pagelens knows. {keys} The simplest is {{"output": '
+        '[{"name": "invoice", "pages": [1, 2]}]}.',
+        path,
+    )

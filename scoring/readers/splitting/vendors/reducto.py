@@ -1,0 +1,109 @@
+"""Reducto's split response. An entry is a category, which may hold several instances."""
+
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BeforeValidator, model_validator
+
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.splitting.vendors.response import (
+    Lenient,
+    Number,
+    Page,
+    Response,
+    Shape,
+    Text,
+    Type,
+    Usage,
+    dig,
+    has_keys,
+    require_finished,
+    unwrapped,
+)
+from pagelens.scoring.splitting.records import Cost, Segment, runs
+
+_CitedPage = Annotated[
+    Page, BeforeValidator(lambda page: dig(page, "page_number") if isinstance(page, dict) else page)
+]
+
+
+class _Partition(Shape):
+    pages: list[_CitedPage]
+    conf: Text = None
+
+
+class _Category(_Partition):
+    name: Type
+    partitions: list[_Partition] | None = None
+
+
+class _Result(Shape):
+    splits: list[_Category] | None = None
+    url: Text = None
+
+
+class Reducto(Response):
+    title: ClassVar[str] = "Reducto"
+
+    status: str | None = None
+    reason: Any = None
+    result: _Result | None = None
+    usage: Annotated[Usage | None, Lenient] = None
+    duration: Number = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _response(cls, body: Any) -> Any:
+        return _as_response(body)
+
+    @classmethod
+    def has_items(cls, body: object) -> bool:
+        return has_keys(dig(_as_response(body), "result", "splits", 0), "name", "pages")
+
+    @classmethod
+    def has_envelope(cls, body: object) -> bool:
+        result = dig(_as_response(body), "result")
+        return has_keys(result, "url") or dig(result, "splits") == [] or has_keys(body, "status", "reason")
+
+    def segments(self) -> list[Segment]:
+        require_finished(self.status, "completed", self.reason)
+        if self.result is None:
+            raise InputError("The response has no result.")
+        if self.result.splits is None:
+            raise InputError(
+                "Its result is only a URL, which pagelens does not fetch. Download that, and save it here."
+            )
+        segments = []
+        for category in self.result.splits:
+            instances = category.partitions or []
+            segments += [
+                Segment.of(category.name, part.pages, part.conf or category.conf) for part in instances
+            ]
+            rest = sorted(set(category.pages).difference(*(part.pages for part in instances)))
+            segments += [Segment.of(category.name, run, category.conf) for run in runs(rest)]
+        return segments
+
+    def cost(self) -> Cost:
+        return Cost(self.duration, self.usage.credits if self.usage else None)
+
+    def remarks(self, page_count: int) -> list[str]:
+        categories = self.result.splits or [] if self.result else []
+        return [
+            "Reducto lists categories, not instances. Those without partitions were cut at gaps, so "
+            "neighbours of one type are one segment. A partition_key in the request tells them apart."
+        ] * any(category.pages and not category.partitions for category in categories)
+
+
+def is_bare_result(body: object) -> bool:
+    """Whether this is `result` alone, as its URL gives it. Retab's older responses look much the same."""
+    first = dig(body, "splits", 0)
+    return (
+        has_keys(body, "section_mapping")
+        or has_keys(first, "conf")
+        or isinstance(dig(first, "pages", 0), dict)
+    )
+
+
+def _as_response(body: Any) -> Any:
+    if has_keys(dig(body, "result"), "result"):  # a job that holds the response
+        return unwrapped(body, "result")
+    return {"result": body} if is_bare_result(body) else body

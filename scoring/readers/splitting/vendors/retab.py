@@ -1,0 +1,91 @@
+"""Retab's Split resource, which is also the simplest form for a result of one's own."""
+
+from typing import Annotated, Any, ClassVar
+
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.splitting.vendors.reducto import is_bare_result
+from pagelens.scoring.readers.splitting.vendors.response import (
+    Lenient,
+    Number,
+    Page,
+    Response,
+    Shape,
+    Text,
+    Type,
+    Usage,
+    dig,
+    has_keys,
+    require_finished,
+)
+from pagelens.scoring.splitting.records import Confidence, Cost, Segment
+
+
+class _Entry(Shape):
+    name: Type = None
+    pages: list[Page] | None
+
+
+class _Likelihood(Shape):
+    name: Number = None
+    pages: list[Number] | None = None
+
+
+class _Consensus(Shape):
+    likelihoods: tuple[_Likelihood | None, ...] = ()
+
+
+class _File(Shape):
+    filename: Text = None
+
+
+class Retab(Response):
+    title: ClassVar[str] = "Retab"
+
+    output: list[_Entry] | None = None
+    splits: list[_Entry] | None = None
+    """What `output` was called before April 2026."""
+    status: str | None = None
+    error: Any = None
+    detail: Any = None
+    model: Text = None
+    file: Annotated[_File | None, Lenient] = None
+    consensus: Annotated[_Consensus | None, Lenient] = None
+    usage: Annotated[Usage | None, Lenient] = None
+
+    @classmethod
+    def has_items(cls, body: object) -> bool:
+        is_older = has_keys(dig(body, "splits", 0), "name", "pages") and not is_bare_result(body)
+        return is_older or isinstance(dig(body, "output"), list)
+
+    @classmethod
+    def has_envelope(cls, body: object) -> bool:
+        is_error_body = isinstance(body, dict) and list(body) == ["detail"]
+        return is_error_body or has_keys(body, "subdocuments") or has_keys(dig(body, "file"), "filename")
+
+    def segments(self) -> list[Segment]:
+        entries = self.splits if self.output is None else self.output
+        require_finished(self.status, "completed", None if entries else self.error or self.detail)
+        if entries is None:
+            raise InputError("The response has no output.")
+        return [
+            Segment.of(entry.name, entry.pages or (), self._confidence(index))
+            for index, entry in enumerate(entries)
+        ]
+
+    def file_name(self) -> str | None:
+        return self.file.filename if self.file else None
+
+    def model_name(self) -> str | None:
+        return self.model
+
+    def cost(self) -> Cost:
+        return Cost(credits=self.usage.credits if self.usage else None)
+
+    def _confidence(self, index: int) -> Confidence:
+        """The least of the agreements on the name and on each page: a segment needs them all."""
+        likelihoods = self.consensus.likelihoods if self.consensus else ()
+        if index >= len(likelihoods) or (agreement := likelihoods[index]) is None:
+            return None
+        return min(
+            (value for value in [agreement.name, *(agreement.pages or [])] if value is not None), default=None
+        )

@@ -1,0 +1,1 @@
+"""What is computed from the counts of any kind of benchmark: intervals, tests and sweeps."""

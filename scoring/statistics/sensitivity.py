@@ -1,0 +1,88 @@
+"""Each model's score against one setting, to see whether the ranking depends on it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from statistics import median
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.images.records import Embeddings, serving
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.images.search import search_depth
+from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.scores import Scores
+from pagelens.scoring.statistics.resampling import EQUAL_WITHIN
+
+_THRESHOLDS = [step / 20 for step in range(6, 21)]
+_DEPTHS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500)
+_PCA_SIZES = (8, 16, 32, 64, 128, 256)
+
+
+@dataclass(frozen=True)
+class Sweep:
+    setting: str
+    now: float
+    metric: AnyMetric
+    curves: dict[ModelId, dict[float, float]]
+    """By model, its score at each value of the setting."""
+
+    def leaders(self) -> dict[float, list[ModelId]]:
+        """At each value, the best model with any that tie."""
+        found = {}
+        for at in next(iter(self.curves.values()), {}):
+            least = max(curve[at] for curve in self.curves.values()) - EQUAL_WITHIN
+            found[at] = [model for model, curve in self.curves.items() if curve[at] >= least]
+        return found
+
+
+@memoised
+def against_iou(scores: Scores) -> Sweep:
+    return _rescored(scores, "iou", _THRESHOLDS, scores.metric("typed_iou_f1"), scores.partitions[0])
+
+
+@memoised
+def against_tolerance(scores: Scores) -> Sweep:
+    return _rescored(scores, "tolerance", range(6), scores.metric("boundary_f1"), scores.partitions[0])
+
+
+@memoised
+def against_pca(scores: ImageScores, partition: str) -> Sweep:
+    """In one partition, since each size takes a search of its own. Size 0 is no reduction."""
+    longest = longest_embedding(scores, partition)
+    sizes = [0, *(size for size in _PCA_SIZES if size < longest)]
+    return _rescored(scores, "pca", sizes, scores.metric("map"), partition)
+
+
+def longest_embedding(scores: ImageScores, partition: str) -> int:
+    saved = [serving(scores.benchmark.results[model].retrievals, partition) for model in scores.retrievers]
+    return max((found.vectors.shape[1] for found in saved if isinstance(found, Embeddings)), default=0)
+
+
+@memoised
+def against_k(scores: ImageScores) -> Sweep:
+    """mAP at each K, as deep as the neighbours that were found anyway."""
+    deepest = min(search_depth(scores.benchmark, name, scores.settings.k) for name in scores.partitions)
+    depths = sorted({k for k in _DEPTHS if k <= deepest} | {scores.settings.k})
+    curves = {}
+    for model in scores.ranked(scores.metric("map")):
+        found: dict[float, list[float]] = {k: [] for k in depths}
+        for partition in scores.values(model, scores.metric("map")):
+            retrieval = scores.retrieval_to(deepest, model, partition)
+            for k in depths:
+                tally = Tally.averaged(retrieval.queries, retrieval.average_precision(scores.settings.ap, k))
+                found[k].append(scores.scored_queries(tally, partition).value)
+        curves[model] = {k: median(values) for k, values in found.items()}
+    return Sweep("k", scores.settings.k, scores.metric("map"), curves)
+
+
+def _rescored(
+    scores: Scores, setting: str, values: Iterable[float], metric: AnyMetric, partition: str
+) -> Sweep:
+    now = getattr(scores.settings, setting)
+    curves: dict[ModelId, dict[float, float]] = {}
+    for at in sorted({*values, now}):
+        rescored = scores.with_settings(replace(scores.settings, **{setting: at}))  # type: ignore[arg-type]
+        for model in scores.ranked(metric):
+            if (value := rescored.value_in(model, metric, partition)) is not None:
+                curves.setdefault(model, {})[at] = value
+    return Sweep(setting, now, metric, curves)

@@ -1,0 +1,1 @@
+"""The parts that views are built from: tables, charts, colours, numbers and markup."""

@@ -1,0 +1,57 @@
+"""HTML from templates. Everything put into one is escaped, so a user's text stays text."""
+
+import re
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+ASSETS = Path(__file__).parents[1] / "assets"
+
+_IMPORT = re.compile(r'^import .* from "\./(.+)";$', re.MULTILINE)
+
+_templates = Environment(
+    loader=FileSystemLoader(ASSETS.with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+
+
+def render(template: str, /, **values: object) -> Markup:
+    return Markup(_templates.get_template(f"{template}.html").render(values))
+
+
+def compile_templates() -> None:
+    for name in _templates.list_templates():
+        _templates.get_template(name)
+
+
+def paragraph(text: str, style: str = "") -> Markup:
+    """`style` is "lead", "quiet" or "warning"."""
+    return Markup('<p class="pl-{}">{}</p>').format(style or "plain", text) if text else Markup()
+
+
+def link(text: str, href: str) -> Markup:
+    return Markup('<a href="{}">{}</a>').format(href, text) if href else Markup.escape(text)
+
+
+def stylesheet() -> str:
+    return "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
+
+
+def script(entry: str) -> str:
+    """A JavaScript module and all that it imports, as one text. Their top-level names must not clash."""
+    joined: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = (ASSETS / name).read_text("utf-8")
+        for imported in _IMPORT.findall(source):
+            add(imported)
+        joined.setdefault(name, re.sub(r"^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE))
+
+    add(entry)
+    return "\n".join(joined.values())

@@ -1,0 +1,35 @@
+"""The three files of `pagelens score --out`, named as Retab's kit names them."""
+
+import json
+from pathlib import Path
+
+from pagelens.scoring.discovery import AnyBenchmark, AnyScores
+from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.storage import write_atomic
+from pagelens.views.exports.spreadsheet import csv_text
+
+
+def write_metric_files(scores: AnyScores, folder: Path) -> list[Path]:
+    keys = [metric.key for metric in scores.metrics]
+    tables = {
+        "aggregate": (["results", "model", *keys, "answered", "total"], scores.summary_rows()),
+        f"per_{scores.breakdown_name}": (
+            ["results", "model", scores.breakdown_name, *keys],
+            scores.breakdown_rows(),
+        ),
+    }
+    stem = f"{_name(scores.benchmark)}_metrics"
+    files = {folder / f"{stem}.json": json.dumps(scores.to_json(), indent=1, allow_nan=False) + "\n"}
+    for part, (header, rows) in tables.items():
+        files[folder / f"{stem}_{part}.csv"] = csv_text(
+            [header, *([row[key] for key in header] for row in rows)]
+        )
+    for path, content in files.items():
+        write_atomic(path, content)
+    return list(files)
+
+
+def _name(benchmark: AnyBenchmark) -> str:
+    documents = benchmark.documents if isinstance(benchmark, SplitBenchmark) else ()
+    clues = [benchmark.config.name, *(document.pdf_url for document in documents)]
+    return "politaxsplit" if any("politax" in clue.lower() for clue in clues) else benchmark.folder.name
