@@ -1,16 +1,19 @@
 """Controls that several pages have."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
+from pagelens.components import blocks
 from pagelens.components.state import url
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
+from pagelens.views.images.lookup import find_image
 from pagelens.views.scene import Scene
 
 ALL = "(all)"
@@ -64,14 +67,17 @@ def partition(scene: Scene[AnyScores], **more: Any) -> None:
         )
 
 
-def linked_image(among: Ints, scores: ImageScores) -> int | None:
-    """The one image that a link asks for, with a button that leads back to the whole list."""
-    image = (
-        scores.benchmark.catalogue.positions.get(st.query_params["image"])
-        if "image" in st.query_params
-        else None
-    )
-    if image is None or image not in among:
-        return None
-    st.button("This is one image. Show all", on_click=url.update, args=({"image": None},))
-    return image
+def image_search() -> str:
+    """A box for an image's id or file name. A list of every id would be too long to send to the browser."""
+    text = st.query_params.get("image", "")
+    st.text_input("Find an image", placeholder="Id or file name", **url.bound("image", text, default=""))
+    return text if text.strip() else ""
+
+
+def searched_image(
+    scene: Scene[ImageScores], page: str, text: str, scored: Ints, draw: Callable[[int], Markup]
+) -> None:
+    """The image that a search names, or why it cannot be shown, and a button that ends the search."""
+    found = find_image(scene, page, text, scored)
+    st.button("Clear the search", icon=":material/close:", on_click=url.update, args=({"image": None},))
+    blocks.show("searched image", found if isinstance(found, Markup) else draw(found))

@@ -1,9 +1,12 @@
 """The sidebar's choices: which results, and how they are scored."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
+from pagelens.components import blocks
 from pagelens.components.server.launch import launch
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
@@ -11,11 +14,24 @@ from pagelens.scoring import limits
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark
+from pagelens.scoring.notes import examples, quoted
 from pagelens.scoring.settings import AP_DENOMINATORS, Settings
+
+_NONE_CHOSEN = "(none)"
+"""In the URL: the reader removed the last model or result set."""
+
+_AP_LABELS = {
+    "hits": "Relevant results found",
+    "min": "K, or all relevant if fewer",
+    "all": "All relevant images",
+}
 
 
 def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
-    titles = {key: folder.title + " (your upload)" * folder.private for key, folder in folders.items()}
+    titles = {
+        key: f"{folder.title} (your upload)" if folder.private else folder.title
+        for key, folder in folders.items()
+    }
     shared = {title for title in titles.values() if list(titles.values()).count(title) > 1}
     labels = {key: f"{title} ({key})" if title in shared else title for key, title in titles.items()}
     st.session_state["benchmark"] = name
@@ -29,51 +45,109 @@ def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
 
 
 def pick_scores(loaded: Loaded) -> AnyScores:
+    """Draw the controls, and say above them which choices in the URL could not be followed."""
     benchmark = loaded.benchmark
-    models = tuple(_pick_models(benchmark))
+    notices: list[str] = []
+    above = st.container()
+    models = tuple(_pick_models(benchmark, notices))
     with st.expander("Scoring", expanded=True):
         settings = _image_settings(benchmark) if isinstance(benchmark, ImageBenchmark) else _split_settings()
-        common = "`--common`: otherwise, what a model left unanswered counts against it."
+        common = (
+            "`--common`: score only what every chosen model answered. Otherwise no answer counts as wrong."
+        )
         settings = replace(
             settings, common=url.toggle("Only what all answered", "common", settings.common, help=common)
         )
-        return loaded.scores(models, replace(settings, metric=_pick_metric(loaded.scores(models, settings))))
+        metric = _pick_metric(loaded.scores(models, settings), notices)
+    if notices:
+        with above:
+            blocks.text("selection notice", " ".join(notices), "warning")
+    return loaded.scores(models, replace(settings, metric=metric))
 
 
-def _pick_metric(scores: AnyScores) -> str | None:
-    """None for the benchmark's own choice. The URL's key has no K, so that it holds for any."""
-    titles = {"auto": "Default"} | {m.key.partition("@")[0]: m.title for m in scores.metrics}
-    launched = (launch().settings.metric or "").lower().partition("@")[0]
+def _pick_metric(scores: AnyScores, notices: list[str]) -> str | None:
+    """None for the benchmark's default. The key in the URL has no K, so that it holds for any K."""
+    every = {metric.key.partition("@")[0]: metric for metric in scores.metrics}
+    applicable = scores.applicable()
+    titles = {"auto": "Default"} | {
+        key: metric.title for key, metric in every.items() if metric in applicable
+    }
+    asked = st.query_params.get("metric") or launch().settings.metric or "auto"
+    key = asked.lower().partition("@")[0]
+    # One `--metric` serves every open benchmark, so it may well belong to another kind.
+    if key not in titles and scores.models and (key in every or "metric" in st.query_params):
+        reason = (
+            f"The metric {quoted(every[key].title)} does not apply to these models on this benchmark."
+            if key in every
+            else f"This benchmark has no metric {quoted(asked)}."
+        )
+        notices.append(f"{reason} The models are ranked by {quoted(scores.ranking_metric.title)}.")
     chosen = url.select(
         "Rank by",
         "metric",
         list(titles),
-        launched if launched in titles else "auto",
+        key if key in titles else "auto",
         shown=titles.__getitem__,
         help="`--metric`",
     )
     return None if chosen == "auto" else chosen
 
 
-def _pick_models(benchmark: AnyBenchmark) -> list[ModelId]:
+def _pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     if not benchmark.results:
+        if "models" in st.query_params or "sets" in st.query_params:
+            notices.append("The link names results, but this benchmark has none.")
         return []
     _keep_shown_set(benchmark)
     first = benchmark.result_sets[:1]
     linked = [model.results for model in url.choices("models", benchmark.models(), [])]
     sets = url.choices("sets", benchmark.result_sets, list(dict.fromkeys(linked)) or first)
-    chosen_sets = url.bound("sets", sets, default=first, drops=["models"])
+    notices += _unfollowed("sets", "result set", sets, "this benchmark", f"{examples(sets)} is shown.")
+    chosen_sets = _never_empty("sets", sets, default=first, drops=["models"])
     st.multiselect("Result sets", benchmark.result_sets, wrap=True, **chosen_sets)
     available = benchmark.models(*sets)
     models = url.choices("models", available, available)
+    notices += _unfollowed("models", "model", models, "the chosen result sets", "all models are shown.")
     st.multiselect(
         "Models",
         available,
         format_func=lambda model: model.name if len(sets) == 1 else f"{model.name} ({model.results})",
         wrap=True,
-        **url.bound("models", models, default=available),
+        **_never_empty("models", models, default=available, keeps={"sets": None if sets == first else sets}),
     )
     return models
+
+
+def _never_empty(
+    name: str,
+    chosen: Sequence[object],
+    *,
+    default: Sequence[object],
+    drops: Sequence[str] = (),
+    keeps: Mapping[str, object] | None = None,
+) -> dict[str, Any]:
+    """Like `url.bound`, but the URL records an emptied list, so that the sidebar can explain the default."""
+    arguments = url.bound(name, chosen, default=default, drops=drops, keeps=keeps)
+
+    def write() -> None:
+        if st.session_state[arguments["key"]]:
+            arguments["on_change"]()
+        else:
+            url.update({**(keeps or {}), name: _NONE_CHOSEN}, drops)
+
+    return arguments | {"on_change": write}
+
+
+def _unfollowed(name: str, noun: str, shown: Sequence[object], place: str, fallback: str) -> list[str]:
+    """A sentence, if the URL asks for models or result sets that are not shown."""
+    asked = list(dict.fromkeys(st.query_params.get_all(name)))
+    if asked == [_NONE_CHOSEN]:
+        return [f"At least one {noun} is needed, so {fallback}"]
+    gone = [value for value in asked if value not in map(str, shown)]
+    if not gone:
+        return []
+    instead = f", so {fallback}" if gone == asked else "."
+    return [f"There is no {noun} {examples(gone)} in {place}{instead}"]
 
 
 def _keep_shown_set(benchmark: AnyBenchmark) -> None:
@@ -91,18 +165,18 @@ def _split_settings() -> Settings:
     iou = url.number("iou", float(start.iou), 1e-9, 1.0)
     tolerance = url.number("tolerance", start.tolerance, 0, limits.PAGES_PER_DOCUMENT)
     st.slider(
-        "Overlap for a match",
+        "IoU threshold",
         min(iou, 0.05),
         1.0,
         step=0.05,
-        help="`--iou`: the pages that two segments share, over the pages in either.",
+        help="`--iou`: the share of their joint pages that two segments must have in common to match.",
         **url.bound("iou", iou, default=start.iou),
     )
     st.number_input(
-        "Pages a cut may be off",
+        "Boundary tolerance (pages)",
         0,
         limits.PAGES_PER_DOCUMENT,
-        help="`--tolerance`",
+        help="`--tolerance`: how many pages a predicted boundary may be from the true one.",
         **url.bound("tolerance", tolerance, default=start.tolerance),
     )
     return replace(start, iou=iou, tolerance=tolerance, metric=None)
@@ -115,28 +189,37 @@ def _image_settings(benchmark: ImageBenchmark) -> Settings:
         return start
     k = url.number("k", start.k, 1, limits.MAX_K)
     st.number_input(
-        "Results that count (K)", 1, limits.MAX_K, help="`--k`", **url.bound("k", k, default=start.k)
+        "Results per query (K)",
+        1,
+        limits.MAX_K,
+        help="`--k`: only the top K results are scored.",
+        **url.bound("k", k, default=start.k),
     )
     meanings = "\n".join(f"- **{name}**: {meaning}" for name, meaning in AP_DENOMINATORS.items())
     ap = url.select(
-        "Average precision over", "ap", list(AP_DENOMINATORS), start.ap, help=f"`--ap`\n{meanings}"
+        "Divide average precision by",
+        "ap",
+        list(AP_DENOMINATORS),
+        start.ap,
+        shown=_AP_LABELS.__getitem__,
+        help=f"`--ap`\n{meanings}",
     )
     if not any(isinstance(retrieval, Embeddings) for retrieval in saved):
         return replace(start, k=k, ap=ap)
     pca = url.number("pca", start.pca, 0, limits.VECTOR_LENGTH)
     st.number_input(
-        "Reduce vectors to",
+        "PCA dimensions",
         0,
         limits.VECTOR_LENGTH,
         step=32,
         help="`--pca`: longer embeddings are reduced to this length. 0 turns that off.",
         **url.bound("pca", pca, default=start.pca),
     )
-    unit = "`--normalise`: scale embeddings that are not reduced to unit length too."
+    unit = "`--normalise`: also scale the embeddings that PCA does not reduce to unit length."
     return replace(
         start,
         k=k,
         ap=ap,
         pca=pca,
-        normalise=url.toggle("Unit length", "normalise", start.normalise, help=unit),
+        normalise=url.toggle("L2-normalise embeddings", "normalise", start.normalise, help=unit),
     )

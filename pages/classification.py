@@ -25,30 +25,38 @@ def draw(scene: Scene[ImageScores]) -> None:
     with blocks.row():
         model = pickers.model(scores, models)
         classes = scores.classification(model, scene.partition).classes
-        true = pickers.one_or_all("True class", "true", classes)
-        predicted = pickers.one_or_all("Predicted class", "predicted", [*classes, NO_ANSWER])
+        true = pickers.one_or_all("True class", "true", classes, drops=["image"])
+        predicted = pickers.one_or_all("Predicted class", "predicted", [*classes, NO_ANSWER], drops=["image"])
         pickers.partition(scene)
+        searched = pickers.image_search()
     with top:
         blocks.heading("Classification", classification_summary(scene, model))
 
+    if searched:
+        blocks.section("Images", "The image that you searched for, with each model's prediction.")
+        tested = scores.classification(model, scene.partition).images
+        pickers.searched_image(
+            scene, "classification", searched, tested, lambda image: gallery(scene, [image], models)
+        )
+
     matrix = class_confusion(scene, model)
-    blocks.section(matrix.name, "Each cell opens its images. The diagonal is right.", key="matrix")
+    blocks.section(
+        matrix.name,
+        "Click a cell to see its images. The diagonal holds the correct predictions.",
+        key="matrix",
+    )
     blocks.table("matrix", matrix)
 
-    images, description = images_of(scene, model, true, predicted)
-    blocks.section("Images", description)
-    if (
-        image := pickers.linked_image(scores.classification(model, scene.partition).images, scores)
-    ) is not None:
-        blocks.show("image", gallery(scene, [image], models))
-    else:
+    if not searched:
+        images, description = images_of(scene, model, true, predicted)
+        blocks.section("Images", description)
         blocks.listing("images", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
 
     blocks.section("By class", "Worst first.")
     blocks.table("classes", class_table(scene, model), 20)
 
     if len(scores.partitions) > 1:
-        blocks.section("Spread over partitions", "A point for each partition, and a stroke at the median.")
+        blocks.section("Spread over partitions", "A point for each partition, and a line at the median.")
         blocks.chart("spread", charts.partition_spread(scores, metric), "Accuracy in each partition")
 
 

@@ -24,15 +24,18 @@ def draw(scene: Scene[ImageScores]) -> None:
         return
     blocks.heading("Retrieval", f"{retrieval_summary(scene)} {sentences.ap_choice(scores)}")
     with blocks.row():
-        order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__)
+        order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__, drops=["image"])
         judge = pickers.model(scores, models, "For the model")
         classes = scores.benchmark.catalogue.classes
-        class_name = pickers.one_or_all("Class", "true", classes) if classes else ""
+        class_name = pickers.one_or_all("Class", "true", classes, drops=["image"]) if classes else ""
         pickers.partition(scene)
+        searched = pickers.image_search()
 
-    queries = ordered_queries(scene, judge, order, class_name)
-    if (image := pickers.linked_image(queries, scores)) is not None:
-        blocks.show("query", rank_grids(scene, [image], models))
+    queries = ordered_queries(scene, judge, order, "" if searched else class_name)
+    if searched:
+        pickers.searched_image(
+            scene, "retrieval", searched, queries, lambda image: rank_grids(scene, [image], models)
+        )
     else:
         blocks.listing(
             "queries",

@@ -24,7 +24,7 @@ def test_the_first_screen_names_the_leader_and_shows_the_librarys_figures(bundle
 
 def test_an_option_rescores_and_stays_in_the_url_from_page_to_page(bundled, visit):
     page = visit(bundled)
-    page.get_by_role("spinbutton", name="Pages a cut may be off").fill("3")
+    page.get_by_role("spinbutton", name="Boundary tolerance (pages)").fill("3")
     page.keyboard.press("Enter")
     loose = f"{metrics(PACKETS, tolerance=3)['boundary_f1']:.1%}"
     expect(leaderboard(page)).to_contain_text(loose)

@@ -6,6 +6,7 @@ from pagelens.scoring.images.records import Catalogue
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, children
 from pagelens.scoring.readers.images.labels import encode
 
+CLASS_ROOT = "images"
 NOT_CLASSES = frozenset(
     {
         "results",
@@ -24,7 +25,7 @@ NOT_CLASSES = frozenset(
 
 def read_class_folders(folder: Path) -> Catalogue | None:
     """The classes lie in the folder itself, or in its `images/`. An id is the path from there."""
-    for root in (folder, folder / "images"):
+    for root in (folder, folder / CLASS_ROOT):
         pictures = [
             path
             for class_folder in children(root)

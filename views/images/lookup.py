@@ -1,0 +1,60 @@
+"""The answer to a search for one image: the image, or why this page cannot show it."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.images.lookup import look_up, role_in
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.notes import counted, quoted
+from pagelens.views.elements.markup import link
+from pagelens.views.scene import Scene
+
+_MOST_LINKS = 10
+_ROLES = {"train": "a training image in", "val": "a validation image in", "": "not part of"}
+
+
+def find_image(scene: Scene[ImageScores], page: str, text: str, scored: Ints) -> int | Markup:
+    """The image that the text names, if it is among those that the page scores. Otherwise the reason."""
+    named, containing = look_up(scene.scores.benchmark.catalogue, text)
+    if len(named) == 1:
+        return named[0] if named[0] in scored else _why_not_scored(scene, page, named[0])
+    if named:
+        sentence = f"{counted(len(named), 'image')} have the name {quoted(text)}. Choose one:"
+    else:
+        sentence = f"No image has the id or file name {quoted(text)}."
+        sentence += f" It is part of the name of {counted(len(containing), 'image')}:" if containing else ""
+    images = named or containing
+    names = [scene.scores.item_name(image) for image in images[:_MOST_LINKS]]
+    return _notice(sentence, [link(name, scene.link(page, image=name)) for name in names], len(images))
+
+
+def _why_not_scored(scene: Scene[ImageScores], page: str, image: int) -> Markup:
+    benchmark, name = scene.scores.benchmark, scene.scores.item_name(image)
+    judgements = benchmark.judgements if page == "retrieval" else None
+    if judgements is not None:
+        if image not in judgements.queries:
+            return _notice(f"{quoted(name)} is not one of the queries in qrels.txt.")
+    elif not benchmark.catalogue.class_name(image):
+        return _notice(f"{quoted(name)} has no label, so it is left out of every score.")
+    elif benchmark.partitions and (role := role_in(benchmark, scene.partition, image)) != "test":
+        tested = [other for other in benchmark.partitions if role_in(benchmark, other, image) == "test"]
+        links = [link(other, scene.link(page, image=name, partition=other)) for other in tested]
+        where = f"{_ROLES[role]} partition {quoted(scene.partition)}"
+        sentence = f"{quoted(name)} is {where}, so it is not scored there."
+        sentence += " It is a test image in:" if tested else " No partition has it as a test image."
+        return _notice(sentence, links[:_MOST_LINKS], len(links))
+    if scene.scores.settings.common:
+        return _notice(
+            f"Not every chosen model answered {quoted(name)}, and only what all answered is scored. "
+            "Turn that option off in the sidebar."
+        )
+    return _notice(f"{quoted(name)} is not a query: no model of this result set ranked results for it.")
+
+
+def _notice(sentence: str, links: Sequence[Markup] = (), total: int = 0) -> Markup:
+    rest = f" and {total - len(links):,} more" if total > len(links) else ""
+    return Markup('<p class="pl-warning" role="status"><span>{} {}{}</span></p>').format(
+        sentence, Markup(", ").join(links), rest
+    )
