@@ -36,7 +36,12 @@ class Published(_Section):
     @field_validator("metrics")
     @classmethod
     def _shares_not_percentages(cls, given: dict[str, float]) -> dict[str, float]:
-        if any(value > 1 for key, value in given.items() if key not in ("page_moves", "oversegmentation")):
+        # The metrics' modules import this one, by way of the benchmark.
+        from pagelens.scoring.images.metrics import METRICS as IMAGE_METRICS
+        from pagelens.scoring.splitting.metrics import METRICS as SPLIT_METRICS
+
+        highest = {metric.key: metric.bounds[1] for kind in (SPLIT_METRICS, IMAGE_METRICS) for metric in kind}
+        if any(value > highest.get(key, 1) for key, value in given.items()):
             raise ValueError("Write a share, as in 0.799, and not a percentage")
         return given
 

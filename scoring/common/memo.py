@@ -3,13 +3,20 @@
 import functools
 import threading
 from collections.abc import Callable
-from typing import Concatenate, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 Owner = TypeVar("Owner")
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 _MOST_RESULTS = 512
+
+
+class _Memory(dict[Any, Any]):
+    """One function's results. A pickle leaves them out: they hold locks, and can be computed again."""
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Memory, ()
 
 
 def memoised(
@@ -19,7 +26,7 @@ def memoised(
 
     @functools.wraps(compute)
     def remembering(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        memory = vars(owner).setdefault(f"_memo {compute.__qualname__}", {})
+        memory = vars(owner).setdefault(f"_memo {compute.__qualname__}", _Memory())
         lock, box = memory.setdefault((args, *kwargs.items()), (threading.Lock(), []))
         with lock:
             if not box:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import ratio
+from pagelens.scoring.common.arrays import Ints, ratio
 from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.metric import AnyMetric, MacroF1Tally, Metric, Tally
@@ -15,10 +15,19 @@ OVER_QUERIES = "The mean of a partition's queries. Over partitions, the median."
 
 
 class TopK(NamedTuple):
-    """Rankings judged down to K."""
+    """One retriever's results in one partition: what a retrieval metric is counted from.
+
+    `retrieval.queries` are the items of the tally. `retrieval.relevant` has a row for each query, which
+    says whether each of its first `settings.k` results is relevant.
+    """
 
     retrieval: Retrieval
     settings: Settings
+
+    @property
+    def unanswered(self) -> Ints:
+        """The queries that have no results."""
+        return self.retrieval.queries[~self.retrieval.answered]
 
 
 def accuracy(classification: Classification) -> Tally:
@@ -64,15 +73,22 @@ def nearest_neighbour_accuracy(top: TopK) -> Tally:
 CLASSIFICATION: tuple[Metric[Classification], ...] = (
     Metric(
         key="accuracy",
-        title="Images labelled correctly",
-        meaning="The share of test images whose predicted class is the true one. No prediction is wrong.",
+        title="Accuracy",
+        plain="Images classified correctly",
+        task="classification",
+        counts=("right images", "images"),
+        meaning="The share of test images whose predicted class is the true one. An image "
+        "without a prediction counts as wrong.",
         aggregation=OVER_IMAGES,
         tally=accuracy,
         core=True,
     ),
     Metric(
         key="macro_f1",
-        title="Average class F1",
+        title="Macro F1",
+        plain="Average over the classes",
+        task="classification",
+        counts=("true class", "predicted class"),
         meaning="The mean F1 of the classes that are true or predicted, so that a rare class counts fully.",
         aggregation="The mean of a partition's classes. Over partitions, the median.",
         tally=macro_f1,
@@ -82,43 +98,55 @@ CLASSIFICATION: tuple[Metric[Classification], ...] = (
 RETRIEVAL: tuple[Metric[TopK], ...] = (
     Metric(
         key="map@K",
-        title="Search quality, top {K}",
-        meaning="Mean average precision: it is high when relevant results stand early in the top {K}.",
+        title="mAP@{K}",
+        plain="Search quality",
+        task="retrieval",
+        meaning="Mean average precision: it is high when relevant results come early in the top {K}.",
         aggregation=OVER_QUERIES,
         tally=mean_average_precision,
         core=True,
     ),
     Metric(
         key="nearest_neighbour_accuracy",
-        title="First result relevant",
+        title="Nearest-neighbour accuracy",
+        plain="First result relevant",
+        task="retrieval",
         meaning="The share of queries whose first result is relevant.",
         aggregation=OVER_QUERIES,
         tally=nearest_neighbour_accuracy,
     ),
     Metric(
         key="precision@K",
-        title="Relevant in the top {K}",
+        title="Precision@{K}",
+        plain="Relevant results in the top {K}",
+        task="retrieval",
         meaning="The share of the top {K} places that hold a relevant result.",
         aggregation=OVER_QUERIES,
         tally=precision,
     ),
     Metric(
         key="recall@K",
-        title="Found in the top {K}",
-        meaning="The share of all relevant images that stand in the top {K}.",
+        title="Recall@{K}",
+        plain="Relevant images found",
+        task="retrieval",
+        meaning="The share of all relevant images that are in the top {K}.",
         aggregation=OVER_QUERIES,
         tally=recall,
     ),
     Metric(
         key="mrr@K",
-        title="Reciprocal rank",
+        title="MRR@{K}",
+        plain="How early the first relevant result comes",
+        task="retrieval",
         meaning="One over the rank of the first relevant result, and 0 with none in the top {K}.",
         aggregation=OVER_QUERIES,
         tally=reciprocal_rank,
     ),
     Metric(
         key="ndcg@K",
-        title="Discounted gain",
+        title="nDCG@{K}",
+        plain="Relevance, weighted by rank",
+        task="retrieval",
         meaning="The relevance in the top {K}, discounted by rank, as a share of the best possible.",
         aggregation=OVER_QUERIES,
         tally=ndcg,

@@ -1,4 +1,4 @@
-"""One model laid over the truth: the overlaps that no setting changes, and the matches that settings give."""
+"""One model's segments beside the true ones: their overlaps, and their matches under the settings."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,15 +10,23 @@ from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, offsets,
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.layout import Layout, PageAxis
-from pagelens.scoring.splitting.matching import heaviest_matching, largest_matching, match_boundaries
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.splitting.matching import (
+    earliest_partners,
+    heaviest_matching,
+    largest_matching,
+    match_boundaries,
+)
+from pagelens.scoring.splitting.records import Segment, SplitBenchmark
 
 
 class Alignment:
     """Every pair of a true and a predicted segment that share a page."""
 
-    def __init__(self, truth: Layout, predicted: Layout, *, truth_typed: bool, model_typed: bool) -> None:
+    def __init__(
+        self, truth: Layout, predicted: Layout, answered: Mask, *, truth_typed: bool, model_typed: bool
+    ) -> None:
         self.truth, self.predicted, self.axis = truth, predicted, truth.axis
+        self.answered = answered
         self.typed = truth_typed and model_typed
         self.lacks_types = truth_typed and not model_typed
 
@@ -45,7 +53,7 @@ class Alignment:
         return pairs[largest_matching(self.true_of[pairs], self.predicted_of[pairs], self.iou[pairs])]
 
     def per_document(self, pairs: Ints, amounts: Floats | Ints | None = None) -> Floats:
-        """How many of the pairs, or how much of their amounts, each document has."""
+        """For each document, the number of these pairs in it, or the sum of their `amounts`."""
         documents = self.truth.document[self.true_of[pairs]]
         weights = None if amounts is None else amounts[pairs]
         return np.bincount(documents, weights, self.axis.document_count).astype(float)
@@ -69,27 +77,54 @@ class Alignment:
     @memoised
     def boundary_matches(self, tolerance: int) -> tuple[Ints, Ints]:
         """The pages of the matched true boundaries, and of their partners."""
-        true, predicted = self.truth.boundaries, self.predicted.boundaries
+        of_true, of_predicted = match_boundaries(*self._boundary_places(tolerance), tolerance)
+        return self.truth.boundaries[of_true], self.predicted.boundaries[of_predicted]
+
+    @memoised
+    def boundary_hits(self, tolerance: int) -> Ints:
+        """How many boundaries match in each document. Counting them is quicker than choosing the pairs."""
+        matched = earliest_partners(*self._boundary_places(tolerance), tolerance) >= 0
+        return self.axis.per_document(self.axis.document[self.truth.boundaries[matched]])
+
+    def _boundary_places(self, tolerance: int) -> tuple[Ints, Ints]:
         # Documents are spaced so that no tolerance reaches from one into the next.
         spacing = int(self.axis.sizes.max()) + tolerance + 1
-        places = [
+        true, predicted = (
             self.axis.document[pages].astype(np.int64) * spacing + self.axis.counted_before[pages]
-            for pages in (true, predicted)
-        ]
-        of_true, of_predicted = match_boundaries(places[0], places[1], tolerance)
-        return true[of_true], predicted[of_predicted]
+            for pages in (self.truth.boundaries, self.predicted.boundaries)
+        )
+        return true, predicted
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """An alignment under the settings: what every splitting metric is counted from."""
+    """One splitter's answers beside the truth: what a splitting metric is counted from.
+
+    `documents` are the items of the tally. `truth` and `predicted` hold the segments of each document.
+    """
 
     alignment: Alignment
     settings: Settings
 
     @property
     def documents(self) -> Ints:
+        """The position of every document in the benchmark."""
         return np.arange(self.alignment.axis.document_count)
+
+    @property
+    def truth(self) -> list[list[Segment]]:
+        """The true segments of each document."""
+        return self.alignment.truth.splits()
+
+    @property
+    def predicted(self) -> list[list[Segment]]:
+        """The predicted segments of each document. An unanswered document has none."""
+        return self.alignment.predicted.splits()
+
+    @property
+    def unanswered(self) -> Ints:
+        """The documents for which the model has no result."""
+        return np.flatnonzero(~self.alignment.answered)
 
     @cached_property
     def pairs(self) -> Ints:
@@ -98,12 +133,12 @@ class Matches:
 
     @cached_property
     def found(self) -> Mask:
-        """By true segment."""
+        """For each true segment, whether it is matched."""
         return mask_of(self.alignment.true_of[self.pairs], len(self.alignment.truth))
 
     @cached_property
     def confirmed(self) -> Mask:
-        """By predicted segment."""
+        """For each predicted segment, whether it is matched."""
         return mask_of(self.alignment.predicted_of[self.pairs], len(self.alignment.predicted))
 
 
@@ -123,4 +158,7 @@ def align(benchmark: SplitBenchmark, model: ModelId) -> Alignment:
     truth, results = truth_layout(benchmark), benchmark.results[model]
     splits = [results.predictions.get(document.name, ()) for document in benchmark.documents]
     predicted = Layout(truth.axis, splits, type_codes(benchmark))
-    return Alignment(truth, predicted, truth_typed=bool(benchmark.types), model_typed=not results.untyped)
+    answered = np.array([document.name in results.predictions for document in benchmark.documents])
+    return Alignment(
+        truth, predicted, answered, truth_typed=bool(benchmark.types), model_typed=not results.untyped
+    )

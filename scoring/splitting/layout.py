@@ -41,7 +41,7 @@ class PageAxis:
 
 
 class Layout:
-    """One side's segments, the truth's or a model's, numbered in the order of the files."""
+    """The segments of the truth or of one model, numbered in the order of the files."""
 
     def __init__(self, axis: PageAxis, splits: Sequence[Sequence[Segment]], codes: Mapping[str, int]) -> None:
         self.axis = axis
@@ -71,16 +71,20 @@ class Layout:
     def segments_of(self, document: int) -> slice:
         return slice(self.first_segment[document], self.first_segment[document + 1])
 
+    def splits(self) -> list[list[Segment]]:
+        """The segments of each document."""
+        return [self.segments[self.segments_of(document)] for document in range(self.axis.document_count)]
+
     @cached_property
     def page_type(self) -> Ints:
-        """Each page's type. Where segments overlap, the later one gives it."""
+        """Each page's type. Where segments overlap, the later segment decides."""
         owner = np.full(len(self.axis.document), -1)
         np.maximum.at(owner, self.claimed_page, self.claimant)
         return np.asarray(np.append(self.type, np.int32(UNCOVERED))[owner])
 
     @cached_property
     def boundaries(self) -> Ints:
-        """The distinct start pages, less each document's first page."""
+        """The distinct start pages, except each document's first page."""
         is_start = np.zeros(len(self.axis.document), dtype=bool)
         is_start[self.start] = True
         return np.flatnonzero(is_start & (self.axis.counted_before > 0))

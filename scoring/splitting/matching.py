@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of
+from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, spread
 
 _NEGLIGIBLE = 1e-9
 
@@ -19,7 +19,8 @@ def heaviest_matching(left: Ints, right: Ints, weight: Floats) -> Mask:
     node_count = int(ends.max()) + 1
     edges, weight = np.arange(len(weight)), weight.astype(float)
 
-    # An edge to a leaf is worth taking unless its other end, the stem, does better by more than its weight.
+    # A leaf is a node with one edge, and its stem is the other end. Each stem reserves its heaviest leaf.
+    # Its other edges keep only the weight that they have beyond that, which is what giving up the leaf gains.
     rounds = []
     while len(edges):
         live = ends[:, edges]
@@ -72,14 +73,59 @@ def _solve_cycles(ends: Ints, weight: Floats) -> Ints:
 
 
 def match_boundaries(true: Ints, predicted: Ints, tolerance: int) -> tuple[Ints, Ints]:
-    """Positions of the matched boundaries in two ascending lists, pair by pair.
+    """Pair true and predicted boundaries that are at most `tolerance` pages apart.
 
-    On a line, giving each true boundary the earliest free prediction in reach makes the most pairs.
+    The matching has as many pairs as possible. Of those matchings, it has the most exact pairs, and then
+    the least total distance.
+
+    Args:
+        true: The pages of the true boundaries, ascending and distinct.
+        predicted: Those of the predicted boundaries.
+        tolerance: The largest distance within a pair.
+
+    Returns:
+        The positions of the pairs in `true`, ascending, and their partners' positions in `predicted`.
+
+    >>> [side.tolist() for side in match_boundaries(np.array([14, 15, 16]), np.array([15, 16]), 1)]
+    [[1, 2], [0, 1]]
     """
-    lowest = np.searchsorted(predicted, true - tolerance).tolist()
-    beyond = np.searchsorted(predicted, true + tolerance, side="right").tolist()
+    # No pair reaches across a gap wider than the tolerance, so each run between such gaps is solved alone.
+    places = np.union1d(true, predicted)
+    starts = places[1:][np.diff(places) > tolerance]
+    true_run, predicted_run = (np.searchsorted(starts, side, side="right") for side in (true, predicted))
+
+    # In most runs a largest matching keeps every exact pair. Fixing those leaves little to search.
+    exact, taken = np.isin(true, predicted), np.isin(predicted, true)
+    matched_after_exact = exact.copy()
+    matched_after_exact[~exact] = earliest_partners(true[~exact], predicted[~taken], tolerance) >= 0
+    most, keeping_exact = (
+        np.bincount(true_run[matched], minlength=len(starts) + 1)
+        for matched in (earliest_partners(true, predicted, tolerance) >= 0, matched_after_exact)
+    )
+    fixed = exact & (most == keeping_exact)[true_run]
+    open_true = np.flatnonzero(~fixed)
+    open_predicted = np.flatnonzero(~(taken & (most == keeping_exact)[predicted_run]))
+
+    lowest, beyond = _reach(true[open_true], predicted[open_predicted], tolerance)
+    left, right = np.repeat(open_true, beyond - lowest), open_predicted[spread(lowest, beyond - lowest)]
+    distance, pairs = np.abs(true[left] - predicted[right]), most[true_run[left]]
+    # One exact pair outweighs all the distances in its run, and one more pair outweighs both.
+    exact_bonus = pairs * float(tolerance) + 1
+    chosen = heaviest_matching(left, right, exact_bonus * (pairs + 2 + (distance == 0)) - distance)
+
+    partner = np.where(fixed, np.searchsorted(predicted, true), -1)
+    partner[left[chosen]] = right[chosen]
+    return np.flatnonzero(partner >= 0), partner[partner >= 0]
+
+
+def earliest_partners(true: Ints, predicted: Ints, tolerance: int) -> Ints:
+    """For each true boundary, the position of the earliest free prediction in reach, or -1.
+
+    On a line this makes as many pairs as possible, though not the nearest ones.
+    """
+    lowest, beyond = _reach(true, predicted, tolerance)
     partners, free = [], 0
-    for low, high in zip(lowest, beyond, strict=True):
+    for low, high in zip(lowest.tolist(), beyond.tolist(), strict=True):
         if low > free:
             free = low
         if free < high:
@@ -87,8 +133,12 @@ def match_boundaries(true: Ints, predicted: Ints, tolerance: int) -> tuple[Ints,
             free += 1
         else:
             partners.append(-1)
-    partner = np.array(partners, dtype=np.int64)
-    return np.flatnonzero(partner >= 0), partner[partner >= 0]
+    return np.array(partners, dtype=np.int64)
+
+
+def _reach(true: Ints, predicted: Ints, tolerance: int) -> tuple[Ints, Ints]:
+    """For each true boundary, the start and the end of the slice of predictions within the tolerance."""
+    return np.searchsorted(predicted, true - tolerance), np.searchsorted(predicted, true + tolerance, "right")
 
 
 def nearest_pairs(pairs: list[tuple[int, int]], true: set[int], predicted: set[int]) -> list[tuple[int, int]]:

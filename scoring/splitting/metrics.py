@@ -1,10 +1,13 @@
 """The splitting metrics. A new one is a function here and an entry in `METRICS`."""
 
+import math
+
 import numpy as np
 
 from pagelens.scoring.common.arrays import Floats, Ints, ratio
-from pagelens.scoring.metric import Metric, Tally
+from pagelens.scoring.metric import F1_COUNTS, F1Tally, Metric, Tally
 from pagelens.scoring.splitting.alignment import Alignment, Matches
+from pagelens.scoring.splitting.layout import UNCOVERED
 
 SUMMED = "Counts are summed over all documents, so long documents weigh more."
 AVERAGED = "The mean of the documents' scores."
@@ -22,15 +25,15 @@ def typed_iou_f1(matches: Matches) -> Tally | None:
     alignment = matches.alignment
     if alignment.lacks_types:
         return None
-    return Tally.summed(matches.documents, 2 * alignment.per_document(matches.pairs), _both_sides(alignment))
+    return _f1(
+        matches, alignment.per_document(matches.pairs), alignment.truth.counts, alignment.predicted.counts
+    )
 
 
 def boundary_f1(matches: Matches) -> Tally:
     alignment = matches.alignment
-    both_sides = alignment.truth.boundary_counts + alignment.predicted.boundary_counts
-    return Tally.summed(
-        matches.documents, 2 * _boundary_hits(alignment, matches.settings.tolerance), both_sides
-    )
+    matched = alignment.boundary_hits(matches.settings.tolerance)
+    return _f1(matches, matched, alignment.truth.boundary_counts, alignment.predicted.boundary_counts)
 
 
 def oversegmentation(matches: Matches) -> Tally:
@@ -60,7 +63,7 @@ def start_page_f1(matches: Matches) -> Tally:
     # Page 1 is a start on every side that has a segment, and the truth always has one.
     answered = alignment.predicted.counts > 0
     starts = alignment.truth.boundary_counts + 1 + alignment.predicted.boundary_counts + answered
-    return Tally.averaged(matches.documents, 2 * (_boundary_hits(alignment, 0) + answered) / starts)
+    return Tally.averaged(matches.documents, 2 * (alignment.boundary_hits(0) + answered) / starts)
 
 
 def straight_through_rate(matches: Matches) -> Tally | None:
@@ -74,17 +77,20 @@ def straight_through_rate(matches: Matches) -> Tally | None:
 def page_moves(matches: Matches) -> Tally:
     alignment = matches.alignment
     in_place = alignment.per_document(alignment.pairs_left_in_place, alignment.shared)
-    # Where both sides overlap themselves, a page can stay in place twice.
-    return Tally.averaged(matches.documents, np.maximum(0, alignment.axis.sizes - in_place))
+    axis = alignment.axis
+    covered = (alignment.truth.page_type != UNCOVERED) | (alignment.predicted.page_type != UNCOVERED)
+    pages = axis.per_document(axis.document[axis.counted & covered])
+    # If the segments overlap on both sides, a page can stay in place twice.
+    return Tally.averaged(matches.documents, np.maximum(0, pages - in_place))
+
+
+def _f1(matches: Matches, matched: Ints | Floats, true: Ints, predicted: Ints) -> Tally:
+    columns = np.column_stack([matched, true, predicted, ~matches.alignment.answered])
+    return F1Tally(matches.documents, columns.astype(float))
 
 
 def _both_sides(alignment: Alignment) -> Ints:
     return np.asarray(alignment.truth.counts + alignment.predicted.counts)
-
-
-def _boundary_hits(alignment: Alignment, tolerance: int) -> Ints:
-    true_pages, _ = alignment.boundary_matches(tolerance)
-    return alignment.axis.per_document(alignment.axis.document[true_pages])
 
 
 def _mean_iou(alignment: Alignment) -> Floats:
@@ -99,7 +105,9 @@ def _recognition(alignment: Alignment) -> Floats:
 METRICS: tuple[Metric[Matches], ...] = (
     Metric(
         key="page_level_accuracy",
-        title="Pages labelled correctly",
+        title="Page accuracy",
+        plain="Pages with the right type",
+        counts=("right pages", "pages"),
         meaning="The share of pages whose predicted type is the true type.",
         aggregation=SUMMED,
         tally=page_level_accuracy,
@@ -107,8 +115,10 @@ METRICS: tuple[Metric[Matches], ...] = (
     ),
     Metric(
         key="typed_iou_f1",
-        title="Sub-documents found",
-        meaning="F1 of the sub-documents that have the right type and nearly the right pages: "
+        title="Typed IoU F1",
+        plain="Segments found",
+        counts=F1_COUNTS,
+        meaning="F1 of the segments that have the right type and nearly the right pages: "
         "their page overlap (IoU) reaches the threshold.",
         aggregation=SUMMED,
         tally=typed_iou_f1,
@@ -116,15 +126,19 @@ METRICS: tuple[Metric[Matches], ...] = (
     ),
     Metric(
         key="boundary_f1",
-        title="Cuts in the right place",
-        meaning="F1 of the cuts that lie within the tolerance of a true cut. Page 1 is no cut.",
+        title="Boundary F1",
+        plain="Boundaries found",
+        counts=F1_COUNTS,
+        meaning="F1 of the boundaries that lie within the tolerance of a true one. Page 1 is not a boundary.",
         aggregation=SUMMED,
         tally=boundary_f1,
         core=True,
     ),
     Metric(
         key="oversegmentation",
-        title="Surplus pieces",
+        title="Oversegmentation",
+        plain="Surplus segments",
+        bounds=(0.0, math.inf),
         meaning="How many more segments were predicted than there are, as a share of the true ones.",
         aggregation=AVERAGED,
         tally=oversegmentation,
@@ -133,23 +147,27 @@ METRICS: tuple[Metric[Matches], ...] = (
     ),
     Metric(
         key="undersegmentation",
-        title="Enough pieces",
-        meaning="One less the shortfall in segments, as a share of the true ones. It is 1 with none lacking.",
+        title="Undersegmentation",
+        plain="Enough segments",
+        meaning="1 minus the share by which the predicted segments fall short of the true number.",
         aggregation=AVERAGED,
         tally=undersegmentation,
         core=True,
     ),
     Metric(
         key="straight_through_rate",
-        title="Needs no correction",
+        title="Straight-through rate",
+        plain="Documents that need no correction",
         meaning="The share of documents whose segments and types are all exactly right.",
         aggregation=AVERAGED,
         tally=straight_through_rate,
     ),
     Metric(
         key="page_moves",
-        title="Pages to move",
-        meaning="The fewest pages that a person must drag to another segment to mend a document.",
+        title="Page moves",
+        plain="Pages to move by hand",
+        bounds=(0.0, math.inf),
+        meaning="The fewest pages that a person must drag to another segment to correct a document.",
         aggregation=AVERAGED,
         tally=page_moves,
         higher_is_better=False,
@@ -157,7 +175,8 @@ METRICS: tuple[Metric[Matches], ...] = (
     ),
     Metric(
         key="start_page_f1",
-        title="Exact first pages",
+        title="Start page F1",
+        plain="Exact start pages found",
         meaning="F1 of the exact start pages, with page 1 counted on each side that has a segment.",
         aggregation=AVERAGED,
         tally=start_page_f1,
@@ -165,6 +184,7 @@ METRICS: tuple[Metric[Matches], ...] = (
     Metric(
         key="panoptic_quality",
         title="Panoptic quality",
+        plain="Segments found, weighted by overlap",
         meaning="Segmentation quality times recognition quality.",
         aggregation=AVERAGED,
         tally=panoptic_quality,
@@ -172,6 +192,7 @@ METRICS: tuple[Metric[Matches], ...] = (
     Metric(
         key="segmentation_quality",
         title="Segmentation quality",
+        plain="Overlap of the segments found",
         meaning="The mean IoU of the segments that match at an IoU above 0.5, whatever their types.",
         aggregation=AVERAGED,
         tally=segmentation_quality,
@@ -179,6 +200,7 @@ METRICS: tuple[Metric[Matches], ...] = (
     Metric(
         key="recognition_quality",
         title="Recognition quality",
+        plain="Segments found, whatever their type",
         meaning="F1 of the segments that match at an IoU above 0.5, whatever their types.",
         aggregation=AVERAGED,
         tally=recognition_quality,

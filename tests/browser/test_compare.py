@@ -39,7 +39,7 @@ def test_images_disagree_as_labels_or_as_rank_rows(bundled, visit):
     page = visit(f"{bundled}/compare?benchmark=pages")
     expect(page.locator(".pl-verdict")).to_contain_text("of 10 partitions")
     wait_for_pictures(page, ".pl-gallery img", 1)
-    choose(page, "Metric", "Search quality")
+    choose(page, "Metric", "mAP@10")
     expect(page.locator(".pl-query").first.locator(".pl-ranks")).to_have_count(2)
     page.get_by_role("group", name="Differences by query").get_by_role("link").first.click()
     expect(page.get_by_role("heading", name="Retrieval")).to_be_visible()
@@ -87,12 +87,12 @@ def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
     write(tmp_path, {f"results/live/{n}/mine/d1.json": result(s) for n, s in enumerate([right, merged])})
     with serving(tmp_path, "--metric", "page_moves") as url:
         page = visit(f"{url}/?sets=s")
-        expect(page.locator(".pl-lead")).to_contain_text("steady leads with 0.25 on “Pages to move”")
+        expect(page.locator(".pl-lead")).to_contain_text("steady leads with 0.25 on “Page moves”")
         expect(page.get_by_text("cannot be told from the leader")).to_have_count(1)
         page.get_by_text("Only what all answered").click()
         expect(page.locator(".pl-lead")).to_contain_text("patchy leads")
         choose(page, "Rank by", "Default")
-        expect(page.locator(".pl-lead")).to_contain_text("Sub-documents found")
+        expect(page.locator(".pl-lead")).to_contain_text("Typed IoU F1")
 
         page = visit(f"{url}/compare?sets=s&a=live/0/mine&b=s/steady")
         expect(page.locator(".pl-verdict")).to_contain_text("mine answered 1 of 8")

@@ -95,7 +95,7 @@ def further_scores(page_count, true, predicted):
         "panoptic_quality": quality * recognition,
         "start_page_f1": f1(len(firsts[0] & firsts[1]), len(firsts[1]), len(firsts[0])),
         "straight_through_rate": float(spelt[0] == spelt[1]),
-        "page_moves": max(0, page_count - in_place),
+        "page_moves": max(0, len({page for _, pages in true + predicted for page in pages}) - in_place),
     }
 
 
