@@ -12,7 +12,7 @@ from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, with_settings
 from pagelens.cli.terminal import FAILED, complain, print_json, print_table, say, showing_progress
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import InputError, Note
+from pagelens.scoring.notes import Note
 from pagelens.scoring.scores import JSON_FORMAT, model_columns
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.label_draft import draft_label_map
@@ -57,7 +57,7 @@ def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     from pagelens.views.contents import contents_table
     from pagelens.views.notes import notes_summary
 
-    say(f"{scores.benchmark.name}: {sentences.extent(scores)}")
+    say(f"{scores.benchmark.name}: {scores.extent()}")
     say()
     if scores.models:
         columns, rows = contents_table(scores).without("file")
@@ -84,9 +84,6 @@ def _write_draft(scores: AnyScores, path: Path) -> None:
     from pagelens.folders.new_files import add_files
     from pagelens.views.contents import label_map_csv
 
-    if not isinstance(scores.benchmark, SplitBenchmark):
-        raise InputError(
-            "A label map is for splitting, and this is a benchmark of images.", scores.benchmark.folder
-        )
-    add_files({path: label_map_csv(draft_label_map(scores.benchmark))})
+    benchmark = scores.benchmark.require(SplitBenchmark, "A label map")
+    add_files({path: label_map_csv(draft_label_map(benchmark))})
     complain(f"Wrote {path}. Check each row. It applies once it is the benchmark's label_map.csv.")

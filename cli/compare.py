@@ -19,7 +19,7 @@ from pagelens.cli.terminal import (
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.statistics.comparison import Comparison
-from pagelens.views import sentences, verdicts
+from pagelens.views import verdicts
 
 
 @with_settings
@@ -52,7 +52,7 @@ def compare(
 
 
 def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
-    say(f"A is {comparison.a}, and B is {comparison.b}. {sentences.method(scores, medians=False)}")
+    say(f"A is {comparison.a}, and B is {comparison.b}. {scores.method(medians=False)}")
     say()
     rows = [["metric", "A", "B", "B - A", "95% interval", "p", "wins", "ties", "losses"]]
     for key, found in comparison.differences.items():

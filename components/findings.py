@@ -20,7 +20,7 @@ from pagelens.views.notes import notes_summary, notes_table
 def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
     is_upload = _is_upload(benchmark)
     found: list[Note] = [
-        *(upload().notes * is_upload),
+        *(upload().notes if is_upload else []),
         *all_notes(benchmark, renderer().page_count, confined=is_upload),
     ]
     if found:
@@ -31,7 +31,7 @@ def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
 
 def label_map(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
     """Only where a model has types that the truth lacks."""
-    if not isinstance(benchmark, SplitBenchmark) or not any(map(benchmark.unknown_types, benchmark.results)):
+    if not any(map(benchmark.unknown_types, benchmark.results)):
         return
     panel = st.expander(
         "Some models name their types differently: draft a label map",
@@ -42,7 +42,7 @@ def label_map(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
     )
     if panel.open:
         with panel:
-            _editor(benchmark)
+            _editor(benchmark.require(SplitBenchmark, "A label map"))
 
 
 def _editor(benchmark: SplitBenchmark) -> None:

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from pagelens.components import blocks, pickers
+from pagelens.components import blocks, pickers, sensitivity
+from pagelens.components.parts import Part
 from pagelens.scoring.images.cases import failed_by_all, voters
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted
@@ -24,7 +25,7 @@ def mistakes(scene: Scene[ImageScores]) -> None:
     blocks.table("pairs", errors.confused_pairs(scene, model), 8)
 
     images, description = images_of(scene, model, "", "")
-    blocks.section("Most confident mistakes", description)
+    blocks.section("Misclassified images", description)
     blocks.listing("mistakes", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
 
 
@@ -45,8 +46,8 @@ def suspect_labels(scene: Scene[ImageScores]) -> None:
     scores = scene.scores
     pickers.partition(scene, width=260)
     table, models = errors.suspect_table(scene), voters(scores)
-    retrievers = " A model without predictions says the class of its first result."
-    blocks.section("Suspect labels", SUSPECTS + retrievers * (models != scores.classifiers))
+    retrievers = " A model without predictions votes with the class of its first result."
+    blocks.section("Suspect labels", SUSPECTS if models == scores.classifiers else SUSPECTS + retrievers)
     if not table.items:
         blocks.text("none", TOO_FEW_TO_AGREE if len(models) < 2 else "There is no such image.")
         return
@@ -54,3 +55,17 @@ def suspect_labels(scene: Scene[ImageScores]) -> None:
     tiles = [errors.suspect_tile(scene, suspect) for suspect in blocks.table("suspects", table, 14)]
     with pictures:
         blocks.show("suspect images", render("gallery", tiles=tiles, wide=False))
+
+
+def parts(scores: ImageScores) -> dict[str, Part]:
+    """The parts that apply, by their name in the URL."""
+    offered = {}
+    if scores.classifiers:
+        offered["mistakes"] = Part("Mistakes", mistakes)
+    if scores.retrievers:
+        offered["queries"] = Part("Failed queries", failed_queries)
+    if scores.benchmark.catalogue.classes:
+        offered["suspects"] = Part("Suspect labels", suspect_labels)
+    if scores.retrievers:
+        offered["sensitivity"] = Part("Sensitivity", sensitivity.of_retrievers)
+    return offered

@@ -6,6 +6,7 @@ from pagelens.components import blocks, pickers
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.images import protocol
+from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.images.search import LARGE_GALLERY
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.sensitivity import (
@@ -21,12 +22,13 @@ from pagelens.views.scene import Scene
 from pagelens.views.verdicts import dependence
 
 
-def sensitivity(scene: Scene[AnyScores]) -> None:
+def of_splitters(scene: Scene[SplitScores]) -> None:
+    sweep_chart(scene.scores, against_iou(scene.scores))
+    sweep_chart(scene.scores, against_tolerance(scene.scores))
+
+
+def of_retrievers(scene: Scene[ImageScores]) -> None:
     scores = scene.scores
-    if isinstance(scores, SplitScores):
-        sweep_chart(scores, against_iou(scores))
-        sweep_chart(scores, against_tolerance(scores))
-        return
     sweep_chart(scores, against_k(scores))
     if longest_embedding(scores, scene.partition):
         pickers.partition(scene, width=260)
@@ -41,6 +43,6 @@ def sweep_chart(scores: AnyScores, sweep: Sweep) -> None:
     if sweep.curves:
         title = charts.sweep_title(sweep)
         blocks.section(
-            title, f"{dependence(scores, sweep)} The rule marks the value in use.", key=sweep.setting
+            title, f"{dependence(scores, sweep)} The dotted line marks the value in use.", key=sweep.setting
         )
         blocks.chart(sweep.setting, charts.sweep_lines(scores, sweep), title)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import assert_never
 
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
 from pagelens.scoring.common.memo import memoised
@@ -17,10 +18,13 @@ PageCounter = Callable[[Source], int]
 @memoised
 def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bool = False) -> list[Note]:
     """Problems first. No URL is fetched."""
-    if isinstance(benchmark, SplitBenchmark):
-        of_pictures = _pdf_notes(benchmark, count_pages, confined)
-    else:
-        of_pictures = _image_notes(benchmark, confined)
+    match benchmark:
+        case SplitBenchmark():
+            of_pictures = _pdf_notes(benchmark, count_pages, confined)
+        case ImageBenchmark():
+            of_pictures = _image_notes(benchmark, confined)
+        case _:
+            assert_never(benchmark)
     of_models = [note for model in benchmark.models() for note in benchmark.results[model].notes]
     notes = [*benchmark.notes, *of_models, *relative_to(benchmark.folder, of_pictures)]
     return sorted(notes, key=lambda note: not note.problem)

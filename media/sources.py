@@ -3,12 +3,14 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import assert_never
 
 from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import quoted
 from pagelens.scoring.readers.formats.files import children
-from pagelens.scoring.splitting.records import Document
+from pagelens.scoring.splitting.records import Document, SplitBenchmark
 
 
 class PictureError(Exception):
@@ -25,6 +27,21 @@ class Source:
     """Changes when the file does."""
     private: bool = False
     """From an upload: no picture of it may stay on disk."""
+
+
+def item_source(benchmark: AnyBenchmark, item: int, *, confined: bool = False) -> tuple[Source, range]:
+    """The file of a document or an image, and the pages of that file that belong to it."""
+    match benchmark:
+        case SplitBenchmark():
+            document = benchmark.documents[item]
+            return pdf_source(benchmark.folder, document, confined=confined), range(
+                1, document.page_count + 1
+            )
+        case ImageBenchmark():
+            source, page = image_source(benchmark, item, confined=confined)
+            return source, range(page, page + 1)
+        case _:
+            assert_never(benchmark)
 
 
 def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> Source:

@@ -7,27 +7,30 @@ from pagelens.components.disagreement import disagreement
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Comparison, compare
 from pagelens.scoring.statistics.runs import repeated_runs
-from pagelens.views import runs, sentences, verdicts
+from pagelens.views import runs, verdicts
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
 from pagelens.views.elements.markup import render
-from pagelens.views.leaderboard import shown_metrics
+from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     if len(scores.benchmark.results) < 2:
-        blocks.heading("Compare", "That takes two models. Save another one under results/<set>/<model>/.")
+        blocks.heading(
+            "Compare", "A comparison needs two models. Save another one under results/<set>/<model>/."
+        )
         return
-    blocks.heading("Compare", sentences.method(scores, medians=False))
+    top = st.container()
     with blocks.row():
         a, b = pickers.two_models(scores)
         pickers.partition(scene)
     pair = scene.with_models(a, b)
+    with top:
+        blocks.heading("Compare", pair.scores.method(medians=False))
     comparison = compare(pair.scores, a, b, scene.partition)
 
     more = [verdicts.across_partitions(comparison), verdicts.dissent(comparison)]
@@ -42,18 +45,18 @@ def draw(scene: Scene[AnyScores]) -> None:
         ),
     )
     if comparison.differences:
-        table = difference_table(comparison, shown_metrics(pair.scores, further=url.flag("further")))
+        table = difference_table(comparison, pair.scores.main_metrics(further=url.flag("further")))
         blocks.table("differences", table, extras=lambda: url.toggle("More metrics", "further"))
         _where(pair, comparison)
     _runs(scene, b.name)
 
 
 def _where(scene: Scene[AnyScores], comparison: Comparison) -> None:
-    shared = [m for m in shown_metrics(scene.scores, further=True) if m.key in comparison.differences]
+    shared = [m for m in scene.scores.main_metrics(further=True) if m.key in comparison.differences]
     with blocks.row():
-        blocks.section("Where they differ", "Each point and bar opens its pages.", key="items")
+        blocks.section("Where they differ", "Click a point or a bar to see its pages.", key="items")
         metric = pickers.metric(shared, width=260, label_visibility="collapsed", drops=["point"])
-    if not is_classification(metric):  # an image is right or wrong, which makes only four points
+    if views_of(scene).grades_items(metric):
         _item_by_item(scene, comparison, metric)
     if (groups := group_differences(scene, comparison, metric)).items:
         blocks.section(groups.name, "The largest difference first.", key="groups")
@@ -69,7 +72,7 @@ def _item_by_item(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMe
     with right:
         blocks.table("items", item_table(scene, found, point), 8)
         if point >= 0:
-            st.button("These are one point's. List all", on_click=url.update, args=({"point": None},))
+            st.button("These belong to one point. List all", on_click=url.update, args=({"point": None},))
 
 
 def _runs(scene: Scene[AnyScores], preferred: str) -> None:
@@ -82,7 +85,7 @@ def _runs(scene: Scene[AnyScores], preferred: str) -> None:
     of_runs = scene.with_models(*repeated[name])
     with title:
         blocks.section("From run to run", runs.run_summary(of_runs))
-    blocks.table("spread", runs.run_spread(of_runs.scores, shown_metrics(of_runs.scores)))
+    blocks.table("spread", runs.run_spread(of_runs.scores, of_runs.scores.main_metrics()))
     if (changing := runs.changing_table(of_runs)).items:
         blocks.table("changing", changing, 10)
 

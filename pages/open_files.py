@@ -11,7 +11,6 @@ from pagelens.components.state.uploads import UPLOAD, upload
 from pagelens.components.upload_form import drop_boxes, empty_boxes
 from pagelens.folders.archive import pack
 from pagelens.scoring.settings import Settings
-from pagelens.views import sentences
 from pagelens.views.contents import contents_table
 from pagelens.views.elements.markup import render
 
@@ -44,7 +43,7 @@ def _recognised(folder: OpenFolder) -> None:
         ("Compare the models", f"./compare?{query}" * (len(scores.models) > 1)),
     ]
     more = [] if scores.models else ["There are no results yet."]
-    blocks.show("found", render("verdict", lead=f"Found {sentences.extent(scores)}.", more=more, links=links))
+    blocks.show("found", render("verdict", lead=f"Found {scores.extent()}.", more=more, links=links))
     if scores.models:
         blocks.table("models", contents_table(scores))
     findings.notes(loaded.benchmark)

@@ -7,7 +7,6 @@ from pagelens.components.state import url
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.statistics.sensitivity import against_k
-from pagelens.views import sentences
 from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene
 
@@ -22,7 +21,7 @@ def draw(scene: Scene[ImageScores]) -> None:
             "Retrieval", "None of the chosen models has rankings or embeddings. Choose others on the left."
         )
         return
-    blocks.heading("Retrieval", f"{retrieval_summary(scene)} {sentences.ap_choice(scores)}")
+    blocks.heading("Retrieval", f"{retrieval_summary(scene)} {scores.method(medians=False)}")
     with blocks.row():
         order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__, drops=["image"])
         judge = pickers.model(scores, models, "For the model")

@@ -1,9 +1,13 @@
-"""What both kinds of benchmark have: a folder, a config, and models in result sets."""
+"""What every kind of benchmark has: a folder, a config, and models in result sets.
 
+`Benchmark` and `Scores` are the interface to a kind. Code elsewhere asks them, and does not test the kind.
+"""
+
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Generic, Literal, NamedTuple, TypeVar
+from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pagelens.scoring.config import Config
 from pagelens.scoring.notes import InputError, Note, examples, quoted
@@ -33,11 +37,17 @@ class Results:
     notes: tuple[Note, ...] = ()
 
 
+class Cost(NamedTuple):
+    seconds: float | None = None
+    credits: float | None = None
+
+
 SavedResults = TypeVar("SavedResults", bound=Results, covariant=True)
+OneKind = TypeVar("OneKind", bound="Benchmark[Results]")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Benchmark(Generic[SavedResults]):
+class Benchmark(ABC, Generic[SavedResults]):
     """A benchmark folder as it was read: the truth, and every model's results."""
 
     kind: ClassVar[Kind]
@@ -47,6 +57,38 @@ class Benchmark(Generic[SavedResults]):
     results: Mapping[ModelId, SavedResults]
     notes: tuple[Note, ...] = ()
     """Notes about the folder and its truth. Those about a model are with its results."""
+    left_out: tuple[str, ...] = ()
+    """The items whose truth is invalid."""
+
+    @property
+    @abstractmethod
+    def adjustable_settings(self) -> tuple[str, ...]:
+        """The names of the kind's own settings that can change a score of this benchmark."""
+
+    @abstractmethod
+    def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
+        """The truth and the models' answers, without the names of the files that they came from."""
+
+    @abstractmethod
+    def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
+        """The same truth and answers, with numbered items and with the models under their aliases."""
+
+    def unknown_types(self, model: ModelId) -> list[str]:
+        """The types of a model that a label map could rename to the truth's."""
+        return []
+
+    @property
+    def source_urls(self) -> list[str]:
+        """Where the items' files can be downloaded."""
+        return []
+
+    def require(self, kind: type[OneKind], purpose: str) -> OneKind:
+        """This benchmark, for work that only one kind supports. `purpose` names that work in the error."""
+        if isinstance(self, kind):
+            return self
+        raise InputError(
+            f"{purpose} is for {kind.kind}, and this is a benchmark of {self.kind}.", self.folder
+        )
 
     @property
     def name(self) -> str:

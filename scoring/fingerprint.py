@@ -7,22 +7,11 @@ from dataclasses import fields, is_dataclass
 import numpy as np
 
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.splitting.records import SplitBenchmark
 
 
 def fingerprint(scores: AnyScores) -> str:
-    benchmark = scores.benchmark
-    if isinstance(benchmark, SplitBenchmark):
-        truth: object = [(d.name, d.page_count, d.truth, sorted(d.ignored)) for d in benchmark.documents]
-        results: object = {model: benchmark.results[model].predictions for model in scores.models}
-    else:
-        catalogue = benchmark.catalogue
-        labels = {"ids": catalogue.ids, "classes": catalogue.classes, "labels": catalogue.labels}
-        truth = labels | {"partitions": benchmark.partitions, "judgements": benchmark.judgements}
-        saved = {model: benchmark.results[model] for model in scores.models}
-        results = {model: {1: found.predictions, 2: found.retrievals} for model, found in saved.items()}
     hasher = hashlib.sha256()
-    for part in _parts({"truth": truth, "results": results}):
+    for part in _parts(scores.benchmark.content(scores.models)):
         hasher.update(part)
     return hasher.hexdigest()
 

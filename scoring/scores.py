@@ -1,4 +1,4 @@
-"""The scores of some models on a benchmark: what is the same for splitting and for images."""
+"""The scores of some models on a benchmark: what every kind shares, and what each must supply."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -8,10 +8,13 @@ from functools import cached_property
 from statistics import median
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from pagelens.scoring.benchmark import Benchmark, ModelId, Results
+import numpy as np
+
+from pagelens.scoring.benchmark import Benchmark, Cost, ModelId, Results
+from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.metric import AnyMetric, Tally
-from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.settings import Settings
 
 if TYPE_CHECKING:
@@ -71,13 +74,78 @@ class Scores(ABC):
     @abstractmethod
     def _json_details(self, model: ModelId) -> Row: ...
 
+    @abstractmethod
+    def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
+        """A model's score for each type or class of the truth."""
+
+    @abstractmethod
+    def changing_items(self, partition: str) -> Ints:
+        """The scored items whose answer differs between the models, even where their score does not."""
+
+    @abstractmethod
+    def _sizes(self) -> list[str]:
+        """Phrases that count the benchmark, such as "12 documents"."""
+
+    @abstractmethod
+    def _rules(self) -> list[str]:
+        """Sentences that state the kind's own settings."""
+
+    def cost(self, model: ModelId) -> Cost:
+        """Seconds and credits for one item, on average over those where they are known."""
+        return Cost()
+
+    def extent(self) -> str:
+        """How much is scored, as in "12 documents, 468 pages, 8 types"."""
+        synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
+        return ", ".join([*self._sizes(), *synthetic])
+
+    def method(self, *, medians: bool = True) -> str:
+        """The settings behind the figures. Without `medians`, the figures are those of one partition."""
+        sentences = self._rules()
+        if medians and len(self.partitions) > 1:
+            sentences.insert(0, f"Each score is the median of {len(self.partitions)} partitions.")
+        if self.settings.common and len(self.models) > 1:
+            sentences.append(self._common_items())
+        return " ".join(sentences)
+
+    def _common_items(self) -> str:
+        metric = self.ranking_metric
+        tallies = [self.tally(m, metric, name) for m in self.ranked()[:1] for name in self.partitions]
+        count = len({item for tally in tallies if tally for item in tally.items.tolist()})
+        who = "both models" if len(self.models) == 2 else f"all {len(self.models)} chosen models"
+        return f"The scores count only the {counted(count, *self.item_noun(metric))} that {who} answered."
+
+    def item_values(
+        self, metric: AnyMetric, models: Sequence[ModelId], partition: str
+    ) -> tuple[Ints, Floats]:
+        """The scored items, and a row for each with a column for each model. NaN stands for no score."""
+        tallies = [self.tally(model, metric, partition) for model in models]
+        items = np.unique(np.concatenate([np.zeros(0, dtype=int), *(t.items for t in tallies if t)]))
+        values = np.full((len(items), len(models)), np.nan)
+        for column, tally in enumerate(tallies):
+            if tally:
+                values[np.searchsorted(items, tally.items), column] = tally.per_item
+        return items, values
+
+    def worst_items(
+        self, partition: str = WHOLE, metric: AnyMetric | None = None, models: Sequence[ModelId] | None = None
+    ) -> list[int]:
+        """The scored items by the models' mean score, worst first. By default, on the ranking metric."""
+        metric = metric or self.ranking_metric
+        items, values = self.item_values(metric, self.ranked(metric) if models is None else models, partition)
+        return list(items[np.argsort(metric.sign * np.nansum(values, axis=1), kind="stable")].tolist())
+
+    def on(self, benchmark: Benchmark[Results], models: Sequence[ModelId]) -> Self:
+        """Scores under the same settings, on another benchmark of this kind."""
+        return type(self)(benchmark, models, self.settings)
+
     def with_settings(self, settings: Settings) -> Self:
         return type(self)(self.benchmark, self.models, settings)
 
     @memoised
     def of_models(self, models: tuple[ModelId, ...]) -> Self:
         """The scores of any of the benchmark's models, under the same settings."""
-        return self if set(models) == set(self.models) else type(self)(self.benchmark, models, self.settings)
+        return self if set(models) == set(self.models) else self.on(self.benchmark, models)
 
     def metric(self, key: str) -> AnyMetric:
         """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""
@@ -112,6 +180,18 @@ class Scores(ABC):
             if core in (None, metric.core) and any(self.values(model, metric) for model in self.models)
         ]
 
+    def main_metrics(self, *, further: bool = False) -> list[AnyMetric]:
+        """The ranking metric, then the benchmark's own. The further ones are added on request."""
+        return list(
+            dict.fromkeys(
+                [
+                    self.ranking_metric,
+                    *self.applicable(core=True),
+                    *(self.applicable(core=False) if further else []),
+                ]
+            )
+        )
+
     @cached_property
     def ranking_metric(self) -> AnyMetric:
         if self.settings.metric:
@@ -128,6 +208,11 @@ class Scores(ABC):
     def standings(self) -> list[ModelId]:
         """Every model: the ranked ones, then those without the ranking metric."""
         return list(dict.fromkeys([*self.ranked(), *self.models]))
+
+    @property
+    def first_partition(self) -> str:
+        """Where views of single items open: the first partition in which anything is scored."""
+        return self.partitions[0]
 
     def median_partition(self, model: ModelId | None = None) -> str:
         """Where a model, by default the leader, does typically well. Of two middle partitions, the lower."""

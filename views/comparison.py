@@ -8,15 +8,13 @@ from markupsafe import Markup
 
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.comparison import Comparison, Difference, paired
 from pagelens.views.elements import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
-from pagelens.views.leaderboard import image_page
+from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
 _FINE_STEPS, _COARSE_STEPS, _FEW_ITEMS = 100, 40, 300
@@ -64,15 +62,8 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
 def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Table:
     """B's gain on each type or class, the largest either way first."""
     scores, models = scene.scores, (comparison.a, comparison.b)
-    if isinstance(scores, SplitScores):
-        noun, title = "Type", "F1"
-        of_a, of_b = (
-            {name: row["f1"] for name, row in scores.type_scores(model).items() if row["true"]}
-            for model in models
-        )
-    else:
-        noun, title = "Class", metric.title
-        of_a, of_b = (scores.by_class(model, metric, comparison.partition) for model in models)
+    noun, title = views_of(scene).group_noun, views_of(scene).group_title(metric)
+    of_a, of_b = (scores.group_values(model, metric, scene.partition) for model in models)
     gains = {name: of_b[name] - value for name, value in of_a.items() if name in of_b}
     reach = max(map(abs, gains.values()), default=0)
 
@@ -88,9 +79,13 @@ def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: A
             Cell(None, "", link=link, hint=name, bar=Bar.within((-reach, reach), gain, zero=0, solid=True)),
         ]
 
-    columns = [text_column(noun), *_model_columns(comparison), Column("B − A", "difference", detail="points")]
+    columns = [
+        text_column(noun.capitalize()),
+        *_model_columns(comparison),
+        Column("B − A", "difference", detail="points"),
+    ]
     columns.append(Column("← A better · B better →", numeric=False, only="screen"))
-    return Table(f"{title} by {noun.lower()}", columns, sorted(gains, key=lambda n: -abs(gains[n])), row)
+    return Table(f"{title} by {noun}", columns, sorted(gains, key=lambda n: -abs(gains[n])), row)
 
 
 class ItemScores(NamedTuple):
@@ -131,7 +126,7 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
                 "place": [100 * step / found.steps for step in divmod(point, found.steps + 1)],
                 "size": min(9 + 2.5 * np.log2(count), 26),
                 "title": f"{name}: A {numbers.shown(metric, a)}, B {numbers.shown(metric, b)}",
-                "link": item_link(scene, metric, item) if count == 1 else listing,
+                "link": views_of(scene).item_link(metric, item) if count == 1 else listing,
             }
         )
     return render(
@@ -150,7 +145,7 @@ def item_table(scene: Scene[AnyScores], found: ItemScores, point: int = -1) -> T
 
     def row(index: int) -> list[Cell]:
         item, a, b = int(found.items[index]), float(found.a[index]), float(found.b[index])
-        name = Cell(scene.scores.item_name(item), link=item_link(scene, metric, item))
+        name = Cell(scene.scores.item_name(item), link=views_of(scene).item_link(metric, item))
         return [
             name,
             score_cell(metric, a),
@@ -162,13 +157,6 @@ def item_table(scene: Scene[AnyScores], found: ItemScores, point: int = -1) -> T
     columns = [text_column(noun.capitalize()), Column("A"), Column("B"), Column("B − A", "difference")]
     rows = order[found.points[order] == point] if point >= 0 else order
     return Table(f"Differences by {noun}", columns, rows.tolist(), row)
-
-
-def item_link(scene: Scene[AnyScores], metric: AnyMetric, item: int) -> str:
-    name = scene.scores.item_name(item)
-    if not isinstance(scene.scores, ImageScores):
-        return scene.link("document", doc=name)
-    return scene.link(image_page(metric), image=name)
 
 
 def _model_columns(comparison: Comparison) -> list[Column]:

@@ -5,12 +5,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.splitting.records import Cost
-from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.comparison import against_leader
 from pagelens.views import sentences
 from pagelens.views.elements import numbers
@@ -26,14 +23,9 @@ from pagelens.views.elements.tables import (
     score_cell,
     text_column,
 )
+from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 from pagelens.views.verdicts import how_sure
-
-
-def shown_metrics(scores: AnyScores, *, further: bool = False) -> list[AnyMetric]:
-    """The ranking metric, then the benchmark's own. The further ones only on request."""
-    own = scores.applicable(core=True) + (scores.applicable(core=False) if further else [])
-    return list(dict.fromkeys([scores.ranking_metric, *own]))
 
 
 def verdict(scene: Scene[AnyScores]) -> Markup:
@@ -67,7 +59,7 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
             value,
             detail=" to ".join(ends),
             style="best" if value is not None and value == best.get(metric) else "",
-            link=pages_behind(scene, model, metric) if value is not None else "",
+            link=views_of(scene).worst_link(model, metric) if value is not None else "",
         )
 
     certainty, costs = _certainty(scene), cost_columns(scores)
@@ -136,7 +128,7 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
 
 def cost_columns(scores: AnyScores) -> Columns:
     """Seconds and credits, where any model has them."""
-    costs = {model: scores.cost(model) for model in scores.models} if isinstance(scores, SplitScores) else {}
+    costs = {model: scores.cost(model) for model in scores.models}
     known = [name for name in Cost._fields if any(getattr(cost, name) is not None for cost in costs.values())]
 
     def cell(amount: float | None) -> Cell:
@@ -146,16 +138,5 @@ def cost_columns(scores: AnyScores) -> Columns:
     return Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])
 
 
-def pages_behind(scene: Scene[AnyScores], model: ModelId, metric: AnyMetric) -> str:
-    """A link to where a model does worst on a metric."""
-    scores = scene.scores
-    if isinstance(scores, SplitScores):
-        tally = scores.tally(model, metric)
-        assert tally is not None
-        worst = tally.items[(metric.sign * tally.per_item).argmin()]
-        return scene.link("document", doc=scores.item_name(int(worst)))
-    return scene.link(image_page(metric), model=str(model))
-
-
-def image_page(metric: AnyMetric) -> str:
-    return "classification#images" if is_classification(metric) else "retrieval"
+def shown_metrics(scores: AnyScores, *, further: bool = False) -> list[AnyMetric]:
+    return scores.main_metrics(further=further)

@@ -5,10 +5,9 @@ from statistics import stdev
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
-from pagelens.scoring.statistics.runs import changing_items
-from pagelens.views.comparison import item_link
 from pagelens.views.elements import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
+from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import in_partition
 
@@ -18,7 +17,7 @@ def run_summary(scene: Scene[AnyScores]) -> str:
     values = _values(runs, metric)
     if len(values) < 2:
         return f"Fewer than two of the runs have a score for “{metric.title}”."
-    changing = counted(len(changing_items(runs, scene.partition)), *runs.item_noun(metric))
+    changing = counted(len(runs.changing_items(scene.partition)), *runs.item_noun(metric))
     low, high = (numbers.shown(metric, end(values)) for end in (min, max))
     return (
         f"Over {len(values)} runs, “{metric.title}” goes from {low} to {high}. "
@@ -51,11 +50,11 @@ def changing_table(scene: Scene[AnyScores]) -> Table:
         return float(max(values, default=0) - min(values, default=0))
 
     def row(item: int) -> list[Cell]:
-        name = Cell(runs.item_name(item), link=item_link(scene, metric, item))
+        name = Cell(runs.item_name(item), link=views_of(scene).item_link(metric, item))
         return [name, *(score_cell(metric, run.get(item)) for run in by_run)]
 
     columns = [text_column(runs.item_noun(metric)[0].capitalize()), *_run_columns(runs)]
-    items = sorted(changing_items(runs, scene.partition).tolist(), key=spread, reverse=True)
+    items = sorted(runs.changing_items(scene.partition).tolist(), key=spread, reverse=True)
     return Table("Changes from run to run", columns, items, row)
 
 

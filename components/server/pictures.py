@@ -11,10 +11,9 @@ import streamlit as st
 
 from pagelens.components.server.launch import launch
 from pagelens.media.pictures import LARGE, MEDIUM, Renderer
-from pagelens.media.sources import PictureError, Source, image_source, pdf_source
+from pagelens.media.sources import PictureError, Source, item_source, pdf_source
 from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.splitting.records import Document, SplitBenchmark
+from pagelens.scoring.splitting.records import Document
 from pagelens.views.scene import Thumbnail
 
 _OFFERS_KEPT = 100_000
@@ -33,7 +32,7 @@ _offers: OrderedDict[str, Offer] = OrderedDict()
 def route(path: str) -> str:
     """Streamlit does not put custom routes under `server.baseUrlPath` by itself."""
     base = str(st.get_option("server.baseUrlPath")).strip("/")
-    return f"{'/' * bool(base)}{base}/_pagelens/{path}"
+    return f"/{base}/_pagelens/{path}" if base else f"/_pagelens/{path}"
 
 
 @functools.cache
@@ -53,20 +52,17 @@ class RoutedPictures:
         return pdf_source(self.benchmark.folder, document, confined=self.confined)
 
     def of_document(self, position: int, pages: range) -> dict[str, Any]:
-        assert isinstance(self.benchmark, SplitBenchmark)
-        document = self.benchmark.documents[position]
         try:
-            return {"route": _offer(Offer(self.source_of(document), range(1, document.page_count + 1)))}
+            return {"route": _offer(Offer(*item_source(self.benchmark, position, confined=self.confined)))}
         except PictureError as error:
             return {"why": str(error)}
 
     def of_image(self, image: int) -> Thumbnail:
-        assert isinstance(self.benchmark, ImageBenchmark)
         try:
-            source, page = image_source(self.benchmark, image, confined=self.confined)
+            offer = Offer(*item_source(self.benchmark, image, confined=self.confined))
         except PictureError as error:
             return Thumbnail(why=str(error))
-        address = f"{_offer(Offer(source, range(page, page + 1)))}/{page}"
+        address = f"{_offer(offer)}/{offer.pages[0]}"
         return Thumbnail(f"{address}/{MEDIUM}", f"{address}/{LARGE}")
 
 

@@ -24,7 +24,7 @@ class Suspect(NamedTuple):
 def disagreements(
     scores: ImageScores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str
 ) -> dict[Change, Ints]:
-    """Images by which of two models is right, the plainest first. A query is right if its first result is."""
+    """Images by which of two models is right, clearest first. A query is right if its top result is."""
     keys = ("accuracy", "accuracy") if is_classification(metric) else ("nearest_neighbour_accuracy", "map")
     verdicts, grades = (paired(scores, a, b, scores.metric(key), partition) for key in keys)
     assert verdicts and grades
@@ -49,7 +49,7 @@ def failed_by_all(scores: ImageScores, partition: str) -> Ints:
 
 
 def voters(scores: ImageScores) -> list[ModelId]:
-    """The models that have a say on labels: the classifiers if there are two, or else the retrievers too."""
+    """The models that vote on labels: the classifiers if there are two, or else the retrievers too."""
     if len(scores.classifiers) > 1 or not scores.benchmark.catalogue.classes:
         return scores.classifiers
     return [model for model in scores.models if model in scores.classifiers or model in scores.retrievers]
@@ -82,3 +82,22 @@ def suspects(scores: ImageScores, partition: str) -> list[Suspect]:
         Suspect(image, catalogue.classes[said[image]], float(confidence[image]))
         for image in images[np.argsort(-confidence[images], kind="stable")].tolist()
     ]
+
+
+def chosen_images(scores: ImageScores, model: ModelId, partition: str, true: str, predicted: str) -> Ints:
+    """The test images of a true and a predicted class, or else the misclassified ones.
+
+    Mistakes come first, and then the more confident predictions.
+    """
+    answers = scores.classification(model, partition)
+    codes = {name: code for code, name in enumerate(answers.classes)}
+    chosen = np.ones(len(answers.images), dtype=bool) if true or predicted else ~answers.right
+    for name, side in ((true, answers.true), (predicted, answers.predicted)):
+        if name:
+            chosen &= side == codes.get(name, NOTHING)
+    order = np.lexsort((-np.nan_to_num(answers.confidence, nan=-np.inf), answers.right))
+    return answers.images[order[chosen[order]]]
+
+
+def has_confidences(scores: ImageScores, model: ModelId, partition: str) -> bool:
+    return bool(np.isfinite(scores.classification(model, partition).confidence).any())

@@ -1,13 +1,13 @@
 """The records of an image benchmark. An image is its position in the catalogue."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, TypeVar
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 
-from pagelens.scoring.benchmark import Benchmark, Kind, Results
+from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
 
 NOTHING = -1
@@ -148,3 +148,37 @@ class ImageBenchmark(Benchmark[ImageResults]):
     catalogue: Catalogue
     partitions: Mapping[str, Partition] = field(default_factory=dict)
     judgements: Judgements | None = None
+
+    @property
+    def adjustable_settings(self) -> tuple[str, ...]:
+        saved = [found for results in self.results.values() for found in results.retrievals.values()]
+        if any(isinstance(found, Embeddings) for found in saved):
+            return ("k", "ap", "pca", "normalise")
+        return ("k", "ap") if saved else ()
+
+    def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
+        catalogue = self.catalogue
+        labels = {"ids": catalogue.ids, "classes": catalogue.classes, "labels": catalogue.labels}
+        saved = {model: self.results[model] for model in models}
+        return {
+            "truth": labels | {"partitions": self.partitions, "judgements": self.judgements},
+            "results": {model: {1: found.predictions, 2: found.retrievals} for model, found in saved.items()},
+        }
+
+    def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
+        ids = [f"Image {position + 1}" for position in range(len(self.catalogue))]
+        return replace(
+            self,
+            catalogue=replace(self.catalogue, ids=ids, paths=()),
+            results={
+                aliases[model]: ImageResults(
+                    source="",
+                    predictions=saved.predictions,
+                    retrievals={
+                        partition: replace(found, unknown_ids=["Unknown image"] * len(found.unknown_ids))
+                        for partition, found in saved.retrievals.items()
+                    },
+                )
+                for model, saved in self.results.items()
+            },
+        )

@@ -13,12 +13,13 @@ from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.classification import Classification, classify
 from pagelens.scoring.images.metrics import CLASSIFICATION, METRICS, TopK
-from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
 from pagelens.scoring.images.search import search
 from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.notes import counted
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.settings import AP_DENOMINATORS, Settings
 from pagelens.scoring.statistics.groups import group_scores
 
 if TYPE_CHECKING:
@@ -121,6 +122,52 @@ class ImageScores(Scores):
         return {
             catalogue.classes[code]: float(means[code + 1]) for code in np.flatnonzero(sizes[1:]).tolist()
         }
+
+    def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
+        return self.by_class(model, metric, partition)
+
+    @property
+    def first_partition(self) -> str:
+        if not self.settings.common:
+            return self.partitions[0]
+        metric, leader = self.ranking_metric, self.ranked()[:1]
+        return next((name for model in leader for name in self.values(model, metric)), self.partitions[0])
+
+    @memoised
+    def changing_items(self, partition: str) -> Ints:
+        items, _ = self.item_values(self.ranking_metric, self.ranked(), partition)
+        if not len(items):
+            return items
+        answers = np.array([self._answers(model, partition, items) for model in self.ranked()])
+        return np.extract((answers != answers[0]).any(axis=(0, 2)), items)
+
+    def _answers(self, model: ModelId, partition: str, items: Ints) -> Ints:
+        """A row for each item: its predicted class, or its top K."""
+        if is_classification(self.ranking_metric):
+            answers = self.classification(model, partition)
+            answered, given = answers.images, answers.predicted[:, None]
+        else:
+            retrieval = self.retrieval(model, partition)
+            answered, given = retrieval.queries, retrieval.results
+        rows = np.full((len(items), given.shape[1]), NOTHING)
+        rows[np.isin(items, answered)] = given[np.isin(answered, items)]
+        return rows
+
+    def _sizes(self) -> list[str]:
+        catalogue, judgements, sizes = self.benchmark.catalogue, self.benchmark.judgements, []
+        if catalogue.classes:
+            sizes += [counted(len(catalogue), "image"), counted(len(catalogue.classes), "class", "classes")]
+        if judgements:
+            sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
+        if len(self.partitions) > 1:
+            sizes.append(counted(len(self.partitions), "partition"))
+        return sizes
+
+    def _rules(self) -> list[str]:
+        divisor = AP_DENOMINATORS[self.settings.ap].replace("K", str(self.settings.k))
+        return (
+            [f"Average precision is divided by {divisor} (“{self.settings.ap}”)."] if self.retrievers else []
+        )
 
     def class_medians(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
         found = [self.by_class(model, metric, partition) for partition in self.partitions]

@@ -1,8 +1,6 @@
 """The places behind a count: the pages to look at for a kind of error, a confusion or a disagreement."""
 
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.splitting.alignment import Matches, truth_layout, type_codes
-from pagelens.scoring.splitting.errors import Outcome, outcomes
+from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
 from pagelens.scoring.splitting.layout import Layout, PageAxis
 from pagelens.scoring.splitting.records import Segment
 from pagelens.scoring.splitting.scores import SplitScores
@@ -45,8 +43,37 @@ def error_counts(scores: SplitScores, model: ModelId) -> list[Counter[tuple[str 
     return [count(alignment.truth, found.true), count(alignment.predicted, found.predicted)]
 
 
+def segment_counts(scores: SplitScores, model: ModelId) -> dict[Outcome, tuple[int, int]]:
+    """How many true and how many predicted segments have each outcome."""
+    true, predicted = (
+        {kind: sum(count for (_, found), count in side.items() if found is kind) for kind in Outcome}
+        for side in error_counts(scores, model)
+    )
+    return {kind: (true[kind], predicted[kind]) for kind in Outcome}
+
+
+def count_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str = "") -> int:
+    """How many cases `cases_of_kind` lists."""
+    return sum(map(len, _errors_of_kind(scores, model, kind, type_name)))
+
+
+def kinds_by_count(scores: SplitScores, model: ModelId) -> dict[Outcome, int]:
+    """How many errors there are of each kind, the commonest kind first."""
+    return dict(Counter({kind: count_of_kind(scores, model, kind) for kind in ERROR_KINDS}).most_common())
+
+
 def cases_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str = "") -> list[Case]:
-    """One case for each error: the several segments of a merge or a cut are not repeated."""
+    """One case for each error. An error that spans several segments is listed once."""
+    alignment, (true, predicted) = (
+        scores.matches(model).alignment,
+        _errors_of_kind(scores, model, kind, type_name),
+    )
+    return _in_order(_cases(alignment.truth, true, True) + _cases(alignment.predicted, predicted, False))
+
+
+@memoised
+def _errors_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str) -> tuple[Ints, Ints]:
+    """The true and the predicted segments that each stand for one error."""
     alignment, found = scores.matches(model).alignment, outcomes(scores.matches(model))
 
     def chosen(layout: Layout, kinds: Ints) -> Mask:
@@ -58,10 +85,7 @@ def cases_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name:
     listed = np.flatnonzero(true)
     if kind is Outcome.MERGED:
         listed = listed[np.unique(found.true_partner[listed], return_index=True)[1]]
-    cases = _cases(alignment.truth, listed, True) + _cases(
-        alignment.predicted, np.flatnonzero(predicted), False
-    )
-    return _in_order(cases)
+    return listed, np.flatnonzero(predicted)
 
 
 @memoised
@@ -83,41 +107,23 @@ def disagreements(scores: SplitScores, a: ModelId, b: ModelId) -> dict[Change, l
     }
 
 
-def first_differing_page(scores: SplitScores, case: Case, models: Iterable[ModelId]) -> int:
-    """The first page in or just after a segment that starts one on only one side, or else its first page."""
-    truth, pages = truth_layout(scores.benchmark), case.segment.pages
-
-    def starts(layout: Layout) -> set[int]:
-        return {segment.pages[0] for segment in layout.segments[layout.segments_of(case.document)]}
-
-    odd = [starts(truth) ^ starts(scores.matches(model).alignment.predicted) for model in models]
-    return _first_within(sorted(set().union(*odd)), pages)
-
-
-def error_pages(scores: SplitScores, model: ModelId, document: int) -> list[int]:
-    """The telling page of every segment of a document that is not on both sides, ascending."""
-    alignment = scores.matches(model).alignment
-    true, predicted = (
-        {
-            (segment.type if alignment.typed else None, segment.pages)
-            for segment in side.segments[side.segments_of(document)]
-        }
-        for side in (alignment.truth, alignment.predicted)
-    )
-    odd_starts = sorted({pages[0] for _, pages in true} ^ {pages[0] for _, pages in predicted})
-    return sorted({_first_within(odd_starts, pages) for _, pages in true ^ predicted})
-
-
-def _first_within(starts: list[int], pages: Sequence[int]) -> int:
-    at = bisect_left(starts, pages[0])
-    return starts[at] if at < len(starts) and starts[at] <= pages[-1] + 1 else pages[0]
-
-
 def page_types(scores: SplitScores, model: ModelId) -> tuple[Ints, Ints, Mask]:
     """By page: its true and its predicted type (-1 for none), and whether it is scored."""
     alignment, axis = scores.matches(model).alignment, scores.matches(model).alignment.axis
     true, predicted = (np.maximum(side.page_type, -1) for side in (alignment.truth, alignment.predicted))
     return true, predicted, axis.counted & scores.in_scope[axis.document]
+
+
+def confused_pages(scores: SplitScores, model: ModelId, true_type: str, predicted_type: str) -> list[Stretch]:
+    """The pages of a true and a predicted type, or else all of the wrong type, longest run first."""
+    true, predicted, chosen = page_types(scores, model)
+    for name, side in ((true_type, true), (predicted_type, predicted)):
+        if name:
+            chosen = chosen & (side == type_codes(scores.benchmark).get(name, -1))
+    if not (true_type and predicted_type):
+        chosen = chosen & (true != predicted)
+    found = stretches(scores.matches(model).alignment.axis, chosen, true, predicted)
+    return sorted(found, key=lambda stretch: -len(stretch.pages))
 
 
 def stretches(axis: PageAxis, chosen: Mask, *labels: Ints) -> list[Stretch]:

@@ -25,11 +25,11 @@ class Outcome(IntEnum):
 
 ERROR_KINDS = {
     Outcome.MERGED: "One predicted segment holds most of two or more true ones.",
-    Outcome.CUT_IN_PIECES: "A true segment is shared out among several predicted ones.",
-    Outcome.BOUNDARY_SHIFTED: "The type is right, but an end is too far off.",
+    Outcome.CUT_IN_PIECES: "A true segment is divided among several predicted ones.",
+    Outcome.BOUNDARY_SHIFTED: "The type is right, but a boundary is too far off.",
     Outcome.WRONG_TYPE: "The pages are right, or mostly so, under another type.",
-    Outcome.MISSED: "No predicted segment stands for a true one.",
-    Outcome.SPURIOUS: "A predicted segment stands for no true one, or repeats another.",
+    Outcome.MISSED: "No predicted segment corresponds to the true one.",
+    Outcome.SPURIOUS: "A predicted segment corresponds to no true one, or repeats another.",
 }
 
 

@@ -1,11 +1,12 @@
 """The records of a splitting benchmark."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Self
 
 from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
+from pagelens.scoring.benchmark import Cost as Cost
 from pagelens.scoring.common.spelling import composed
 
 Confidence = float | str | None
@@ -35,7 +36,7 @@ class Segment(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A packet and its truth."""
+    """One PDF and its true segments."""
 
     name: str
     page_count: int
@@ -47,11 +48,6 @@ class Document:
     pdf_url: str = ""
     ignored: frozenset[int] = frozenset()
     """Pages that the label map dropped. They are shown, and count nowhere."""
-
-
-class Cost(NamedTuple):
-    seconds: float | None = None
-    credits: float | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,19 +62,17 @@ class SplitResults(Results):
 
     @property
     def untyped(self) -> bool:
-        """Whether the model cuts packets without naming the pieces."""
+        """Whether the model finds segments without giving them types."""
         return not self.types and any(self.predictions.values())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SplitBenchmark(Benchmark[SplitResults]):
-    """A benchmark of packets to split."""
+    """A benchmark of documents to split into segments."""
 
     kind: ClassVar[Kind] = "splitting"
 
     documents: tuple[Document, ...]
-    left_out: tuple[str, ...] = ()
-    """Documents whose truth is invalid."""
     label_map: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By model as `label_map.csv` names it: the new name of each type. It has been applied."""
 
@@ -100,6 +94,38 @@ class SplitBenchmark(Benchmark[SplitResults]):
         """The types of a model that neither a typed truth nor the config has."""
         asked_for = {composed(subdocument.name) for subdocument in self.config.subdocuments}
         return sorted(self.results[model].types - self.types - asked_for) if self.types else []
+
+    @property
+    def adjustable_settings(self) -> tuple[str, ...]:
+        return ("iou", "tolerance")
+
+    @property
+    def source_urls(self) -> list[str]:
+        return [document.pdf_url for document in self.documents if document.pdf_url]
+
+    def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
+        return {
+            "truth": [(d.name, d.page_count, d.truth, sorted(d.ignored)) for d in self.documents],
+            "results": {model: self.results[model].predictions for model in models},
+        }
+
+    def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
+        numbered = {name: f"Document {position + 1}" for name, position in self.positions.items()}
+        return replace(
+            self,
+            documents=tuple(
+                Document(numbered[d.name], d.page_count, d.truth, ignored=d.ignored) for d in self.documents
+            ),
+            label_map={},
+            results={
+                aliases[model]: SplitResults(
+                    source="",
+                    predictions={numbered[name]: split for name, split in saved.predictions.items()},
+                    costs={numbered[name]: cost for name, cost in saved.costs.items()},
+                )
+                for model, saved in self.results.items()
+            },
+        )
 
 
 def types_of(splits: Iterable[Iterable[Segment]]) -> frozenset[str]:

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.metric import AnyMetric, Tally
-from pagelens.scoring.notes import Note
+from pagelens.scoring.notes import Note, counted
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.metrics import METRICS
-from pagelens.scoring.splitting.records import Cost, SplitBenchmark
+from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.scoring.statistics.groups import group_scores
 
 if TYPE_CHECKING:
@@ -72,7 +72,6 @@ class SplitScores(Scores):
         return Coverage(len(self.benchmark.results[model].predictions), len(self.benchmark.documents))
 
     def cost(self, model: ModelId) -> Cost:
-        """Seconds and credits for a document, on average over those where they are known."""
         costs = self.benchmark.results[model].costs.values()
         seconds = [cost.seconds for cost in costs if cost.seconds is not None]
         credits = [cost.credits for cost in costs if cost.credits is not None]
@@ -112,6 +111,37 @@ class SplitScores(Scores):
             predicted=predicted.type[self.in_scope[predicted.document]],
             matched=truth.type[scored & matches.found],
         )
+
+    def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
+        """Each type's F1, whatever the metric, since the others are not defined for one type."""
+        return {name: row["f1"] for name, row in self.type_scores(model).items() if row["true"]}
+
+    @memoised
+    def changing_items(self, partition: str = WHOLE) -> Ints:
+        def changes(document: int) -> bool:
+            splits = [
+                self.benchmark.results[m].predictions.get(self.item_name(document)) for m in self.models
+            ]
+            return len({split and frozenset(segment[:2] for segment in split) for split in splits}) > 1
+
+        return np.array([document for document in self.documents if changes(document)], dtype=int)
+
+    def _sizes(self) -> list[str]:
+        benchmark = self.benchmark
+        pages = sum(benchmark.documents[position].page_count for position in self.documents.tolist())
+        sizes = [counted(len(self.documents), "document"), counted(pages, "page")]
+        if benchmark.types:
+            sizes.append(counted(len(benchmark.types), "type"))
+        if benchmark.left_out:
+            sizes.append(f"{len(benchmark.left_out):,} more left out for invalid truth")
+        return sizes
+
+    def _rules(self) -> list[str]:
+        iou, tolerance = self.settings.iou, self.settings.tolerance
+        near = f"are at most {counted(tolerance, 'page')} apart" if tolerance else "are on the same page"
+        return [
+            f"Segments match when {100 * iou:g}% of their pages overlap, and boundaries when they {near}."
+        ]
 
     def per_document(self) -> "pd.DataFrame":
         """A row per model and document, with every metric."""

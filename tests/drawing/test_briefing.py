@@ -19,7 +19,7 @@ TRUTH = dict.fromkeys("defghijk", RIGHT)
 
 def told(folder, **options):
     scores = scoring.score(folder, scoring.Settings(**options))
-    found = steps(Scene(scores, NoPictures(), scores.median_partition()), {})
+    found = steps(Scene(scores, NoPictures(), scores.first_partition), {})
     return {step.title: " ".join([step.lead, *step.more]) for step in found}
 
 
@@ -32,16 +32,24 @@ def told(folder, **options):
         (
             {"m": TRUTH, "n": TRUTH | {"d": MERGED}},
             "Who leads",
-            "With 8 packets, the lead over n could be chance",
+            "With 8 documents, the lead over n could be chance",
         ),
         ({"m": TRUTH, "n": dict.fromkeys(TRUTH, MERGED)}, "Who leads", "unlikely to be chance"),
-        ({"m": TRUTH | {"d": MERGED, "e": MERGED}}, "What that means in work", "m, 75 need no correction"),
-        ({"m": dict.fromkeys(TRUTH, MERGED)}, "What that means in work", "all need some correction"),
-        ({"m": dict.fromkeys(TRUTH, UNTYPED)}, "What that means in work", "cut exactly right, but not named"),
+        (
+            {"m": TRUTH | {"d": MERGED, "e": MERGED}},
+            "What that means in practice",
+            "m, 75 need no correction",
+        ),
+        ({"m": dict.fromkeys(TRUTH, MERGED)}, "What that means in practice", "all need some correction"),
+        (
+            {"m": dict.fromkeys(TRUTH, UNTYPED)},
+            "What that means in practice",
+            "split exactly right, but get no types",
+        ),
         (
             {"m": TRUTH | {"d": MERGED}},
             "The worst case",
-            "0 of the 2 sub-documents in this packet. Of the rest: 2 run",
+            "0 of the 2 segments in this document. Of the rest: 2 merged",
         ),
         ({"m": {"d": RIGHT}}, "The worst case", "gave no answer"),
         ({"m": {"d": RIGHT}}, "The limits", "m answered 1 of 8. The rest counts as wrong"),
@@ -71,7 +79,7 @@ def test_a_rate_is_never_rounded_to_all_or_none():
 def assert_reports(folder, metric, common):
     scores = scoring.score(folder, scoring.Settings(metric=metric, common=common))
     for anonymise in (False, True):
-        assert b"The limits" in Report(scores, scores.median_partition(), None, anonymise).html()
+        assert b"The limits" in Report(scores, scores.first_partition, None, anonymise).html()
 
 
 ANSWERS = st.dictionaries(st.sampled_from("de"), st.sampled_from([RIGHT, MERGED, UNTYPED, [], RIGHT * 2]))

@@ -6,7 +6,8 @@ from pytest import approx
 from pagelens import scoring
 from pagelens.scoring import in_memory
 from pagelens.scoring.images import cases as image_cases
-from pagelens.scoring.splitting.cases import cases_of_kind, disagreements, error_counts, first_differing_page
+from pagelens.scoring.splitting.cases import cases_of_kind, disagreements, error_counts, kinds_by_count
+from pagelens.scoring.splitting.error_pages import error_pages, first_differing_page
 from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
 from pagelens.scoring.splitting.suspects import suspects
 
@@ -96,3 +97,26 @@ def test_images_that_models_dispute_all_fail_or_all_doubt(tmp_path):
     }
     assert image_cases.suspects(scores, "all") == [(5, "x", 1.0), (2, "y", 0.7)]
     assert list(image_cases.failed_by_all(scores, "all")) == [0, 2]
+
+
+def test_the_marked_page_is_one_that_only_the_wrong_model_gets_wrong(tmp_path):
+    truth = [("a", 1, 5), ("b", 6, 10), ("c", 11, 12)]
+    # Both start the second segment a page late, which still matches. Only one merges it with the third.
+    close, merging = [("a", 1, 6), ("b", 7, 10), ("c", 11, 12)], [("a", 1, 6), ("b", 7, 12)]
+    scores = scoring.score(split_folder(tmp_path, {"d": truth}, close={"d": close}, merging={"d": merging}))
+    right, wrong = scores.models
+    cases = disagreements(scores, right, wrong)["broke"]
+    assert [first_differing_page(scores, case, [wrong], [right]) for case in cases] == [11, 11]
+
+
+def test_errors_are_counted_and_stepped_through_once_each(tmp_path):
+    truth = [*(("a", page, page) for page in range(1, 6)), ("b", 6, 7), ("c", 8, 9), ("d", 10, 13)]
+    said = [("a", 1, 5), ("x", 6, 7), ("x", 8, 9), ("d", 10, 13)]
+    scores = scoring.score(split_folder(tmp_path, {"d": truth}, m={"d": said}))
+    counts = kinds_by_count(scores, scores.models[0])
+    assert list(counts.items())[:3] == [
+        (Outcome.WRONG_TYPE, 2),
+        (Outcome.MERGED, 1),
+        (Outcome.CUT_IN_PIECES, 0),
+    ]
+    assert error_pages(scores, scores.models, 0) == [2, 3, 4, 5, 6, 8]

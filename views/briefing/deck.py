@@ -6,15 +6,13 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images.scores import is_classification
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views import sentences, verdicts
-from pagelens.views.briefing import images, splitting
 from pagelens.views.briefing.steps import Example, Role, Step
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
+from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
 Choices = Mapping[Role, int]
@@ -22,35 +20,21 @@ Choices = Mapping[Role, int]
 
 _MODELS_SHOWN = 8
 _PLAINLY = {
-    "typed_iou_f1": "It rises with each one found nearly whole, and falls with each one missed or made up.",
-    "boundary_f1": "It rises with each cut at or near a true one, and falls with each cut missed or made up.",
+    "typed_iou_f1": "It rises with each segment found, and falls with each one missed or made up.",
+    "boundary_f1": "It rises with each boundary found, and falls with each one missed or made up.",
     "map": "It is high when right results come first.",
 }
 
 
 def examples(scene: Scene[AnyScores]) -> list[Example]:
-    scores, leader = scene.scores, scene.scores.ranked()[:1]
-    if isinstance(scores, SplitScores):
-        packets = scene.of(scores)
-        found = [
-            splitting.task(packets),
-            *(e for model in leader for e in splitting.examples(packets, model)),
-        ]
-    else:
-        pages = scene.of(scores)
-        found = [images.task(pages), *(e for model in leader for e in images.examples(pages, model))]
-    return [example for example in found if example.candidates]
+    return [example for example in views_of(scene).briefing_examples() if example.candidates]
 
 
 def steps(scene: Scene[AnyScores], choices: Choices) -> list[Step]:
     scores = scene.scores
     shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
     found = [*filter(None, [shown.pop("task", None)]), _who_leads(scene)]
-    for leader in scores.ranked()[:1]:
-        if isinstance(scores, SplitScores):
-            found.append(splitting.in_work(scene.of(scores), leader))
-        else:
-            found.append(images.in_work(scene.of(scores), leader))
+    found += map(views_of(scene).in_practice, scores.ranked()[:1])
     return [*found, *shown.values(), _limits(scene)]
 
 
@@ -78,35 +62,33 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
     unshown = len(scores.models) - len(values)
     small_print = [
         f"About the score: {_PLAINLY[key]}" if (key := metric.key.partition("@")[0]) in _PLAINLY else "",
-        f"Not drawn: {counted(unshown, 'model')} with a worse score or none." * bool(unshown),
+        f"Not drawn: {counted(unshown, 'model')} with a worse score or none." if unshown else "",
     ]
-    sureness = verdicts.how_sure(scores, scene.partition, _noun(scores))
+    sureness = verdicts.how_sure(scores, scene.partition)
     return Step("Who leads", sentences.lead(scores), [sureness], table.html(), " ".join(small_print).strip())
 
 
 def _limits(scene: Scene[AnyScores]) -> Step:
-    scores = scene.scores
-    left_out = len(scores.benchmark.left_out) if isinstance(scores, SplitScores) else 0
-    problems = sum(note.problem for note in scores.notes)
-    tallies = [scores.tally(model, scores.ranking_metric, scene.partition) for model in scores.ranked()[:1]]
-    sizes = [counted(len(t.items), *_noun(scores)) for t in tallies if t]
-    more = [
-        "The data is synthetic. It shows how the models fail, not how they would do on real pages."
-        * scores.benchmark.config.synthetic,
-        *(f"The scores rest on {size}{sentences.in_partition(scores, scene.partition)}." for size in sizes),
-        f"Each headline is the middle of {len(scores.partitions)} different divisions into training and test."
-        * (len(scores.partitions) > 1),
-        f"{counted(left_out, 'packet')} had unusable right answers, and did not count." * bool(left_out),
-        verdicts.unanswered(scores) or "Every model answered everything." * bool(scores.models),
-        verdicts.type_warning(scores),
-        f"The files have {counted(problems, 'problem')}, which may bear on the scores." * bool(problems),
-        "The right answers were taken as given, and may have mistakes of their own.",
-    ]
+    scores, more = scene.scores, []
+    noun = scores.item_noun(scores.ranking_metric)
+    if scores.benchmark.config.synthetic:
+        more.append(
+            "The data is synthetic. It shows how the models fail, not how they would do on real pages."
+        )
+    for leader in scores.ranked()[:1]:
+        if tally := scores.tally(leader, scores.ranking_metric, scene.partition):
+            size = counted(len(tally.items), *noun)
+            more.append(f"The test has {size}{sentences.in_partition(scores, scene.partition)}.")
+    if (partitions := len(scores.partitions)) > 1:
+        more.append(f"Each score is the median of {partitions} different divisions into training and test.")
+    if left_out := len(scores.benchmark.left_out):
+        more.append(f"{counted(left_out, *noun)} had unusable labels, and did not count.")
+    if scores.models:
+        more += [
+            verdicts.unanswered(scores) or "Every model answered everything.",
+            verdicts.type_warning(scores),
+        ]
+    if problems := sum(note.problem for note in scores.notes):
+        more.append(f"The files have {counted(problems, 'problem')}, which may affect the scores.")
+    more.append("The labels were taken as given, and may have mistakes of their own.")
     return Step("The limits", "All this holds only for pages like those that were tested.", more)
-
-
-def _noun(scores: AnyScores) -> tuple[str, str]:
-    """What the ranking metric counts, in the briefing's words."""
-    if isinstance(scores, SplitScores):
-        return "packet", "packets"
-    return ("test page", "test pages") if is_classification(scores.ranking_metric) else ("search", "searches")

@@ -22,7 +22,7 @@ Figure: TypeAlias = go.Figure
 _DASHES = ("dash", "dot", "dashdot", "longdash", "solid")
 _SETTINGS = {
     "iou": ("the overlap for a match", "Overlap for a match (IoU)"),
-    "tolerance": ("how far a cut may be off", "Pages a cut may be off"),
+    "tolerance": ("the boundary tolerance", "Boundary tolerance (pages)"),
     "k": ("K", "Results that count (K)"),
     "pca": ("the length of the vectors", "Vectors reduced to (PCA), in one partition"),
 }
@@ -62,7 +62,9 @@ def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
     """A group of bars for each metric that is a share, and a line for each published figure."""
     metrics = [metric for metric in metrics if metric.unit == "share"]
     titles = [
-        "<br>".join(textwrap.wrap(metric.title, 18) + ["(lower is better)"] * (not metric.higher_is_better))
+        "<br>".join(
+            textwrap.wrap(metric.title, 18) + ([] if metric.higher_is_better else ["(lower is better)"])
+        )
         for metric in metrics
     ]
     traces = []
@@ -139,7 +141,7 @@ def sweep_lines(scores: Scores, sweep: Sweep) -> Figure:
 
 
 def _swept_metric(sweep: Sweep) -> AnyMetric:
-    return replace(sweep.metric, title="Search quality") if sweep.setting == "k" else sweep.metric
+    return replace(sweep.metric, title="mAP@K") if sweep.setting == "k" else sweep.metric
 
 
 def partition_spread(scores: Scores, metric: AnyMetric) -> Figure:

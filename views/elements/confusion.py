@@ -44,7 +44,7 @@ def confusion_matrix(
         return Cell(
             count,
             link=link(*pair),
-            hint=f"{pair[0]} taken for {pair[1]}: {count:,} of {totals[true]:,}",
+            hint=f"{pair[0]} predicted as {pair[1]}: {count:,} of {totals[true]:,}",
             shade=(count / totals[true]) ** 0.6,
             style="right" if true == predicted else "",
         )

@@ -35,6 +35,14 @@ def paragraph(text: str, style: str = "") -> Markup:
     return Markup('<p class="pl-{}">{}</p>').format(style or "plain", text) if text else Markup()
 
 
+def section(title: str, detail: str = "") -> Markup:
+    return render("section", title=title, detail=detail, name="")
+
+
+def subheading(text: str) -> Markup:
+    return Markup("<h3>{}</h3>").format(text)
+
+
 def link(text: str, href: str) -> Markup:
     return Markup('<a href="{}">{}</a>').format(href, text) if href else Markup.escape(text)
 

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.storage import write_atomic
 from pagelens.views.exports.spreadsheet import csv_text
 
@@ -30,6 +29,5 @@ def write_metric_files(scores: AnyScores, folder: Path) -> list[Path]:
 
 
 def _name(benchmark: AnyBenchmark) -> str:
-    documents = benchmark.documents if isinstance(benchmark, SplitBenchmark) else ()
-    clues = [benchmark.config.name, *(document.pdf_url for document in documents)]
+    clues = [benchmark.config.name, *benchmark.source_urls]
     return "politaxsplit" if any("politax" in clue.lower() for clue in clues) else benchmark.folder.name

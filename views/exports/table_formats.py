@@ -67,5 +67,5 @@ def _title(column: Column) -> str:
 
 
 def _texts(row: list[Cell]) -> list[str]:
-    remark = f" ({row[0].detail})" * bool(row[0].detail)
+    remark = f" ({row[0].detail})" if row[0].detail else ""
     return [" ".join(text.split()) for text in (f"{row[0]}{remark}", *map(str, row[1:]))]

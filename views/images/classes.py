@@ -1,15 +1,14 @@
 """A classifier's answers, class by class."""
 
-import numpy as np
-
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.images.records import NOTHING
+from pagelens.scoring.images.cases import chosen_images, has_confidences
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted, quoted
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.confusion import confusion_matrix, pair_counts
-from pagelens.views.elements.numbers import percent
+from pagelens.views.elements.numbers import percent, shown
 from pagelens.views.elements.tables import Cell, Table, group_table
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import in_partition
@@ -49,18 +48,31 @@ def classification_summary(scene: Scene[ImageScores], model: ModelId) -> str:
 
 def images_of(scene: Scene[ImageScores], model: ModelId, true: str, predicted: str) -> tuple[Ints, str]:
     """The test images of a true and a predicted class, or else the mistakes, and a sentence about them."""
-    answers = scene.scores.classification(model, scene.partition)
-    codes = {name: code for code, name in enumerate(answers.classes)}
-    chosen = np.ones(len(answers.images), dtype=bool) if true or predicted else ~answers.right
-    for name, side in ((true, answers.true), (predicted, answers.predicted)):
-        if name:
-            chosen &= side == codes.get(name, NOTHING)
-    order = np.lexsort((-np.nan_to_num(answers.confidence, nan=-np.inf), answers.right))
-    facts = [f"of the class {quoted(true)}"] * bool(true) + [f"taken for {quoted(predicted)}"] * bool(
-        predicted
+    images = chosen_images(scene.scores, model, scene.partition, true, predicted)
+    what = counted(len(images), "image" if true or predicted else "misclassified image")
+    if true:
+        what += f" of the class {quoted(true)}"
+    if predicted:
+        what += f" predicted as {quoted(predicted)}"
+    if has_confidences(scene.scores, model, scene.partition):
+        what += ", the most confident mistakes first"
+    return images, f"{what}. Under each are its true class and the prediction."
+
+
+def figure_and_median(scene: Scene[ImageScores], model: ModelId, metric: AnyMetric, class_name: str) -> str:
+    """A score in the partition that is shown, beside the median that the Overview has for it."""
+    scores, partition = scene.scores, scene.partition
+    if class_name:
+        here = scores.by_class(model, metric, partition).get(class_name)
+        overall, subject = scores.class_medians(model, metric).get(class_name), f" on {quoted(class_name)}"
+    else:
+        here, overall, subject = scores.value_in(model, metric, partition), scores.value(model, metric), ""
+    if overall is None:
+        return ""
+    said = f"{metric.title} of {scores.label(model)}{subject}"
+    if len(scores.partitions) < 2:
+        return f"{said} is {shown(metric, overall)}."
+    return (
+        f"{said} is {'not scored' if here is None else shown(metric, here)} in partition {partition}. "
+        f"The Overview shows the median of all partitions, which is {shown(metric, overall)}."
     )
-    description = (
-        f"{counted(int(chosen.sum()), 'image')} {' '.join(facts) or 'labelled wrongly'}, the most confident "
-        "mistakes first. Under each stand its true class and the prediction."
-    )
-    return answers.images[order[chosen[order]]], description

@@ -26,18 +26,22 @@ def confused_pairs(scene: Scene[ImageScores], model: ModelId) -> Table:
             Cell(None, "", bar=Bar.within((0, most), counts[pair], zero=0, solid=True)),
             share_cell(counts[pair] / int((answers.true == pair[0]).sum())),
             Cell(
-                counts[pair[::-1]], link=images_link(scene, model, predicted, true) * (pair[::-1] in counts)
+                counts[pair[::-1]],
+                link=images_link(scene, model, predicted, true) if pair[::-1] in counts else "",
             ),
         ]
 
-    columns = [text_column("True class"), text_column("Taken for"), Column("Images")]
-    columns += [Column("Against the commonest", numeric=False, only="screen"), Column("Of the true class")]
+    columns = [text_column("True class"), text_column("Predicted as"), Column("Images")]
+    columns += [
+        Column("Beside the commonest pair", numeric=False, only="screen"),
+        Column("Of the true class"),
+    ]
     columns.append(Column("The other way round"))
     return Table("Most confused classes", columns, [pair for pair, _ in counts.most_common()], row)
 
 
 def suspect_table(scene: Scene[ImageScores]) -> Table:
-    catalogue = scene.scores.benchmark.catalogue
+    catalogue, found = scene.scores.benchmark.catalogue, suspects(scene.scores, scene.partition)
 
     def row(suspect: Suspect) -> list[Cell]:
         confidence = None if math.isnan(suspect.confidence) else suspect.confidence
@@ -48,8 +52,10 @@ def suspect_table(scene: Scene[ImageScores]) -> Table:
             Cell(confidence, None if confidence is None else f"{confidence:.2f}"),
         ]
 
-    columns = [*map(text_column, ("Image", "The label says", "Every model says")), Column("Least confidence")]
-    return Table("Suspect labels", columns, suspects(scene.scores, scene.partition), row)
+    columns = [*map(text_column, ("Image", "The label says", "Every model says"))]
+    if not all(math.isnan(suspect.confidence) for suspect in found):
+        columns.append(Column("Lowest confidence"))
+    return Table("Suspect labels", columns, found, lambda suspect: row(suspect)[: len(columns)])
 
 
 def suspect_tile(scene: Scene[ImageScores], suspect: Suspect) -> Tile:

@@ -12,9 +12,9 @@ from pagelens.scoring.anonymous import anonymised
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.fingerprint import fingerprint
 from pagelens.scoring.notes import counted
-from pagelens.views import sentences
 from pagelens.views.briefing.deck import Choices, deck
 from pagelens.views.elements.markup import paragraph, render, script, stylesheet
+from pagelens.views.kinds import views_of
 from pagelens.views.report import sections
 from pagelens.views.report.pictures import InlinePictures
 from pagelens.views.scene import NoPictures, Scene
@@ -48,16 +48,18 @@ class Report:
         scores = scene.scores
         parts = [deck(scene, self.choices, stacked=True)]
         if scores.applicable():
-            parts += [*sections.standings(scene), *sections.top_two(scene), *sections.worst(scene)]
+            parts += [*sections.standings(scene), *sections.top_two(scene), *views_of(scene).worst_items()]
         parts += sections.basis(scores, fingerprint(self.scores), f"pagelens {version('pagelens')}")
         left_out = scene.pictures.left_out if isinstance(scene.pictures, InlinePictures) else 0
         remarks = [
-            "Names of documents and models are replaced." * self.anonymise,
-            "Pictures of the pages are left out." * (self.renderer is None),
+            "Names of documents and models are replaced." if self.anonymise else "",
+            "Pictures of the pages are left out." if self.renderer is None else "",
             f"To keep this file under {limits.REPORT_BYTES // 10**6} MB, it shows fewer pictures: "
-            f"{counted(left_out, 'picture')} left out." * bool(left_out),
+            f"{counted(left_out, 'picture')} left out."
+            if left_out
+            else "",
         ]
-        about = f"{sentences.extent(scores)}. {scores.benchmark.config.description}"
+        about = f"{scores.extent()}. {scores.benchmark.config.description}"
         top = [
             render("heading", title=scores.benchmark.name, detail=about),
             paragraph(" ".join(remarks).strip(), "quiet"),

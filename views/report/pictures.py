@@ -6,11 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from pagelens.media.pictures import MEDIUM, SMALL, Renderer, placeholder
-from pagelens.media.sources import PictureError, Source, image_source, pdf_source
+from pagelens.media.sources import PictureError, Source, item_source
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.views.scene import Thumbnail
 
 NO_ROOM = "Left out to keep the file small."
@@ -26,24 +24,20 @@ class InlinePictures:
         self.used = self.left_out = 0
 
     def of_document(self, position: int, pages: range) -> dict[str, Any]:
-        assert isinstance(self.benchmark, SplitBenchmark)
         try:
-            source = pdf_source(
-                self.benchmark.folder, self.benchmark.documents[position], confined=self.confined
-            )
+            source, _ = item_source(self.benchmark, position, confined=self.confined)
         except PictureError:
-            return {"why": "The PDF was not at hand."}
+            return {"why": "The PDF was not available."}
         width = MEDIUM if len(pages) <= _SHARP_UP_TO_PAGES else SMALL
         found = self._fitted(source, pages[:_MOST_PAGES], width)
         self.left_out += len(pages) - len(found)
         return {"inline": found} | ({"why": NO_ROOM} if len(found) < len(pages) else {})
 
     def of_image(self, image: int) -> Thumbnail:
-        assert isinstance(self.benchmark, ImageBenchmark)
         try:
-            source, page = image_source(self.benchmark, image, confined=self.confined)
+            source, (page,) = item_source(self.benchmark, image, confined=self.confined)
         except PictureError:
-            return Thumbnail(why="The image was not at hand.")
+            return Thumbnail(why="The image was not available.")
         found = self._fitted(source, [page], MEDIUM)
         self.left_out += not found
         return Thumbnail(found[page]) if found else Thumbnail(why=NO_ROOM)

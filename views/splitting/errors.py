@@ -1,21 +1,22 @@
 """A splitter's errors by kind and by type, and the pages behind each count."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.cases import (
     Case,
     Stretch,
+    count_of_kind,
     error_counts,
-    first_differing_page,
+    kinds_by_count,
     page_types,
-    stretches,
+    segment_counts,
 )
+from pagelens.scoring.splitting.error_pages import first_differing_page
 from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome
 from pagelens.scoring.splitting.records import page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
@@ -28,27 +29,14 @@ from pagelens.views.splitting.strip import excerpt, legend
 from pagelens.views.splitting.tables import described, type_cell
 
 
-def kind_counts(scores: SplitScores, model: ModelId) -> dict[Outcome, tuple[int, int]]:
-    """The true and the predicted segments of each outcome."""
-    true, predicted = (
-        {kind: sum(count for (_, found), count in side.items() if found is kind) for kind in Outcome}
-        for side in error_counts(scores, model)
-    )
-    return {kind: (true[kind], predicted[kind]) for kind in Outcome}
-
-
-def commonest_kind(scores: SplitScores, model: ModelId) -> Outcome:
-    counts = kind_counts(scores, model)
-    return max(ERROR_KINDS, key=lambda kind: sum(counts[kind]))
-
-
 def reconciliation(scores: SplitScores, model: ModelId) -> str:
     """How the counts of errors give the F1."""
-    counts = kind_counts(scores, model)
+    counts = segment_counts(scores, model)
     matched, (true, predicted) = counts[Outcome.MATCHED][0], map(sum, zip(*counts.values(), strict=True))
     if not true:
         return "No document is scored."
-    untyped = ", on pages alone since it gives no types" * scores.matches(model).alignment.lacks_types
+    lacks_types = scores.matches(model).alignment.lacks_types
+    untyped = ", on pages alone since it gives no types" if lacks_types else ""
     return (
         f"{scores.label(model)} matches {matched:,} of {counted(true, 'true segment')} with {predicted:,} "
         f"predicted{untyped}. That leaves {true - matched:,} true and {predicted - matched:,} predicted ones "
@@ -58,36 +46,43 @@ def reconciliation(scores: SplitScores, model: ModelId) -> str:
 
 
 def kind_table(scene: Scene[SplitScores], model: ModelId) -> Table:
-    counts = kind_counts(scene.scores, model)
-    most = max(sum(counts[kind]) for kind in ERROR_KINDS)
+    errors, segments = kinds_by_count(scene.scores, model), segment_counts(scene.scores, model)
 
     def row(kind: Outcome) -> list[Cell]:
-        link = scene.link("errors#cases", model=str(model), kind=str(kind)) if any(counts[kind]) else ""
+        link = scene.link("errors#cases", model=str(model), kind=str(kind)) if errors[kind] else ""
         return [
             Cell(str(kind).capitalize(), link=link, detail=ERROR_KINDS[kind]),
-            *(Cell(count, link=link if count else "") for count in counts[kind]),
-            Cell(None, "", bar=Bar.within((0, most), sum(counts[kind]), zero=0, solid=True)),
+            Cell(errors[kind], link=link),
+            Cell(None, "", bar=Bar.within((0, max(errors.values())), errors[kind], zero=0, solid=True)),
+            *map(Cell, segments[kind]),
         ]
 
-    columns = [text_column("Kind"), Column("True segments"), Column("Predicted segments")]
-    columns.append(Column("Both together", numeric=False, only="screen"))
-    return Table("Errors by kind", columns, sorted(ERROR_KINDS, key=lambda kind: -sum(counts[kind])), row)
+    columns = [
+        text_column("Kind"),
+        Column("Errors", hint="An error that spans several segments is counted once."),
+        Column("Beside the commonest kind", numeric=False, only="screen"),
+        Column("True segments", detail="involved"),
+        Column("Predicted segments", detail="involved"),
+    ]
+    return Table("Errors by kind", columns, list(errors), row)
 
 
 def kind_by_type_table(scene: Scene[SplitScores], model: ModelId) -> Table:
     true, predicted = error_counts(scene.scores, model)
-    both = true + predicted
-    totals = {name: sum(both[name, kind] for kind in ERROR_KINDS) for name, _ in both if name}
-    most = max((both[name, kind] for name in totals for kind in ERROR_KINDS), default=0)
+    counts, totals = Counter[tuple[str, Outcome]](), Counter[str]()
+    for name, kind in true + predicted:
+        if name and kind in ERROR_KINDS:
+            counts[name, kind] = count_of_kind(scene.scores, model, kind, name)
+            totals[name] += counts[name, kind]
 
     def cell(name: str, kind: Outcome) -> Cell:
-        if not (count := both[name, kind]):
+        if not (count := counts[name, kind]):
             return Cell(0, "·", style="faint")
         return Cell(
             count,
             link=scene.link("errors#cases", model=str(model), kind=str(kind), type=name),
-            hint=f"{true[name, kind]:,} true and {predicted[name, kind]:,} predicted",
-            shade=count / most,
+            hint=f"They involve {true[name, kind]:,} true and {predicted[name, kind]:,} predicted segments.",
+            shade=count / max(counts.values()),
         )
 
     return Table(
@@ -96,7 +91,7 @@ def kind_by_type_table(scene: Scene[SplitScores], model: ModelId) -> Table:
             text_column("Type"),
             *(Column(str(kind).capitalize(), hint=why) for kind, why in ERROR_KINDS.items()),
         ],
-        sorted((name for name in totals if totals[name]), key=lambda name: (-totals[name], name)),
+        sorted(totals, key=lambda name: (-totals[name], name)),
         lambda name: [type_cell(scene.scores, name), *(cell(name, kind) for kind in ERROR_KINDS)],
         "heat",
     )
@@ -113,24 +108,14 @@ def page_confusion(scene: Scene[SplitScores], model: ModelId) -> Table:
     )
 
 
-def confused_pages(scores: SplitScores, model: ModelId, true_type: str, predicted_type: str) -> list[Stretch]:
-    """The pages of a true and a predicted type, or else all of the wrong type. The longest stretch first."""
-    true, predicted, chosen = page_types(scores, model)
-    for name, side in ((true_type, true), (predicted_type, predicted)):
-        if name:
-            chosen = chosen & (side == type_codes(scores.benchmark).get(name, -1))
-    if not (true_type and predicted_type):
-        chosen = chosen & (true != predicted)
-    found = stretches(scores.matches(model).alignment.axis, chosen, true, predicted)
-    return sorted(found, key=lambda stretch: -len(stretch.pages))
-
-
-def case_excerpts(scene: Scene[SplitScores], cases: Sequence[Case], models: Sequence[ModelId]) -> Markup:
-    """Cases that turn on one page, as the two halves of a merge do, share an excerpt."""
-    captions = defaultdict(list)
+def case_excerpts(
+    scene: Scene[SplitScores], cases: Sequence[Case], models: Sequence[ModelId], right: Sequence[ModelId] = ()
+) -> Markup:
+    """`right` are the models that get the cases right. Cases that show on one page share an excerpt."""
+    captions, wrong = defaultdict(list), [model for model in models if model not in right]
     for case in cases:
         caption = f"{'True' if case.is_true else 'Predicted'}: {described(case.segment)}."
-        captions[case.document, first_differing_page(scene.scores, case, models)].append(caption)
+        captions[case.document, first_differing_page(scene.scores, case, wrong, right)].append(caption)
     return _with_legend(
         [
             excerpt(scene, document, models, page, " ".join(said))

@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.splitting.alignment import truth_layout, type_codes
+from pagelens.scoring.splitting.alignment import type_codes
+from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages, wrong_type_pages
 from pagelens.scoring.splitting.errors import Outcome, outcomes
-from pagelens.scoring.splitting.matching import nearest_pairs
 from pagelens.scoring.splitting.records import Segment, runs
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
@@ -25,7 +23,8 @@ def strip(
 ) -> Markup:
     """The whole document, to scroll through. The `main` strip of a page takes the keys and the URL."""
     pages = range(1, scene.scores.benchmark.documents[position].page_count + 1)
-    return render("strip", data=strip_data(scene, position, models, pages), main=main)
+    data = strip_data(scene, position, models, pages)
+    return render("strip", data=data | {"errorPages": error_pages(scene.scores, models, position)}, main=main)
 
 
 def excerpt(
@@ -72,7 +71,10 @@ def strip_data(
         alignment, found = matches.alignment, outcomes(matches)
         own = alignment.predicted.segments_of(position)
         predicted = zip(alignment.predicted.segments[own], found.predicted[own].tolist(), strict=True)
-        wrong = np.flatnonzero(alignment.wrong_pages[alignment.axis.pages_of(position)] & alignment.typed) + 1
+        boundaries = {
+            kind: [page for page in found_at if page in pages]
+            for kind, found_at in boundary_errors(matches, position)._asdict().items()
+        }
         bands.append(
             {
                 "name": scores.label(model),
@@ -80,11 +82,9 @@ def strip_data(
                 "answered": bool(scores.answered(model)[position]),
                 "segments": [packed(s, outcome, s.confidence) for s, outcome in predicted if touches(s)],
                 "outcomes": found.true[alignment.truth.segments_of(position)][true].tolist(),
-                "wrong": _ends([page for page in wrong.tolist() if page in pages]),
-                "cuts": {
-                    kind: sorted(page for page in cuts if page in pages)
-                    for kind, cuts in cuts_of(scores, model, position).items()
-                },
+                "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in pages]),
+                "boundaries": boundaries,
+                "cuts": {"lacking" if kind == "missed" else kind: at for kind, at in boundaries.items()},
             }
         )
     return {
@@ -98,28 +98,6 @@ def strip_data(
         "outcomes": [str(outcome) for outcome in Outcome],
         "truth": truth,
         "models": bands,
-    }
-
-
-def cuts_of(scores: SplitScores, model: ModelId, position: int) -> dict[str, set[int]]:
-    """The pages before which a cut is lacking, is extra, or is off but within the tolerance."""
-    alignment = scores.matches(model).alignment
-    span = alignment.axis.pages_of(position)
-
-    def here(pages: Ints) -> list[int]:
-        start, stop = np.searchsorted(pages, [span.start, span.stop])
-        return list((pages[start:stop] - span.start + 1).tolist())
-
-    true, predicted = (
-        set(here(truth_layout(scores.benchmark).boundaries)),
-        set(here(alignment.predicted.boundaries)),
-    )
-    matched = list(zip(*map(here, alignment.boundary_matches(scores.settings.tolerance)), strict=True))
-    pairs = nearest_pairs(matched, true, predicted)
-    return {
-        "lacking": true - {pair[0] for pair in pairs},
-        "extra": predicted - {pair[1] for pair in pairs},
-        "near": {pair[1] for pair in pairs if pair[0] != pair[1]},
     }
 
 

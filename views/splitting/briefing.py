@@ -6,7 +6,7 @@ from markupsafe import Markup
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Mask
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.cases import error_pages
+from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.steps import Describe, Example, Step, from_the_middle, in_a_hundred
@@ -15,9 +15,9 @@ from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend
 
 _PLAINLY = {
-    Outcome.MERGED: "run together with a neighbour",
-    Outcome.CUT_IN_PIECES: "cut in pieces",
-    Outcome.BOUNDARY_SHIFTED: "cut in the wrong place",
+    Outcome.MERGED: "merged with a neighbour",
+    Outcome.CUT_IN_PIECES: "split into several",
+    Outcome.BOUNDARY_SHIFTED: "split in the wrong place",
     Outcome.WRONG_TYPE: "taken for something else",
     Outcome.MISSED: "missed",
 }
@@ -29,10 +29,10 @@ def task(scene: Scene[SplitScores]) -> Example:
     def describe(item: int) -> tuple[str, list[str], Markup]:
         document, typed = documents[item], bool(scores.benchmark.types)
         return (
-            "A packet is one PDF that holds several sub-documents. "
-            f"The job is to find where each begins{', and what it is' * typed}.",
+            "A document is one PDF that holds several segments, such as a letter and an invoice. "
+            f"The job is to find where each segment begins{', and what it is' if typed else ''}.",
             [
-                f"This packet has {counted(len(document.truth), 'sub-document')} on "
+                f"This document has {counted(len(document.truth), 'segment')} on "
                 f"{counted(document.page_count, 'page')}. The bands under the pages are the right answer."
             ],
             excerpt(scene, item, [], _busiest_page(scores, item, None)),
@@ -40,27 +40,35 @@ def task(scene: Scene[SplitScores]) -> Example:
 
     items = scores.documents if len(scores.documents) else np.arange(len(documents))
     lengths = np.array([documents[item].page_count for item in items])
-    return Example("task", "the packet of median length", from_the_middle(items, lengths), describe)
+    return Example("task", "the document of median length", from_the_middle(items, lengths), describe)
 
 
-def in_work(scene: Scene[SplitScores], model: ModelId) -> Step:
+def in_practice(scene: Scene[SplitScores], model: ModelId) -> Step:
     scores, name = scene.scores, scene.scores.label(model)
     flawless = _flawless(scores, model)
     share, total = float(flawless.mean()), len(flawless)
-    outcome = "need no correction" if _is_whole_job(scores, model) else "are cut exactly right, but not named"
+    outcome = (
+        "need no correction"
+        if _gives_needed_types(scores, model)
+        else "are split exactly right, but get no types"
+    )
     moves = scores.value(model, scores.metric("page_moves")) or 0.0
     length = np.mean([scores.benchmark.documents[item].page_count for item in scores.documents])
-    more = [
-        f"In this test, it got {int(flawless.sum()):,} of {counted(total, 'packet')} exactly right.",
-        f"To mend the cuts, a person would move {moves:,.1f} of a packet's {length:,.0f} pages, on average."
-        * bool(moves),
-    ]
+    more = [f"In this test, it got {int(flawless.sum()):,} of {counted(total, 'document')} exactly right."]
+    if moves:
+        more.append(
+            f"To correct the boundaries, a person would move "
+            f"{moves:,.1f} of a document's {length:,.0f} pages on average."
+        )
     if (typed := scores.value(model, scores.metric("page_level_accuracy"))) is not None:
         more.append(f"Of 100 pages, {in_a_hundred(typed)} get the right type.")
     rate = f"{in_a_hundred(share)} {outcome}" if share else "all need some correction"
-    lead = f"Of 100 packets split by {name}, {rate}."
+    lead = f"Of 100 documents split by {name}, {rate}."
     return Step(
-        "What that means in work", lead, more, render("hundred", share=share, right="right", wrong="to mend")
+        "What that means in practice",
+        lead,
+        more,
+        render("hundred", share=share, right="right", wrong="to correct"),
     )
 
 
@@ -78,21 +86,21 @@ def examples(scene: Scene[SplitScores], model: ModelId) -> list[Example]:
 
     found = []
     if flawless.any():
-        rule = "of the packets without a mistake, the one of median length"
+        rule = "of the documents without a mistake, the one of median length"
         found.append(
             Example("success", rule, from_the_middle(items[flawless], lengths[flawless]), showing(True))
         )
     elif finds.any():
         better = (finds > 0) & (merit >= np.median(merit[finds > 0]))
-        rule = "every packet has a mistake, so this is the best stretch of the better half's median one"
+        rule = "every document has a mistake, so these are the best pages of a typical good one"
         found.append(Example("success", rule, from_the_middle(items[better], merit[better]), showing(True)))
     if not flawless.all():
         flawed, merit = items[~flawless], merit[~flawless]
-        rule = "of the packets with a mistake, the one with the median score, at its first mistake"
+        rule = "of the documents with a mistake, the one with the median score, at its first mistake"
         found.append(Example("failure", rule, from_the_middle(flawed, merit), showing(False)))
         worst = flawed[np.argsort(merit, kind="stable")].tolist()
         found.append(
-            Example("worst", "the packet with the worst score, at its first mistake", worst, showing(False))
+            Example("worst", "the document with the worst score, at its first mistake", worst, showing(False))
         )
     return found
 
@@ -104,27 +112,28 @@ def _described(
     matches = scores.matches(model)
     fates = outcomes(matches).true[matches.alignment.truth.segments_of(item)]
     found = int((fates == Outcome.MATCHED).sum())
-    lead = f"{name} finds {found:,} of the {counted(len(fates), 'sub-document')} in this packet."
+    lead = f"{name} finds {found:,} of the {counted(len(fates), 'segment')} in this document."
     faults = [
         f"{count:,} {words}" for kind, words in _PLAINLY.items() if (count := int((fates == kind).sum()))
     ]
-    more = [f"Of the rest: {', '.join(faults)}."] * bool(faults)
-    errors = error_pages(scores, model, item)
+    more = [f"Of the rest: {', '.join(faults)}."] if faults else []
+    errors = error_pages(scores, [model], item) or boundary_errors(matches, item).near
     if not scores.answered(model)[item]:
-        lead, more = f"{name} gave no answer for this packet.", []
+        lead, more = f"{name} gave no answer for this document.", []
     elif errors and not faults:
-        more = ["Still, a cut is not on the exact page, or there is a piece too many."]
+        more = ["Still, a boundary is not on the exact page, or there is an extra segment."]
     page = errors[0] if errors and not at_best else _busiest_page(scores, item, model)
     return lead, more, excerpt(scene, item, [model], page) + legend()
 
 
-def _is_whole_job(scores: SplitScores, model: ModelId) -> bool:
+def _gives_needed_types(scores: SplitScores, model: ModelId) -> bool:
     return not scores.matches(model).alignment.lacks_types
 
 
 def _flawless(scores: SplitScores, model: ModelId) -> Mask:
     tally = scores.tally(
-        model, scores.metric("straight_through_rate" if _is_whole_job(scores, model) else "start_page_f1")
+        model,
+        scores.metric("straight_through_rate" if _gives_needed_types(scores, model) else "start_page_f1"),
     )
     assert tally is not None
     return np.asarray(tally.per_item == 1)

@@ -41,7 +41,8 @@ def task(scene: Scene[ImageScores]) -> Example:
         wanted = (
             "the results that were judged relevant" if scores.benchmark.judgements else "others of its kind"
         )
-        jobs = [naming] * bool(scores.classifiers) + [f"to search with one item and find {wanted}"]
+        searching = f"to search with one item and find {wanted}"
+        jobs = [naming, searching] if scores.classifiers else [searching]
         more = f"{scores.label(searcher)} was given the one on the left, and found the others. ✓ is right."
         return f"The job is {', and '.join(jobs)}.", [more], rank_grids(scene, [item], [searcher])
 
@@ -52,7 +53,7 @@ def task(scene: Scene[ImageScores]) -> Example:
     )
 
 
-def in_work(scene: Scene[ImageScores], model: ModelId) -> Step:
+def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
     scores, name, said = scene.scores, scene.scores.label(model), []
     accuracy, first, precision = (
         scores.value(model, scores.metric(key))
@@ -67,7 +68,10 @@ def in_work(scene: Scene[ImageScores], model: ModelId) -> Step:
     if precision is not None and k > 1:
         more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
     return Step(
-        "What that means in work", lead, more, render("hundred", share=share, right="right", wrong="wrong")
+        "What that means in practice",
+        lead,
+        more,
+        render("hundred", share=share, right="right", wrong="wrong"),
     )
 
 

@@ -1,0 +1,99 @@
+"""What differs between kinds of benchmark when they are drawn. `kinds.views_of` gives a scene's own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from markupsafe import Markup
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.statistics.comparison import Change
+from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.elements.tables import Table
+from pagelens.views.scene import KindOfScores, Scene
+
+
+class HeatRows(NamedTuple):
+    """The rows of the heat map: documents, classes or queries."""
+
+    noun: str
+    names: Sequence[str]
+    values: Floats
+    """A row for each name and a column for each model. NaN stands for no score."""
+    link: Callable[[str, ModelId], str]
+
+
+class Disagreements(NamedTuple):
+    """The cases in which two models differ or both fail, and how to draw some of them."""
+
+    rule: str
+    """A sentence that says what counts as right."""
+    cases: Mapping[Change, Sequence[Any]]
+    draw: Callable[[Change, Sequence[Any]], Markup]
+    per_page: int
+    per_report: int
+
+
+class WorkedExample(NamedTuple):
+    drawing: Markup
+    working: str
+    """The arithmetic. It is empty for a metric that has none written."""
+    value: float | None
+
+
+class KindViews(ABC, Generic[KindOfScores]):
+    """The views of one scene that depend on its kind of benchmark."""
+
+    group_noun: ClassVar[str]
+    """What the truth sorts things into: "type" or "class"."""
+
+    def __init__(self, scene: Scene[KindOfScores]) -> None:
+        self.scene, self.scores = scene, scene.scores
+
+    @abstractmethod
+    def item_link(self, metric: AnyMetric, item: int) -> str:
+        """The link to the page that shows one item."""
+
+    @abstractmethod
+    def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
+        """The link to where a model does worst on a metric."""
+
+    @abstractmethod
+    def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows: ...
+
+    @abstractmethod
+    def group_title(self, metric: AnyMetric) -> str:
+        """The name of what `Scores.group_values` gives for a metric."""
+
+    def group_tables(self) -> Mapping[ModelId, Table]:
+        """Each model's scores by group, for the Overview, unless the kind has a page for them."""
+        return {}
+
+    @abstractmethod
+    def grades_items(self, metric: AnyMetric) -> bool:
+        """Whether an item's score can lie between right and wrong, so that a scatter plot shows something."""
+
+    @abstractmethod
+    def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements: ...
+
+    @abstractmethod
+    def worst_items(self) -> Iterator[Markup]:
+        """The report's sections on the worst items."""
+
+    @abstractmethod
+    def briefing_examples(self) -> list[Example]:
+        """The task, and then the leader's typical and worst cases."""
+
+    @abstractmethod
+    def in_practice(self, model: ModelId) -> Step:
+        """The briefing's step on what a model's score means for the people who use it."""
+
+    @abstractmethod
+    def worked_example(self, metric: AnyMetric) -> WorkedExample:
+        """The metric on a small, made-up input, under the scene's settings."""
+
+    def legend(self) -> Markup:
+        """What the marks in the kind's drawings mean, where they need explaining."""
+        return Markup()

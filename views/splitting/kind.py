@@ -1,0 +1,73 @@
+"""How a splitting benchmark is drawn."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from markupsafe import Markup
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.splitting.cases import Case, disagreements
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.comparison import Change
+from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.elements.tables import Table
+from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
+from pagelens.views.splitting import briefing, report, strip, worked_examples
+from pagelens.views.splitting.errors import case_excerpts
+from pagelens.views.splitting.tables import type_table
+
+
+class SplitViews(KindViews[SplitScores]):
+    group_noun = "type"
+
+    def item_link(self, metric: AnyMetric, item: int) -> str:
+        return self.scene.link("document", doc=self.scores.item_name(item))
+
+    def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
+        items, values = self.scores.item_values(metric, [model], WHOLE)
+        return self.item_link(metric, int(items[np.nan_to_num(metric.sign * values, nan=-np.inf).argmin()]))
+
+    def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
+        items, values = self.scores.item_values(metric, models, WHOLE)
+        names = [self.scores.item_name(item) for item in items.tolist()]
+        return HeatRows("document", names, values, lambda name, _: self.scene.link("document", doc=name))
+
+    def group_title(self, metric: AnyMetric) -> str:
+        return "Typed IoU F1"
+
+    def group_tables(self) -> Mapping[ModelId, Table]:
+        typed = filter(self.scores.type_scores, self.scores.standings())
+        return {model: type_table(self.scene, model) for model in typed}
+
+    def grades_items(self, metric: AnyMetric) -> bool:
+        return True
+
+    def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements:
+        cases = {
+            change: [case for case in found if group in ("", case.segment.type)]
+            for change, found in disagreements(self.scores, a, b).items()
+        }
+
+        def draw(change: Change, shown: Sequence[Case]) -> Markup:
+            right = {"fixed": [b], "broke": [a], "both": []}[change]
+            return case_excerpts(self.scene, shown, [a, b], right)
+
+        return Disagreements("A segment is right if it matches a true one.", cases, draw, 5, 3)
+
+    def worst_items(self) -> Iterator[Markup]:
+        return report.worst_documents(self.scene)
+
+    def briefing_examples(self) -> list[Example]:
+        of_leader = [briefing.examples(self.scene, leader) for leader in self.scores.ranked()[:1]]
+        return [briefing.task(self.scene), *next(iter(of_leader), [])]
+
+    def in_practice(self, model: ModelId) -> Step:
+        return briefing.in_practice(self.scene, model)
+
+    def worked_example(self, metric: AnyMetric) -> WorkedExample:
+        return worked_examples.worked_example(metric, self.scores.settings)
+
+    def legend(self) -> Markup:
+        return strip.legend()

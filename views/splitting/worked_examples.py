@@ -1,0 +1,40 @@
+"""Each splitting metric on one small document. A test holds each working to the computed score."""
+
+from pagelens.scoring import in_memory
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.notes import counted
+from pagelens.scoring.settings import Settings
+from pagelens.views.kind import WorkedExample
+from pagelens.views.scene import NoPictures, Scene
+from pagelens.views.splitting.strip import excerpt
+
+_TRUTH = [("Invoice", 1, 5), ("Letter", 6, 7), ("Letter", 8, 9), ("Form", 10, 12)]
+_MERGING = [("Invoice", 1, 4), ("Letter", 5, 9), ("Form", 10, 12)]
+_SPLITTING = [("Invoice", 1, 2), ("Invoice", 3, 5), *_TRUTH[1:]]
+
+_WORKINGS = {
+    "page_level_accuracy": "11 pages of the right type ÷ 12 pages",
+    "typed_iou_f1": "2 × {segment_matches} ÷ (4 true + 3 predicted)",
+    "boundary_f1": "2 × {boundary_matches} ÷ (3 true boundaries + 2 predicted)",
+    "oversegmentation": "(5 predicted − 4 true) ÷ 4 true",
+    "undersegmentation": "1 − (4 true − 3 predicted) ÷ 4 true",
+    "straight_through_rate": "0 flawless documents ÷ 1 document",
+    "page_moves": "12 pages − (4 + 2 + 3) that can stay",
+    "start_page_f1": "2 × 2 exact starts ÷ (4 true + 3 predicted)",
+    "panoptic_quality": "0.9 mean overlap × (4 ÷ 7) recognised",
+    "segmentation_quality": "(0.8 for the invoice + 1 for the form) ÷ 2 matches",
+    "recognition_quality": "2 × 2 matches ÷ (4 true + 3 predicted)",
+}
+
+
+def worked_example(metric: AnyMetric, settings: Settings) -> WorkedExample:
+    prediction = _SPLITTING if metric.key == "oversegmentation" else _MERGING
+    example = in_memory.split_scores(_TRUTH, prediction, None, settings)
+    matches = example.matches(in_memory.MODEL)
+    true_boundaries, _ = matches.alignment.boundary_matches(settings.tolerance)
+    working = _WORKINGS.get(metric.key, "").format(
+        segment_matches=counted(len(matches.pairs), "match", "matches"),
+        boundary_matches=counted(len(true_boundaries), "match", "matches"),
+    )
+    drawing = excerpt(Scene(example, NoPictures()), 0, example.models, None, length=_TRUTH[-1][-1])
+    return WorkedExample(drawing, working, example.value(in_memory.MODEL, metric))
