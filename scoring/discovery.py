@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import overload
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.audit import audited
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.images.folder import read_image_benchmark
-from pagelens.scoring.readers.splitting.folder import holds_splitting, read_split_benchmark
+from pagelens.scoring.readers.splitting.folder import holds_splitting, read_saved_splits
 from pagelens.scoring.settings import Settings
+from pagelens.scoring.splitting.preparation import prepare
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.scoring.splitting.scores import SplitScores
 
@@ -80,9 +82,9 @@ def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBench
             "A benchmark is a folder, and this is none." if folder.exists() else "No such folder.", folder
         )
     if holds_splitting(folder):
-        return read_split_benchmark(folder, only_set, with_results=with_results)
+        return prepare(read_saved_splits(folder, only_set, with_results=with_results))
     if benchmark := read_image_benchmark(folder, only_set, with_results=with_results):
-        return benchmark
+        return audited(benchmark)
     raise InputError(
         "There is no truth in this folder. For splitting it needs inputs/, annotations.jsonl, truth.csv or "
         "truth.json; for images labels.csv, qrels.txt, labels/test.txt or a folder for each class.",

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,11 +10,20 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, mask_of
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
-from pagelens.scoring.notes import Note, examples
+from pagelens.scoring.notes import Note, examples, relative_to
 from pagelens.scoring.scores import WHOLE
 
 
-def audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
+def audited(saved: ImageBenchmark) -> ImageBenchmark:
+    """The step between reading and scoring: add these notes to each model's own. It reads no file."""
+    results = {
+        model: replace(found, notes=relative_to(saved.folder, [*found.notes, *_audit(saved, model)]))
+        for model, found in saved.results.items()
+    }
+    return replace(saved, results=results, saved=saved)
+
+
+def _audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
     """A note for each kind of finding, over all partitions."""
     results = benchmark.results[model]
     findings: dict[str, dict[str, list[str]]] = defaultdict(dict)
@@ -25,7 +35,7 @@ def audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
     for what, by_partition in findings.items():
         names = list(dict.fromkeys(name for found in by_partition.values() for name in found))
         where = f" in {examples(by_partition)}" if len(benchmark.partitions) > 1 else ""
-        # Pools never cover a whole run, so unjudged results are nothing to mend.
+        # Judgements rarely cover every result of a run, so unjudged results are not a problem.
         notes.append(Note(results.source, f"{what}{where}: {examples(names)}.", problem="judged" not in what))
     return notes
 

@@ -1,11 +1,13 @@
 """Renaming and dropping types, so that models with their own names for them can be compared."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pagelens.scoring.benchmark import ModelId, folder_name
 from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.splitting.records import Document, Segment
+from pagelens.scoring.notes import Note, counted, examples
+from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, types_of
+from pagelens.scoring.splitting.saved import SavedSplits
 
 EVERY_MODEL, TRUTH, DROPPED = "", "truth", ""
 
@@ -42,6 +44,47 @@ def without_pages(segments: Sequence[Segment], ignored: frozenset[int]) -> tuple
         return tuple(segments)
     trimmed = (Segment.of(s.type, set(s.pages) - ignored, s.confidence) for s in segments)
     return tuple(segment for segment in trimmed if segment.pages)
+
+
+def map_notes(saved: SavedSplits) -> Iterator[Note]:
+    """Notes on the rows of the label map that probably do not do what their author meant."""
+    label_map, path = saved.label_map, saved.map_file
+    if not label_map:
+        return
+    true_types = types_of(document.truth for document in saved.documents)
+    known = {EVERY_MODEL, TRUTH, *(composed(str(model)) for model in saved.results)}
+    names = {composed(model.name) for model in saved.results}
+    if saved.has_every_set and (
+        unknown := [m for m in label_map if m not in known and folder_name(m) not in names]
+    ):
+        yield Note(
+            path, f"No model is called {examples(unknown)}. The folder has {examples(sorted(names), 8)}."
+        )
+    of_truth = label_map.get(TRUTH, {})
+    if absent := [name for name in of_truth if name not in true_types]:
+        yield Note(
+            path, f"The truth has no type {examples(absent)}. Types are compared exactly.", problem=False
+        )
+    changed = [old for old, new in label_map.get(EVERY_MODEL, {}).items() if old != new]
+    if kept := [name for name in changed if name in true_types and name not in of_truth]:
+        advice = "To map it there too, add a row with the model “truth”."
+        yield Note(path, f"{examples(kept)} is mapped for every model, and not in the truth. {advice}", False)
+
+
+def type_note(benchmark: SplitBenchmark, model: ModelId, map_file: str) -> list[Note]:
+    """A note on the types that only the model uses.
+
+    It is a problem if the model also leaves true types unused: it then probably has other names for them.
+    """
+    results, unknown = benchmark.results[model], benchmark.unknown_types(model)
+    if not unknown:
+        return []
+    message = (
+        f"The truth lacks {counted(len(unknown), 'type')} that this model names: {examples(unknown)}. "
+        f"Such types count as wrong. Map other names for true types in {map_file}: "
+        f"`pagelens check --draft-map FILE` and the app's Overview offer a draft."
+    )
+    return [Note(results.source, message, problem=bool(benchmark.types - results.types))]
 
 
 def _pages(segments: Iterable[Segment]) -> frozenset[int]:

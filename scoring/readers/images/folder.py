@@ -1,10 +1,8 @@
 """A whole image benchmark, from its folder."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.images.audit import audit
 from pagelens.scoring.images.records import Catalogue, ImageBenchmark, Partition
 from pagelens.scoring.notes import Note, relative_to
 from pagelens.scoring.readers.formats.files import children
@@ -20,7 +18,7 @@ from pagelens.scoring.readers.shapes import config_or_note
 
 
 def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bool) -> ImageBenchmark | None:
-    """None if the folder holds no labels in any form."""
+    """The benchmark as it was saved, not yet audited. None if the folder holds no labels in any form."""
     notes: list[Note] = []
     config = config_or_note(folder, notes)
     catalogue, partitions = _labelled(folder, notes)
@@ -40,7 +38,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
                 results[model] = read_image_model(path, ids, partitions, judged=judgements is not None)
             elif path.suffix.lower() != ".md":
                 notes.append(Note(str(path), "Not read: results belong in results/<set>/<model>/."))
-    benchmark = ImageBenchmark(
+    return ImageBenchmark(
         folder=folder,
         config=config,
         results=results,
@@ -49,11 +47,6 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
         partitions=partitions,
         judgements=judgements,
     )
-    audited = {
-        model: replace(saved, notes=relative_to(folder, [*saved.notes, *audit(benchmark, model)]))
-        for model, saved in results.items()
-    }
-    return replace(benchmark, results=audited)
 
 
 def _labelled(folder: Path, notes: list[Note]) -> tuple[Catalogue | None, dict[str, Partition]]:

@@ -1,12 +1,12 @@
-"""The models of a result set, in any of their forms, checked against the documents."""
+"""The models of a result set, in any of their forms, matched to the documents."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from pagelens.scoring.benchmark import ModelId, folder_name
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.benchmark import folder_name
+from pagelens.scoring.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import children, files_under, read_json
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
@@ -15,113 +15,93 @@ from pagelens.scoring.readers.splitting.flags import looks_like_flags, parse_fla
 from pagelens.scoring.readers.splitting.response_files import SavedFile, by_document, one_response
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 from pagelens.scoring.readers.splitting.vendors import recognise
-from pagelens.scoring.splitting.label_map import Renames, renamed, renames_for, without_pages
-from pagelens.scoring.splitting.records import Cost, Document, Segment, SplitResults
-from pagelens.scoring.splitting.tidy import tidy_prediction
+from pagelens.scoring.splitting.records import Document
+from pagelens.scoring.splitting.saved import Answer, SavedAnswers, unusable_answer
 
 SECONDS_FILE = ".seconds.json"
 """In a model's folder: how long each document took, where a run recorded it."""
 
 
 class Truth:
-    """The documents that results are read against."""
+    """The documents that results are matched to."""
 
-    def __init__(
-        self, documents: Sequence[Document], left_out: Sequence[str], label_map: Mapping[str, Renames]
-    ) -> None:
-        self.label_map = label_map
-        self.documents = {document.name: document for document in documents}
+    def __init__(self, documents: Sequence[Document], left_out: Sequence[str]) -> None:
+        self.page_counts = {document.name: document.page_count for document in documents}
         self.names = DocumentNames({d.name: d.file_name for d in documents} | dict.fromkeys(left_out, ""))
 
 
 class _Model:
     """One model's answers, gathered file by file."""
 
-    def __init__(self, model: ModelId, source: Path, truth: Truth) -> None:
-        self.source, self.truth, self.renames = source, truth, renames_for(truth.label_map, model)
-        self.predictions: dict[str, tuple[Segment, ...]] = {}
-        self.costs: dict[str, Cost] = {}
-        self.failed: set[str] = set()
+    def __init__(self, source: Path, truth: Truth) -> None:
+        self.source, self.truth = source, truth
+        self.answers: dict[str, Answer] = {}
         self.formats: dict[str, None] = {}
         self.notes: list[Note] = []
+        self.unmatched: list[Note] = []
 
     def add_responses(self, files: Sequence[SavedFile], folder: Path) -> None:
         seconds = recorded_seconds(folder)
-        remarks: dict[str, list[str]] = defaultdict(list)
         for name, parts in by_document(files, folder, self.truth.names, self.notes).items():
-            if document := self.truth.documents.get(name):
-                path = parts[0].path
-                try:
-                    self._require_unanswered(name, path.name)
-                    self.formats |= {part.response.title: None for part in parts if part.response}
-                    path, response, segments = one_response(name, parts, self.notes)
-                    self._add(document, segments, path)
-                except InputError as error:
-                    self._fail(name, error, path)
-                    continue
-                cost = response.cost()
-                self.costs[name] = cost._replace(seconds=seconds.get(name, cost.seconds))
-                for remark in response.remarks(document.page_count):
-                    remarks[remark].append(name)
-        self.notes += [
-            Note(str(self.source), f"{remark} This concerns {examples(names)}.", problem=False)
-            for remark, names in remarks.items()
-        ]
+            if name not in self.truth.page_counts:
+                continue
+            path, notes = parts[0].path, list[Note]()
+            try:
+                self._require_unanswered(name, path.name)
+                self.formats |= {part.response.title: None for part in parts if part.response}
+                path, response, segments = one_response(name, parts, notes)
+            except InputError as error:
+                self._fail(name, error, path, notes)
+                continue
+            cost = response.cost()
+            cost = cost._replace(seconds=seconds.get(name, cost.seconds))
+            remarks = tuple(response.remarks(self.truth.page_counts[name]))
+            self.answers[name] = Answer(str(path), tuple(segments), tuple(notes), cost, remarks)
 
     def add_drafts(self, drafts: Iterable[Draft], path: Path, form: str) -> None:
         self.formats[form] = None
-        strays: dict[str, list[str]] = defaultdict(list)
+        unmatched: dict[str, list[str]] = defaultdict(list)
         for draft in drafts:
             try:
                 name = the_one(self.truth.names.fitting(draft.name))
             except InputError as error:
-                strays[error.note.message].append(draft.name)
+                unmatched[error.note.message].append(draft.name)
                 continue
-            if document := self.truth.documents.get(name):
+            if name in self.truth.page_counts:
                 try:
                     self._require_unanswered(name, draft.name)
                     if draft.fault:
                         raise draft.fault
-                    self._add(document, draft.completed(document.page_count), path)
+                    self.answers[name] = Answer(
+                        str(path), tuple(draft.completed(self.truth.page_counts[name]))
+                    )
                 except InputError as error:
                     self._fail(name, error, path)
-        self.notes += [Note(str(path), f"Document {examples(names)}: {why}") for why, names in strays.items()]
-
-    def finished(self) -> SplitResults:
-        missing = [
-            name for name in self.truth.documents if name not in self.predictions and name not in self.failed
+        self.unmatched += [
+            Note(str(path), f"Document {examples(names)}: {why}") for why, names in unmatched.items()
         ]
-        if missing:
-            message = (
-                f"No result for {counted(len(missing), 'document')}, scored as empty: {examples(missing)}."
-            )
-            self.notes.append(Note(str(self.source), message))
-        return SplitResults(
+
+    def finished(self) -> SavedAnswers:
+        return SavedAnswers(
             source=str(self.source),
             formats=tuple(self.formats),
             notes=tuple(self.notes),
-            predictions=self.predictions,
-            costs=self.costs,
+            answers=self.answers,
+            unmatched=tuple(self.unmatched),
         )
 
     def _require_unanswered(self, name: str, written: str) -> None:
-        if name in self.predictions or name in self.failed:
+        if name in self.answers:
             raise InputError(f"The model answers twice, once as {quoted(written)}. Keep one answer.")
 
-    def _add(self, document: Document, entries: Sequence[Segment], path: Path) -> None:
-        segments, remarks = tidy_prediction(entries, document)
-        mapped = renamed(segments, self.renames) if self.renames else segments
-        self.predictions[document.name] = without_pages(mapped, document.ignored)
-        self.notes += [Note(str(path), f"Document {quoted(document.name)}: {remark}") for remark in remarks]
-
-    def _fail(self, name: str, error: InputError, path: Path) -> None:
-        self.failed.add(name)
-        self.predictions.pop(name, None)
-        message = f"{error.note.message} Document {quoted(name)} is scored as empty."
-        self.notes.append(Note(error.note.file or str(path), message))
+    def _fail(self, name: str, error: InputError, path: Path, notes: Sequence[Note] = ()) -> None:
+        earlier = self.answers[name].notes if name in self.answers else ()
+        self.answers[name] = Answer(
+            str(path), None, (*earlier, *notes, unusable_answer(name, error, str(path)))
+        )
 
 
-def read_split_set(set_name: str, folder: Path, truth: Truth, notes: list[Note]) -> dict[str, SplitResults]:
+def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, SavedAnswers]:
     """The results of a set by model. Notes that concern no model are added to `notes`."""
     models: dict[str, _Model] = {}
     loose: dict[str, list[SavedFile]] = defaultdict(list)
@@ -129,7 +109,7 @@ def read_split_set(set_name: str, folder: Path, truth: Truth, notes: list[Note])
     def model(name: str, source: Path) -> _Model:
         if name in models:  # `x.csv` beside `x/` is another model, not more of the same
             name = source.name if source.name not in models else f"{name} (2)"
-        return models.setdefault(name, _Model(ModelId(set_name, name), source, truth))
+        return models.setdefault(name, _Model(source, truth))
 
     for path in sorted(children(folder), key=lambda path: not path.is_dir()):
         suffix = path.suffix.lower()
@@ -153,7 +133,7 @@ def read_split_set(set_name: str, folder: Path, truth: Truth, notes: list[Note])
         elif suffix in (".xls", ".ods", ".jsonl", ".zip"):
             notes.append(Note(str(path), "Not read: results are .json files, or a .csv or .xlsx table."))
     for name, files in loose.items():
-        models.setdefault(name, _Model(ModelId(set_name, name), folder, truth)).add_responses(files, folder)
+        models.setdefault(name, _Model(folder, truth)).add_responses(files, folder)
     return {name: gathered.finished() for name, gathered in models.items()}
 
 

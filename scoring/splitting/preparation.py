@@ -1,0 +1,144 @@
+"""The step between reading and scoring: apply the label map, and tidy the predictions. It reads no file."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
+from pagelens.scoring.splitting.label_map import (
+    TRUTH,
+    Renames,
+    map_notes,
+    mapped_truth,
+    renamed,
+    renames_for,
+    type_note,
+    without_pages,
+)
+from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, SplitResults
+from pagelens.scoring.splitting.saved import Answer, SavedSplits, unusable_answer
+from pagelens.scoring.splitting.tidy import tidy_prediction
+
+
+def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> SplitBenchmark:
+    """The benchmark that is scored. It keeps `saved`, so that another can be derived from it.
+
+    To change the truth, pass `replace(previous.saved, documents=...)` and the `previous` benchmark.
+    Only the documents that are not the same objects as before are then prepared again.
+    """
+    if previous and not (previous.saved and previous.saved.label_map == saved.label_map):
+        previous = None
+    mapped = _mapped_documents(saved, previous)
+    documents = {document.name: document for document in mapped if document.truth}
+    if not documents:
+        raise InputError("It drops every segment of the truth.", saved.folder / saved.map_file)
+    before = {document.name: document for document in previous.documents} if previous else {}
+    changed = {
+        name for name in documents.keys() | before.keys() if documents.get(name) is not before.get(name)
+    }
+
+    def results_of(model: ModelId) -> SplitResults:
+        if previous and previous.saved and previous.saved.results.get(model) is saved.results[model]:
+            return _results(saved, model, documents, changed, previous.results[model])
+        return _results(saved, model, documents, saved.results[model].answers, None)
+
+    benchmark = SplitBenchmark(
+        folder=saved.folder,
+        config=saved.config,
+        results={model: results_of(model) for model in saved.results},
+        documents=tuple(documents.values()),
+        left_out=saved.left_out,
+        label_map=saved.label_map,
+        saved=saved,
+    )
+    notes = list(saved.truth_notes)
+    if emptied := [document.name for document in mapped if not document.truth]:
+        message = f"Not scored, since all their segments are dropped: {examples(emptied)}."
+        notes.append(Note(saved.map_file, message, problem=False))
+    notes += [*saved.result_notes, *map_notes(saved)]
+    results = {
+        model: replace(
+            found,
+            notes=relative_to(saved.folder, [*found.notes, *type_note(benchmark, model, saved.map_file)]),
+        )
+        for model, found in benchmark.results.items()
+    }
+    return replace(benchmark, results=results, notes=relative_to(saved.folder, notes))
+
+
+def _mapped_documents(saved: SavedSplits, previous: SplitBenchmark | None) -> list[Document]:
+    if TRUTH not in saved.label_map:
+        return list(saved.documents)
+    done: dict[int, Document] = {}
+    if previous and previous.saved:
+        stated = {document.name: document for document in previous.saved.documents}
+        done = {id(stated[document.name]): document for document in previous.documents}
+    return [
+        done.get(id(document)) or mapped_truth(document, saved.label_map[TRUTH])
+        for document in saved.documents
+    ]
+
+
+def _results(
+    saved: SavedSplits,
+    model: ModelId,
+    documents: Mapping[str, Document],
+    names: Collection[str],
+    previous: SplitResults | None,
+) -> SplitResults:
+    """One model's results. The answers in `names` are prepared, and the others are taken from `previous`."""
+    own, renames = saved.results[model], renames_for(saved.label_map, model)
+    predictions = dict(previous.predictions) if previous else {}
+    document_notes = dict(previous.document_notes) if previous else {}
+    for name in names:
+        segments, notes = None, list[Note]()
+        if name in documents and name in own.answers:
+            segments, notes = _prediction(own.answers[name], documents[name], renames)
+        if segments is None:
+            predictions.pop(name, None)
+        else:
+            predictions[name] = segments
+        if notes:
+            document_notes[name] = tuple(notes)
+        else:
+            document_notes.pop(name, None)
+
+    notes, costs, remarks = list(own.notes), {}, defaultdict(list)
+    for name, answer in own.answers.items():
+        if name in document_notes:
+            notes += document_notes[name]
+        if answer.cost is not None and name in predictions:
+            costs[name] = answer.cost
+            for remark in answer.vendor_remarks:
+                remarks[remark].append(name)
+    for remark, concerned in remarks.items():
+        notes.append(Note(own.source, f"{remark} This concerns {examples(concerned)}.", problem=False))
+    notes += own.unmatched
+    if missing := [name for name in documents if name not in own.answers]:
+        message = f"No result for {counted(len(missing), 'document')}, scored as empty: {examples(missing)}."
+        notes.append(Note(own.source, message))
+    return SplitResults(
+        source=own.source,
+        formats=own.formats,
+        notes=tuple(notes),
+        predictions=predictions,
+        costs=costs,
+        document_notes=document_notes,
+    )
+
+
+def _prediction(
+    answer: Answer, document: Document, renames: Renames
+) -> tuple[tuple[Segment, ...] | None, list[Note]]:
+    """The segments that are scored, or None if the answer is unusable, and the notes on it."""
+    notes = list(answer.notes)
+    if answer.segments is None:
+        return None, notes
+    try:
+        segments, remarks = tidy_prediction(answer.segments, document)
+    except InputError as error:
+        return None, [*notes, unusable_answer(document.name, error, answer.source)]
+    for remark in remarks:
+        notes.append(Note(answer.source, f"Document {quoted(document.name)}: {remark}"))
+    return without_pages(renamed(segments, renames) if renames else segments, document.ignored), notes

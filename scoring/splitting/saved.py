@@ -1,0 +1,60 @@
+"""A splitting benchmark as its files state it: nothing is tidied, and no type is renamed or dropped."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from pagelens.scoring.benchmark import ModelId, Results
+from pagelens.scoring.config import Config
+from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.splitting.records import Cost, Document, Segment
+
+
+class Answer(NamedTuple):
+    """What one model saved for one document."""
+
+    source: str
+    segments: tuple[Segment, ...] | None
+    """None if the answer could not be read."""
+    notes: tuple[Note, ...] = ()
+    """What the reader noticed about this answer."""
+    cost: Cost | None = None
+    vendor_remarks: tuple[str, ...] = ()
+    """Remarks on a vendor's response. Each is reported once for all the documents that it concerns."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SavedAnswers(Results):
+    """One model's answers. Its `notes` are those that concern no single document."""
+
+    answers: Mapping[str, Answer]
+    """By the name of the document."""
+    unmatched: tuple[Note, ...] = ()
+    """Notes on the rows that name no document of the truth."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SavedSplits:
+    """All that was read from a folder. `preparation.prepare` makes the scored benchmark from it."""
+
+    folder: Path
+    config: Config
+    documents: tuple[Document, ...]
+    left_out: tuple[str, ...]
+    """Documents whose truth is invalid."""
+    results: Mapping[ModelId, SavedAnswers]
+    label_map: Mapping[str, Mapping[str, str]]
+    map_file: str
+    """The name of the label map's file, or the name that it would have."""
+    has_every_set: bool
+    """Whether every result set was read."""
+    truth_notes: tuple[Note, ...] = ()
+    result_notes: tuple[Note, ...] = ()
+    """Notes on the files under `results/` that belong to no model."""
+
+
+def unusable_answer(document: str, error: InputError, source: str) -> Note:
+    return Note(
+        error.note.file or source, f"{error.note.message} Document {quoted(document)} is scored as empty."
+    )
