@@ -43,7 +43,7 @@ def write_atomic(path: Path, content: bytes | str) -> None:
 
 
 def digest(*parts: str | bytes | memoryview) -> str:
-    """A name for some content. It detects change; it keeps no secret."""
+    """A short hash of some content, for detecting change. It is not meant for security."""
     hasher = xxhash.xxh3_128()
     for part in parts:
         hasher.update(xxhash.xxh3_128_digest(os.fsencode(part) if isinstance(part, str) else part))
@@ -88,7 +88,7 @@ class DiskCache:
             shutil.rmtree(self.root / shelf)
 
     def entries(self, shelf: Shelf) -> list[tuple[float, int, Path]]:
-        """Last use, size and path of everything on a shelf."""
+        """The time of last use, the size and the path of each entry in one section of the cache."""
         found = []
         for path in (self.root / shelf).glob("*/*"):
             with suppress(OSError):  # another process may be trimming too

@@ -15,7 +15,9 @@ def partition(
     folder: Folder,
     count: Annotated[int, typer.Option(min=1, max=1000, help="How many partitions.")] = 10,
     train: Annotated[int, typer.Option(min=1, help="Training images in each.")] = 800,
-    val: Annotated[int, typer.Option(min=0, help="Validation images in each. The rest are tests.")] = 200,
+    val: Annotated[
+        int, typer.Option(min=0, help="Validation images in each. The rest are test images.")
+    ] = 200,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same partitions.")] = 0,
 ) -> None:
     """Write random partitions of an image benchmark."""

@@ -20,7 +20,7 @@ def report(
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
     results: ResultSet = None,
     no_images: Annotated[
-        bool, typer.Option("--no-images", help="Show no page, as for confidential ones.")
+        bool, typer.Option("--no-images", help="Leave out page images, as for confidential documents.")
     ] = False,
     anonymise: Annotated[
         bool, typer.Option("--anonymise", help="Replace the names of documents and models.")

@@ -128,12 +128,14 @@ def _encode(benchmark: ImageBenchmark, plan: "Plan", earlier: "Run | None", *, d
     for image, why in list(pages.unreadable.items())[:_FAILURES_SHOWN]:
         complain(f"{benchmark.catalogue.ids[image]} was left out: {why}")
     if pages.unreadable:
-        complain(f"{counted(len(pages.unreadable), 'image')} failed. Once mended: {_resume_command(started)}")
+        complain(
+            f"{counted(len(pages.unreadable), 'image')} failed. To retry: {_resume_command(started)}"
+        )
     return len(pages.unreadable)
 
 
 def _place(folder: Path, earlier: "Run | None") -> Path:
-    """The run's folder or, for one that has not started, a place where nothing is."""
+    """The run's folder or, for a run that has not started, a path that does not exist."""
     return earlier.folder if earlier else folder / "results" / ".new"
 
 
@@ -152,7 +154,7 @@ def _running(folder: Path, plan: "Plan", earlier: "Run | None") -> Iterator["Run
         complain(f"Stopped, and nothing is lost. To go on: {_resume_command(started)}")
         raise typer.Exit(INTERRUPTED) from None
     except InputError:
-        complain(f"To go on once this is mended: {_resume_command(started)}")
+        complain(f"To continue after fixing this, run: {_resume_command(started)}")
         raise
     finally:
         signal.signal(signal.SIGTERM, former)

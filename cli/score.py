@@ -54,7 +54,9 @@ def _print_scores(scores: AnyScores, further: bool) -> None:
         say(f"Ranked by {scores.ranking_metric.key}. {sentences.method(scores)}")
         say()
         shown = [m for m in scores.applicable() if further or m.core or m is scores.ranking_metric]
-        header = [metric.key + " (lower is better)" * (not metric.higher_is_better) for metric in shown]
+        header = [
+            metric.key if metric.higher_is_better else f"{metric.key} (lower is better)" for metric in shown
+        ]
         costs = cost_columns(scores)
         rows = [["results", "model", *header, *(column.key for column in costs.columns), "coverage"]]
         for model in scores.standings():

@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_LOG_LINES = 5
 
 
 def printable(text: str) -> str:
-    """One line, in which a name cannot steer the terminal."""
+    """The text on one line and without control characters, which a terminal would act on."""
     return "".join(c if c.isprintable() or c == "\xa0" else c.encode("unicode_escape").decode() for c in text)
 
 
@@ -59,7 +59,7 @@ def figure(value: float | None) -> str:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """A bar for work that lasts, or a line now and then where standard error is a log."""
+    """Show a progress bar for slow work, or an occasional line if standard error is not a terminal."""
     started = logged = time.monotonic()
     bar, tasks = None, {}
 

@@ -33,9 +33,9 @@ def view(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
     allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="A further name that visitors reach it by.")
+        list[str] | None, typer.Option(metavar="NAME", help="Another host name that visitors may use.")
     ] = None,
-    read_only: Annotated[bool, typer.Option("--read-only", help="Take no uploads.")] = False,
+    read_only: Annotated[bool, typer.Option("--read-only", help="Turn uploads off.")] = False,
     no_cache: NoCache = False,
     base_path: Annotated[
         str, typer.Option(metavar="PATH", help="The sub-path that a proxy serves it under.")
@@ -51,8 +51,12 @@ def view(
     launch = Launch(tuple(dict.fromkeys(truth.folder for truth in truths)), settings, read_only, not no_cache)
     names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *(allow_host or [])])
     flags = [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in names)]
-    flags += [f"--server.port={port}"] * bool(port) + ["--server.headless=true"] * no_browser
-    flags += [f"--server.baseUrlPath={base_path.strip('/')}"] * bool(base_path)
+    if port:
+        flags.append(f"--server.port={port}")
+    if no_browser:
+        flags.append("--server.headless=true")
+    if base_path:
+        flags.append(f"--server.baseUrlPath={base_path.strip('/')}")
     # Streamlit's own route for uploads cannot be turned off, only made useless.
     flags += [f"--server.maxUploadSize={1 if read_only else limits.UPLOAD_BYTES // limits.MB}"]
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(PACKAGE / "app.py"), *flags]
@@ -63,7 +67,7 @@ def view(
 
 
 def _check_metric(truths: list[AnyBenchmark], settings: Settings) -> None:
-    """It is enough that one of the benchmarks has it."""
+    """Raise `InputError` unless at least one of the benchmarks has the metric."""
     for truth in truths[1:]:
         with suppress(InputError):
             scoring.score(truth, settings)
@@ -84,7 +88,7 @@ def _check_address(host: str, port: int | None) -> None:
 
 
 def _own_names(host: str) -> list[str]:
-    """What visitors may call a server that listens on an address."""
+    """The host names under which visitors can reach a server that listens on an address."""
     if host not in ("0.0.0.0", "::"):
         return [host]
     names = [host, socket.gethostname()]

@@ -23,7 +23,7 @@ def pack(folder: Path, name: str) -> bytes:
 
 
 def unpack(content: IO[bytes], name: str, folder: Path, room: int = limits.UNPACKED_BYTES) -> Path:
-    """The folder that holds the files, below any that only wrap it. Links become plain files."""
+    """Unpack a zip, and return the folder with its files, skipping wrapper folders. Links become files."""
     try:
         # macOS and `zip` write names in UTF-8 without saying so.
         with zipfile.ZipFile(content, metadata_encoding="utf-8") as archive:

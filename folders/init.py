@@ -67,7 +67,8 @@ def _read_truth(path: Path, choices: TableChoices, notes: list[Note]) -> list[Dr
         raise InputError(f"There is no column {quoted(unknown[0])}. There are {', '.join(SCHEMA.spellings)}.")
     drafts = read_truth_file(path, notes, choices)
     if faults := [draft for draft in drafts if draft.fault]:
-        others = f" {counted(len(faults) - 1, 'more document')} cannot be read either." * (len(faults) > 1)
+        more = len(faults) - 1
+        others = f" {counted(more, 'more document')} cannot be read either." if more else ""
         raise InputError(f"Document {quoted(faults[0].name)}: {faults[0].fault}{others}", path)
     seen: dict[str, str] = {}
     for draft in drafts:
@@ -133,7 +134,7 @@ def _result_files(model: Path, source: Path, choices: TableChoices) -> dict[Path
 
 
 def _with_own_headers(path: Path, choices: TableChoices) -> bytes | None:
-    """The table as a CSV that needs no choices, or None if it needs none as it is."""
+    """The table as a CSV with pagelens's own headers, or None if it can be read as it is."""
     table = read_table(path, SCHEMA, choices)
     with suppress(InputError):
         if not choices.columns or read_table(path, SCHEMA).columns == table.columns:

@@ -14,7 +14,7 @@ _NO_FILE_NAME = re.compile(r"[/\\\x00-\x1f]")
 
 
 def file_stem(name: str, what: str) -> str:
-    """A name as it is, if a file can have it."""
+    """A valid file name for a document: its own name, where that is possible."""
     if (
         not name
         or not is_visible(name)

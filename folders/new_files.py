@@ -14,10 +14,10 @@ Content = Path | bytes
 
 
 def add_files(files: Mapping[Path, Content]) -> list[Path]:
-    """The files that were written. One that is there already, just as it would be written, is left."""
+    """Returns the files that were written. An existing file with the same content is skipped."""
     present = [path for path in files if path.exists() or path.is_symlink()]
     if clashes := [path for path in present if not _holds(path, files[path])]:
-        others = f" So do {counted(len(clashes) - 1, 'other file')}." * (len(clashes) > 1)
+        others = f" So do {counted(len(clashes) - 1, 'other file')}." if len(clashes) > 1 else ""
         raise InputError(
             f"It is there already, with other content.{others} Nothing was written: choose a new folder.",
             clashes[0],

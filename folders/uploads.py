@@ -89,7 +89,7 @@ def _models(given: str, files: Sequence[Dropped], place: Path, scratch: Path) ->
 
 
 def _saved(file: Dropped, folder: Path, scratch: Path) -> Path:
-    """The file in a folder or, for a zip, the folder that it unpacks to."""
+    """Save a dropped file in a folder and return its path. A zip is unpacked, and its folder returned."""
     name = file_stem(base_name(file.name), "file")
     path = folder / name
     if path.exists():

@@ -19,7 +19,7 @@ _MARK_WITHIN_BYTES = 2048
 
 
 class Download:
-    """One URL on its way to a file. `received` and `size` tell the progress."""
+    """The download of one URL. `received` and `size` give its progress."""
 
     def __init__(self, url: str, *, keep: bool) -> None:
         self.url = url
@@ -90,7 +90,7 @@ class Download:
 
 
 def mirrored(url: str) -> str:
-    """`HF_ENDPOINT` stands in for Hugging Face, while a folder keeps the public address."""
+    """The URL to fetch: `HF_ENDPOINT`, if it is set, replaces Hugging Face's address."""
     mirror = os.environ.get("HF_ENDPOINT", "").rstrip("/")
     return mirror + url.removeprefix(HUGGING_FACE) if mirror and url.startswith(f"{HUGGING_FACE}/") else url
 

@@ -1,6 +1,6 @@
-"""Rendering processes. One that crashes or hangs is replaced, and costs only the picture it was making.
+"""A pool of rendering processes. One that crashes or hangs is replaced, and only its picture fails.
 
-`ProcessPoolExecutor` would fail every waiting picture with it, and cannot stop a single worker.
+`ProcessPoolExecutor` would fail every waiting picture too, and cannot stop a single worker.
 """
 
 import os

@@ -11,7 +11,7 @@ from pagelens.media.sources import PictureError
 from pagelens.scoring import limits
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF")
-_TALLEST = 2  # times the width, so that a till roll does not become a picture a mile high
+_TALLEST = 2  # times the width, which limits the picture of a long receipt
 
 Image.MAX_IMAGE_PIXELS = None  # `read_page` holds our own limit, and names it
 
@@ -46,7 +46,7 @@ def _starts_like_pdf(path: Path) -> bool:
 
 @functools.lru_cache(maxsize=4)
 def _open_pdf(path: Path, version: str) -> pymupdf.Document:
-    """`version` keeps a changed file from being taken for the one that is open."""
+    """Open a PDF. `version` is part of the cache key, so that a changed file is opened again."""
     try:
         size = path.stat().st_size
         if size > limits.PDF_BYTES:
@@ -93,7 +93,7 @@ def _scan(path: Path, page: int, width: int) -> Image.Image:
 
 
 def _flattened(picture: Image.Image) -> Image.Image:
-    """Eight bits on white paper. One-bit scans must be grey before they shrink, or thin strokes vanish."""
+    """Convert to 8 bits on white. One-bit scans must be grey before they shrink, or thin lines vanish."""
     if picture.mode.startswith("I;16"):
         return picture.convert("I").point(lambda value: value / 257).convert("L")
     if picture.has_transparency_data:

@@ -23,7 +23,7 @@ def random_roles(count: int, *, train: int, val: int, rng: np.random.Generator) 
 
 
 def write_partitions(benchmark: ImageBenchmark, *, count: int, train: int, val: int, seed: int) -> list[Path]:
-    """Other partitions are never replaced or added to, since saved predictions belong to them."""
+    """Write the partitions. Existing ones are never changed, because saved predictions depend on them."""
     catalogue, rng = benchmark.catalogue, np.random.default_rng(seed)
     ids = [catalogue.ids[image] for image in np.flatnonzero(catalogue.labels >= 0).tolist()]
     folder, files = benchmark.folder / "partitions", {}

@@ -77,7 +77,7 @@ def _download(name: str) -> bytes:
 
 
 def _subdocuments(taxonomy: Path, used: list[str], notes: list[Note]) -> list[dict[str, Any]]:
-    """The taxonomy's types, where it names any that the annotations use, and then the rest of those."""
+    """The taxonomy's types, if the annotations use any of them, followed by the other annotated types."""
     try:
         body = read_json(taxonomy)
     except InputError:
@@ -103,7 +103,7 @@ def _listed_types(listing: object) -> dict[str, Subdocument]:
         ]
     entries = [{"name": e} if isinstance(e, str) else e for e in listing] if isinstance(listing, list) else []
     try:
-        # A packet holds several forms of one type, which Retab would otherwise join.
+        # A document holds several forms of one type, which Retab would otherwise join.
         types = [Subdocument.model_validate({"allow_multiple_instances": True} | entry) for entry in entries]
     except (ValidationError, TypeError):
         return {}

@@ -25,7 +25,7 @@ _RECORD = ".run.json"
 class Model(BaseModel):
     name: str
     options: dict[str, Any] = {}
-    """All else that decides its answers, so that a changed config cannot mix two models in one folder."""
+    """The other options that affect its answers. With them, a resumed run notices a changed config."""
 
 
 class Plan(BaseModel):
@@ -37,7 +37,7 @@ class Plan(BaseModel):
 
 
 def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
-    """From labels to the names of their folders."""
+    """The folder name for each model's label."""
     found: dict[str, Model] = {}
     for label, model in models:
         name = file_stem(folder_name(label).lstrip(".-~"), "model")
@@ -60,7 +60,7 @@ class Run:
                 folder.mkdir(parents=True)
                 break
             except FileExistsError:
-                if not folder.exists():  # it is a folder above that is a file
+                if not folder.exists():  # one of its parents is a file
                     raise
         write_atomic(folder / _RECORD, plan.model_dump_json(indent=1))
         return cls(folder, plan)
@@ -79,7 +79,10 @@ class Run:
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:
-        """Two processes in one run would both pay for a document. The lock ends with its process."""
+        """Lock the run, so that two processes cannot both pay for a document.
+
+        The lock ends with the process.
+        """
         lock = FileLock(self.folder / ".lock")
         try:
             lock.acquire(blocking=False)

@@ -12,7 +12,7 @@ Compose = Callable[[Issuer, Random, int], list[Page]]
 
 
 @dataclass(frozen=True)
-class PacketKind:
+class SegmentKind:
     name: str
     description: str
     compose: Compose
@@ -20,57 +20,57 @@ class PacketKind:
     lengths: tuple[int, ...]
 
 
-PACKET_KINDS = (
-    PacketKind(
+SEGMENT_KINDS = (
+    SegmentKind(
         "Application form",
         "A loan application or questionnaire, with sections completed by the applicant and a declaration.",
         formal.application_form,
         "Lending",
         (2, 2, 3, 4),
     ),
-    PacketKind(
+    SegmentKind(
         "Bank statement",
         "The transactions on an account over a period, with its opening and closing balance.",
         accounts.bank_statement,
         "Bank",
         (1, 2, 3, 3, 4, 5),
     ),
-    PacketKind(
+    SegmentKind(
         "Pay slip",
         "An employee's earnings, deductions and net pay.",
         accounts.pay_slip,
         "Logistics",
         (1,),
     ),
-    PacketKind(
+    SegmentKind(
         "Invoice",
         "A bill for goods, with unit prices, tax and the total due.",
         accounts.invoice,
         "Supplies",
         (1, 1, 1, 2, 3),
     ),
-    PacketKind(
+    SegmentKind(
         "Letter",
         "Correspondence that opens with 'Dear' and closes with 'Yours sincerely' or 'Kind regards'.",
         messages.letter,
         "Advisers",
         (1, 1, 2),
     ),
-    PacketKind(
+    SegmentKind(
         "Contract",
         "A lease or service agreement between two parties, in numbered clauses.",
         formal.contract,
         "Estates",
         (3, 4, 5, 6, 8),
     ),
-    PacketKind(
+    SegmentKind(
         "Insurance policy",
         "A schedule of cover with the premium and the sums insured, followed by conditions.",
         formal.insurance_policy,
         "Mutual",
         (2, 3, 4, 5),
     ),
-    PacketKind(
+    SegmentKind(
         "Valuation report",
         "An appraisal or survey of a property and its market, with comparable sales.",
         formal.report,

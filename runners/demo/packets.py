@@ -6,7 +6,7 @@ from random import Random
 
 from pagelens.runners.demo import RESULTS
 from pagelens.runners.demo.issuer import Issuer, invent_issuer
-from pagelens.runners.demo.kinds import PACKET_KINDS, PacketKind
+from pagelens.runners.demo.kinds import SEGMENT_KINDS, SegmentKind
 from pagelens.runners.demo.page import Page
 from pagelens.runners.demo.pdf import Binder
 from pagelens.runners.demo.scanner import recognise, scan
@@ -25,12 +25,12 @@ _SCAN_DPI = 110
 def write_packets(folder: Path, seed: int, page_counts: Sequence[int] = PAGE_COUNTS) -> None:
     rng = Random(f"issuers {seed}")
     issuers = {
-        kind: [invent_issuer(rng, kind.trade) for _ in range(_ISSUERS_PER_KIND)] for kind in PACKET_KINDS
+        kind: [invent_issuer(rng, kind.trade) for _ in range(_ISSUERS_PER_KIND)] for kind in SEGMENT_KINDS
     }
     _write_config(folder)
     for number, page_count in enumerate(page_counts, 1):
         pdf = folder / "pdfs" / f"loan-file-{number:02}.pdf"
-        _write_packet(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
+        _write_document(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
         _write_results(folder, pdf)
 
 
@@ -44,14 +44,14 @@ def _write_config(folder: Path) -> None:
         "and keep an appendix with the document that it belongs to.",
         "subdocuments": [
             {"name": kind.name, "description": kind.description, "allow_multiple_instances": True}
-            for kind in PACKET_KINDS
+            for kind in SEGMENT_KINDS
         ],
     }
     write_json(folder / "benchmark_config.json", config)
 
 
-def _write_packet(
-    folder: Path, pdf: Path, page_count: int, issuers: Mapping[PacketKind, Sequence[Issuer]], rng: Random
+def _write_document(
+    folder: Path, pdf: Path, page_count: int, issuers: Mapping[SegmentKind, Sequence[Issuer]], rng: Random
 ) -> None:
     binder = Binder()
     scanned_share = rng.choice(_SCANNED_SHARES)
@@ -78,12 +78,12 @@ def _write_packet(
 
 
 def _documents(
-    page_count: int, issuers: Mapping[PacketKind, Sequence[Issuer]], rng: Random
-) -> Iterator[tuple[PacketKind, list[Page]]]:
+    page_count: int, issuers: Mapping[SegmentKind, Sequence[Issuer]], rng: Random
+) -> Iterator[tuple[SegmentKind, list[Page]]]:
     """Every kind comes up before any returns. Short kinds may come in runs, like three months' statements."""
     remaining = page_count
     while True:
-        for kind in rng.sample(PACKET_KINDS, len(PACKET_KINDS)):
+        for kind in rng.sample(SEGMENT_KINDS, len(SEGMENT_KINDS)):
             issuer = rng.choice(issuers[kind])
             in_run = min(kind.lengths) == 1 and rng.random() < _RUN_SHARE
             for _ in range(rng.randint(2, 3) if in_run else 1):
@@ -95,7 +95,7 @@ def _documents(
 
 
 def _write_results(folder: Path, pdf: Path) -> None:
-    taxonomy = {kind.name: kind.description for kind in PACKET_KINDS}
+    taxonomy = {kind.name: kind.description for kind in SEGMENT_KINDS}
     for model, split in SPLITTERS.items():
         result = {
             "file": {"filename": pdf.name, "mime_type": "application/pdf"},

@@ -11,7 +11,7 @@ from pagelens.scoring.images.records import Embeddings, Partition
 from pagelens.scoring.notes import InputError
 
 Candidates = Callable[[], Iterator[Any]]
-"""Unfitted classifiers. The first is the one to take without validation images, or in a tie."""
+"""Unfitted classifiers. The first is the default, used in a tie or without validation images."""
 
 
 def linear() -> Iterator[Any]:
@@ -45,7 +45,9 @@ def predict(
         raise InputError("It needs vectors of training images in two classes, and of a test image.")
     best, best_score = None, -1.0
     for candidate in candidates():
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # validation judges it
+        with warnings.catch_warnings(
+            action="ignore", category=ConvergenceWarning
+        ):  # validation shows a poor fit
             candidate.fit(vectors[train], known[train])
         score = candidate.score(vectors[val], known[val]) if val.any() else 1.0
         if score > best_score:

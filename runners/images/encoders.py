@@ -27,7 +27,7 @@ def encoded(pages: Pages, name: str, region: str = "holistic", side: int | None 
     def extract(pictures: Sequence[Image.Image]) -> Arrays:
         return {"vectors": load_encoder(name).vectors([crop(picture, region) for picture in pictures], side)}
 
-    batches = list(pages.batches(f"{name}, {region}" + f", at {side}" * bool(side), extract))
+    batches = list(pages.batches(f"{name}, {region}, at {side}" if side else f"{name}, {region}", extract))
     images, vectors = (np.concatenate([batch[key] for batch in batches]) for key in ("images", "vectors"))
     return Embeddings(images, vectors)
 
@@ -56,7 +56,7 @@ class Encoder:
         self.model = getattr(model, "vision_model", model).float().to(self.device).eval()
 
     def vectors(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
-        """The page is squeezed into the square, as in the paper, since a crop would cut its header off."""
+        """The page is resized to a square, as in the paper, because a crop would remove its header."""
         import torch
 
         size = (side, side) if side else self._own_size()

@@ -17,7 +17,7 @@ _DONE = ".done"
 
 
 def write_results(folder: Path, method: Method, pages: Pages) -> None:
-    """What an earlier attempt finished from the same images and labels is left as it is."""
+    """Write one model's results. Files that an earlier attempt made from the same input are kept."""
     catalogue, partitions = pages.benchmark.catalogue, pages.benchmark.partitions
     if method.frozen and not _is_done(folder, pages.version):
         _write_embeddings(folder, method.embed(next(iter(partitions), EVERY_PARTITION)), pages)

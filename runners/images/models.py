@@ -107,6 +107,6 @@ def _saved(folder: Path, model: ModelId, partitions: list[str]) -> Method:
 
 
 def _located(encoder: str) -> str:
-    """A folder by its whole path, so that the run resumes from anywhere."""
+    """Make a local model's path absolute, so that the run can be resumed from any folder."""
     path = Path(encoder).expanduser()
     return str(path.resolve()) if path.is_dir() else encoder

@@ -31,7 +31,7 @@ class Pages:
     def __init__(self, benchmark: ImageBenchmark) -> None:
         self.benchmark = benchmark
         self.unreadable: dict[int, str] = {}
-        """Why, for each image that a model needed and did not get."""
+        """For each image that could not be read, the reason."""
         self._files: dict[int, tuple[Source, int]] = {}
         self._missing: dict[int, str] = {}
         for image in np.flatnonzero(self.benchmark.catalogue.labels >= 0).tolist():

@@ -1,4 +1,4 @@
-"""What a run of splitters is to do: one call for each model and document that has no answer yet."""
+"""The plan of a run: one call for each model and document that has no answer yet."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class Call:
 
     @property
     def job_record(self) -> Path:
-        """It is there from just before a request is sent until the job's answer is saved."""
+        """The file that records a job. It exists from just before the request until the answer is saved."""
         return self.result.parent / ".jobs" / self.result.name
 
     @property
@@ -52,7 +52,7 @@ def is_function(model: Model) -> bool:
 
 
 def plan_splitting(benchmark: SplitBenchmark, names: Sequence[str], documents: Sequence[str]) -> Plan:
-    config = read_config(benchmark.folder)  # a broken one must stop a paid run, though it stops no score
+    config = read_config(benchmark.folder)  # a broken config must stop a paid run
     if not names and not config.models:
         raise InputError(
             f"Name a model with --model, or list some under `models` in {CONFIG_FILE}. {_CHOICES}",
@@ -71,7 +71,7 @@ def plan_splitting(benchmark: SplitBenchmark, names: Sequence[str], documents: S
         if is_function(found) and found.name not in names:
             raise InputError(f"A config cannot run code. To run {quoted(found.name)}, name it with --model.")
         if is_paid(found) and label not in config.models and not label.startswith("retab-"):
-            known = f" The config has {examples(config.models, 10)}." * bool(config.models)
+            known = f" The config has {examples(config.models, 10)}." if config.models else ""
             raise InputError(f"There is no model {quoted(label)}. {_CHOICES}{known}")
         if is_paid(found) and not options["subdocuments"]:
             raise InputError(

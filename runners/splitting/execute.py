@@ -18,7 +18,7 @@ from pagelens.scoring.splitting.records import SplitBenchmark
 
 
 class Caller:
-    """Making one checks the key and imports the functions, so that a run fails before it has begun."""
+    """Makes the calls. It first checks the key and imports the functions, so that a run fails early."""
 
     def __init__(self, benchmark: SplitBenchmark, calls: Sequence[Call]) -> None:
         self.benchmark, self.failures = benchmark, 0
@@ -30,7 +30,7 @@ class Caller:
         }
 
     def call(self, calls: Sequence[Call], at_once: int, tell: Callable[[str], None]) -> None:
-        """`tell` hears of each failure. A refused key raises `InputError`."""
+        """Make the calls, and pass each failure to `tell`. A refused API key raises `InputError`."""
         self._list_odd_names({call.result.parent for call in calls})
         done = 0
 
@@ -58,7 +58,7 @@ class Caller:
             pool.shutdown(cancel_futures=True)
 
     def _attempt(self, call: Call) -> str:
-        """Why it failed, or nothing."""
+        """Make one call. Returns the reason if it failed."""
         folder, paid = self.benchmark.folder, is_paid(call.model)
         try:
             if paid and self._api:
@@ -74,7 +74,7 @@ class Caller:
         return ""
 
     def _list_odd_names(self, folders: set[Path]) -> None:
-        """A document whose name no file can have is found through `files.csv`."""
+        """List in `files.csv` the documents whose names are not valid file names."""
         named = [(result_name(document), document.name) for document in self.benchmark.documents]
         if odd := [(file, name) for file, name in named if file != f"{name}.json"]:
             for folder in folders:

@@ -49,7 +49,7 @@ def split_locally(call: Call, splitter: Splitter, benchmark: Path) -> float:
     try:
         answer = splitter(pdf)
         entries = list(answer["output"] if isinstance(answer, Mapping) else answer)
-    except (Exception, SystemExit) as error:  # whatever it raises costs only this document
+    except (Exception, SystemExit) as error:  # only this document fails
         raise CallError(f"{type(error).__name__}: {error}") from error
     seconds, output = time.perf_counter() - started, []
     try:

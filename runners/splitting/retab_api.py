@@ -46,7 +46,7 @@ class RetabApi:
             raise InputError("RETAB_API_KEY has a line break or another character that no key has.")
 
     def document(self, pdf: Path, file_name: str, rest_of_request: Mapping[str, Any]) -> Any:
-        """A local PDF as a request names it: within the request if it fits, and else uploaded."""
+        """The request's reference to a local PDF: inline if it is small enough, otherwise uploaded."""
         size = pdf.stat().st_size
         if size * 4 / 3 + len(json.dumps([rest_of_request, file_name])) + 1024 <= REQUEST_BYTES:
             encoded = base64.b64encode(pdf.read_bytes()).decode()
@@ -129,4 +129,5 @@ def _reason(response: requests.Response) -> str:
         detail = dig(response.json(), "detail")
     request_id = response.headers.get("x-request-id")
     said = f" {dig(detail, 'message') or detail}" if detail else ""
-    return f"status {response.status_code}.{said}" + f" (request {request_id})" * bool(request_id)
+    request = f" (request {request_id})" if request_id else ""
+    return f"status {response.status_code}.{said}{request}"

@@ -37,7 +37,7 @@ def was_cut_off(call: Call) -> bool:
 
 
 def split_with_retab(call: Call, api: RetabApi, benchmark: Path) -> float | None:
-    """Saves the response as it came. Gives the job's seconds, unless part of it ran unwatched."""
+    """Save the response unchanged. Returns the job's duration, or None if it was resumed."""
     try:
         response, seconds = _finished_job(call, api, benchmark)
     except (requests.JSONDecodeError, KeyError, AttributeError) as error:

@@ -1,1 +1,1 @@
-"""Files in, records out."""
+"""Readers turn a benchmark's files into records of what was saved."""

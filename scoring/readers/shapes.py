@@ -20,7 +20,7 @@ def validated(shape: type[Declared], body: Any, path: Path) -> Declared:
         place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"]).lstrip(".")
         given = "" if fault["type"] == "missing" else f" It is {quoted(fault['input'])}."
         problem = fault["msg"].removeprefix("Value error, ").rstrip(".")
-        if not place and fault["type"] == "value_error":  # a verdict on the whole file
+        if not place and fault["type"] == "value_error":  # the error concerns the whole file
             raise InputError(f"{problem}.", path) from error
         raise InputError(f"At {place or 'the top'}: {problem}.{given}", path) from error
 
@@ -31,7 +31,7 @@ def read_config(folder: Path) -> Config:
 
 
 def config_or_note(folder: Path, notes: list[Note]) -> Config:
-    """No score depends on the config, so a broken one stops nothing."""
+    """Read the config. A broken one only gets a note, because no score depends on it."""
     try:
         return read_config(folder)
     except InputError as error:

@@ -93,7 +93,7 @@ def test_reducto_keeps_leftover_pages_and_cuts_categories_at_gaps(tmp_path):
     ]
     results, notes = read(tmp_path, {"d.json": {"result": {"splits": splits}}})
     assert spans(results) == [("a", [1]), ("a", [2]), ("a", [5]), ("b", [3, 4]), ("b", [6])]
-    assert "cut at gaps" in notes
+    assert "split at gaps" in notes
 
 
 def test_shards_that_count_their_own_pages_from_one_are_joined_by_length(tmp_path):

@@ -16,6 +16,7 @@ import typer
 
 from pagelens import scoring
 from pagelens.cli.main import commands
+
 from support.commands import pagelens
 from support.folders import split_folder, table, write
 

@@ -1,4 +1,4 @@
-"""From the pages where documents start to the entries of a result."""
+"""Turning the pages where segments start into the entries of a result."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,7 +13,9 @@ class Entry(TypedDict):
     pages: list[int]
 
 
-def cut(pages: Sequence[Sequence[Line]], starts: Sequence[bool], vocabulary: Vocabulary) -> list[Entry]:
+def entries_from_starts(
+    pages: Sequence[Sequence[Line]], starts: Sequence[bool], vocabulary: Vocabulary
+) -> list[Entry]:
     """One entry from each start to the next, typed by its first page that has any of the taxonomy's words.
 
     An entry without such a page repeats the type before it, so that a typed result is typed throughout.

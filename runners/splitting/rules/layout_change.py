@@ -1,7 +1,7 @@
-"""Starts a document where the head of a page is heavier than the last one's, or its foot looks different.
+"""Starts a segment where a page's header has more ink than the previous page's, or its footer differs.
 
-It needs no text to cut, so it alone splits bare scans. It joins look-alike neighbours, and cuts
-wherever a document changes its look.
+It needs no text, so it is the only rule that splits plain scans. It merges neighbours that look alike, and
+adds a boundary wherever the layout changes within a segment.
 """
 
 from collections.abc import Mapping
@@ -13,7 +13,7 @@ import pymupdf
 from numpy.typing import NDArray
 from scipy.ndimage import maximum_filter
 
-from pagelens.runners.splitting.rules.entries import Entry, cut
+from pagelens.runners.splitting.rules.entries import Entry, entries_from_starts
 from pagelens.runners.splitting.rules.text import read_lines
 from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
@@ -28,7 +28,7 @@ def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
     with pymupdf.open(pdf) as document:
         inks = [_ink(page) for page in document.pages()]
     starts = [True, *(_looks_new(before, after) for before, after in pairwise(inks))]
-    return cut(read_lines(pdf), starts[: len(inks)], Vocabulary(taxonomy))
+    return entries_from_starts(read_lines(pdf), starts[: len(inks)], Vocabulary(taxonomy))
 
 
 def _ink(page: pymupdf.Page) -> Ink:
@@ -45,5 +45,5 @@ def _looks_new(before: Ink, after: Ink) -> bool:
 
 
 def _new_share(before: Ink, after: Ink) -> float:
-    """The share of ink with none near it on the page before. Near is enough, as scans shift."""
+    """The share of ink that has no ink near it on the previous page. The margin allows for shifted scans."""
     return float((after & ~maximum_filter(before, size=5)).sum() / max(after.sum(), 1))

@@ -1,6 +1,6 @@
-"""Follows printed page numbers: a document starts at "page 1" and ends at "page n of n".
+"""Follows printed page numbers: a segment starts at "page 1" and ends at "page n of n".
 
-It runs unnumbered documents together, and cuts where an attachment counts its own pages.
+It merges unnumbered segments, and adds a boundary where an attachment numbers its own pages.
 """
 
 import re
@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.runners.splitting.rules.entries import Entry, cut
+from pagelens.runners.splitting.rules.entries import Entry, entries_from_starts
 from pagelens.runners.splitting.rules.text import Line, read_lines
 from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
@@ -31,12 +31,12 @@ def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
     for index, number in enumerate(numbers):
         if number is None:
             continue
-        # First pages often go unnumbered, so page 2 speaks for the page before it.
+        # First pages often go unnumbered, so a page 2 marks the page before it as a start.
         if number.page in (1, 2) and index + 1 >= number.page:
             starts[index + 1 - number.page] = True
         if number.page == number.total and index + 1 < len(pages):
             starts[index + 1] = True
-    return cut(pages, starts, Vocabulary(taxonomy))
+    return entries_from_starts(pages, starts, Vocabulary(taxonomy))
 
 
 def _printed_number(lines: Sequence[Line]) -> _Number | None:

@@ -1,13 +1,13 @@
-"""Starts a document at every page with a title, in large type near the top, that names a type.
+"""Starts a segment at every page with a title, in large type near the top, that names a type.
 
-It misses documents without one, such as letters and scans with no text, and cuts at repeated titles.
+It misses segments without a title, such as letters and scans, and adds a boundary at a repeated title.
 """
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import median
 
-from pagelens.runners.splitting.rules.entries import Entry, cut
+from pagelens.runners.splitting.rules.entries import Entry, entries_from_starts
 from pagelens.runners.splitting.rules.text import Line, read_lines
 from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
@@ -20,7 +20,7 @@ def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
     vocabulary = Vocabulary(taxonomy)
     # With no types to look for, any title will do.
     starts = [bool(vocabulary.best_type(titles) if taxonomy else titles) for titles in map(_titles, pages)]
-    return cut(pages, starts, vocabulary)
+    return entries_from_starts(pages, starts, vocabulary)
 
 
 def _titles(lines: Sequence[Line]) -> list[Line]:

@@ -17,7 +17,7 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def is_visible(name: str) -> bool:
-    """False for dot-files, and for what archivers, Office and Windows leave behind."""
+    """False for dot-files, and for the helper files that archivers, Office and Windows create."""
     return not name.startswith((".", "~$")) and name not in ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
@@ -37,7 +37,7 @@ def children(folder: Path) -> list[Path]:
 
 
 def files_under(folder: Path, depth: int = 8) -> Iterator[Path]:
-    """The visible files in and below a folder. The depth bounds a loop of links."""
+    """The visible files in and below a folder. The depth limit stops a loop of symbolic links."""
     for path in children(folder):
         if not path.is_dir():
             yield path
@@ -83,10 +83,10 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
     try:
         parsed = json.loads(text, object_pairs_hook=_without_repeats)
         if _SURROGATE_ESCAPE.search(text):
-            json.dumps(parsed, ensure_ascii=False).encode()  # half a pair could be neither shown nor saved
+            json.dumps(parsed, ensure_ascii=False).encode()  # a lone surrogate cannot be shown or saved
     except json.JSONDecodeError as error:
         cut_short = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        advice = "It is cut short, or still being written." if cut_short else "Mend it or save it again."
+        advice = "It is cut short, or still being written." if cut_short else "Correct it or save it again."
         place = f"Line {first_line + error.lineno - 1}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg}). {advice}", path) from error
     except RecursionError as error:

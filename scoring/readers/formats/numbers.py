@@ -35,7 +35,7 @@ def page_range(first: object, last: object) -> range:
 
 
 def parse_pages(text: str) -> Sequence[int]:
-    """The pages in `1-3, 7`."""
+    """Parse a page list such as `1-3, 7`."""
     _refuse_date(text)
     text = re.sub(r"^(pages?|pp?)\b\.?", "", text.strip("[] "), flags=re.IGNORECASE)
     parts = [_part(part.strip()) for part in re.split(r"[,;]|(?<=\d)\s+(?=\d)", text) if part.strip()]
@@ -51,7 +51,7 @@ def parse_pages(text: str) -> Sequence[int]:
 
 
 def real_number(text: str) -> float:
-    """A score, with a decimal point or comma, or as a percentage. NaN where it is none."""
+    """Parse a score with a decimal point or comma, or a percentage. Returns NaN if it is not a number."""
     try:
         return float(text.replace(",", ".").replace("−", "-").removesuffix("%")) / (100 if "%" in text else 1)
     except ValueError:

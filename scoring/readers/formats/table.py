@@ -31,7 +31,7 @@ class Schema:
     """The columns that a kind of table may have."""
 
     spellings: Mapping[str, str]
-    """By column: its other headers, in lower case without punctuation, parted by spaces."""
+    """For each column, the other headers that it may have: lower case, no punctuation, space-separated."""
     required: Sequence[Sequence[str]]
     """A table needs one column of each group."""
     keeps_others: bool = False
@@ -39,7 +39,7 @@ class Schema:
 
 @dataclass(frozen=True)
 class TableChoices:
-    """What the user says where a table is ambiguous."""
+    """The user's choices of sheet and headers, for a table that is ambiguous."""
 
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
@@ -56,7 +56,7 @@ class Table:
     others: Mapping[str, Sequence[str]]
     """The columns that the schema does not name, by header, if it keeps them."""
     row_numbers: Sequence[int]
-    """As a spreadsheet shows them."""
+    """The number of each row, as a spreadsheet shows it."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -187,7 +187,7 @@ def _candidates(header: Sequence[str], schema: Schema, choices: TableChoices) ->
 
 def _column_positions(path: Path, header: list[str], schema: Schema, choices: TableChoices) -> dict[str, int]:
     candidates = _candidates(header, schema, choices)
-    # A table in pagelens's own spelling means just that, whatever other columns it carries.
+    # A header in pagelens's own spelling wins over its synonyms in other columns.
     own_spelling = all(any(name in header for name in group) for group in schema.required)
     positions = {}
     for name, found in candidates.items():

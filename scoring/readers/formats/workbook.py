@@ -53,7 +53,7 @@ def _text(cell: Any) -> str:
 
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
-    warnings.filterwarnings("ignore", module="openpyxl")  # about styles and other parts that are not read
+    warnings.filterwarnings("ignore", module="openpyxl")  # it warns of styles, which are not read
     try:
         yield
     except InputError:

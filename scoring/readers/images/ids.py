@@ -13,13 +13,16 @@ from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES
 
 
 class ImageIds:
-    """An id means the label with that id, else that path, else that file name or stem if it is unique."""
+    """Matches an id to an image: by its id, then by its path, then by a unique file name or stem."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
 
     def find(self, ids: Sequence[str]) -> tuple[Ints, list[str]]:
-        """Positions in the catalogue, and the ids that it lacks. Those get positions past its end."""
+        """Returns each id's position in the catalogue, and the unknown ids.
+
+        Unknown ids get positions past the catalogue's end.
+        """
         found = np.fromiter(map(self.catalogue.positions.get, ids, repeat(NOTHING)), np.int32, len(ids))
         unknown_ids: list[str] = []
         resolved: dict[str, int] = {}

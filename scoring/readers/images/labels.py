@@ -49,7 +49,10 @@ def id_column(table: Table) -> Sequence[str]:
 
 
 def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], Ints]:
-    """The known classes and then the new ones, and each name's code. A blank name has none."""
+    """Returns the known classes followed by the new ones, and each name's index among them.
+
+    A blank name gets `NOTHING`.
+    """
     spelt = {name: composed(name) for name in set(names)}
     classes = [*known, *sorted(set(spelt.values()) - {*known, ""})]
     code = {name: index for index, name in enumerate(classes)}
@@ -69,7 +72,9 @@ def read_labels(path: Path, notes: list[Note]) -> Catalogue:
     if len(unlabelled) == len(catalogue):
         raise InputError("There is no usable truth: no row has a label.", path)
     if unlabelled:
-        notes.append(Note(str(path), f"Left out of every score for want of a label: {examples(unlabelled)}."))
+        notes.append(
+            Note(str(path), f"Left out of every score, since they have no label: {examples(unlabelled)}.")
+        )
     return catalogue
 
 
@@ -101,7 +106,7 @@ def _pages(table: Table, rows: Sequence[int]) -> Mapping[int, int]:
 
 
 def _first_rows(table: Table) -> list[int]:
-    """The first row of each id. Its other rows must say the same."""
+    """The first row of each id. Raises `InputError` if a repeated id has another label or file."""
     first: dict[str, int] = {}
     facts = list(zip(table["label"], table["path"], table["page"], strict=True))
     for row, name in enumerate(id_column(table)):

@@ -37,7 +37,7 @@ _SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
     table, known = read_table(path, _SCHEMA), ids.catalogue.classes
-    names, confidence = _verdicts(table, known, notes)
+    names, confidence = _predicted_classes(table, known, notes)
     numbered = numbered_classes(known)
     classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
     if foreign := classes[len(known) :]:
@@ -61,8 +61,10 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
     return Predictions(images[kept], labels[kept], confidence[kept], classes)
 
 
-def _verdicts(table: Table, classes: Sequence[str], notes: list[Note]) -> tuple[Sequence[str], Floats]:
-    """Each row's class and confidence."""
+def _predicted_classes(
+    table: Table, classes: Sequence[str], notes: list[Note]
+) -> tuple[Sequence[str], Floats]:
+    """The predicted class and the confidence of each row."""
     score_columns = _score_columns(table, classes)
     # Beside a column of predictions, `label` is the truth that the model's author kept there.
     column = next((name for name in ("prediction", "label") if name in table.columns), None)

@@ -28,7 +28,7 @@ _EXPECTED = "predictions.csv, rankings.csv, run.txt, embeddings.npz, or embeddin
 def read_image_model(
     folder: Path, ids: ImageIds, partitions: Collection[str], *, judged: bool
 ) -> ImageResults:
-    """A file that cannot be read answers nothing, and so scores 0."""
+    """Read one model's folder. An unreadable file gets a note and counts as no answers."""
     notes: list[Note] = []
     predictions: dict[str, Predictions] = {}
     retrievals: dict[str, Rankings | Embeddings] = {}

@@ -9,7 +9,7 @@ from pagelens.scoring.readers.splitting.drafts import document_name
 
 
 class DocumentNames:
-    """A name means the document with that id or, failing that, with that file name in any letter case."""
+    """Matches a name to a document: by its id, or else by its file name in any letter case."""
 
     def __init__(self, file_names: Mapping[str, str]) -> None:
         self._file_names = file_names

@@ -35,6 +35,6 @@ class Draft:
 
 
 def document_name(file_name: str) -> str:
-    """`x` for `x.pdf`."""
+    """The document's name for a file name: `x.pdf` gives `x`."""
     name = composed(file_name.strip())
     return name[:-4] if name.lower().endswith(".pdf") else name

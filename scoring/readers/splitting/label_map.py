@@ -14,12 +14,15 @@ _SCHEMA = Schema(
     {"from": "source old original fromtype fromlabel", "to": "target new totype tolabel", "model": "vendor"},
     required=[["from"], ["to"]],
 )
-# How an export keeps a spreadsheet from running a name as a formula.
+# Our exports put an apostrophe before a name that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 
 def read_label_map(folder: Path) -> dict[str, dict[str, str]]:
-    """By model, as the file names it. A broken map raises: scores would be wrong without it."""
+    """The renames for each model, as the file names it.
+
+    A broken map raises `InputError`, because the scores would be wrong without it.
+    """
     label_map: dict[str, dict[str, str]] = {}
     if path := find_table(folder, "label_map"):
         table = read_table(path, _SCHEMA)

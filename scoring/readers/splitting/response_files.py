@@ -1,4 +1,4 @@
-"""Saved responses, a file or a few for each document: which document each is for, and what they say."""
+"""Matching saved responses to their documents, and joining the files of one answer."""
 
 import re
 from collections import defaultdict
@@ -75,7 +75,10 @@ def by_document(
 def one_response(
     document: str, files: list[SavedFile], notes: list[Note]
 ) -> tuple[Path, Response, list[Segment]]:
-    """A document's answer, with its shards or pages joined. Raises if there is no single good one."""
+    """A document's answer, with its shards or pages joined.
+
+    Raises `InputError` unless the files hold exactly one usable answer.
+    """
     if any(file.response for file in files):
         # Vendors leave records of the job beside the result.
         for file in files:

@@ -107,7 +107,7 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
     loose: dict[str, list[SavedFile]] = defaultdict(list)
 
     def model(name: str, source: Path) -> _Model:
-        if name in models:  # `x.csv` beside `x/` is another model, not more of the same
+        if name in models:  # `x.csv` beside `x/` is a separate model
             name = source.name if source.name not in models else f"{name} (2)"
         return models.setdefault(name, _Model(source, truth))
 
@@ -121,7 +121,7 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
             try:
                 body = read_json(path)
             except InputError as error:
-                # Named after a document, it was one result. Otherwise it was a whole model's flags.
+                # A file named after a document is one response. Any other holds a model's start flags.
                 (notes if truth.names.fitting(path.stem) else model(path.stem, path).notes).append(error.note)
                 continue
             if looks_like_flags(body) and not recognise(body):

@@ -29,7 +29,7 @@ SCHEMA = Schema(
 
 
 def read_segment_table(path: Path, choices: TableChoices = NO_CHOICES) -> tuple[list[Draft], list[str]]:
-    """A draft for each document, and remarks on the table. A bad row costs only its own document."""
+    """A draft for each document, and remarks on the table. A bad row invalidates only its document."""
     table = read_table(path, SCHEMA, choices)
     has_ends = any(table["end_page"])
     has_lists = not has_ends and any(table["pages"])
@@ -88,7 +88,7 @@ def _refuse_page_counts_as_lists(table: Table) -> None:
 
 
 def _unread_columns(table: Table, *, lacks_ends: bool) -> list[str]:
-    """A column under an unknown header may be the one that seems to be missing."""
+    """Name the columns with unknown headers, since one of them may be the missing column."""
     unread = [header for header, cells in table.others.items() if any(cells)]
     lacking = [
         name for name, lacks in (("type", "type" not in table.columns), ("end_page", lacks_ends)) if lacks

@@ -19,7 +19,7 @@ from pagelens.scoring.splitting.tidy import check_truth
 
 
 def truth_files(folder: Path) -> list[Path]:
-    """The single files that hold truth, the one that wins first."""
+    """The files that can each hold the whole truth, in order of precedence."""
     candidates = [
         folder / "annotations.jsonl",
         folder / "huggingface" / "annotations.jsonl",
@@ -45,7 +45,7 @@ def read_truth(folder: Path, notes: list[Note]) -> tuple[list[Document], list[st
     if files:
         notes += [Note(str(path), f"Not read: {files[0].name} holds the truth.") for path in files[1:]]
         stated = read_truth_file(files[0], notes)
-        drafts = _overruled(drafts, stated, notes) if drafts else stated
+        drafts = _with_stated_truth(drafts, stated, notes) if drafts else stated
     return checked_documents(drafts, files[0] if files else folder / "inputs", notes)
 
 
@@ -114,8 +114,8 @@ def _document(draft: Draft, notes: list[Note]) -> Document:
     )
 
 
-def _overruled(inputs: Sequence[Draft], stated: Sequence[Draft], notes: list[Note]) -> list[Draft]:
-    """The documents of `inputs/` with their PDFs, under the truth of the file that wins."""
+def _with_stated_truth(inputs: Sequence[Draft], stated: Sequence[Draft], notes: list[Note]) -> list[Draft]:
+    """The documents of `inputs/` with their PDFs, but with the segments that the truth file states."""
     names = DocumentNames({draft.name: draft.file_name for draft in stated})
     by_name: dict[str, list[Draft]] = {}
     for draft in stated:

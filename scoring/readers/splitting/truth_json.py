@@ -23,7 +23,7 @@ _END = ("endpage", "end", "pageend", "lastpage")
 
 
 def read_inputs(folder: Path) -> list[Draft]:
-    """`inputs/<document>.json`. A file that cannot be read costs only its own document."""
+    """Read `inputs/<document>.json`. An unreadable file invalidates only its own document."""
     drafts = []
     for path in children(folder):
         if path.suffix.lower() == ".json":

@@ -24,7 +24,7 @@ def formats() -> list[type[Response]]:
 
 
 def recognise(body: object) -> type[Response] | None:
-    """The format whose items have these keys or, where there are no items, whose envelope this is."""
+    """Recognise a vendor's format by the keys of its segments or, if it has none, by its outer keys."""
     by_items = (shape for shape in formats() if shape.has_items(body))
     by_envelope = (shape for shape in formats() if shape.has_envelope(body))
     return next(by_items, None) or next(by_envelope, None)
@@ -34,7 +34,7 @@ def parse_response(body: object, path: Path) -> Response:
     if shape := recognise(body):
         return validated(shape, body, path)
     status, error = dig(body, "status"), dig(body, "error")
-    if error or (isinstance(status, str) and status.lower() not in _FINISHED):  # whosever job it was
+    if error or (isinstance(status, str) and status.lower() not in _FINISHED):  # any vendor's job
         try:
             require_finished(status if isinstance(status, str) else None, "", error)
         except InputError as fault:

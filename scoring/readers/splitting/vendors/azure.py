@@ -64,6 +64,8 @@ class Azure(Response):
         ]
 
     def remarks(self, page_count: int) -> list[str]:
+        if len(self.documents or ()) != 1 or page_count < _LONG_FILE_PAGES:
+            return []
         return [
             "The whole file is one segment. Azure's splitMode is none by default: set it to auto to split."
-        ] * (len(self.documents or ()) == 1 and page_count >= _LONG_FILE_PAGES)
+        ]

@@ -90,7 +90,7 @@ class Extend(Response):
         return Cost(credits=self.usage.credits if self.usage else None)
 
     def remarks(self, page_count: int) -> list[str]:
-        return ["A person reviewed the run, so the model's initialOutput is scored."] * bool(self.reviewed)
+        return ["A person reviewed the run, so the model's initialOutput is scored."] if self.reviewed else []
 
 
 def _unwrapped_run(body: Any) -> Any:

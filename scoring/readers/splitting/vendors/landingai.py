@@ -39,9 +39,7 @@ class LandingAi(Response):
     @classmethod
     def _refuse_parse_output(cls, body: Any) -> Any:
         if _is_parse_output(body):
-            raise ValueError(
-                "This is LandingAI's Parse output, whose splits are no sub-documents. Save Split's"
-            )
+            raise ValueError("This is LandingAI's Parse output, whose splits are not segments. Save Split's")
         return body
 
     @classmethod

@@ -87,10 +87,12 @@ class Reducto(Response):
 
     def remarks(self, page_count: int) -> list[str]:
         categories = self.result.splits or [] if self.result else []
+        if not any(category.pages and not category.partitions for category in categories):
+            return []
         return [
-            "Reducto lists categories, not instances. Those without partitions were cut at gaps, so "
+            "Reducto lists categories, not instances. Those without partitions were split at gaps, so "
             "neighbours of one type are one segment. A partition_key in the request tells them apart."
-        ] * any(category.pages and not category.partitions for category in categories)
+        ]
 
 
 def is_bare_result(body: object) -> bool:

@@ -37,7 +37,7 @@ def _or_none(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
 
 
 Lenient = WrapValidator(_or_none)
-"""For details that no score depends on: an odd one is dropped, and the result is still read."""
+"""For fields that no score depends on: an invalid value is dropped, and the file is still read."""
 
 Page = Annotated[int, BeforeValidator(lambda value: whole_number(value))]
 Type = Annotated[str | None, BeforeValidator(lambda name: composed(name) if isinstance(name, str) else name)]
@@ -65,7 +65,7 @@ class Response(Shape):
     comes_in_parts: ClassVar[bool] = False
     """Whether several files may make up the answer for one document."""
     gives_way_to: ClassVar[tuple[type["Response"], ...]] = ()
-    """Formats in which the same job says more, and which are read instead where both were saved."""
+    """More detailed formats of the same job. If both were saved, the detailed one is read."""
 
     @classmethod
     def has_items(cls, body: object) -> bool:
@@ -104,7 +104,7 @@ class Response(Shape):
 
 
 def dig(body: object, *path: str | int) -> Any:
-    """What lies at a path of keys and indexes, in any spelling, or None."""
+    """The value at a path of keys and indexes, or None. Keys match in any letter case and style."""
     for step in path:
         if isinstance(step, int):
             body = body[step] if isinstance(body, list) and len(body) > step else None
@@ -133,6 +133,8 @@ def require_finished(status: str | None, finished: str, reason: object = None) -
     if status is None or state.startswith(("fail", "cancel", "error", "partial", "skip")):
         detail = dig(reason, "message") or reason
         outcome = "was cancelled" if state.startswith("cancel") else "failed"
-        facts = [f"status {quoted(status)}"] * bool(status) + [quoted(detail)] * bool(detail)
+        facts = [f"status {quoted(status)}"] if status else []
+        if detail:
+            facts.append(quoted(detail))
         raise InputError(f"The job {outcome} ({', '.join(facts)}). Run it again.")
     raise InputError(f"The job is unfinished (status {quoted(status)}). Save its result when it has ended.")

@@ -82,7 +82,7 @@ class Retab(Response):
         return Cost(credits=self.usage.credits if self.usage else None)
 
     def _confidence(self, index: int) -> Confidence:
-        """The least of the agreements on the name and on each page: a segment needs them all."""
+        """The lowest agreement on the type or on any page, since a segment is right only if all are."""
         likelihoods = self.consensus.likelihoods if self.consensus else ()
         if index >= len(likelihoods) or (agreement := likelihoods[index]) is None:
             return None

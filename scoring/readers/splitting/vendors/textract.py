@@ -28,7 +28,7 @@ class _Job(Shape):
             require_finished(self.job_status, "succeeded", self.status_message)
 
     def remarks(self, page_count: int) -> list[str]:
-        return ["The job succeeded on some pages only."] * (self.job_status == "PARTIAL_SUCCESS")
+        return ["The job succeeded on some pages only."] if self.job_status == "PARTIAL_SUCCESS" else []
 
 
 class _SplitDocument(Shape):
