@@ -128,9 +128,7 @@ def _encode(benchmark: ImageBenchmark, plan: "Plan", earlier: "Run | None", *, d
     for image, why in list(pages.unreadable.items())[:_FAILURES_SHOWN]:
         complain(f"{benchmark.catalogue.ids[image]} was left out: {why}")
     if pages.unreadable:
-        complain(
-            f"{counted(len(pages.unreadable), 'image')} failed. To retry: {_resume_command(started)}"
-        )
+        complain(f"{counted(len(pages.unreadable), 'image')} failed. To retry: {_resume_command(started)}")
     return len(pages.unreadable)
 
 

@@ -148,6 +148,8 @@ class ImageBenchmark(Benchmark[ImageResults]):
     catalogue: Catalogue
     partitions: Mapping[str, Partition] = field(default_factory=dict)
     judgements: Judgements | None = None
+    saved: "ImageBenchmark | None" = field(default=None, repr=False)
+    """The benchmark as it was read, before its results were audited."""
 
     @property
     def adjustable_settings(self) -> tuple[str, ...]:
@@ -170,6 +172,7 @@ class ImageBenchmark(Benchmark[ImageResults]):
         return replace(
             self,
             catalogue=replace(self.catalogue, ids=ids, paths=()),
+            saved=None,
             results={
                 aliases[model]: ImageResults(
                     source="",

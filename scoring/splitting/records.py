@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
 from pagelens.scoring.benchmark import Cost as Cost
 from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.notes import Note
+
+if TYPE_CHECKING:
+    from pagelens.scoring.splitting.saved import SavedSplits
 
 Confidence = float | str | None
 """From 0 to 1, or a vendor's word."""
@@ -55,6 +59,8 @@ class SplitResults(Results):
     predictions: Mapping[str, tuple[Segment, ...]]
     """By document. One that failed or has no result is absent."""
     costs: Mapping[str, Cost] = field(default_factory=dict)
+    document_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict, repr=False)
+    """The part of `notes` that concerns single documents, by document."""
 
     @cached_property
     def types(self) -> frozenset[str]:
@@ -75,6 +81,8 @@ class SplitBenchmark(Benchmark[SplitResults]):
     documents: tuple[Document, ...]
     label_map: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By model as `label_map.csv` names it: the new name of each type. It has been applied."""
+    saved: "SavedSplits | None" = field(default=None, repr=False)
+    """The records as they were read, before tidying and the label map. None if it was not read from files."""
 
     @cached_property
     def types(self) -> frozenset[str]:
@@ -117,6 +125,7 @@ class SplitBenchmark(Benchmark[SplitResults]):
                 Document(numbered[d.name], d.page_count, d.truth, ignored=d.ignored) for d in self.documents
             ),
             label_map={},
+            saved=None,
             results={
                 aliases[model]: SplitResults(
                     source="",
