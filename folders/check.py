@@ -17,7 +17,7 @@ PageCounter = Callable[[Source], int]
 
 @memoised
 def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bool = False) -> list[Note]:
-    """Problems first. No URL is fetched."""
+    """Every note on a benchmark, problems first. No URL is fetched."""
     match benchmark:
         case SplitBenchmark():
             of_pictures = _pdf_notes(benchmark, count_pages, confined)
@@ -58,7 +58,7 @@ def _image_notes(benchmark: ImageBenchmark, confined: bool) -> Iterator[Note]:
     catalogue = benchmark.catalogue
     first_user = {path: image for image, path in enumerate(catalogue.paths) if path}
     tops = {path.replace("\\", "/").partition("/")[0] for path in first_user}
-    # The labels of a large set often come without its images, which a look at the top folders shows at once.
+    # Large sets often come without their images. Checking the top folders finds that quickly.
     if not confined and not any((benchmark.folder / top).exists() for top in tops if top.isprintable()):
         yield Note("", "There are no image files, so images are drawn as blanks. No score needs them.", False)
         return

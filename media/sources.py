@@ -1,4 +1,4 @@
-"""The one resolver: where the PDF of a document, or the file of an image, is."""
+"""Finding the PDF of a document, or the file of an image."""
 
 import os
 from dataclasses import dataclass
@@ -45,7 +45,7 @@ def item_source(benchmark: AnyBenchmark, item: int, *, confined: bool = False) -
 
 
 def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> Source:
-    """At `pdf_path`, else in `pdfs/`, else at `pdf_url`. Confined, nothing outside the folder is used."""
+    """Look at `pdf_path`, then in `pdfs/`, then at `pdf_url`. `confined` allows only files in the folder."""
     names = [document.pdf_path, f"pdfs/{document.file_name}", f"pdfs/{document.name}.pdf"]
     for name in filter(None, names):
         if source := _local(folder, name, confined):
@@ -73,7 +73,7 @@ def image_source(benchmark: ImageBenchmark, image: int, *, confined: bool = Fals
 
 
 def _local(folder: Path, name: str, confined: bool) -> Source | None:
-    # Tables written on Windows part their folders with backslashes.
+    # Tables written on Windows separate folders with backslashes.
     for spelling in dict.fromkeys([name, name.replace("\\", "/")]):
         path = Path(os.path.normpath(folder / spelling)) if confined else folder / spelling
         try:
