@@ -8,7 +8,7 @@ from pagelens.cli.options import Folder
 from pagelens.cli.terminal import say
 from pagelens.scoring.discovery import open_truth
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.notes import counted
 
 
 def partition(
@@ -23,8 +23,6 @@ def partition(
     """Write random partitions of an image benchmark."""
     from pagelens.runners.partitions import write_partitions
 
-    benchmark = open_truth(folder)
-    if not isinstance(benchmark, ImageBenchmark):
-        raise InputError("Partitions are for images, and this is a benchmark of splitting.", folder)
+    benchmark = open_truth(folder).require(ImageBenchmark, "Making partitions")
     written = write_partitions(benchmark, count=count, train=train, val=val, seed=seed)
     say(f"Wrote {counted(len(written), 'partition')} in {written[0].parent}.")

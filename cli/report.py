@@ -39,7 +39,7 @@ def report(
     with showing_progress(), ExitStack() as stack:
         renderer = None if no_images else stack.enter_context(closing(Renderer(keep=not no_cache)))
         scores = scoring.score(folder, settings, results=results)
-        content = Report(scores, scores.median_partition(), renderer, anonymise).html()
+        content = Report(scores, scores.first_partition, renderer, anonymise).html()
     write_atomic(out, content)
     say(f"Wrote {out} ({len(content) / 10**6:.1f} MB).")
     for model in scores.standings() if anonymise else ():

@@ -4,10 +4,10 @@ import shlex
 import shutil
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, assert_never
 
 import typer
 
@@ -46,26 +46,29 @@ def run(
 
     benchmark = open_truth(folder)
     earlier = Run.find(benchmark.folder, resume) if resume else None
-    if isinstance(benchmark, SplitBenchmark):
-        plan = (
-            plan_splitting(benchmark, model or [], document or []) if model or not earlier else earlier.plan
-        )
-    elif document:
-        raise InputError("--document is for splitting, and this is a benchmark of images.")
-    else:
-        plan = (
-            plan_images(benchmark, model or [], backbone or BACKBONE)
-            if model or not earlier
-            else earlier.plan
-        )
-    if earlier and (plan != earlier.plan or (document and not model)):
-        raise InputError(
-            "A resumed run keeps its own models and documents. Leave out --model and --document."
-        )
-    if isinstance(benchmark, SplitBenchmark):
-        failures = _split(benchmark, plan, earlier, jobs, dry_run=dry_run, ask=not yes and sys.stdin.isatty())
-    else:
-        failures = _encode(benchmark, plan, earlier, dry_run=dry_run)
+    models, documents = model or [], document or []
+
+    def planned(make: Callable[[], "Plan"]) -> "Plan":
+        plan = make() if models or not earlier else earlier.plan
+        if earlier and (plan != earlier.plan or (documents and not models)):
+            raise InputError(
+                "A resumed run keeps its own models and documents. Leave out --model and --document."
+            )
+        return plan
+
+    match benchmark:
+        case SplitBenchmark() as splitting:
+            plan = planned(lambda: plan_splitting(splitting, models, documents))
+            failures = _split(
+                splitting, plan, earlier, jobs, dry_run=dry_run, ask=not yes and sys.stdin.isatty()
+            )
+        case ImageBenchmark() as images:
+            if documents:
+                raise InputError("--document is for splitting, and this is a benchmark of images.")
+            plan = planned(lambda: plan_images(images, models, backbone or BACKBONE))
+            failures = _encode(images, plan, earlier, dry_run=dry_run)
+        case _:
+            assert_never(benchmark)
     if failures:
         raise typer.Exit(FAILED)
 

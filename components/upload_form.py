@@ -20,7 +20,7 @@ def drop_boxes() -> tuple[Drop, Hashable] | None:
     def box(label: str, suffixes: list[str], key: str, *, many: bool) -> list[Dropped]:
         key = f"drop {key} {st.session_state.get('drops', 0)}"
         given: Any = st.file_uploader(label, suffixes, accept_multiple_files=many, key=key)
-        files = given if many else [given] * (given is not None)
+        files = given if many else [] if given is None else [given]
         seen.append(tuple(file.file_id for file in files))
         return [Dropped(file.name, file) for file in files]
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pagelens.components import blocks, pickers
+from pagelens.components.linked_score import linked_score
 from pagelens.components.shell import Page
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
@@ -50,6 +51,7 @@ def draw(scene: Scene[ImageScores]) -> None:
     if not searched:
         images, description = images_of(scene, model, true, predicted)
         blocks.section("Images", description)
+        linked_score(scene, model, metric, true)
         blocks.listing("images", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
 
     blocks.section("By class", "Worst first.")

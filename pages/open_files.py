@@ -40,7 +40,7 @@ def _recognised(folder: OpenFolder) -> None:
     query = urlencode({"benchmark": UPLOAD})
     links = [
         ("Explore it", f"./?{query}"),
-        ("Compare the models", f"./compare?{query}" * (len(scores.models) > 1)),
+        ("Compare the models", f"./compare?{query}" if len(scores.models) > 1 else ""),
     ]
     more = [] if scores.models else ["There are no results yet."]
     blocks.show("found", render("verdict", lead=f"Found {scores.extent()}.", more=more, links=links))

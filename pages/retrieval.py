@@ -1,6 +1,7 @@
 """Rank grids: each query with what every model retrieved for it."""
 
 from pagelens.components import blocks, pickers
+from pagelens.components.linked_score import linked_score
 from pagelens.components.sensitivity import sweep_chart
 from pagelens.components.shell import Page
 from pagelens.components.state import url
@@ -36,6 +37,7 @@ def draw(scene: Scene[ImageScores]) -> None:
             scene, "retrieval", searched, queries, lambda image: rank_grids(scene, [image], models)
         )
     else:
+        linked_score(scene, judge, metric, class_name)
         blocks.listing(
             "queries",
             queries.tolist(),

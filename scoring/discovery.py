@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import overload
+from typing import assert_never, overload
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.benchmark import Benchmark, ModelId
 from pagelens.scoring.images.audit import audited
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
@@ -64,15 +64,19 @@ def score(
     models: Models = None,
 ) -> AnyScores:
     """Score a benchmark or its folder: every model, those of one result set, or those named."""
-    if not isinstance(benchmark, SplitBenchmark | ImageBenchmark):
+    if not isinstance(benchmark, Benchmark):
         benchmark = open_benchmark(benchmark, results=results)
     if models is not None:
         chosen = [benchmark.find_model(name) for name in ([models] if isinstance(models, str) else models)]
     else:
         chosen = benchmark.models() if results is None else benchmark.models(results.strip("/"))
-    if isinstance(benchmark, SplitBenchmark):
-        return SplitScores(benchmark, chosen, settings or Settings())
-    return ImageScores(benchmark, chosen, settings or Settings())
+    match benchmark:
+        case SplitBenchmark():
+            return SplitScores(benchmark, chosen, settings or Settings())
+        case ImageBenchmark():
+            return ImageScores(benchmark, chosen, settings or Settings())
+        case _:
+            assert_never(benchmark)
 
 
 def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBenchmark:

@@ -97,8 +97,9 @@ def _method(family: str, variant: str, model: Model, pages: Pages) -> Method:
 
 
 def _saved(folder: Path, model: ModelId, partitions: list[str]) -> Method:
-    benchmark = scoring.open_benchmark(folder, results=model.results)
-    assert isinstance(benchmark, ImageBenchmark)
+    benchmark = scoring.open_benchmark(folder, results=model.results).require(
+        ImageBenchmark, "A linear probe"
+    )
     saved = benchmark.results[benchmark.find_model(model)].retrievals
     found = {name: vectors for name in partitions if isinstance(vectors := serving(saved, name), Embeddings)}
     if lacking := [name for name in partitions if name not in found]:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
-from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
-from pagelens.scoring.benchmark import Cost as Cost
+from pagelens.scoring.benchmark import Benchmark, Cost, Kind, ModelId, Results
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import Note
 

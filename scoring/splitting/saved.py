@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.scoring.benchmark import ModelId, Results
+from pagelens.scoring.benchmark import Cost, ModelId, Results
 from pagelens.scoring.config import Config
 from pagelens.scoring.notes import InputError, Note, quoted
-from pagelens.scoring.splitting.records import Cost, Document, Segment
+from pagelens.scoring.splitting.records import Document, Segment
 
 
 class Answer(NamedTuple):

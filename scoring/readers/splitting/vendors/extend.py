@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import model_validator
 
+from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
@@ -18,7 +19,7 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     unwrapped,
 )
-from pagelens.scoring.splitting.records import Cost, Segment
+from pagelens.scoring.splitting.records import Segment
 
 
 class _Split(Shape):

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import model_validator
 
+from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -15,7 +16,7 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     dig,
     has_keys,
 )
-from pagelens.scoring.splitting.records import Cost, Segment
+from pagelens.scoring.splitting.records import Segment
 
 
 class _Split(Shape):

@@ -4,6 +4,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, model_validator
 
+from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
@@ -19,7 +20,7 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     unwrapped,
 )
-from pagelens.scoring.splitting.records import Cost, Segment, runs
+from pagelens.scoring.splitting.records import Segment, runs
 
 _CitedPage = Annotated[
     Page, BeforeValidator(lambda page: dig(page, "page_number") if isinstance(page, dict) else page)

@@ -17,10 +17,11 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel, to_pascal
 
+from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.numbers import whole_number
-from pagelens.scoring.splitting.records import Cost, Segment
+from pagelens.scoring.splitting.records import Segment
 
 
 @functools.cache

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, ClassVar
 
+from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.reducto import is_bare_result
 from pagelens.scoring.readers.splitting.vendors.response import (
@@ -17,7 +18,7 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     has_keys,
     require_finished,
 )
-from pagelens.scoring.splitting.records import Confidence, Cost, Segment
+from pagelens.scoring.splitting.records import Confidence, Segment
 
 
 class _Entry(Shape):

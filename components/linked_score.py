@@ -1,0 +1,14 @@
+"""The score that a link from the Overview was on, stated again on the page that the link opens."""
+
+from pagelens.components import blocks
+from pagelens.components.state import url
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.metric import AnyMetric
+from pagelens.views.images.classes import figure_and_median
+from pagelens.views.scene import Scene
+
+
+def linked_score(scene: Scene[ImageScores], model: ModelId, default: AnyMetric, class_name: str) -> None:
+    metric = scene.scores.metric(url.choice("show", [m.key for m in scene.scores.metrics], default.key))
+    blocks.text("linked score", figure_and_median(scene, model, metric, class_name), "quiet")
