@@ -2,6 +2,7 @@
 
 import os
 import random
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -14,6 +15,7 @@ from pagelens.scoring.statistics import resampling
 
 import synthetic
 from harness import PAGELENS, report, run, scratch, timed
+from support import partitions
 
 TRIALS, DOCUMENTS, POPULATION = 2000, 30, 20_000
 
@@ -39,21 +41,27 @@ def promises(equal: Tally, twin: Tally, worse: Tally) -> None:
     truly = equal.value - worse.value
     for trial in range(TRIALS):
         picked = chance.integers(POPULATION, size=DOCUMENTS)
-        a, b, c = (Tally(np.arange(DOCUMENTS), tally.counts[picked]) for tally in (equal, twin, worse))
+        a, b, c = (
+            [replace(t, items=np.arange(DOCUMENTS), counts=t.counts[picked])] for t in (equal, twin, worse)
+        )
         (interval,), (p,) = (
             resampling.difference_intervals([(c, a)], trial),
             resampling.p_values([(a, b)], trial),
         )
         covered += interval.low <= truly <= interval.high
         alarms += p < resampling.SIGNIFICANCE
-    coverage, alarm_rate = 100 * covered / TRIALS, 100 * alarms / TRIALS
+    report_rates("30 documents", 100 * covered / TRIALS, 100 * alarms / TRIALS)
+
+
+def report_rates(sample: str, coverage: float, alarm_rate: float) -> None:
+    print(f"With {sample}:")
     report(
-        "The 95% interval covers the true difference",
+        "  The 95% interval covers the true difference",
         f"{coverage:.1f} in 100",
         "90 to 98",
         90 <= coverage <= 98,
     )
-    report("Equal models are called different", f"{alarm_rate:.1f} in 100", "at most 7", alarm_rate <= 7)
+    report("  Equal models are called different", f"{alarm_rate:.1f} in 100", "at most 7", alarm_rate <= 7)
 
 
 def speed(folder: Path) -> None:
@@ -72,7 +80,10 @@ def speed(folder: Path) -> None:
         return sums[2] / sums[3] - sums[0] / sums[1]
 
     scores.applicable()
-    columns = [column for model in (a, b) for column in scores.tally(model, scores.ranking_metric).counts.T]
+    metric, columns = scores.ranking_metric, []
+    for model in (a, b):
+        counts = metric.named_counts(scores.tally(model, metric))
+        columns += [2 * counts["matched"], counts["true"] + counts["predicted"]]
     ours = timed(lambda: scoring.compare(scores, a, b))
     peer = timed(
         lambda: stats.bootstrap(columns, difference, paired=True, n_resamples=2000, method="percentile")
@@ -87,3 +98,4 @@ if __name__ == "__main__":
         real = os.environ.get("PAGELENS_REAL_DATA")
         speed(Path(real, "tabme") if real else synthetic.split_folder(root / "synthetic", 5000, 25))
         promises(*population(root / "population"))
+        report_rates("ten overlapping partitions", *partitions.rates(trials=500))

@@ -11,7 +11,11 @@ from pagelens.scoring.images.records import NOTHING, Catalogue, Predictions
 
 @dataclass(frozen=True, eq=False)
 class Classification:
-    """An entry per test image."""
+    """One classifier's answers in one partition: what a classification metric is counted from.
+
+    `images` are the items of the tally. Each array has an entry for each of them, and `true` and `predicted`
+    hold positions in `classes`.
+    """
 
     images: Ints
     true: Ints
@@ -27,6 +31,10 @@ class Classification:
     @property
     def answered(self) -> Mask:
         return np.asarray(self.predicted != NOTHING)
+
+    @property
+    def unanswered(self) -> Ints:
+        return self.images[~self.answered]
 
     def only(self, images: Ints) -> "Classification":
         kept = np.isin(self.images, images)

@@ -1,7 +1,8 @@
-"""Whether one model is better than another, and which cannot be told from the leader."""
+"""Whether one model is better than another, and how sure that is."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -9,11 +10,12 @@ import numpy as np
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Floats
 from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.metric import AnyMetric, MacroF1Tally
+from pagelens.scoring.metric import AnyMetric, MacroF1Tally, Tally
 from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.scores import JSON_FORMAT, Row, Scores, frame, model_columns
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.resampling import EQUAL_WITHIN, SIGNIFICANCE, Interval, Pair
+from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline, item_gains, passes_by_not_answering
+from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, Pair, items_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,6 +47,8 @@ class Difference:
     interval: Interval | None
     p: float | None
     record: Record
+    unearned: Literal["a", "b"] | None = None
+    """The side that matches or beats the other only because of items that it did not answer."""
 
     @property
     def value(self) -> float:
@@ -58,49 +62,105 @@ class Difference:
 
     @property
     def significant(self) -> bool:
+        """Whether the test calls the models different, at p < 0.05."""
         return self.p is not None and self.p < SIGNIFICANCE
 
     @property
     def items(self) -> int:
+        """How many different documents, images or queries were compared."""
         return sum(self.record)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Two models on the same items of one partition. A is the baseline."""
+    """Two models on the same items, as `compare` returns them. A is the baseline.
+
+    Attributes:
+        partition: The partition that was named, or else A's median one.
+        differences: That partition's `Difference` for each metric that both models have, by key.
+        overall: The same over all partitions, where each score is a median. With one partition, the two
+            are equal.
+        named: Whether a partition was named. The verdict is then that partition's.
+        among: The scores of all the models that the two were picked from, for Holm's correction.
+    """
 
     scores: Scores
     a: ModelId
     b: ModelId
     partition: str
     differences: Mapping[str, Difference]
-    """By key, for the metrics that both models have."""
+    named: bool = False
+    among: Scores | None = None
+
+    @property
+    def overall(self) -> Mapping[str, Difference]:
+        return differences_of(self.scores, self.a, self.b, None)
+
+    @property
+    def reported(self) -> Mapping[str, Difference]:
+        """The differences that the verdict rests on: `overall`, unless a partition was named."""
+        return self.differences if self.named else self.overall
+
+    @property
+    def scope(self) -> str | None:
+        """The partition that the verdict is about, or None for all of them."""
+        return self.partition if self.named else None
 
     @property
     def main(self) -> Difference | None:
-        """The difference on the ranking metric."""
+        """The difference on the ranking metric in `partition`."""
         return self.differences.get(self.scores.ranking_metric.key)
 
     @property
+    def verdict(self) -> Difference | None:
+        """The reported difference on the ranking metric."""
+        return self.reported.get(self.scores.ranking_metric.key)
+
+    @property
     def is_regression(self) -> bool:
-        """Whether B is worse on the ranking metric at p < 0.05. With too few items, any drop counts."""
-        if self.main is None:
+        """Whether the verdict is that B is worse, at p < 0.05. With too few items, any drop counts.
+
+        A model that keeps up only by not answering is the worse one.
+        """
+        if (found := self.verdict) is None:
             key = quoted(self.scores.ranking_metric.key)
             raise InputError(f"The two models do not both have a score for {key}, so neither is worse.")
-        return self.main.gain < 0 and (self.main.p is None or self.main.significant)
+        if found.unearned:
+            return found.unearned == "b"
+        return found.gain < 0 and (found.p is None or found.significant)
+
+    @cached_property
+    def fails_holm(self) -> bool:
+        """Whether a significant verdict is lost when the better model's tests against all others count."""
+        found, among = self.verdict, self.among or self.scores
+        if found is None or found.p is None or not found.significant or found.unearned:
+            return False
+        others = [model for model in among.models if model not in (self.a, self.b)]
+        if found.p * (1 + len(others)) < SIGNIFICANCE:  # it passes whatever the other tests give
+            return False
+        better = self.b if found.gain > 0 else self.a
+        pairs = [paired_samples(among, better, model, found.metric, self.scope) for model in others]
+        corrected = resampling.holm([found.p, *resampling.p_values([pair for pair in pairs if pair])])[0]
+        return corrected is not None and corrected >= SIGNIFICANCE
 
     def over_partitions(self, metric: AnyMetric) -> Record:
-        pairs = [paired(self.scores, self.a, self.b, metric, name) for name in self.scores.partitions]
-        return Record.of(metric.sign * np.array([b.value - a.value for a, b in filter(None, pairs)]))
+        """In how many partitions B does better than A on a metric, the same, and worse."""
+        of_a, of_b = paired_samples(self.scores, self.a, self.b, metric, None) or ((), ())
+        return Record.of(metric.sign * np.array([b.value - a.value for a, b in zip(of_a, of_b, strict=True)]))
 
-    def table(self) -> "pd.DataFrame":
-        """A row per metric."""
-        return frame([{"metric": metric.key} | self._figures(metric) for metric in self.scores.metrics])
+    def table(self, *, overall: bool = False) -> "pd.DataFrame":
+        """A DataFrame with a row for each metric: both scores, B − A, its interval, p and the wins.
+
+        Args:
+            overall: Give the figures over all partitions, instead of those of `partition`.
+        """
+        partition = None if overall else self.partition
+        return frame([{"metric": m.key} | self._figures(m, partition) for m in self.scores.metrics])
 
     def to_json(self) -> Row:
         """Everything, as `pagelens compare --json` prints it."""
         scores, several = self.scores, len(self.scores.partitions) > 1
-        metrics = {metric.key: self._figures(metric) for metric in scores.metrics}
+        metrics = {metric.key: self._figures(metric, self.partition) for metric in scores.metrics}
         for key, difference in self.differences.items() if several else ():
             metrics[key]["partitions"] = self.over_partitions(difference.metric)._asdict()
         return {
@@ -112,70 +172,101 @@ class Comparison:
                 for side, model in (("a", self.a), ("b", self.b))
             },
             "partition": self.partition,
-            "regression": self.is_regression if self.main else None,
+            "regression": self.is_regression if self.verdict else None,
+            "fails_holm": self.fails_holm,
+            "overall": {metric.key: self._figures(metric, None) for metric in scores.metrics},
             "metrics": metrics,
             "notes": [asdict(note) for note in scores.notes],
         }
 
-    def _figures(self, metric: AnyMetric) -> Row:
-        if not (found := self.differences.get(metric.key)):
-            a, b = (self.scores.value_in(model, metric, self.partition) for model in (self.a, self.b))
+    def _figures(self, metric: AnyMetric, partition: str | None) -> Row:
+        if not (found := (self.overall if partition is None else self.differences).get(metric.key)):
+            samples = (sample_of(self.scores, model, metric, partition) for model in (self.a, self.b))
+            a, b = (headline(sample) if sample else None for sample in samples)
             return {"a": a, "b": b} | dict.fromkeys(["difference", "low", "high", "p", *Record._fields])
         low, high = found.interval or (None, None)
         figures = {"a": found.a, "b": found.b, "difference": found.value, "low": low, "high": high}
         return figures | {"p": found.p} | found.record._asdict()
 
 
-class Standing(NamedTuple):
-    """A model's ranking metric in one partition."""
-
-    value: float
-    interval: Interval | None
-    p: float | None
-    """Against the leader, Holm-corrected. None for the leader, and where there are too few items."""
-
-    @property
-    def differs(self) -> bool:
-        return self.p is not None and self.p < SIGNIFICANCE
-
-
 def compare(scores: Scores, a: str | ModelId, b: str | ModelId, partition: str | None = None) -> Comparison:
-    """B against A, which may be any models of the benchmark. The partition is by default A's median one."""
+    """Test whether model B is better than model A.
+
+    Args:
+        scores: What `score` returned. Its settings apply, and its models count for Holm's correction.
+        a: The baseline, as `MODEL`, `SET/MODEL` or a `ModelId`. It may be any model of the benchmark.
+        b: The model to judge.
+        partition: Judge in this partition only. By default the verdict is over all partitions.
+
+    Returns:
+        A `Comparison`, with B − A, its 95% interval and a p-value for each metric.
+
+    Raises:
+        InputError: If a model or the partition does not exist.
+
+    >>> from pagelens import scoring
+    >>> found = scoring.compare(scoring.score("snapshots/packets"), "title-keywords", "page-numbers")
+    >>> found.verdict.gain > 0, found.verdict.significant, found.is_regression
+    (True, True, False)
+    """
     first, second = scores.benchmark.find_model(a), scores.benchmark.find_model(b)
     both = scores.of_models((first, second))
     if partition is not None and partition not in both.partitions:
         raise InputError(f"There is no partition {quoted(partition)}. There are {examples(both.partitions)}.")
-    return compare_within(both, first, second, partition or both.median_partition(first))
+    among = scores.of_models((*scores.models, first, second))
+    return replace(compare_within(both, first, second, partition), among=among)
+
+
+def compare_within(scores: Scores, a: ModelId, b: ModelId, partition: str | None = None) -> Comparison:
+    """Compare two of the scored models, keeping the ranking metric and the common items of all of them."""
+    chosen = partition or scores.median_partition(a)
+    differences = differences_of(scores, a, b, chosen if len(scores.partitions) > 1 else None)
+    return Comparison(scores, a, b, chosen, differences, named=partition is not None)
 
 
 @memoised
-def compare_within(scores: Scores, a: ModelId, b: ModelId, partition: str) -> Comparison:
-    """Two of the scored models, on the ranking metric and the common items of them all."""
-    pairs = {metric: pair for metric in scores.metrics if (pair := paired(scores, a, b, metric, partition))}
-    tallies = list(pairs.values())
-    tests = zip(resampling.difference_intervals(tallies), resampling.p_values(tallies), strict=True)
-    differences = {}
-    for (metric, (of_a, of_b)), (interval, p) in zip(pairs.items(), tests, strict=True):
-        record = Record.of(metric.sign * (of_b.per_item - of_a.per_item))
-        differences[metric.key] = Difference(metric, of_a.value, of_b.value, interval, p, record)
-    return Comparison(scores, a, b, partition, differences)
-
-
-@memoised
-def against_leader(scores: Scores, partition: str) -> dict[ModelId, Standing]:
-    """For each ranked model that is scored in the partition, best first."""
-    metric, ranked = scores.ranking_metric, scores.ranked()
-    tallies = {model: tally for model in ranked if (tally := scores.tally(model, metric, partition))}
-    pairs = {m: pair for m in ranked[1:] if (pair := paired(scores, ranked[0], m, metric, partition))}
-    corrected = dict(zip(pairs, resampling.holm(resampling.p_values(list(pairs.values()))), strict=True))
-    intervals = resampling.score_intervals(list(tallies.values()))
+def differences_of(scores: Scores, a: ModelId, b: ModelId, partition: str | None) -> dict[str, Difference]:
+    """B against A on each metric that both have, in one partition or, with None, over all of them."""
+    pairs = {m: pair for m in scores.metrics if (pair := paired_samples(scores, a, b, m, partition))}
+    samples = list(pairs.values())
+    tests = zip(resampling.difference_intervals(samples), resampling.p_values(samples), strict=True)
     return {
-        model: Standing(tally.value, interval, corrected.get(model))
-        for (model, tally), interval in zip(tallies.items(), intervals, strict=True)
+        metric.key: _difference(metric, pair, *test)
+        for (metric, pair), test in zip(pairs.items(), tests, strict=True)
     }
 
 
-def paired(scores: Scores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str) -> Pair | None:
+def _difference(metric: AnyMetric, pair: Pair, interval: Interval | None, p: float | None) -> Difference:
+    a, b = pair
+    # An item that several partitions test counts once, by its summed gain.
+    items = items_of(a)
+    gains = np.zeros(len(items))
+    for of_a, of_b in zip(a, b, strict=True):
+        gains[np.searchsorted(items, of_a.items)] += item_gains(metric, of_a, of_b)
+    found = Difference(metric, headline(a), headline(b), interval, p, Record.of(gains))
+    if passes_by_not_answering(metric, a, b):
+        return replace(found, unearned="a")
+    return replace(found, unearned="b") if passes_by_not_answering(metric, b, a) else found
+
+
+def sample_of(scores: Scores, model: ModelId, metric: AnyMetric, partition: str | None) -> list[Tally]:
+    """A model's counts in one partition or, with None, in each one that scores it."""
+    names = scores.partitions if partition is None else [partition]
+    return [tally for name in names if (tally := scores.tally(model, metric, name))]
+
+
+def paired_samples(
+    scores: Scores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str | None
+) -> Pair | None:
+    """Both models' counts in one partition or, with None, in each one that scores both."""
+    names = scores.partitions if partition is None else [partition]
+    pairs = [pair for name in names if (pair := paired(scores, a, b, metric, name))]
+    return ([of_a for of_a, _ in pairs], [of_b for _, of_b in pairs]) if pairs else None
+
+
+def paired(
+    scores: Scores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str
+) -> tuple[Tally, Tally] | None:
     """Both models' counts on the items that both are scored on. Sets may differ in their queries."""
     of_a, of_b = (scores.tally(model, metric, partition) for model in (a, b))
     if of_a is None or of_b is None:

@@ -1,29 +1,38 @@
 """Seeded bootstrap intervals and paired permutation tests on per-item counts.
 
-Each draw recomputes the corpus score from resampled counts. Tallies of equally many items share their draws,
+Each draw recomputes the score from resampled counts. With several partitions, an image has the same weight
+in every partition that tests it, and the median is taken again. Samples of the same items share their draws,
 so a figure is the same whatever else is computed beside it.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.common.arrays import Floats, Ints, offsets
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.metric import Tally
+from pagelens.scoring.statistics.ranking import EQUAL_WITHIN as EQUAL_WITHIN
+from pagelens.scoring.statistics.ranking import Sample, headline
 
 FEWEST_ITEMS = 6
-"""With fewer, not even a clean sweep could reach p < 0.05."""
+"""With fewer items, p is above 0.05 even if one model wins on all of them."""
 SIGNIFICANCE = 0.05
-EQUAL_WITHIN = 1e-12
 
 _ENUMERATED_UP_TO = 13
 _WEIGHTS_PER_STEP = 2**17
+_DRAWS_PER_BLOCK = 500
 
-Pair = tuple[Tally, Tally]
-"""Two models' counts for the same items."""
+Pair = tuple[Sample, Sample]
+"""Two models' counts for the same items, partition by partition."""
+
+Totals = dict[Tally, Floats]
+"""For each tally, a row of summed counts for each draw."""
+
+Draw = Callable[[int, np.random.Generator], Iterator[Floats]]
 
 
 class Interval(NamedTuple):
@@ -31,34 +40,54 @@ class Interval(NamedTuple):
     high: float
 
 
-def score_intervals(tallies: Sequence[Tally], seed: int = 0) -> list[Interval | None]:
-    """The 95% interval of each score, or None where there are too few items."""
-    totals = _drawn_totals(tallies, _bootstrap_weights, seed)
-    return [_interval(tally.score(totals[tally])) if tally in totals else None for tally in tallies]
+def items_of(sample: Sample) -> Ints:
+    """The items that any partition scores, ascending."""
+    return sample[0].items if len(sample) == 1 else np.unique(np.concatenate([t.items for t in sample]))
+
+
+def score_intervals(samples: Sequence[Sample], seed: int = 0) -> list[Interval | None]:
+    """The 95% interval of each sample's score, or None where there are too few items."""
+
+    def score(index: int, totals: Totals) -> Floats:
+        return _median_score(samples[index], totals)
+
+    return [_interval(drawn) for drawn in _resample(samples, _bootstrap_weights, score, seed)]
 
 
 def difference_intervals(pairs: Sequence[Pair], seed: int = 0) -> list[Interval | None]:
-    """The 95% interval of B − A for each pair."""
-    totals = _drawn_totals([tally for pair in pairs for tally in pair], _bootstrap_weights, seed)
-    return [_interval(b.score(totals[b]) - a.score(totals[a])) if a in totals else None for a, b in pairs]
+    """The 95% interval of B − A for each pair, or None where there are too few items."""
+
+    def difference(index: int, totals: Totals) -> Floats:
+        a, b = pairs[index]
+        return _median_score(b, totals) - _median_score(a, totals)
+
+    groups = [[*a, *b] for a, b in pairs]
+    return [_interval(drawn) for drawn in _resample(groups, _bootstrap_weights, difference, seed)]
 
 
 def p_values(pairs: Sequence[Pair], seed: int = 0) -> list[float | None]:
     """Two-sided: how often swapping the models' answers on some items gives a difference as large."""
-    swapped = _drawn_totals([tally for pair in pairs for tally in pair], _swaps, seed)
+    groups = [[*a, *b] for a, b in pairs]
+    whole = {tally: tally.totals(np.ones((1, len(tally.items)))) for group in groups for tally in group}
 
-    def p_value(a: Tally, b: Tally) -> float:
-        everything, moved = np.ones((1, len(a.items))), swapped[a] - swapped[b]
-        differences = b.score(b.totals(everything) + moved) - a.score(a.totals(everything) - moved)
-        as_large = int((np.abs(differences) >= abs(b.value - a.value) - EQUAL_WITHIN).sum())
-        observed = len(a.items) > _ENUMERATED_UP_TO  # a sample of the swaps lacks the one that was seen
-        return (as_large + observed) / (len(differences) + observed)
+    def difference(index: int, swapped: Totals) -> Floats:
+        a, b = pairs[index]
+        of_a = {x: whole[x] - swapped[x] + swapped[y] for x, y in zip(a, b, strict=True)}
+        of_b = {y: whole[y] - swapped[y] + swapped[x] for x, y in zip(a, b, strict=True)}
+        return _median_score(b, of_b) - _median_score(a, of_a)
 
-    return [p_value(a, b) if a in swapped else None for a, b in pairs]
+    def p_value(a: Sample, b: Sample, drawn: Floats) -> float:
+        as_large = int((np.abs(drawn) >= abs(headline(b) - headline(a)) - EQUAL_WITHIN).sum())
+        # Random swaps do not include the observed arrangement, so it is added.
+        observed = int(len(items_of(a)) > _ENUMERATED_UP_TO)
+        return (as_large + observed) / (len(drawn) + observed)
+
+    draws = _resample(groups, _swaps, difference, seed)
+    return [p_value(*pair, drawn) if len(drawn) else None for pair, drawn in zip(pairs, draws, strict=True)]
 
 
 def holm(values: Sequence[float | None]) -> list[float | None]:
-    """P-values corrected for being looked at together."""
+    """Correct p-values for their number, by Holm's method. A None stays None."""
     tested = sorted((value, index) for index, value in enumerate(values) if value is not None)
     corrected, floor = list(values), 0.0
     for rank, (value, index) in enumerate(tested):
@@ -66,28 +95,72 @@ def holm(values: Sequence[float | None]) -> list[float | None]:
     return corrected
 
 
-def _interval(drawn: Floats) -> Interval:
-    return Interval(*np.quantile(drawn, [0.025, 0.975]).tolist())
+def _interval(drawn: Floats) -> Interval | None:
+    return Interval(*np.quantile(drawn, [0.025, 0.975]).tolist()) if len(drawn) else None
 
 
-def _drawn_totals(
-    tallies: Sequence[Tally], draw: Callable[[int, np.random.Generator], Iterator[Floats]], seed: int
-) -> dict[Tally, Floats]:
-    """A row of summed counts for each draw, of those tallies that have items enough."""
-    by_size: dict[int, dict[Tally, list[Floats]]] = defaultdict(dict)
-    for tally in tallies:
-        if len(tally.items) >= FEWEST_ITEMS:
-            by_size[len(tally.items)][tally] = []
-    for size, parts in by_size.items():
-        for weights in draw(size, np.random.default_rng(seed)):
-            for tally, rows in parts.items():
-                rows.append(tally.totals(weights))
-    return {tally: np.concatenate(rows) for parts in by_size.values() for tally, rows in parts.items()}
+def _median_score(sample: Sample, totals: Totals) -> Floats:
+    """The score in each draw. A partition of which no item was drawn is left out of the median."""
+    scores = np.array([tally.score(totals[tally]) for tally in sample])
+    if len(sample) == 1:
+        return np.asarray(scores[0])
+    present = np.array([totals[tally].any(axis=1) for tally in sample])
+    present |= ~present.any(axis=0)
+    if present.all():
+        return np.asarray(np.median(scores, axis=0))
+    return np.asarray(np.nanmedian(np.where(present, scores, np.nan), axis=0))
+
+
+def _resample(
+    groups: Sequence[Sample], draw: Draw, statistic: Callable[[int, Totals], Floats], seed: int
+) -> list[Floats]:
+    """Each group's statistic in every draw. A group with too few items gets no draws."""
+    by_items: dict[bytes, list[int]] = defaultdict(list)
+    for index, group in enumerate(groups):
+        if len(items := items_of(group)) >= FEWEST_ITEMS:
+            by_items[items.astype(np.int64).tobytes()].append(index)
+    blocks: list[list[Floats]] = [[np.zeros(0)] for _ in groups]
+    for indices in by_items.values():
+        tallies = list(dict.fromkeys(tally for index in indices for tally in groups[index]))
+        for totals in _drawn_totals(tallies, items_of(groups[indices[0]]), draw, seed):
+            for index in indices:
+                blocks[index].append(statistic(index, totals))
+    return [np.concatenate(found) for found in blocks]
+
+
+def _drawn_totals(tallies: Sequence[Tally], items: Ints, draw: Draw, seed: int) -> Iterator[Totals]:
+    """The totals of a few hundred draws at a time, which bounds the memory that many classes take."""
+    rows = {tally: np.searchsorted(items, tally.items) for tally in tallies}
+    dense = [tally for tally in tallies if isinstance(tally.addends, np.ndarray)]
+    sparse = [tally for tally in tallies if tally not in dense]
+    edges = offsets(np.array([tally.addends.shape[1] for tally in [*dense, *sparse]]))
+    columns = dict(zip([*dense, *sparse], map(slice, edges, edges[1:]), strict=True))
+
+    # The tallies stand side by side in one matrix, so that one product sums all of them.
+    stacked = np.zeros((len(items), edges[len(dense)]))
+    for tally in dense:
+        stacked[rows[tally], columns[tally]] = tally.addends
+    matrices = [stacked]
+    if sparse:
+        from scipy.sparse import csr_array, hstack  # slow to import, and only macro F1 needs it
+
+        def over_all_items(tally: Tally) -> csr_array:
+            entries = tally.addends.tocoo()
+            places = (rows[tally][entries.row], entries.col)
+            return csr_array((entries.data, places), shape=(len(items), entries.shape[1]))
+
+        matrices.append(hstack([over_all_items(tally) for tally in sparse], format="csc"))
+
+    steps = draw(len(items), np.random.default_rng(seed))
+    summed = (np.hstack([weights @ matrix for matrix in matrices]) for weights in steps)
+    while block := list(islice(summed, max(1, _DRAWS_PER_BLOCK * len(items) // _WEIGHTS_PER_STEP))):
+        totals = np.concatenate(block)
+        yield {tally: totals[:, columns[tally]] for tally in tallies}
 
 
 def _steps(size: int) -> Iterator[int]:
     """How many draws to make at a time, so that their weights stay in the processor's cache."""
-    draws, step = 10_000 if size <= 1000 else 2000, max(1, _WEIGHTS_PER_STEP // size)
+    draws, step = 10_000 if size <= 1000 else 2000, min(_DRAWS_PER_BLOCK, max(1, _WEIGHTS_PER_STEP // size))
     for done in range(0, draws, step):
         if done // step % 50 == 0:
             advance("Resampling", done, draws)

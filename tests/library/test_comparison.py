@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 from pagelens import scoring
 from pagelens.scoring.metric import MacroF1Tally, Tally
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.comparison import against_leader
+from pagelens.scoring.statistics.standings import against_leader
 from pagelens.scoring.statistics.runs import changing_items, repeated_runs
 from pagelens.scoring.statistics.sensitivity import against_iou, against_pca, against_tolerance
 
@@ -40,7 +40,7 @@ def test_the_permutation_test_agrees_with_scipy(size, slack):
         n_resamples=200_000,
         random_state=0,
     )
-    assert resampling.p_values([(a, b)]) == [approx(expected.pvalue, abs=slack)]
+    assert resampling.p_values([([a], [b])]) == [approx(expected.pvalue, abs=slack)]
 
 
 def test_the_interval_agrees_with_scipy_and_is_seeded():
@@ -51,9 +51,11 @@ def test_the_interval_agrees_with_scipy_and_is_seeded():
         method="percentile",
         random_state=0,
     )
-    (interval,) = resampling.difference_intervals([(a, b)])
+    (interval,) = resampling.difference_intervals([([a], [b])])
     assert interval == approx(tuple(expected.confidence_interval), abs=0.003)
-    assert resampling.difference_intervals([tuple(ratios(30, seed=2)), (a, b)])[1] == interval
+    assert (
+        resampling.difference_intervals([[[side] for side in ratios(30, seed=2)], ([a], [b])])[1] == interval
+    )
 
 
 def test_a_resampled_macro_f1_is_that_of_the_repeated_images():
@@ -86,11 +88,14 @@ def test_wins_are_counted_for_b_whichever_way_the_metric_points(tmp_path):
     assert found["oversegmentation"]["p"] == 1
 
 
-def test_a_model_that_is_close_after_holms_correction_is_not_told_from_the_leader(tmp_path):
+def test_a_pair_has_one_p_value_and_holms_correction_stands_beside_it(tmp_path):
     scores = scoring.score(folder_of(tmp_path, 12, best=0, close=6, closer=1, far=12))
-    found = {model.name: standing for model, standing in against_leader(scores, "all").items()}
-    assert scoring.compare(scores, "close", "best").main.significant
-    assert {name: standing.p for name, standing in found.items()} == {
+    found = {model.name: standing for model, standing in against_leader(scores).items()}
+    for name, fails in {"close": True, "closer": False, "far": False}.items():
+        comparison = scoring.compare(scores, name, "best")
+        assert comparison.verdict.p == found[name].p
+        assert comparison.fails_holm == found[name].fails_holm == fails
+    assert {name: standing.holm_p for name, standing in found.items()} == {
         "best": None,
         "closer": 1,
         "close": 2 * 2 / 2**6,
