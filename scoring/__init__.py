@@ -7,6 +7,10 @@
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import open_benchmark, score
+from pagelens.scoring.images.classification import Classification
+from pagelens.scoring.images.metrics import TopK
+from pagelens.scoring.metric import Metric, Tally
+from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.in_memory import score_labels, score_rankings, score_split
@@ -17,6 +21,11 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.comparison import Comparison, compare
 
 __all__ = [
+    "Classification",
+    "Matches",
+    "Metric",
+    "Tally",
+    "TopK",
     "Comparison",
     "ImageBenchmark",
     "ImageScores",

@@ -47,13 +47,39 @@ def score_split(
     iou: float = 0.8,
     tolerance: int = 1,
 ) -> dict[str, float | None]:
-    """Every splitting metric for one document. Without a page count, the truth's last page is the last."""
+    """Score the split of one document, with no files.
+
+    Args:
+        truth: The true segments. Each is `(type, first, last)`, `(first, last)`, `(type, pages)`, a
+            `Segment`, or a dict as in a truth file. Pages count from 1.
+        prediction: The predicted segments, in the same forms.
+        page_count: The length of the document. By default it ends on the truth's last page.
+        iou: The page overlap at which two segments match.
+        tolerance: How many pages a boundary may be off.
+
+    Returns:
+        Every splitting metric by its key, with None for one that does not apply.
+
+    >>> score_split([("invoice", 1, 2), ("letter", 3, 4)], [("invoice", 1, 4)])["page_level_accuracy"]
+    0.5
+    """
     scores = split_scores(truth, prediction, page_count, Settings(iou=iou, tolerance=tolerance))
     return {metric.key: scores.value(MODEL, metric) for metric in scores.metrics}
 
 
 def score_labels(truth: Sequence[Hashable], predicted: Sequence[Hashable | None]) -> dict[str, float]:
-    """`accuracy` and `macro_f1` of one label for each image. `None` is no prediction."""
+    """Score a classifier, with no files.
+
+    Args:
+        truth: The true class of each image.
+        predicted: The predicted class of each image. `None` means no prediction, which counts as wrong.
+
+    Returns:
+        `accuracy` and `macro_f1`.
+
+    >>> score_labels(["memo", "form"], ["memo", None])["accuracy"]
+    0.5
+    """
     return _values(label_scores(truth, predicted), CLASSIFICATION)
 
 
@@ -64,7 +90,20 @@ def score_rankings(
     k: int = 10,
     ap: ApDenominator = "hits",
 ) -> dict[str, float]:
-    """Every retrieval metric, from each query's relevant ids and its results, best first."""
+    """Score a retriever, with no files.
+
+    Args:
+        relevant: For each query, the ids that are relevant to it.
+        rankings: For each query, the ids that were returned, best first.
+        k: How many results of a query count.
+        ap: What average precision is divided by: "hits", "min" or "all".
+
+    Returns:
+        Every retrieval metric by its key, such as `map@10`.
+
+    >>> score_rankings([{"a", "b"}], [["x", "a"]], k=2)["precision@2"]
+    0.5
+    """
     return _values(ranking_scores(relevant, rankings, Settings(k=k, ap=ap)), RETRIEVAL)
 
 

@@ -17,7 +17,13 @@ AP_DENOMINATORS: dict[ApDenominator, str] = {
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How to score. An option that does not apply to a kind of benchmark is ignored."""
+    """How to score. An option that does not apply to a kind of benchmark is ignored.
+
+    Each option is a keyword argument, described below. An impossible value raises `InputError`.
+
+    >>> Settings(iou=0.5, metric="boundary_f1").tolerance
+    1
+    """
 
     iou: float = 0.8
     """The share of their joint pages that two segments must have in common to match."""
