@@ -32,16 +32,19 @@ def compare(
         bool, typer.Option("--fail-on-regression", help="Exit 1 if B is worse on the ranking metric.")
     ] = False,
     partition: Annotated[
-        str | None, typer.Option(metavar="NAME", help="By default, A's median partition.")
+        str | None, typer.Option(metavar="NAME", help="Judge in this partition only, not over all.")
     ] = None,
     *,
     settings: Settings,
 ) -> None:
     """Say whether B is better than A, and how sure that is."""
     with showing_progress():
-        scores = scoring.score(folder, settings, models=[a, b])
-        comparison = scoring.compare(scores, a, b, partition)
-    failed = fail_on_regression and comparison.is_regression
+        benchmark = scoring.open_benchmark(folder)
+        # The other models of the two result sets count for Holm's correction, as they do in the app.
+        models = benchmark.models(*(benchmark.find_model(name).results for name in (a, b)))
+        comparison = scoring.compare(scoring.score(benchmark, settings, models=models), a, b, partition)
+        scores = scoring.score(benchmark, settings, models=[a, b])
+        failed = fail_on_regression and comparison.is_regression
     if as_json:
         print_json(comparison.to_json())
     else:
@@ -52,17 +55,17 @@ def compare(
 
 
 def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
-    say(f"A is {comparison.a}, and B is {comparison.b}. {scores.method(medians=False)}")
+    say(f"A is {comparison.a}, and B is {comparison.b}. {scores.method(medians=not comparison.named)}")
     say()
     rows = [["metric", "A", "B", "B - A", "95% interval", "p", "wins", "ties", "losses"]]
-    for key, found in comparison.differences.items():
+    for key, found in comparison.reported.items():
         interval = " to ".join(f"{end:+.4f}" for end in found.interval or ()) or "too few items"
         figures = [figure(found.a), figure(found.b), f"{found.value:+.4f}", interval, figure(found.p)]
-        name = key + " (lower is better)" * (not found.metric.higher_is_better)
+        name = key if found.metric.higher_is_better else f"{key} (lower is better)"
         rows.append([name, *figures, *map(str, found.record)])
     print_table(rows)
     say()
-    said = [verdicts.who_leads(comparison, comparison.main), verdicts.across_partitions(comparison)]
-    for sentence in filter(None, [*said, verdicts.dissent(comparison), verdicts.unanswered(scores)]):
+    said = [verdicts.who_leads(comparison), *verdicts.qualifications(comparison), verdicts.unanswered(scores)]
+    for sentence in filter(None, said):
         say(sentence)
     print_notes(scores.notes)

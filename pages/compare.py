@@ -10,7 +10,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Comparison, compare
 from pagelens.scoring.statistics.runs import repeated_runs
-from pagelens.views import runs, verdicts
+from pagelens.views import runs, sentences, verdicts
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of
@@ -28,13 +28,16 @@ def draw(scene: Scene[AnyScores]) -> None:
     with blocks.row():
         a, b = pickers.two_models(scores)
         pickers.partition(scene)
+        if len(scores.partitions) > 1:
+            url.toggle("Test this partition only", "only")
+    named = scene.partition if url.flag("only") else None
     pair = scene.with_models(a, b)
     with top:
-        blocks.heading("Compare", pair.scores.method(medians=False))
-    comparison = compare(pair.scores, a, b, scene.partition)
+        blocks.heading("Compare", pair.scores.method(medians=named is None))
+    comparison = compare(scores, a, b, named)
 
-    more = [verdicts.across_partitions(comparison), verdicts.dissent(comparison)]
-    lead = verdicts.who_leads(comparison, comparison.main)
+    more = verdicts.qualifications(comparison)
+    lead = verdicts.who_leads(comparison)
     blocks.show(
         "verdict",
         render(
@@ -44,17 +47,20 @@ def draw(scene: Scene[AnyScores]) -> None:
             links=[],
         ),
     )
-    if comparison.differences:
+    if comparison.reported:
         table = difference_table(comparison, pair.scores.main_metrics(further=url.flag("further")))
         blocks.table("differences", table, extras=lambda: url.toggle("More metrics", "further"))
-        _where(pair, comparison)
+        shown = compare(scores, a, b, scene.partition)
+        if shown.differences:
+            _where(pair, shown)
     _runs(scene, b.name)
 
 
 def _where(scene: Scene[AnyScores], comparison: Comparison) -> None:
     shared = [m for m in scene.scores.main_metrics(further=True) if m.key in comparison.differences]
     with blocks.row():
-        blocks.section("Where they differ", "Click a point or a bar to see its pages.", key="items")
+        title = f"Where they differ{sentences.in_partition(scene.scores, scene.partition)}"
+        blocks.section(title, "Click a point or a bar to see its pages.", key="items")
         metric = pickers.metric(shared, width=260, label_visibility="collapsed", drops=["point"])
     if views_of(scene).grades_items(metric):
         _item_by_item(scene, comparison, metric)

@@ -4,7 +4,7 @@ Counts come first and ratios last. The same counts then give an item's score, th
 resampled score behind an interval.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Literal, Protocol, Self, TypeVar
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pagelens.scoring.common.arrays import Floats, Ints, Mask, ratio
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.notes import InputError, quoted
 
 Task = Literal["splitting", "classification", "retrieval"]
 
@@ -234,3 +234,19 @@ class Metric(Generic[Evidence]):
 
 
 AnyMetric = Metric[Any]
+
+
+def with_own(built_in: Sequence[AnyMetric], own: Sequence[AnyMetric]) -> list[AnyMetric]:
+    """A kind's metrics and then a user's, which must have new keys and suit the kind."""
+    metrics, tasks = list(built_in), sorted({metric.task for metric in built_in})
+    for metric in own:
+        if metric.task not in tasks:
+            choices = " or ".join(f"task={task!r}" for task in tasks)
+            raise InputError(
+                f"{quoted(metric.key)} is a {metric.task} metric. This benchmark needs {choices}."
+            )
+        taken = ["model", "results", "answered", "total", "document", "partition", "class"]
+        if metric.key.lower().partition("@")[0] in taken + [m.key.lower().partition("@")[0] for m in metrics]:
+            raise InputError(f"The key {quoted(metric.key)} is in use. Give your metric another one.")
+        metrics.append(metric)
+    return metrics

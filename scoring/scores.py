@@ -13,9 +13,10 @@ import numpy as np
 from pagelens.scoring.benchmark import Benchmark, Cost, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.metric import AnyMetric, Tally, with_own
 from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.settings import Settings
+from pagelens.scoring.statistics.ranking import in_order
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,11 +45,20 @@ class Scores(ABC):
     option_names: ClassVar[tuple[str, ...]]
     breakdown_name: ClassVar[str]
 
-    def __init__(self, benchmark: Benchmark[Results], models: Sequence[ModelId], settings: Settings) -> None:
+    def __init__(
+        self,
+        benchmark: Benchmark[Results],
+        models: Sequence[ModelId],
+        settings: Settings,
+        own_metrics: Sequence[AnyMetric] = (),
+    ) -> None:
         self.benchmark = benchmark
         self.models = tuple(dict.fromkeys(models))
         self.settings = settings
-        self.metrics = tuple(metric.at(settings.k) for metric in self.declarations)
+        self.own_metrics = tuple(own_metrics)
+        self.metrics = tuple(
+            metric.at(settings.k) for metric in with_own(self.declarations, self.own_metrics)
+        )
         self.partitions: tuple[str, ...] = (WHOLE,)
         if settings.metric:
             self.metric(settings.metric)
@@ -137,10 +147,10 @@ class Scores(ABC):
 
     def on(self, benchmark: Benchmark[Results], models: Sequence[ModelId]) -> Self:
         """Scores under the same settings, on another benchmark of this kind."""
-        return type(self)(benchmark, models, self.settings)
+        return type(self)(benchmark, models, self.settings, self.own_metrics)
 
     def with_settings(self, settings: Settings) -> Self:
-        return type(self)(self.benchmark, self.models, settings)
+        return type(self)(self.benchmark, self.models, settings, self.own_metrics)
 
     @memoised
     def of_models(self, models: tuple[ModelId, ...]) -> Self:
@@ -151,7 +161,7 @@ class Scores(ABC):
         """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""
         wanted = key.lower().removesuffix("@k")
         for metric in self.metrics:
-            if wanted in (metric.key, metric.key.partition("@")[0]):
+            if wanted in (metric.key.lower(), metric.key.lower().partition("@")[0]):
                 return metric
         hint = " For another K, set k." if "@" in wanted else ""
         known = ", ".join(metric.key for metric in self.metrics)
@@ -200,10 +210,20 @@ class Scores(ABC):
         return max(candidates, key=lambda metric: sum(bool(self.values(m, metric)) for m in self.models))
 
     def ranked(self, metric: AnyMetric | None = None) -> list[ModelId]:
-        """The models that have a metric, best first. By default it is the ranking metric."""
-        metric = metric or self.ranking_metric
-        values = {model: value for model in self.models if (value := self.value(model, metric)) is not None}
-        return sorted(values, key=lambda model: -metric.sign * values[model])
+        """The models that have a metric, best first. By default it is the ranking metric.
+
+        No model is placed ahead of another because of items that it did not answer.
+        """
+        return list(self._ranked(metric or self.ranking_metric))
+
+    @memoised
+    def _ranked(self, metric: AnyMetric) -> list[ModelId]:
+        return in_order(metric, {m: sample for m in self.models if (sample := self.sample(m, metric))})
+
+    def sample(self, model: ModelId, metric: AnyMetric, partition: str | None = None) -> list[Tally]:
+        """A model's counts in each partition that scores it, or in the one that is named."""
+        names = self.partitions if partition is None else [partition]
+        return [tally for name in names if (tally := self.tally(model, metric, name))]
 
     def standings(self) -> list[ModelId]:
         """Every model: the ranked ones, then those without the ranking metric."""

@@ -25,7 +25,7 @@ def compare_link(scene: Scene[AnyScores], comparison: Comparison, section: str, 
 
 
 def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
-    differences = [found for metric in metrics if (found := comparison.differences.get(metric.key))]
+    differences = [found for metric in metrics if (found := comparison.reported.get(metric.key))]
     reach: dict[str, float] = defaultdict(float)
     for found in differences:
         ends = (found.value, *(found.interval or ()))
@@ -44,7 +44,7 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
             Cell(None, "", detail=ends, bar=Bar.within(span, found.value, found.interval, zero=0)),
             *map(Cell, (low, high, found.p, *found.record)),
             Cell(None, " / ".join(f"{count:,}" for count in found.record)),
-            _verdict(found),
+            _verdict(found, fails_holm=found is comparison.verdict and comparison.fails_holm),
         ]
 
     columns = [
@@ -164,11 +164,15 @@ def _model_columns(comparison: Comparison) -> list[Column]:
     return [Column(side, f"{side}: {name}", name, name) for side, name in zip("AB", names, strict=True)]
 
 
-def _verdict(found: Difference) -> Cell:
+def _verdict(found: Difference, *, fails_holm: bool) -> Cell:
     p = "" if found.p is None else numbers.p_value(found.p)
+    if found.unearned:
+        return Cell(f"{found.unearned.upper()} gains only by not answering")
     if not found.gain:
         return Cell("A tie")
     if not found.significant:
         return Cell("Could be chance" if p else "Too few to tell", detail=p)
     better = found.gain > 0
-    return Cell("B is better" if better else "B is worse", detail=p, style="right" if better else "wrong")
+    verdict = "B is better" if better else "B is worse"
+    text = f"{verdict}, but not after Holm's correction" if fails_holm else verdict
+    return Cell(text, detail=p, style="right" if better else "wrong")

@@ -12,20 +12,24 @@ from pagelens.views.scene import Scene
 
 def heat_map(scene: Scene[AnyScores], metric: AnyMetric) -> Table:
     scores, models = scene.scores, scene.scores.ranked(metric)
-    noun, names, values, link = views_of(scene).heat_rows(metric, models)
-    badness = _badness(metric, values)
+    noun, names, values, link, unanswered = views_of(scene).heat_rows(metric, models)
+    if unanswered is None:
+        unanswered = np.zeros(values.shape, dtype=bool)
+    badness = np.where(unanswered, 1.0, _badness(metric, values))
+
+    def cell(index: int, column: int) -> Cell:
+        value, target = float(values[index, column]), link(names[index], models[column])
+        if unanswered[index, column]:
+            return Cell(None, "no answer", shade=1.0, link=target)
+        return (
+            Cell(None)
+            if np.isnan(value)
+            else score_cell(metric, value, shade=badness[index, column], link=target)
+        )
 
     def row(index: int) -> list[Cell]:
-        name = names[index]
-        return [
-            Cell(name, link=link(name, models[0])),
-            *(
-                Cell(None)
-                if np.isnan(value)
-                else score_cell(metric, value, shade=shade, link=link(name, model))
-                for model, value, shade in zip(models, values[index].tolist(), badness[index], strict=True)
-            ),
-        ]
+        name = Cell(names[index], link=link(names[index], models[0]))
+        return [name, *(cell(index, column) for column in range(len(models)))]
 
     columns = [text_column(noun.capitalize()), *(model_column(scores, model) for model in models)]
     order = np.argsort(-badness.sum(axis=1), kind="stable").tolist()

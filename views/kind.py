@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, NamedTuple
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.common.arrays import Floats, Mask
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Change
 from pagelens.views.briefing.steps import Example, Step
@@ -23,6 +23,8 @@ class HeatRows(NamedTuple):
     values: Floats
     """A row for each name and a column for each model. NaN stands for no score."""
     link: Callable[[str, ModelId], str]
+    unanswered: Mask | None = None
+    """Which cells the model did not answer, where a row is one item."""
 
 
 class Disagreements(NamedTuple):

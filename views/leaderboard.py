@@ -8,7 +8,8 @@ from markupsafe import Markup
 from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.comparison import against_leader
+from pagelens.scoring.statistics.ranking import passes_by_not_answering
+from pagelens.scoring.statistics.standings import against_leader, held_back
 from pagelens.views import sentences
 from pagelens.views.elements import numbers
 from pagelens.views.elements.colours import model_colour
@@ -40,16 +41,12 @@ def verdict(scene: Scene[AnyScores]) -> Markup:
             (f"Pages that {first} gets wrong and {second} gets right", broke),
         ]
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
-    return render("verdict", lead=lead, more=[how_sure(scores, scene.partition)], links=links)
+    return render("verdict", lead=lead, more=[how_sure(scores)], links=links)
 
 
 def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     scores = scene.scores
-    best = {
-        metric: scores.value(ranked[0], metric)
-        for metric in metrics
-        if len(ranked := scores.ranked(metric)) > 1
-    }
+    best = {metric: _best_models(scores, metric) for metric in metrics}
 
     def score(model: ModelId, metric: AnyMetric) -> Cell:
         value, values = scores.value(model, metric), scores.values(model, metric).values()
@@ -58,7 +55,7 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
             metric,
             value,
             detail=" to ".join(ends),
-            style="best" if value is not None and value == best.get(metric) else "",
+            style="best" if model in best[metric] else "",
             link=views_of(scene).worst_link(model, metric) if value is not None else "",
         )
 
@@ -67,9 +64,7 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     def row(model: ModelId) -> list[Cell]:
         coverage = scores.coverage(model)
         first, *others = (score(model, metric) for metric in metrics)
-        standing = against_leader(scores, scene.partition).get(model)
-        close = standing is not None and standing.p is not None and not standing.differs
-        remarks = ["≈ cannot be told from the leader" * close, sentences.unknown_types(scores, model)]
+        remarks = [_remark(scores, model), sentences.unknown_types(scores, model)]
         return [
             model_cell(scores, model, " · ".join(filter(None, remarks))),
             first,
@@ -85,6 +80,30 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     return Table("Leaderboard", columns, scores.standings(), row)
 
 
+def _best_models(scores: AnyScores, metric: AnyMetric) -> list[ModelId]:
+    """The first model on a metric, and those that tie with it by their answers."""
+    if len(ranked := scores.ranked(metric)) < 2:
+        return []
+    first = scores.sample(ranked[0], metric)
+    return [
+        model
+        for model in ranked
+        if scores.value(model, metric) == scores.value(ranked[0], metric)
+        and not passes_by_not_answering(metric, scores.sample(model, metric), first)
+    ]
+
+
+def _remark(scores: AnyScores, model: ModelId) -> str:
+    if model in held_back(scores):
+        return "ranked lower for what it did not answer"
+    standing = against_leader(scores).get(model)
+    if standing is None or standing.p is None:
+        return ""
+    if standing.fails_holm:
+        return "the gap does not survive Holm's correction"
+    return "" if standing.differs else "≈ cannot be told from the leader"
+
+
 class Columns(NamedTuple):
     columns: list[Column]
     row: Callable[[ModelId], list[Cell]]
@@ -93,22 +112,23 @@ class Columns(NamedTuple):
 def _certainty(scene: Scene[AnyScores]) -> Columns:
     """The ranking metric's interval, and whether a model can be told from the leader."""
     scores, metric = scene.scores, scene.scores.ranking_metric
-    standings = against_leader(scores, scene.partition)
+    standings = against_leader(scores)
     ends = [end for standing in standings.values() for end in standing.interval or ()]
 
     def row(model: ModelId) -> list[Cell]:
         standing = standings.get(model)
         if standing is None or standing.interval is None:
             return [
-                Cell(None, "" if standing else None, detail="too few to say" * bool(standing)),
-                *[Cell(None)] * 3,
+                Cell(None, "" if standing else None, detail="too few to say" if standing else ""),
+                *[Cell(None)] * 4,
             ]
         colour = model_colour(scores, model)
         text = " to ".join(numbers.shown(metric, end) for end in standing.interval)
         test = (
             ""
             if standing.p is None
-            else f"Against the leader, {numbers.p_value(standing.p)} (Holm-corrected)."
+            else f"Against the leader, {numbers.p_value(standing.p)}. "
+            f"With Holm's correction, {numbers.p_value(standing.holm_p or standing.p)}."
         )
         drawn = Cell(
             None,
@@ -117,12 +137,11 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
             hint=test,
             bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
         )
-        return [drawn, *map(Cell, (*standing.interval, standing.p))]
+        return [drawn, *map(Cell, (*standing.interval, standing.p, standing.holm_p))]
 
     hint = f"Where “{metric.title}” would probably lie on more of the same {scores.item_noun(metric)[1]}."
-    where = sentences.in_partition(scores, scene.partition).strip()
-    columns = [Column("95% interval", hint=hint, detail=where, numeric=False, only="screen")]
-    names = (f"{name} {where}".strip() for name in ("low", "high", "p_against_leader"))
+    columns = [Column("95% interval", hint=hint, numeric=False, only="screen")]
+    names = ("low", "high", "p_against_leader", "p_holm")
     return Columns([*columns, *(Column(name, only="file") for name in names)], row)
 
 

@@ -7,6 +7,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.scores import Scores
+from pagelens.scoring.statistics.standings import held_back
 from pagelens.views.elements.numbers import gap, shown
 
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
@@ -27,20 +28,23 @@ def leaders(scores: AnyScores) -> list[ModelId]:
     """The best model, with those that score exactly the same."""
     values = {model: scores.value(model, scores.ranking_metric) or 0.0 for model in scores.ranked()}
     best = next(iter(values.values()), 0.0)
-    return [model for model, value in values.items() if math.isclose(value, best, abs_tol=1e-12)]
+    tied = [model for model, value in values.items() if math.isclose(value, best, abs_tol=1e-12)]
+    return tied[:1] + [model for model in tied[1:] if model not in held_back(scores)]
 
 
-def lead(scores: AnyScores) -> str:
-    """Who leads, on which metric, and by how much."""
+def lead(scores: AnyScores, *, plain: bool = False) -> str:
+    """Who leads, on which metric, and by how much. With `plain`, the metric goes by its plain phrase."""
     metric, ranked, first = scores.ranking_metric, scores.ranked(), leaders(scores)
     if not ranked:
         return f"No model has a score for “{metric.title}”."
     best = scores.value(ranked[0], metric) or 0.0
-    result = f"{shown(metric, best)} on “{metric.title}”"
+    result = f"{shown(metric, best)} on “{metric.plain if plain and metric.plain else metric.title}”"
     if len(first) > 1:
         return f"{listed([scores.label(model) for model in first])} tie, with {result}."
     if len(ranked) == 1:
         return f"{scores.label(ranked[0])} scores {result}. There is no other model to rank it against."
+    if ranked[1] in held_back(scores):
+        return f"{scores.label(ranked[0])} leads with {result}."
     margin = gap(metric, best - (scores.value(ranked[1], metric) or 0.0))
     return f"{scores.label(ranked[0])} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
 

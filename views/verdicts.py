@@ -3,19 +3,25 @@
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
-from pagelens.scoring.statistics.comparison import Comparison, Difference, against_leader
+from pagelens.scoring.scores import Scores
+from pagelens.scoring.statistics.comparison import Comparison
 from pagelens.scoring.statistics.sensitivity import Sweep
+from pagelens.scoring.statistics.standings import against_leader, held_back
 from pagelens.views.elements.numbers import gap, p_value, shown
 from pagelens.views.sentences import in_partition, leaders, listed, unknown_types
 
 
-def who_leads(comparison: Comparison, difference: Difference | None) -> str:
-    scores = comparison.scores
+def who_leads(comparison: Comparison) -> str:
+    """Which of two models leads, by how much, and whether that could be chance."""
+    scores, difference = comparison.scores, comparison.verdict
     a, b = scores.label(comparison.a), scores.label(comparison.b)
     if difference is None:
         return f"{a} and {b} do not both have a score for “{scores.ranking_metric.title}”."
     metric = difference.metric
-    where = f"on “{metric.title}”{in_partition(scores, comparison.partition)}"
+    where = f"on “{metric.title}”{_scope(scores, comparison.scope)}"
+    if difference.unearned:
+        ahead, behind = (b, a) if difference.unearned == "a" else (a, b)
+        return f"{ahead} leads {where}. {_held_back(scores, [behind])}"
     if not difference.gain:
         return f"{a} and {b} tie {where}, with {shown(metric, difference.a)}."
     items = counted(difference.items, *scores.item_noun(metric))
@@ -27,10 +33,20 @@ def who_leads(comparison: Comparison, difference: Difference | None) -> str:
     return f"{b if difference.gain > 0 else a} leads by {gap(metric, difference.value)} {where}; {sureness}."
 
 
+def qualifications(comparison: Comparison) -> list[str]:
+    """The sentences that follow `who_leads` wherever it is shown."""
+    holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
+    return list(filter(None, [holm, across_partitions(comparison), dissent(comparison)]))
+
+
 def dissent(comparison: Comparison) -> str:
     """Empty unless the metrics disagree about the leader."""
     favouring = {
-        model: [f"“{d.metric.title}”" for d in comparison.differences.values() if sign * d.gain > 0]
+        model: [
+            f"“{d.metric.title}”"
+            for d in comparison.reported.values()
+            if sign * d.gain > 0 and not d.unearned
+        ]
         for model, sign in ((comparison.a, -1), (comparison.b, 1))
     }
     if not all(favouring.values()):
@@ -44,10 +60,10 @@ def dissent(comparison: Comparison) -> str:
 
 
 def across_partitions(comparison: Comparison) -> str:
-    if len(comparison.scores.partitions) < 2 or comparison.main is None:
+    if len(comparison.scores.partitions) < 2 or comparison.verdict is None:
         return ""
-    record = comparison.over_partitions(comparison.main.metric)
-    ties = f", and ties in {record.ties}" * bool(record.ties)
+    record = comparison.over_partitions(comparison.verdict.metric)
+    ties = f", and ties in {record.ties}" if record.ties else ""
     name = comparison.scores.label(comparison.b)
     return f"{name} wins in {record.wins} of {counted(sum(record), 'partition')}{ties}."
 
@@ -71,29 +87,59 @@ def type_warning(scores: AnyScores) -> str:
     return f"{who} types that the truth lacks. They count as wrong until they are mapped."
 
 
-def how_sure(scores: AnyScores, partition: str, noun: tuple[str, str] | None = None) -> str:
-    """Whether the leader can be told from the rest."""
-    metric, ranked, standings = scores.ranking_metric, scores.ranked(), against_leader(scores, partition)
-    tally = scores.tally(ranked[0], metric, partition) if ranked else None
-    if tally is None:
+def how_sure(scores: AnyScores) -> str:
+    """Whether the leader can be told from the other models, by the same tests that `who_leads` reports."""
+    if not (standings := against_leader(scores)):
         return ""
-    items = counted(len(tally.items), *(noun or scores.item_noun(metric))) + in_partition(scores, partition)
-    first, rest = standings[ranked[0]], [model for model in standings if model != ranked[0]]
+    behind = [scores.label(model) for model in held_back(scores)]
+    doubtful = [model for model, standing in standings.items() if standing.fails_holm]
+    doubtful = [model for model in doubtful if model not in held_back(scores)]
+    said = [
+        _chance(scores),
+        _holm(scores, f"The lead over {_names(scores, doubtful)}") if doubtful else "",
+        _held_back(scores, behind) if behind else "",
+    ]
+    return " ".join(filter(None, said))
+
+
+def _chance(scores: AnyScores) -> str:
+    metric, standings = scores.ranking_metric, against_leader(scores)
+    leader, *rest = (
+        model for model in standings if model not in held_back(scores) or model == scores.ranked()[0]
+    )
+    first, tied = standings[leader], leaders(scores)
+    items = counted(first.items, *scores.item_noun(metric)) + _scope(scores, None)
     if first.interval is None:
         return f"With only {items}, there is no saying how much of that is chance."
     if not rest:
         low, high = (shown(metric, end) for end in first.interval)
         return f"With {items}, its score on more of the same probably lies between {low} and {high}."
-    tied = leaders(scores)
-    ahead = [m for m in rest if standings[m].differs and metric.sign * (standings[m].value - first.value) > 0]
-    close = [model for model in rest if not standings[model].differs and model not in tied]
-    if ahead:
-        return f"The order is not settled: on {items}, {_names(scores, ahead)} did clearly better."
-    if close:
-        return f"With {items}, the lead over {_names(scores, close)} could be chance."
-    if all(model in tied for model in rest):
+    if not (rest := [model for model in rest if model not in tied]):
         return f"These {items} cannot tell them apart."
-    return f"With {items}, the lead{' over the others' * (len(tied) > 1)} is unlikely to be chance."
+    if close := [model for model in rest if not standings[model].differs]:
+        return f"With {items}, the lead over {_names(scores, close)} could be chance."
+    return f"With {items}, the lead{' over the others' if len(tied) > 1 else ''} is unlikely to be chance."
+
+
+def _holm(scores: Scores, lead: str) -> str:
+    return (
+        f"{lead} does not survive Holm's correction for {counted(len(scores.ranked()), 'model')}: "
+        "the more models are compared, the more easily one leads by luck."
+    )
+
+
+def _held_back(scores: Scores, names: list[str]) -> str:
+    items = scores.item_noun(scores.ranking_metric)[1]
+    verb = "is" if len(names) == 1 else "are"
+    return (
+        f"{listed(names)} {verb} ranked lower than the score suggests, because unanswered {items} cannot win."
+    )
+
+
+def _scope(scores: Scores, partition: str | None) -> str:
+    if partition is not None:
+        return in_partition(scores, partition)
+    return f" over {len(scores.partitions)} partitions" if len(scores.partitions) > 1 else ""
 
 
 def dependence(scores: AnyScores, sweep: Sweep) -> str:

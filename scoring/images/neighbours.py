@@ -45,7 +45,7 @@ def nearest(gallery: Floats, queries: Floats, depth: int) -> tuple[Ints, Floats]
 
 
 class _Index:
-    """A flat index over vectors moved to the origin and scaled, where single precision is at its best."""
+    """A flat index. The vectors are centred and scaled first, to lose less to single precision."""
 
     def __init__(self, gallery: Floats, queries: Floats) -> None:
         import faiss  # only a search needs it, and most are answered from the cache
@@ -63,11 +63,11 @@ class _Index:
         self.rounding = 8 * np.sqrt(gallery.shape[1]) * float(np.finfo(np.float32).eps)
 
     def search(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
-        """Candidates, and a floor under the squared distance of every other vector."""
+        """Each query's candidates, and a lower bound on its squared distance to every other vector."""
         moved = self._moved(queries)
         distances, rows = self.flat.search(moved, count)
         last = distances[:, -1].astype(np.float64)
-        # Rounding grows with the vectors' lengths, and a rival is no longer than the query plus its distance.
+        # Rounding grows with the vectors' lengths, and a neighbour's is at most the query's + the distance.
         error = self.rounding * (3 * np.einsum("ij,ij->i", moved, moved, dtype=np.float64) + 2 * last)
         return rows, (last - error) * self.scale**2
 

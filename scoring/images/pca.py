@@ -11,14 +11,14 @@ _NUMBERS_PER_BLOCK = 2**22
 
 
 def unit_length(vectors: Floats) -> Floats:
-    """In double precision. A zero vector stays zero."""
+    """L2-normalise each row, in double precision. A zero vector stays zero."""
     vectors = vectors.astype(np.float64, copy=False)
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
 
 
 def blocks(vectors: Floats, rows: Ints) -> Iterator[tuple[slice, Floats]]:
-    """Some rows, a block at a time, so that no double-precision copy of them all is ever made."""
+    """Yield the rows in blocks, so that they are never all copied to double precision at once."""
     step = max(1, _NUMBERS_PER_BLOCK // vectors.shape[1])
     for start in range(0, len(rows), step):
         yield slice(start, start + step), vectors[rows[start : start + step]]
@@ -31,7 +31,7 @@ class Pca:
 
     @classmethod
     def fit(cls, vectors: Floats, rows: Ints, size: int) -> "Pca":
-        """The main axes of some rows at unit length. There are fewer where the rows span fewer."""
+        """Fit PCA on the L2-normalised rows. The result has at most `size` components."""
         mean = np.sum([unit_length(block).sum(axis=0) for _, block in blocks(vectors, rows)], axis=0) / len(
             rows
         )

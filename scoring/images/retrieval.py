@@ -1,4 +1,4 @@
-"""Rankings judged: each query's top results, and which of them are relevant."""
+"""Rankings beside the truth: each query's top results, and which of them are relevant."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,7 +43,7 @@ class Retrieval:
         return self.relevant.sum(axis=1)  # type: ignore[no-any-return]
 
     def average_precision(self, denominator: ApDenominator, k: int) -> Floats:
-        """Of the top `k`, which may be fewer than were judged."""
+        """Each query's average precision over its top `k` results."""
         relevant = self.relevant[:, :k]
         hits_so_far = np.cumsum(relevant, axis=1, dtype=np.int16)
         summed = (hits_so_far * relevant) @ (1 / np.arange(1, relevant.shape[1] + 1))
@@ -83,7 +83,7 @@ def judge(
 
 
 def without_self(rankings: Rankings) -> Rankings:
-    """The rankings less every query's own image."""
+    """The rankings with each query's own image removed."""
     lengths = np.diff(rankings.first_result)
     own = np.flatnonzero(rankings.results == np.repeat(rankings.queries, lengths))
     if not len(own):
@@ -121,7 +121,7 @@ def _same_class(
 
 
 def _strike_repeats(results: Ints, gains: Ints) -> None:
-    """A result that came before keeps its place, and is not relevant again."""
+    """A repeated result keeps its place, and is not relevant again."""
     ordered = np.sort(results, axis=1)
     repeats = np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != NOTHING))
     for row in np.unique(repeats // max(results.shape[1] - 1, 1)):

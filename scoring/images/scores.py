@@ -12,7 +12,7 @@ from pagelens.scoring.common.arrays import Ints, ratio
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.classification import Classification, classify
-from pagelens.scoring.images.metrics import CLASSIFICATION, METRICS, TopK
+from pagelens.scoring.images.metrics import METRICS, TopK
 from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
 from pagelens.scoring.images.search import search
@@ -36,8 +36,14 @@ class ImageScores(Scores):
 
     benchmark: ImageBenchmark
 
-    def __init__(self, benchmark: ImageBenchmark, models: Sequence[ModelId], settings: Settings) -> None:
-        super().__init__(benchmark, models, settings)
+    def __init__(
+        self,
+        benchmark: ImageBenchmark,
+        models: Sequence[ModelId],
+        settings: Settings,
+        own_metrics: Sequence[AnyMetric] = (),
+    ) -> None:
+        super().__init__(benchmark, models, settings, own_metrics)
         self.partitions = tuple(benchmark.partitions) or (WHOLE,)
         self.classifiers = [model for model in self.models if benchmark.results[model].predictions]
         self.retrievers = [model for model in self.models if benchmark.results[model].retrievals]
@@ -71,9 +77,9 @@ class ImageScores(Scores):
         tally = None
         if is_classification(metric):
             if model in self.classifiers:
-                tally = metric.tally(self.classification(model, partition))
+                tally = metric.count(self.classification(model, partition))
         elif model in self.retrievers:
-            tally = metric.tally(TopK(self.retrieval(model, partition), self.settings))
+            tally = metric.count(TopK(self.retrieval(model, partition), self.settings))
             tally = tally and self.scored_queries(tally, partition)
         return tally if tally is not None and len(tally.items) else None
 
@@ -224,4 +230,4 @@ class ImageScores(Scores):
 
 
 def is_classification(metric: AnyMetric) -> bool:
-    return any(metric.key == declared.key for declared in CLASSIFICATION)
+    return metric.task == "classification"

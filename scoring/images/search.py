@@ -16,7 +16,7 @@ _CACHE_VERSION = "neighbours 1"
 
 
 def search_depth(benchmark: ImageBenchmark, partition: str, k: int) -> int:
-    """How many neighbours are kept. Going past K makes another K free, where that costs little."""
+    """How many neighbours to keep. Where it is cheap, more than K, so that a larger K needs no search."""
     steps = (10, 50, 200) if len(protocol.gallery(benchmark, partition)) > LARGE_GALLERY else (50, 200)
     return next((step for step in steps if step >= k), k)
 

@@ -33,8 +33,14 @@ class SplitScores(Scores):
 
     benchmark: SplitBenchmark
 
-    def __init__(self, benchmark: SplitBenchmark, models: Sequence[ModelId], settings: Settings) -> None:
-        super().__init__(benchmark, models, settings)
+    def __init__(
+        self,
+        benchmark: SplitBenchmark,
+        models: Sequence[ModelId],
+        settings: Settings,
+        own_metrics: Sequence[AnyMetric] = (),
+    ) -> None:
+        super().__init__(benchmark, models, settings, own_metrics)
 
     @cached_property
     def in_scope(self) -> Mask:
@@ -50,8 +56,7 @@ class SplitScores(Scores):
 
     @memoised
     def answered(self, model: ModelId) -> Mask:
-        predictions = self.benchmark.results[model].predictions
-        return np.array([document.name in predictions for document in self.benchmark.documents])
+        return align(self.benchmark, model).answered
 
     @memoised
     def matches(self, model: ModelId) -> Matches:
@@ -60,7 +65,7 @@ class SplitScores(Scores):
     @memoised
     def tally_of_all(self, model: ModelId, metric: AnyMetric) -> Tally | None:
         """The counts of every document, scored or not."""
-        return metric.tally(self.matches(model))
+        return metric.count(self.matches(model))
 
     def tally(self, model: ModelId, metric: AnyMetric, partition: str = WHOLE) -> Tally | None:
         tally = self.tally_of_all(model, metric)

@@ -181,7 +181,7 @@ class Comparison:
 
     def _figures(self, metric: AnyMetric, partition: str | None) -> Row:
         if not (found := (self.overall if partition is None else self.differences).get(metric.key)):
-            samples = (sample_of(self.scores, model, metric, partition) for model in (self.a, self.b))
+            samples = (self.scores.sample(model, metric, partition) for model in (self.a, self.b))
             a, b = (headline(sample) if sample else None for sample in samples)
             return {"a": a, "b": b} | dict.fromkeys(["difference", "low", "high", "p", *Record._fields])
         low, high = found.interval or (None, None)
@@ -247,12 +247,6 @@ def _difference(metric: AnyMetric, pair: Pair, interval: Interval | None, p: flo
     if passes_by_not_answering(metric, a, b):
         return replace(found, unearned="a")
     return replace(found, unearned="b") if passes_by_not_answering(metric, b, a) else found
-
-
-def sample_of(scores: Scores, model: ModelId, metric: AnyMetric, partition: str | None) -> list[Tally]:
-    """A model's counts in one partition or, with None, in each one that scores it."""
-    names = scores.partitions if partition is None else [partition]
-    return [tally for name in names if (tally := scores.tally(model, metric, name))]
 
 
 def paired_samples(

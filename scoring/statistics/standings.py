@@ -6,7 +6,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.scores import Scores
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.comparison import paired_samples, sample_of
+from pagelens.scoring.statistics.comparison import paired_samples
 from pagelens.scoring.statistics.ranking import headline, passes_by_not_answering
 from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, items_of
 
@@ -36,7 +36,7 @@ class Standing(NamedTuple):
 def against_leader(scores: Scores) -> dict[ModelId, Standing]:
     """The standing of each ranked model, best first."""
     metric, ranked = scores.ranking_metric, scores.ranked()
-    samples = [sample_of(scores, model, metric, None) for model in ranked]
+    samples = [scores.sample(model, metric) for model in ranked]
     pairs = {m: pair for m in ranked[1:] if (pair := paired_samples(scores, ranked[0], m, metric, None))}
     tests = resampling.p_values(list(pairs.values()))
     p, holm_p = (dict(zip(pairs, values, strict=True)) for values in (tests, resampling.holm(tests)))
@@ -50,7 +50,7 @@ def against_leader(scores: Scores) -> dict[ModelId, Standing]:
 def held_back(scores: Scores) -> list[ModelId]:
     """The models that are ranked behind one with no better score, because of what they did not answer."""
     metric = scores.ranking_metric
-    samples = {model: sample_of(scores, model, metric, None) for model in scores.ranked()}
+    samples = {model: scores.sample(model, metric) for model in scores.ranked()}
     return [
         model
         for model, own in samples.items()

@@ -9,9 +9,9 @@ from sklearn.metrics import f1_score
 from pagelens import scoring
 from pagelens.scoring.metric import MacroF1Tally, Tally
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.standings import against_leader
 from pagelens.scoring.statistics.runs import changing_items, repeated_runs
 from pagelens.scoring.statistics.sensitivity import against_iou, against_pca, against_tolerance
+from pagelens.scoring.statistics.standings import against_leader
 
 from support.folders import PACKETS, PAGES, metrics, result, split_folder, table, write
 

@@ -92,7 +92,9 @@ def segment_count(matches):
 def test_a_users_metric_ranks_and_compares(tmp_path):
     truth = {f"d{number}": HALVES for number in range(6)}
     split_folder(tmp_path, truth, few=dict.fromkeys(truth, WHOLE), many=truth)
-    own = scoring.Metric(key="Count", title="{n}", tally=segment_count, bounds=(0, 99), higher_is_better=False)
+    own = scoring.Metric(
+        key="Count", title="{n}", tally=segment_count, bounds=(0, 99), higher_is_better=False
+    )
     scores = scoring.score(tmp_path, scoring.Settings(metric="Count"), metrics=[own])
     assert scores.leaderboard().set_index("model")["Count"].to_dict() == {"few": 1, "many": 2}
     assert pickle.loads(pickle.dumps(scores)).to_json()["models"][0]["metrics"]["Count"] == 1

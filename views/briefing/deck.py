@@ -7,6 +7,7 @@ from markupsafe import Markup
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
+from pagelens.scoring.statistics.standings import against_leader
 from pagelens.views import sentences, verdicts
 from pagelens.views.briefing.steps import Example, Role, Step
 from pagelens.views.elements.colours import model_colour
@@ -57,15 +58,25 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
 
     better = Column(f"{'Longer' if metric.higher_is_better else 'Shorter'} is better", numeric=False)
     table = Table(
-        "Who leads", [text_column("Model"), Column(metric.title), better], list(values), row, "bars"
+        "Who leads",
+        [text_column("Model"), Column(metric.plain or metric.title, detail=metric.title), better],
+        list(values),
+        row,
+        "bars",
     )
     unshown = len(scores.models) - len(values)
     small_print = [
         f"About the score: {_PLAINLY[key]}" if (key := metric.key.partition("@")[0]) in _PLAINLY else "",
         f"Not drawn: {counted(unshown, 'model')} with a worse score or none." if unshown else "",
     ]
-    sureness = verdicts.how_sure(scores, scene.partition)
-    return Step("Who leads", sentences.lead(scores), [sureness], table.html(), " ".join(small_print).strip())
+    sureness = verdicts.how_sure(scores)
+    return Step(
+        "Who leads",
+        sentences.lead(scores, plain=True),
+        [sureness],
+        table.html(),
+        " ".join(small_print).strip(),
+    )
 
 
 def _limits(scene: Scene[AnyScores]) -> Step:
@@ -76,9 +87,7 @@ def _limits(scene: Scene[AnyScores]) -> Step:
             "The data is synthetic. It shows how the models fail, not how they would do on real pages."
         )
     for leader in scores.ranked()[:1]:
-        if tally := scores.tally(leader, scores.ranking_metric, scene.partition):
-            size = counted(len(tally.items), *noun)
-            more.append(f"The test has {size}{sentences.in_partition(scores, scene.partition)}.")
+        more.append(f"The test has {counted(against_leader(scores)[leader].items, *noun)}.")
     if (partitions := len(scores.partitions)) > 1:
         more.append(f"Each score is the median of {partitions} different divisions into training and test.")
     if left_out := len(scores.benchmark.left_out):

@@ -27,6 +27,8 @@ class Column:
     colour: str = ""
     only: Literal["screen", "file", None] = None
     """A drawing belongs on the screen alone, and the figures behind it in the file."""
+    plain: str = ""
+    """A plain phrase under the title, on the screen."""
 
 
 class Bar(NamedTuple):
@@ -112,7 +114,9 @@ def text_column(title: str) -> Column:
 
 
 def metric_column(metric: AnyMetric) -> Column:
-    return Column(metric.title, metric.key, numbers.definition(metric), numbers.arrow(metric))
+    return Column(
+        metric.title, metric.key, numbers.definition(metric), numbers.arrow(metric), plain=metric.plain
+    )
 
 
 def model_column(scores: Scores, model: ModelId, *, numeric: bool = True) -> Column:

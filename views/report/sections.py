@@ -37,11 +37,11 @@ def top_two(scene: Scene[AnyScores]) -> Parts:
     if len(ranked := scene.scores.ranked()) < 2:
         return
     a, b = ranked[1], ranked[0]
-    comparison = compare_within(scene.scores, a, b, scene.partition)
+    comparison = compare_within(scene.scores, a, b)
     scores = scene.scores
-    more = [verdicts.across_partitions(comparison), verdicts.dissent(comparison)]
+    more = verdicts.qualifications(comparison)
     yield section("Comparison of the top two", f"A is {scores.label(a)}, and B is {scores.label(b)}.")
-    yield render("verdict", lead=verdicts.who_leads(comparison, comparison.main), more=more, links=[])
+    yield render("verdict", lead=verdicts.who_leads(comparison), more=more, links=[])
     yield _with_csv(difference_table(comparison, scores.main_metrics(further=True)))
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):
         return

@@ -32,7 +32,14 @@ class SplitViews(KindViews[SplitScores]):
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
         items, values = self.scores.item_values(metric, models, WHOLE)
         names = [self.scores.item_name(item) for item in items.tolist()]
-        return HeatRows("document", names, values, lambda name, _: self.scene.link("document", doc=name))
+        unanswered = np.array([~self.scores.answered(model)[items] for model in models]).T
+        return HeatRows(
+            "document",
+            names,
+            values,
+            lambda name, _: self.scene.link("document", doc=name),
+            unanswered.reshape(values.shape).astype(bool),
+        )
 
     def group_title(self, metric: AnyMetric) -> str:
         return "Typed IoU F1"
