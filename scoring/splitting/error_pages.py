@@ -9,7 +9,6 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.splitting.cases import Case
-from pagelens.scoring.splitting.matching import nearest_pairs
 from pagelens.scoring.splitting.records import runs
 from pagelens.scoring.splitting.scores import SplitScores
 
@@ -33,7 +32,6 @@ def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
 
     true, predicted = set(here(alignment.truth.boundaries)), set(here(alignment.predicted.boundaries))
     pairs = list(zip(*map(here, alignment.boundary_matches(matches.settings.tolerance)), strict=True))
-    pairs = nearest_pairs(pairs, true, predicted)
     return BoundaryErrors(
         sorted(true - {true_page for true_page, _ in pairs}),
         sorted(predicted - {predicted_page for _, predicted_page in pairs}),

@@ -139,19 +139,3 @@ def earliest_partners(true: Ints, predicted: Ints, tolerance: int) -> Ints:
 def _reach(true: Ints, predicted: Ints, tolerance: int) -> tuple[Ints, Ints]:
     """For each true boundary, the start and the end of the slice of predictions within the tolerance."""
     return np.searchsorted(predicted, true - tolerance), np.searchsorted(predicted, true + tolerance, "right")
-
-
-def nearest_pairs(pairs: list[tuple[int, int]], true: set[int], predicted: set[int]) -> list[tuple[int, int]]:
-    """As many pairs, with an exact partner wherever one is free: what a person would point at."""
-    free_true = true - {pair[0] for pair in pairs}
-    free_predicted = predicted - {pair[1] for pair in pairs}
-    improved = []
-    for true_page, predicted_page in reversed(pairs):
-        if true_page in free_predicted:
-            free_predicted ^= {true_page, predicted_page}
-            predicted_page = true_page
-        elif predicted_page in free_true:
-            free_true ^= {true_page, predicted_page}
-            true_page = predicted_page
-        improved.append((true_page, predicted_page))
-    return improved[::-1]
