@@ -1,7 +1,7 @@
 """Opening a benchmark folder, whose content decides its kind, and scoring it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import assert_never, overload
 
@@ -9,6 +9,7 @@ from pagelens.scoring.benchmark import Benchmark, ModelId
 from pagelens.scoring.images.audit import audited
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.images.folder import read_image_benchmark
 from pagelens.scoring.readers.splitting.folder import holds_splitting, read_saved_splits
@@ -26,7 +27,18 @@ Models = Iterable[str | ModelId] | None
 def open_benchmark(folder: Folder, *, results: str | None = None) -> AnyBenchmark:
     """Read a folder's truth, and every result set or the one named.
 
-    Raises `InputError` if there is no usable truth. Lesser faults become notes.
+    Args:
+        folder: The benchmark folder. Its content decides the kind of benchmark.
+        results: Read only this result set.
+
+    Returns:
+        A `SplitBenchmark` or an `ImageBenchmark`, which `score` can use many times.
+
+    Raises:
+        InputError: If there is no usable truth. Lesser faults become notes.
+
+    >>> open_benchmark("snapshots/packets").kind
+    'splitting'
     """
     return _read(Path(folder), results, with_results=True)
 
@@ -43,6 +55,7 @@ def score(
     *,
     results: str | None = None,
     models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
 ) -> SplitScores: ...
 @overload
 def score(
@@ -51,10 +64,16 @@ def score(
     *,
     results: str | None = None,
     models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
 ) -> ImageScores: ...
 @overload
 def score(
-    benchmark: Folder, settings: Settings | None = None, *, results: str | None = None, models: Models = None
+    benchmark: Folder,
+    settings: Settings | None = None,
+    *,
+    results: str | None = None,
+    models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
 ) -> AnyScores: ...
 def score(
     benchmark: AnyBenchmark | Folder,
@@ -62,8 +81,26 @@ def score(
     *,
     results: str | None = None,
     models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
 ) -> AnyScores:
-    """Score a benchmark or its folder: every model, those of one result set, or those named."""
+    """Score the models of a benchmark.
+
+    Args:
+        benchmark: A benchmark folder, or what `open_benchmark` returned.
+        settings: The scoring options. By default, `Settings()`.
+        results: Score only the models of this result set.
+        models: Score only these models, each given as `MODEL`, `SET/MODEL` or a `ModelId`.
+        metrics: Your own `Metric`s, which are added to the built-in ones.
+
+    Returns:
+        `SplitScores` or `ImageScores`. Each score is computed when it is first asked for.
+
+    Raises:
+        InputError: If the folder has no usable truth, or a set, model or metric is unknown.
+
+    >>> score("snapshots/packets").ranked()[0].name
+    'page-numbers'
+    """
     if not isinstance(benchmark, Benchmark):
         benchmark = open_benchmark(benchmark, results=results)
     if models is not None:
@@ -72,9 +109,9 @@ def score(
         chosen = benchmark.models() if results is None else benchmark.models(results.strip("/"))
     match benchmark:
         case SplitBenchmark():
-            return SplitScores(benchmark, chosen, settings or Settings())
+            return SplitScores(benchmark, chosen, settings or Settings(), metrics)
         case ImageBenchmark():
-            return ImageScores(benchmark, chosen, settings or Settings())
+            return ImageScores(benchmark, chosen, settings or Settings(), metrics)
         case _:
             assert_never(benchmark)
 

@@ -8,7 +8,7 @@ so a figure is the same whatever else is computed beside it.
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -72,8 +72,8 @@ def p_values(pairs: Sequence[Pair], seed: int = 0) -> list[float | None]:
 
     def difference(index: int, swapped: Totals) -> Floats:
         a, b = pairs[index]
-        of_a = {x: whole[x] - swapped[x] + swapped[y] for x, y in zip(a, b, strict=True)}
-        of_b = {y: whole[y] - swapped[y] + swapped[x] for x, y in zip(a, b, strict=True)}
+        of_a: Totals = {x: whole[x] - swapped[x] + swapped[y] for x, y in zip(a, b, strict=True)}
+        of_b: Totals = {y: whole[y] - swapped[y] + swapped[x] for x, y in zip(a, b, strict=True)}
         return _median_score(b, of_b) - _median_score(a, of_a)
 
     def p_value(a: Sample, b: Sample, drawn: Floats) -> float:
@@ -140,7 +140,7 @@ def _drawn_totals(tallies: Sequence[Tally], items: Ints, draw: Draw, seed: int) 
     stacked = np.zeros((len(items), edges[len(dense)]))
     for tally in dense:
         stacked[rows[tally], columns[tally]] = tally.addends
-    matrices = [stacked]
+    matrices: list[Any] = [stacked]
     if sparse:
         from scipy.sparse import csr_array, hstack  # slow to import, and only macro F1 needs it
 
