@@ -1,44 +1,31 @@
 """Putting views on a page."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 from markupsafe import Markup
 
+from pagelens.components import bridge
 from pagelens.components.state import url
+from pagelens.components.state.events import Handler
 from pagelens.views.elements.charts import Figure
-from pagelens.views.elements.markup import paragraph, render, script, stylesheet
+from pagelens.views.elements.markup import paragraph, render
 from pagelens.views.elements.tables import Table
 from pagelens.views.exports.table_formats import latex, markdown
 
 Item = TypeVar("Item")
 
-# The scripts travel once, with the first block. The others wait for them.
-_SHARED = "(window.pagelens ??= Promise.withResolvers())"
-_BLOCK = f"export default await {_SHARED}.promise;\n// Streamlit takes a single line for a path."
 
+def show(key: str, *parts: Markup, on_event: Handler | None = None) -> None:
+    """Draw HTML. `key` tells the block from the others on its page, and keeps it in place from run to run.
 
-@st.cache_resource(show_spinner=False)
-def _components() -> tuple[Callable[..., Any], Callable[..., Any]]:
-    installer = (
-        f"{script('block.js')}\ninstall({json.dumps(stylesheet())}, {_SHARED});\nexport default () => {{}};"
-    )
-    declare = partial(st.components.v2.component, isolate_styles=False)
-    return declare("pagelens_scripts", js=installer), declare("pagelens_block", js=_BLOCK)
-
-
-def install_scripts() -> None:
-    """Once on each page, and ahead of its widgets, so that the browser does not fetch their code first."""
-    _components()[0](key="scripts")
-
-
-def show(key: str, *parts: Markup) -> None:
-    """`key` tells the block from the others on its page, and keeps it in place from run to run."""
-    _components()[1](key=f"block-{_slug(key)}", data={"html": str(Markup().join(parts))})
+    `on_event` is called once for each `send(event)` of the block's JavaScript, in order, before the page is
+    drawn again. Streamlit may stop a run at any call into it and the event is then handled anew, so a handler
+    makes no such call after it has saved something.
+    """
+    bridge.block(f"block-{_slug(key)}", str(Markup().join(parts)), on_event)
 
 
 def heading(title: str, detail: str = "") -> None:

@@ -1,5 +1,6 @@
 """Choosing one of a benchmark's documents, of which there may be very many."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import streamlit as st
@@ -19,33 +20,52 @@ _LISTED = 100
 _OF_ONE_DOCUMENT = ("page", "enlarged")
 
 
-def pick_document(scores: SplitScores) -> int:
-    """Its position. The list is worst first, and holds only the neighbourhood of the choice."""
+def document_order(scores: SplitScores) -> list[int]:
+    """The positions of all documents, worst first."""
+    return list(dict.fromkeys([*worst_documents(scores), *range(len(scores.benchmark.documents))]))
+
+
+def pick_document(scores: SplitScores, order: Sequence[int]) -> int:
+    """The position of the document to show. The box lists only the documents near it in `order`."""
     benchmark = scores.benchmark
-    order = list(dict.fromkeys([*worst_documents(scores), *range(len(benchmark.documents))]))
-    asked = st.query_params.get("doc", "")
+    asked = url.text("doc")
     # What is typed into the box may be any part of a name.
     similar = (position for position in order if asked.casefold() in scores.item_name(position).casefold())
     found = benchmark.positions[asked] if asked in benchmark.positions else next(similar, None)
     place = order.index(order[0] if found is None else found)
     start = max(0, min(place - _LISTED // 2, len(order) - _LISTED))
-    partial = len(order) > _LISTED
+    names = [scores.item_name(position) for position in order[start : start + _LISTED]]
+    name, is_partial = scores.item_name(order[place]), len(order) > _LISTED
+    if found is not None:
+        url.hold("doc", name)
+    hint = ". Type a name to find any" if is_partial else ""
     with blocks.row():
         st.selectbox(
-            f"Document {place + 1:,} of {len(order):,}, worst first" + ". Type a name to find any" * partial,
-            [scores.item_name(position) for position in order[start : start + _LISTED]],
-            accept_new_options=partial,
-            **url.bound("doc", scores.item_name(order[place]), drops=_OF_ONE_DOCUMENT),
+            f"Document {place + 1:,} of {len(order):,}, worst first{hint}",
+            names,
+            accept_new_options=is_partial,
+            **url.bound("doc", name, drops=_OF_ONE_DOCUMENT, labels=names),
         )
-        for label, step in (("‹ Worse", -1), ("Better ›", 1)):
-            exists = 0 <= place + step < len(order)
-            change = {"doc": scores.item_name(order[place + step])} if exists else {}
-            st.button(label, disabled=not exists, on_click=url.update, args=(change, _OF_ONE_DOCUMENT))
+        for label, key, step in (("‹ Worse", "W", -1), ("Better ›", "B", 1)):
+            st.button(
+                label,
+                help=f"Or press {key}",
+                disabled=not 0 <= place + step < len(order),
+                on_click=step_document,
+                args=(scores, order, step),
+            )
     if found is None:
         blocks.text(
             "unknown document", f"No document is called {quoted(asked)}. This is the worst one.", "warning"
         )
     return order[place]
+
+
+def step_document(scores: SplitScores, order: Sequence[int], step: int) -> None:
+    """Open the document `step` places on from the one in the URL, which may not have been drawn yet."""
+    current = scores.benchmark.positions.get(url.text("doc"), order[0])
+    if 0 <= (place := order.index(current) + step) < len(order):
+        url.update({"doc": scores.item_name(order[place])}, _OF_ONE_DOCUMENT)
 
 
 def pdf_state(scene: Scene[SplitScores], document: Document) -> None:

@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
-from pagelens.components import blocks, sidebar
+from pagelens.components import blocks, bridge, sidebar
 from pagelens.components.progress import showing_progress
 from pagelens.components.server.pictures import RoutedPictures
-from pagelens.components.state import url
+from pagelens.components.state import address, url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
 from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.benchmark import Kind
@@ -53,16 +53,19 @@ def run(pages: Sequence[Page]) -> None:
         for page in pages
     }
     opened = st.navigation(list(targets.values()), position="hidden")
-    page = next(page for page, target in targets.items() if target.url_path == opened.url_path)
+    bridge.receive()
+    route = address.route(opened.url_path)
+    page = next(page for page in pages if page.route == route)
 
     folders = visible_folders()
-    if (name := st.session_state.pop("switch_to", None)) in folders:
-        stays = _fits(page, folders[name]) and page.needs_benchmark
-        st.switch_page(targets[page if stays else pages[0]], query_params={"benchmark": name})
+    if (name := st.session_state.get("switch_to")) in folders:
+        page = page if _fits(page, folders[name]) and page.needs_benchmark else pages[0]
+        address.request({"benchmark": [name]}, route=page.route)
+        del st.session_state["switch_to"]
     name = _benchmark_for(page, folders)
     with st.sidebar:
         menu = st.container(key="navigation")
-        blocks.install_scripts()
+        bridge.begin(page.route)
         sidebar.pick_benchmark(folders, name)
     selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
     selection["benchmark"] = [name]
@@ -82,6 +85,8 @@ def run(pages: Sequence[Page]) -> None:
             blocks.text("unusable", f"{loaded} It opens here as soon as it is mended.", "warning")
         else:
             _draw(page, loaded, selection, confined=folders[name].private)
+    with st.sidebar:
+        bridge.end(page.route)
 
 
 def _load(folder: OpenFolder) -> Loaded | InputError:
@@ -99,7 +104,7 @@ def _load(folder: OpenFolder) -> Loaded | InputError:
 def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], *, confined: bool) -> None:
     with st.sidebar:
         scores = sidebar.pick_scores(loaded)
-    if st.query_params.get("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
+    if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
         gone = "The benchmark in this link is not open here, so this is another. An upload ends with its tab."
         blocks.text("other benchmark", gone, "warning")
     if not page.fits(loaded.benchmark):
@@ -113,8 +118,9 @@ def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:
     """The one in the URL, unless the page is not for it: then the first that it is for."""
     asked = url.choice("benchmark", list(folders), next(iter(folders)))
     name = next((name for name in [asked, *folders] if _fits(page, folders[name])), asked)
-    if name != asked and "benchmark" in st.query_params:
-        st.query_params.from_dict({"benchmark": name})
+    if name != asked and url.values("benchmark"):
+        others: address.Parameters = {parameter: [] for parameter in url.current()}
+        address.request(others | {"benchmark": [name]}, is_default=True)
     return name
 
 

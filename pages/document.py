@@ -1,7 +1,7 @@
-"""One packet's pages, under the truth's band and each model's."""
+"""One document's pages, under the truth's band and each model's."""
 
 from pagelens.components import blocks
-from pagelens.components.documents import pdf_state, pick_document
+from pagelens.components.documents import document_order, pdf_state, pick_document, step_document
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.splitting.scores import SplitScores
@@ -14,9 +14,14 @@ from pagelens.views.splitting.tables import document_scores, segment_table
 def draw(scene: Scene[SplitScores]) -> None:
     scores = scene.scores
     blocks.heading("Document")
-    position = pick_document(scores)
+    order = document_order(scores)
+    position = pick_document(scores, order)
     pdf_state(scene, scores.benchmark.documents[position])
-    blocks.show("strip", strip(scene, position, scores.standings(), main=True))
+    blocks.show(
+        "strip",
+        strip(scene, position, scores.standings(), main=True),
+        on_event=lambda event: step_document(scores, order, event.data["step"]),
+    )
 
     if scores.models:
         metrics = shown_metrics(scores, further=url.flag("further"))
@@ -24,7 +29,9 @@ def draw(scene: Scene[SplitScores]) -> None:
         table = document_scores(scores, position, metrics)
         blocks.table("scores", table, extras=lambda: url.toggle("More metrics", "further"))
 
-    blocks.section("Segments", "What each model made of each true segment. The pages lead to the strip.")
+    blocks.section(
+        "Segments", "What each model predicted for each true segment. Click a page range to see it above."
+    )
     blocks.table("segments", segment_table(scene, position), 25)
 
 

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from pagelens.components.state import address
+from pagelens.components.state.internals import browser_has_widget
 from pagelens.scoring.settings import Settings
 
 Option = TypeVar("Option")
@@ -17,44 +19,84 @@ SELECTION = ("benchmark", "sets", "models", "partition", *(field.name for field 
 
 
 def current() -> dict[str, list[str]]:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
+    """Read the URL through this module only: `st.query_params` lacks the latest changes."""
+    return address.parameters()
+
+
+def values(name: str) -> list[str]:
+    return current().get(name, [])
+
+
+def text(name: str, default: str = "") -> str:
+    return (values(name) or [default])[-1]
 
 
 def update(changes: Mapping[str, object], drops: Sequence[str] = ()) -> None:
-    """In one step of the history. None removes a parameter, and so does a list's being empty."""
-    # A page number means nothing once the list that it counts in has changed.
-    kept = {
-        name: values for name, values in current().items() if name not in drops and not name.startswith("at_")
-    }
-    if all(name.startswith("at_") for name in changes):
-        kept = current()
-    merged = {**kept, **changes}
-    st.query_params.from_dict(
-        {name: _written(value) for name, value in merged.items() if value not in (None, [])}
-    )
+    """Change parameters in one step of the history. None or an empty list removes one."""
+    dropped = list(drops)
+    if not all(name.startswith("at_") for name in changes):
+        # A page number means nothing once the list that it counts in has changed.
+        dropped += [name for name in current() if name.startswith("at_")]
+    address.request({name: _written(value) for name, value in {**dict.fromkeys(dropped), **changes}.items()})
+
+
+def hold(name: str, value: object) -> None:
+    """Write a default into the URL, with no history entry, so that it stays when the scores change."""
+    if values(name) != _written(value):
+        address.request({name: _written(value)}, is_default=True)
 
 
 def choice(name: str, options: Sequence[Option], default: Option) -> Option:
     """The option that the URL names."""
-    given = st.query_params.get(name)
-    return default if given is None else next((option for option in options if str(option) == given), default)
+    given = values(name)[-1:]
+    return next((option for option in options if str(option) in given), default) if given else default
 
 
 def choices(name: str, options: Sequence[Option], default: Sequence[Option]) -> list[Option]:
-    given = st.query_params.get_all(name)
+    given = values(name)
     return [option for option in options if str(option) in given] or list(default)
 
 
 def number(name: str, default: Number, low: Number, high: Number) -> Number:
     try:
-        value = type(default)(st.query_params[name])
-    except (KeyError, ValueError):
+        value = type(default)(text(name))
+    except ValueError:
         return default
     return value if low <= value <= high else default
 
 
 def flag(name: str, default: bool = False) -> bool:
-    return {"1": True, "0": False}.get(st.query_params.get(name, ""), default)
+    return {"1": True, "0": False}.get(text(name), default)
+
+
+@dataclass
+class _Widget:
+    value: object
+    labels: Sequence[str]
+    generation: int = 0
+
+
+def controlled(
+    name: str, value: object, on_change: Callable[[Any], None], labels: Sequence[str] = ()
+) -> dict[str, Any]:
+    """The arguments that make a widget show a value, and call `on_change` when the reader picks another.
+
+    Every request carries the values of all widgets, and Streamlit takes an old one for a change. So a widget
+    that the browser has is never given another value or other `labels`: a new widget takes its place.
+    """
+    widget = st.session_state.setdefault("widgets", {}).setdefault(name, _Widget(value, labels))
+    if (widget.value, widget.labels) != (value, labels):
+        widget.value, widget.labels, widget.generation = value, labels, widget.generation + 1
+    key = f"url_{name}-{widget.generation}" if widget.generation else f"url_{name}"
+    if not browser_has_widget(key):
+        st.session_state[key] = value
+
+    def changed() -> None:
+        if (chosen := st.session_state[key]) != widget.value:
+            on_change(chosen)
+            widget.value = chosen
+
+    return {"key": key, "on_change": changed}
 
 
 def bound(
@@ -64,19 +106,17 @@ def bound(
     default: object = None,
     drops: Sequence[str] = (),
     keeps: Mapping[str, object] | None = None,
+    labels: Sequence[str] = (),
 ) -> dict[str, Any]:
     """The arguments that make a widget show a value, and write a change of it to the URL.
 
     The change `drops` some parameters, and `keeps` others at values that were defaults until then.
     """
-    key = f"url_{name}"
-    st.session_state[key] = value
 
-    def write() -> None:
-        chosen = st.session_state[key]
+    def write(chosen: object) -> None:
         update({**(keeps or {}), name: None if chosen == default else chosen}, drops)
 
-    return {"key": key, "on_change": write}
+    return controlled(name, value, write, labels)
 
 
 def select(
@@ -88,11 +128,18 @@ def select(
     shown: Callable[[Option], str] = str,
     drops: Sequence[str] = (),
     keeps: Mapping[str, object] | None = None,
+    held: bool = False,
     **widget: Any,
 ) -> Option:
-    """A select box. Streamlit tells options apart by their labels, so `shown` must keep them distinct."""
+    """A select box. Streamlit tells options apart by their labels, so `shown` must keep them distinct.
+
+    A default that depends on the scores is `held`: see `hold`.
+    """
     chosen = choice(name, options, options[0] if default is None else default)
-    st.selectbox(label, options, format_func=shown, **bound(name, chosen, drops=drops, keeps=keeps), **widget)
+    if held and not values(name):
+        hold(name, chosen)
+    binding = bound(name, chosen, drops=drops, keeps=keeps, labels=[shown(option) for option in options])
+    st.selectbox(label, options, format_func=shown, **binding, **widget)
     return chosen
 
 
@@ -105,7 +152,7 @@ def tabs(label: str, name: str, titles: Mapping[Option, str], default: Option | 
         format_func=titles.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **bound(name, chosen),
+        **bound(name, chosen, labels=list(titles.values())),
     )
     return chosen
 
@@ -134,7 +181,6 @@ def pager(name: str, total: int, size: int) -> None:
         st.caption(f"{shown.start + 1:,}–{shown.stop:,} of {total:,}", width="content")
 
 
-def _written(value: object) -> str | list[str]:
-    if isinstance(value, list):
-        return [str(item) for item in value]
-    return str(int(value) if isinstance(value, bool) else value)
+def _written(value: object) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [str(int(item) if isinstance(item, bool) else item) for item in items if item is not None]

@@ -1,50 +1,62 @@
-// The app's one Streamlit component: HTML that the server escaped, hydrated as it is in a report.
+// The app's side of components/bridge.py: HTML that the server escaped, hydrated as it is in a report.
+import { applyChanges, arrive, currentRoute, navigate, onNavigation } from "./address.js";
 import { element } from "./dom.js";
 import { hydrate } from "./main.js";
-
-const SETTLING_MILLISECONDS = 2500;
+import { Outbox } from "./outbox.js";
+import { PAGE_LINK, pageContent, releaseKeysAfterChoice, scrollingArea, takeOverHistory } from "./streamlit.js";
 
 const mounted = new WeakMap();
-let wanted = null;
-
-// Streamlit follows the browser's history, so a link needs no new page load and Back works.
-function follow(event) {
-  const link = event.target.closest("a[href^='./']");
-  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
-  event.preventDefault();
-  const leaves = link.pathname !== location.pathname;
-  // Streamlit would not run for a URL with a #.
-  history.pushState({ followedLink: true }, "", link.pathname + link.search);
-  dispatchEvent(new PopStateEvent("popstate"));
-  if (leaves) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
-  wanted = { section: link.hash.slice(1), until: performance.now() + SETTLING_MILLISECONDS };
-  reveal();
-}
-
-// Blocks arrive one by one and move what is under them, so each asks again.
-function reveal() {
-  if (!wanted?.section || performance.now() > wanted.until) return;
-  document.querySelector(`[data-section="${wanted.section}"]`)?.scrollIntoView();
-}
+const outbox = new Outbox();
 
 export function install(styles, { resolve }) {
-  if (!document.getElementById("pl-styles")) document.head.append(element("style", "", { id: "pl-styles" }, styles));
-  resolve(mount);
+  if (document.getElementById("pl-styles")) return;
+  document.head.append(element("style", "", { id: "pl-styles" }, styles));
+  takeOverHistory(arrive);
+  addEventListener("click", followLink, { capture: true });
+  releaseKeysAfterChoice();
+  resolve({ mount, exchange });
+  scrollWithUrl();
+}
+
+// A link within the app needs no new page load.
+function followLink(event) {
+  const link = event.target.closest?.(`.pl a[href^='./'], ${PAGE_LINK}`);
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  navigate(link.href);
+}
+
+// Another page opens at its top. A #section is held in view while blocks arrive and move it, until the reader takes over.
+function scrollWithUrl() {
+  let [route, section] = [currentRoute(), location.hash.slice(1)];
+  const reveal = () => section && document.querySelector(`[data-section="${CSS.escape(section)}"]`)?.scrollIntoView();
+  new ResizeObserver(reveal).observe(pageContent());
+  new MutationObserver(reveal).observe(pageContent(), { childList: true, subtree: true });
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    addEventListener(type, () => (section = ""), { capture: true, passive: true });
+  }
+  onNavigation(() => {
+    if (route !== currentRoute()) scrollingArea().scrollTo(0, 0);
+    [route, section] = [currentRoute(), location.hash.slice(1)];
+    reveal();
+  });
+}
+
+function exchange({ data, setStateValue }) {
+  if (!data.drawn) outbox.transmit = (events) => setStateValue("outbox", events);
+  applyChanges(data);
+  outbox.acknowledge(data.replies);
 }
 
 function mount({ data, parentElement }) {
-  if (!mounted.has(parentElement)) {
-    const root = parentElement.appendChild(element("div", "pl"));
-    root.addEventListener("click", follow);
-    mounted.set(parentElement, { root });
-  }
+  if (!mounted.has(parentElement)) mounted.set(parentElement, { root: parentElement.appendChild(element("div", "pl")) });
   const block = mounted.get(parentElement);
   if (block.html !== data.html || block.life.signal.aborted) {
     block.life?.abort();
     Object.assign(block, { html: data.html, life: new AbortController() });
     block.root.innerHTML = data.html;
-    hydrate(block.root, block.life.signal);
-    reveal();
+    hydrate(block.root, block.life.signal, data.block ? (event) => outbox.send(data.block, event) : null);
   }
   return () => block.life.abort();
 }

@@ -25,15 +25,3 @@ export function isShortcut(event) {
   const typing = event.target.closest?.("input, textarea, select, [contenteditable], [role=slider]");
   return !typing && !event.ctrlKey && !event.metaKey && !event.altKey;
 }
-
-export const parameter = (name) => new URLSearchParams(location.search).get(name);
-
-// Put the state of a view into the URL without asking the server. Null removes a parameter.
-export function remember(parameters) {
-  const url = new URL(location);
-  for (const [name, value] of Object.entries(parameters)) {
-    if (value === null) url.searchParams.delete(name);
-    else url.searchParams.set(name, value);
-  }
-  history.replaceState(history.state, "", url);
-}

@@ -4,8 +4,9 @@ import { drawExcerpt } from "./excerpt.js";
 import { Strip } from "./strip.js";
 import { enlargeTiles, offerPng } from "./tiles.js";
 
-export function hydrate(root, signal) {
-  for (const node of root.querySelectorAll(".pl-strip")) new Strip(node, signal);
+// `send(event)` passes an event to the block's Python handler and promises its reply. It is null where there is none.
+export function hydrate(root, signal, send = null) {
+  for (const node of root.querySelectorAll(".pl-strip")) new Strip(node, signal, send);
   for (const node of root.querySelectorAll(".pl-deck")) runDeck(node, signal);
   root.querySelectorAll(".pl-query").forEach(offerPng);
   root.querySelectorAll(".pl-excerpt").forEach(drawExcerpt);

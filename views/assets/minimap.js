@@ -12,37 +12,37 @@ function shape(tag, attributes) {
 }
 
 export class Minimap {
-  constructor(node, packet, onDrag) {
-    this.pageCount = packet.pageCount;
-    const height = TRUTH_HEIGHT + MODEL_HEIGHT * packet.models.length;
-    const viewBox = `0 0 ${packet.pageCount} ${height}`;
+  constructor(node, doc, onDrag) {
+    this.pageCount = doc.pageCount;
+    const height = TRUTH_HEIGHT + MODEL_HEIGHT * doc.models.length;
+    const viewBox = `0 0 ${doc.pageCount} ${height}`;
     const map = shape("svg", { viewBox, height, preserveAspectRatio: "none", "aria-hidden": true });
-    const gap = Math.min(packet.pageCount / 700, 0.3);
+    const gap = Math.min(doc.pageCount / 700, 0.3);
     const boxes = (runs, top, depth, less = 0) =>
       runs.map(([first, last]) => `M${first - 1} ${top}h${last - first + 1 - less}v${depth}H${first - 1}z`).join("");
 
     const byColour = new Map();
-    for (const { colour, runs } of packet.truth) {
+    for (const { colour, runs } of doc.truth) {
       byColour.set(colour, (byColour.get(colour) ?? "") + boxes(runs, 0, TRUTH_HEIGHT - 1, gap));
     }
     for (const [fill, d] of byColour) map.append(shape("path", { d, fill }));
-    packet.models.forEach((model, index) => {
+    doc.models.forEach((model, index) => {
       const top = TRUTH_HEIGHT + index * MODEL_HEIGHT + 1;
       const unmatched = [...model.missed, ...model.segments.filter((segment) => segment.error)];
       const errors = unmatched.flatMap((segment) => segment.runs).concat(model.wrong);
       map.append(
-        shape("path", { d: boxes([[1, packet.pageCount]], top + 2, 1), class: "pl-clear" }),
+        shape("path", { d: boxes([[1, doc.pageCount]], top + 2, 1), class: "pl-clear" }),
         shape("path", { d: boxes(errors, top, MODEL_HEIGHT - 2), class: "pl-errors" }),
       );
     });
 
     this.window = element("div", "pl-window");
     const frame = element("div", "pl-map", {}, map, this.window);
-    const key = element("div", "pl-key", {}, ...packet.models.map((model) => swatch(model.colour)));
+    const key = element("div", "pl-key", {}, ...doc.models.map((model) => swatch(model.colour)));
     node.replaceChildren(element("div", "pl-name", {}, "All pages", key), frame);
     const drag = (event) => {
       const box = frame.getBoundingClientRect();
-      onDrag(1 + clamp((event.clientX - box.left) / box.width, 0, 1) * packet.pageCount);
+      onDrag(1 + clamp((event.clientX - box.left) / box.width, 0, 1) * doc.pageCount);
     };
     frame.onpointerdown = (event) => {
       frame.setPointerCapture(event.pointerId);

@@ -1,18 +1,18 @@
 // A row of pages with the truth's band and each model's. The strip, the contact sheet and excerpts are all runs.
 import { element, swatch } from "./dom.js";
-import { describe, pagesOf } from "./packet.js";
+import { describe, pagesOf } from "./document.js";
 
 export const thumbnailWidth = () => (devicePixelRatio > 1.4 ? 320 : 160);
 
 export class Run {
-  constructor(packet, first, last, width = thumbnailWidth()) {
-    Object.assign(this, { packet, first, last, width, pages: new Map(), selected: null });
+  constructor(doc, first, last, width = thumbnailWidth()) {
+    Object.assign(this, { doc, first, last, width, pages: new Map(), selected: null });
     const track = (className, lanes = 1) => element("div", `pl-track ${className}`, { "--lanes": lanes });
     const row = (name, content, ...label) =>
       element("div", "pl-row", {}, element("div", "pl-name", { title: name }, ...label, element("span", "", {}, name)), content);
     this.pageTrack = track("pl-pages");
-    this.truthTrack = track("pl-truth", packet.truthLanes);
-    this.modelTracks = packet.models.map((model) => track("pl-model", model.lanes));
+    this.truthTrack = track("pl-truth", doc.truthLanes);
+    this.modelTracks = doc.models.map((model) => track("pl-model", model.lanes));
     this.cursor = element("div", "pl-cursor", { hidden: "" });
     this.node = element(
       "div",
@@ -21,7 +21,7 @@ export class Run {
       this.cursor,
       row("", this.pageTrack),
       row("Truth", this.truthTrack),
-      ...packet.models.map((model, index) => row(model.name, this.modelTracks[index], swatch(model.colour))),
+      ...doc.models.map((model, index) => row(model.name, this.modelTracks[index], swatch(model.colour))),
     );
   }
 
@@ -39,8 +39,8 @@ export class Run {
     for (let page = from; page <= to; page++) {
       if (!this.pages.has(page)) this.pages.set(page, this.pageTrack.appendChild(this.#page(page)));
     }
-    this.truthTrack.replaceChildren(...this.#bands(this.packet.truth, false));
-    this.packet.models.forEach((model, index) => this.modelTracks[index].replaceChildren(...this.#model(model)));
+    this.truthTrack.replaceChildren(...this.#bands(this.doc.truth, false));
+    this.doc.models.forEach((model, index) => this.modelTracks[index].replaceChildren(...this.#model(model)));
     return this.select(this.selected);
   }
 
@@ -49,7 +49,7 @@ export class Run {
     const order = (page) => (page >= from ? page - from : this.last + from - page);
     for (const page of [...this.pages.keys()].sort((a, b) => order(a) - order(b))) {
       const node = this.pages.get(page);
-      const src = this.packet.picture(page, this.width);
+      const src = this.doc.picture(page, this.width);
       if (src && !node.querySelector("img")) node.prepend(element("img", "", { src, alt: `Page ${page}` }));
     }
     return this;
@@ -69,8 +69,8 @@ export class Run {
   }
 
   #page(page) {
-    const classes = ["pl-page", this.packet.picture(page, this.width) ? "" : "pl-no-picture"];
-    if (this.packet.ignored.has(page)) classes.push("pl-ignored");
+    const classes = ["pl-page", this.doc.picture(page, this.width) ? "" : "pl-no-picture"];
+    if (this.doc.ignored.has(page)) classes.push("pl-ignored");
     const properties = { type: "button", "data-page": page, "--at": page - this.first, "aria-label": `Page ${page}` };
     return element("button", classes.join(" "), properties, element("span", "", {}, String(page)));
   }
@@ -100,20 +100,20 @@ export class Run {
   }
 
   #model(model) {
-    const cutTitles = { lacking: "A true cut is lacking", extra: "An extra cut", near: "Off, within the tolerance" };
-    const silence = element("span", "", {}, "No result for this document: scored as empty");
+    const titles = { missed: "Missed boundary", extra: "Extra boundary", near: "Boundary within the tolerance" };
+    const noResult = element("span", "", {}, "No result for this document: scored as empty");
     return [
-      ...(model.answered ? [] : this.#place("pl-silence", [this.first, this.last], {}, silence)),
+      ...(model.answered ? [] : this.#place("pl-no-result", [this.first, this.last], {}, noResult)),
       ...model.wrong.flatMap((run) => this.#place("pl-wrong-pages", run, { title: "Wrong page type" })),
       ...this.#bands(model.segments, true),
       ...this.#visible(model.missed).flatMap((segment) =>
         segment.runs.flatMap((run) => {
-          const title = `Not found: ${describe(segment)} (${segment.error})`;
+          const title = `Missed segment: ${describe(segment)} (${segment.error})`;
           return this.#place("pl-missed", run, { title }, element("span", "", {}, segment.error));
         }),
       ),
-      ...Object.entries(model.cuts).flatMap(([kind, pages]) =>
-        pages.flatMap((page) => this.#place(`pl-cut pl-${kind}`, [page, page], { title: cutTitles[kind] })),
+      ...Object.entries(model.boundaries).flatMap(([kind, pages]) =>
+        pages.flatMap((page) => this.#place(`pl-boundary pl-boundary-${kind}`, [page, page], { title: titles[kind] })),
       ),
     ];
   }

@@ -9,8 +9,8 @@ const pixels = (node, name) => parseFloat(getComputedStyle(node).getPropertyValu
 
 // One long row that scrolls sideways.
 export class Scroller {
-  constructor(stage, packet, onMove) {
-    Object.assign(this, { packet, onMove, run: new Run(packet, 1, packet.pageCount) });
+  constructor(stage, doc, onMove) {
+    Object.assign(this, { doc, onMove, run: new Run(doc, 1, doc.pageCount) });
     this.node = element("div", "pl-scroller", { tabindex: 0, role: "group", "aria-label": "Pages" }, this.run.node);
     stage.replaceChildren(this.node);
     this.node.addEventListener("scroll", () => this.#draw(), { passive: true });
@@ -46,7 +46,7 @@ export class Scroller {
   #draw({ loadNow = false } = {}) {
     const [first, count] = this.view;
     if (!(count > 0)) return; // hidden
-    const within = (page) => clamp(page, 1, this.packet.pageCount);
+    const within = (page) => clamp(page, 1, this.doc.pageCount);
     this.run.show(within(Math.floor(first) - SPARE_PAGES), within(Math.ceil(first + count) + SPARE_PAGES));
     this.onMove(first, count);
     clearTimeout(this.timer);
@@ -58,8 +58,8 @@ export class Scroller {
 
 // Short rows, one under another.
 export class Sheet {
-  constructor(stage, packet, onMove) {
-    Object.assign(this, { packet, onMove, runs: new Map(), selected: null });
+  constructor(stage, doc, onMove) {
+    Object.assign(this, { doc, onMove, runs: new Map(), selected: null });
     this.node = element("div", "pl-sheet", { tabindex: 0, role: "group", "aria-label": "Contact sheet" });
     stage.replaceChildren(this.node);
     this.node.addEventListener("scroll", () => this.#draw(), { passive: true });
@@ -98,19 +98,19 @@ export class Sheet {
     if (!this.perRow || Math.abs(perRow - this.perRow) > 1) {
       this.perRow = perRow;
       this.runs.clear();
-      const sample = new Run(this.packet, 1, 1).node;
+      const sample = new Run(this.doc, 1, 1).node;
       this.content = element("div", "", {}, sample);
       this.node.replaceChildren(this.content);
       this.rowHeight = sample.offsetHeight + 14;
       sample.remove();
-      this.content.style.height = `${Math.ceil(this.packet.pageCount / perRow) * this.rowHeight}px`;
+      this.content.style.height = `${Math.ceil(this.doc.pageCount / perRow) * this.rowHeight}px`;
     }
     this.#draw();
   }
 
   #draw() {
     const [first, count] = this.view;
-    const rowOf = (page) => Math.floor((clamp(page, 1, this.packet.pageCount) - 1) / this.perRow);
+    const rowOf = (page) => Math.floor((clamp(page, 1, this.doc.pageCount) - 1) / this.perRow);
     const [top, bottom] = [rowOf(first), rowOf(first + count + this.perRow)];
     for (const [row, run] of this.runs) {
       if (row < top || row > bottom) {
@@ -120,8 +120,8 @@ export class Sheet {
     }
     for (let row = top; row <= bottom; row++) {
       if (this.runs.has(row)) continue;
-      const last = Math.min((row + 1) * this.perRow, this.packet.pageCount);
-      const run = new Run(this.packet, row * this.perRow + 1, last).show().select(this.selected);
+      const last = Math.min((row + 1) * this.perRow, this.doc.pageCount);
+      const run = new Run(this.doc, row * this.perRow + 1, last).show().select(this.selected);
       run.node.style.top = `${row * this.rowHeight}px`;
       this.runs.set(row, run);
       this.content.append(run.node);

@@ -1,7 +1,8 @@
 // A whole document: its toolbar, minimap and pages. Nothing here waits for the server but the pictures.
-import { clamp, dataOf, element, isShortcut, parameter, remember } from "./dom.js";
+import { currentRoute, onNavigation, parameter, remember } from "./address.js";
+import { clamp, dataOf, element, isShortcut } from "./dom.js";
 import { Minimap } from "./minimap.js";
-import { Packet } from "./packet.js";
+import { SplitDocument } from "./document.js";
 import { savePng } from "./png.js";
 import { Run, thumbnailWidth } from "./run.js";
 import { Scroller, Sheet } from "./stages.js";
@@ -13,20 +14,25 @@ const PAGES_PER_ROW = 14;
 let lastPlace = null;
 
 export class Strip {
-  constructor(node, signal) {
-    const packet = new Packet(dataOf(node));
-    Object.assign(this, { node, packet, main: "main" in node.dataset, errors: packet.errorPages(), page: null });
+  constructor(node, signal, send) {
+    const doc = new SplitDocument(dataOf(node));
+    Object.assign(this, { node, doc, main: "main" in node.dataset, errors: doc.errorPages, page: null });
     this.status = node.querySelector(".pl-status");
     this.input = node.querySelector("input");
-    this.minimap = new Minimap(node.querySelector(".pl-minimap"), packet, (page) =>
+    this.minimap = new Minimap(node.querySelector(".pl-minimap"), doc, (page) =>
       this.stage.scrollTo(page - this.stage.view[1] / 2),
     );
     this.keys = { n: () => this.stepError(1), p: () => this.stepError(-1) };
     Object.assign(this.keys, { N: this.keys.n, P: this.keys.p });
+    if (send) {
+      const stepDocument = (step) => () => send({ step }).catch((error) => (this.status.textContent = error.message));
+      const [worse, better] = [stepDocument(-1), stepDocument(1)];
+      this.documentKeys = { w: worse, W: worse, b: better, B: better };
+    }
     this.actions = { next: this.keys.n, previous: this.keys.p, sheet: () => this.layOut(!this.asSheet), png: () => this.#save() };
     for (const name of ["next", "previous"]) node.querySelector(`[data-do=${name}]`).disabled = !this.errors.length;
 
-    const place = this.main && lastPlace?.name === packet.name ? lastPlace.first : null;
+    const place = this.main && lastPlace?.name === doc.name ? lastPlace.first : null;
     this.layOut(this.main && parameter("view") === "sheet");
     this.#describe();
     if (this.main) this.#followUrl();
@@ -38,36 +44,32 @@ export class Strip {
       else this.actions[event.target.closest("[data-do]")?.dataset.do]?.();
     };
     this.input.onchange = () => this.input.value && this.select(this.input.valueAsNumber);
+    this.input.onkeyup = (event) => event.key === "Enter" && this.#focusPage();
     (this.main ? document : node).addEventListener("keydown", (event) => this.#onKey(event), { signal });
-    if (this.main) {
-      addEventListener("popstate", () => this.#followUrl(true), { signal });
-      window.navigation?.addEventListener("currententrychange", (event) => this.#restoreUrl(event), { signal });
-    }
+    if (this.main) onNavigation(() => this.#followUrl(true), signal);
     signal.addEventListener("abort", () => this.stage.close());
   }
 
   layOut(asSheet) {
     this.asSheet = asSheet;
     this.stage?.close();
-    this.stage = new (asSheet ? Sheet : Scroller)(this.node.querySelector(".pl-stage"), this.packet, (first, count) => {
+    this.stage = new (asSheet ? Sheet : Scroller)(this.node.querySelector(".pl-stage"), this.doc, (first, count) => {
       this.minimap.showWindow(first, count);
-      if (this.main) lastPlace = { name: this.packet.name, first, page: this.page };
+      if (this.main) lastPlace = { name: this.doc.name, first, page: this.page };
     });
     if (this.page) this.stage.select(this.page, true);
     this.node.querySelector("[data-do=sheet]").setAttribute("aria-pressed", asSheet);
-    if (this.main) remember({ view: asSheet ? "sheet" : null });
+    this.#remember({ view: asSheet ? "sheet" : null });
   }
 
   select(page, reveal = true) {
-    this.page = clamp(Math.round(page), 1, this.packet.pageCount);
+    this.page = clamp(Math.round(page), 1, this.doc.pageCount);
     this.input.value = this.page;
     this.stage.select(this.page, reveal);
     this.#describe();
-    this.showEnlarged?.(pageView(this.packet, this.page, thumbnailWidth()));
-    if (this.main) {
-      remember({ page: this.page });
-      if (lastPlace) lastPlace.page = this.page;
-    }
+    this.showEnlarged?.(pageView(this.doc, this.page, thumbnailWidth()));
+    this.#remember({ page: this.page });
+    if (this.main && lastPlace) lastPlace.page = this.page;
   }
 
   stepError(direction) {
@@ -82,41 +84,43 @@ export class Strip {
       keys: this.keys,
       onClose: () => {
         this.showEnlarged = null;
-        if (this.main) remember({ enlarged: null });
+        this.#remember({ enlarged: null });
         this.#focusPage();
       },
     });
     this.select(page, false);
-    if (this.main) remember({ enlarged: 1 });
+    this.#remember({ enlarged: 1 });
   }
 
   // The pages in view, in rows that fit a slide.
   #save() {
     const [start, count] = this.stage.view;
-    const [first, last] = [Math.floor(start), clamp(Math.ceil(start + count) - 1, 1, this.packet.pageCount)];
+    const [first, last] = [Math.floor(start), clamp(Math.ceil(start + count) - 1, 1, this.doc.pageCount)];
     const rows = [];
     for (let page = first; page <= last; page += PAGES_PER_ROW) {
-      rows.push(new Run(this.packet, page, Math.min(page + PAGES_PER_ROW - 1, last), 320).show().load().node);
+      rows.push(new Run(this.doc, page, Math.min(page + PAGES_PER_ROW - 1, last), 320).show().load().node);
     }
-    const name = `${this.packet.name}, pages ${first}–${last}`;
+    const name = `${this.doc.name}, pages ${first}–${last}`;
     const legend = this.node.querySelector(".pl-legend").cloneNode(true);
     const drawing = element("div", "pl-strip", {}, element("h3", "", {}, name), ...rows, legend);
     savePng(this.node, name, 170 + 116 * clamp(last - first + 1, 7, PAGES_PER_ROW), drawing);
   }
 
   get #isInUrl() {
-    return location.pathname.endsWith("/document") && [null, this.packet.name].includes(parameter("doc"));
+    return currentRoute() === "document" && [null, this.doc.name].includes(parameter("doc"));
   }
 
-  // Streamlit writes the URL from its own copy, which knows nothing of what was remembered here.
-  #restoreUrl(event) {
-    if (event.navigationType !== "push" || history.state?.followedLink || !this.#isInUrl) return;
-    remember({ page: this.page, view: this.asSheet ? "sheet" : null, enlarged: null });
+  // The URL may already name the next document while this one is still on the screen.
+  #remember(parameters) {
+    if (this.main && this.#isInUrl) remember(parameters);
   }
 
   #followUrl(scrollIntoView = false) {
-    const page = Number(parameter("page"));
-    if (!page || !this.#isInUrl) return;
+    if (!this.#isInUrl) return;
+    const [page, asSheet] = [Number(parameter("page")), parameter("view") === "sheet"];
+    if (asSheet !== this.asSheet) this.layOut(asSheet);
+    if (!parameter("enlarged")) this.node.querySelector("dialog")?.close();
+    if (!page) return;
     this.select(page);
     if (parameter("enlarged")) this.enlarge(page);
     if (scrollIntoView) this.node.scrollIntoView({ block: "nearest" });
@@ -129,26 +133,29 @@ export class Strip {
   #onKey(event) {
     if (!isShortcut(event)) return;
     const page = this.page ?? 0;
-    const target = { ArrowLeft: page - 1, ArrowRight: page + 1, Home: 1, End: this.packet.pageCount }[event.key];
+    const target = { ArrowLeft: page - 1, ArrowRight: page + 1, Home: 1, End: this.doc.pageCount }[event.key];
     const onPages = this.stage.node.contains(event.target);
     if (target !== undefined && (onPages || (event.target === document.body && event.key.startsWith("Arrow")))) {
       event.preventDefault();
       event.stopPropagation();
       this.select(target);
       this.#focusPage();
-    } else this.keys[event.key]?.();
+    } else if (event.key === "Enter" && event.target === document.body) {
+      event.preventDefault();
+      this.enlarge(this.page ?? Math.ceil(this.stage.view[0]));
+    } else (this.keys[event.key] ?? this.documentKeys?.[event.key])?.();
   }
 
   #describe() {
-    const { packet, errors, page } = this;
-    let text = errors.length ? `${errors.length} ${errors.length > 1 ? "errors" : "error"} to step through. A click enlarges a page.` : "No model shown makes an error here.";
+    const { doc, errors, page } = this;
+    let text = errors.length ? `${errors.length} ${errors.length > 1 ? "errors" : "error"} in this document. Click a page to enlarge it.` : "The selected models make no errors in this document.";
     if (page) {
-      const faults = packet.models
-        .map((model) => [model.name, packet.verdict(model, page).faults])
+      const faults = doc.models
+        .map((model) => [model.name, doc.verdict(model, page).faults])
         .filter(([, found]) => found.length)
         .map(([name, found]) => `${name}: ${found.join(", ")}.`);
       const count = errors.includes(page) ? `Error ${errors.indexOf(page) + 1} of ${errors.length}, page` : "Page";
-      text = `${count} ${page}. Truth: ${packet.truthAt(page)}. ${faults.join(" ") || "No error."}`;
+      text = `${count} ${page}. Truth: ${doc.truthAt(page)}. ${faults.join(" ") || "No error."}`;
     }
     this.status.textContent = this.status.title = text;
   }

@@ -44,19 +44,19 @@ export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
   };
 }
 
-export function pageView(packet, page, thumbnailWidth) {
+export function pageView(doc, page, thumbnailWidth) {
   const fact = (heading, text, verdict = null) =>
     element("div", "pl-fact", {}, element("b", "", {}, ...heading), element("span", "", {}, text), verdict);
-  const details = packet.models.map((model) => {
-    const { said, faults } = packet.verdict(model, page);
+  const details = doc.models.map((model) => {
+    const { said, faults } = doc.verdict(model, page);
     const [style, text] = faults.length ? ["pl-wrong", `✗ ${faults.join(", ")}`] : ["pl-right", "✓ right"];
     return fact([swatch(model.colour), model.name], said, element("span", style, {}, text));
   });
   return {
-    name: `${packet.name}, page ${page} of ${packet.pageCount}`,
-    small: packet.picture(page, thumbnailWidth),
-    large: packet.picture(page, LARGE),
-    why: packet.pictures.why,
-    details: [fact(["Truth"], packet.truthAt(page)), ...details],
+    name: `${doc.name}, page ${page} of ${doc.pageCount}`,
+    small: doc.picture(page, thumbnailWidth),
+    large: doc.picture(page, LARGE),
+    why: doc.pictures.why,
+    details: [fact(["Truth"], doc.truthAt(page)), ...details],
   };
 }

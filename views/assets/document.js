@@ -1,4 +1,4 @@
-// A document as views/splitting/strip.py describes it, and what can be said about each of its pages.
+// A document as views/splitting/strip.py describes it, with the truth and each model's errors for any page.
 
 const MATCHED = 0;
 const MOST_LANES = 4;
@@ -24,10 +24,10 @@ function inLanes(segments) {
   return Math.max(lanes.length, 1);
 }
 
-export class Packet {
+export class SplitDocument {
   constructor(data) {
-    const { name, first, last, pageCount, pictures } = data;
-    Object.assign(this, { name, first, last, pageCount, pictures, ignored: new Set(data.ignored) });
+    const { name, first, last, pageCount, pictures, errorPages } = data;
+    Object.assign(this, { name, first, last, pageCount, pictures, errorPages, ignored: new Set(data.ignored) });
     const unpack = ([type, ends, outcome, confidence]) => ({
       type: data.types[type][0],
       colour: data.types[type][1],
@@ -53,22 +53,6 @@ export class Packet {
     return route ? `${route}/${page}/${width}` : (inline?.[page] ?? null);
   }
 
-  // The first page of every error. What lies within a missed segment is part of that error.
-  errorPages() {
-    const pages = new Set();
-    for (const model of this.models) {
-      const explained = new Uint8Array(this.pageCount + 2);
-      const spans = [...model.missed, ...model.segments.filter((segment) => segment.error)]
-        .map((segment) => [segment.first, segment.last])
-        .concat(model.wrong, [...model.cuts.lacking, ...model.cuts.extra].map((page) => [page, page]));
-      spans.forEach(([first, last], index) => {
-        if (index < model.missed.length || !explained.subarray(first, last + 1).includes(1)) pages.add(first);
-        explained.fill(1, first, last + 1);
-      });
-    }
-    return [...pages].sort((a, b) => a - b);
-  }
-
   truthAt(page) {
     if (this.ignored.has(page)) return "dropped by the label map";
     return this.truth.filter((segment) => holds(segment.runs, page)).map(describe).join("; ") || "in no segment";
@@ -80,10 +64,10 @@ export class Packet {
     const said = model.segments.filter(here);
     const faults = new Set([...model.missed.filter(here), ...said].map((segment) => segment.error).filter(Boolean));
     if (holds(model.wrong, page) && said.length) faults.add("wrong type");
-    if (model.cuts.lacking.includes(page)) faults.add("no cut before this page");
-    if (model.cuts.extra.includes(page)) faults.add("extra cut before this page");
-    const silence = model.answered ? "in no segment" : "no result for this document";
-    return { said: said.map(describe).join("; ") || silence, faults: [...faults] };
+    if (model.boundaries.missed.includes(page)) faults.add("missed boundary before this page");
+    if (model.boundaries.extra.includes(page)) faults.add("extra boundary before this page");
+    const nothing = model.answered ? "in no segment" : "no result for this document";
+    return { said: said.map(describe).join("; ") || nothing, faults: [...faults] };
   }
 }
 
