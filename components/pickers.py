@@ -22,7 +22,7 @@ ALL = "(all)"
 def model(
     scores: AnyScores, models: Sequence[ModelId], label: str = "Model", name: str = "model", **more: Any
 ) -> ModelId:
-    return url.select(label, name, models, shown=scores.label, **more)
+    return url.select(label, name, models, shown=scores.label, held=True, **more)
 
 
 def metric(metrics: Sequence[AnyMetric], label: str = "Metric", name: str = "show", **more: Any) -> AnyMetric:
@@ -44,12 +44,12 @@ def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
     def shown(model: ModelId) -> str:
         return f"{model.name} ({model.results})" if several_sets else model.name
 
-    b = url.choice("b", models, next(model for model in models if str(model) != st.query_params.get("a")))
+    b = url.choice("b", models, next(model for model in models if str(model) != url.text("a")))
     others = [model for model in models if model != b]
-    a = url.select("A, the baseline", "a", models, others[0], shown=shown, drops=["point"], keeps={"b": b})
+    a = url.select("A, the baseline", "a", models, others[0], shown=shown, drops=["point"], held=True)
     swap = ({"a": b, "b": a}, ["point"])
     st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=swap)
-    return a, url.select("B, the challenger", "b", models, b, shown=shown, drops=["point"], keeps={"a": a})
+    return a, url.select("B, the challenger", "b", models, b, shown=shown, drops=["point"], held=True)
 
 
 def partition(scene: Scene[AnyScores], **more: Any) -> None:
@@ -63,13 +63,14 @@ def partition(scene: Scene[AnyScores], **more: Any) -> None:
             scores.partitions,
             scene.partition,
             shown=lambda name: f"{name} (leader's median)" if name == typical else name,
+            held=True,
             **more,
         )
 
 
 def image_search() -> str:
     """A box for an image's id or file name. A list of every id would be too long to send to the browser."""
-    text = st.query_params.get("image", "")
+    text = url.text("image")
     st.text_input("Find an image", placeholder="Id or file name", **url.bound("image", text, default=""))
     return text if text.strip() else ""
 

@@ -1,8 +1,7 @@
 """The sidebar's choices: which results, and how they are scored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -34,14 +33,11 @@ def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
     }
     shared = {title for title in titles.values() if list(titles.values()).count(title) > 1}
     labels = {key: f"{title} ({key})" if title in shared else title for key, title in titles.items()}
-    st.session_state["benchmark"] = name
-    st.selectbox(
-        "Benchmark",
-        list(folders),
-        format_func=labels.__getitem__,
-        key="benchmark",
-        on_change=lambda: st.session_state.update(switch_to=st.session_state["benchmark"]),
+    # The shell makes the switch, since it knows whether the page fits the other benchmark.
+    binding = url.controlled(
+        "benchmark", name, lambda chosen: st.session_state.update(switch_to=chosen), list(labels.values())
     )
+    st.selectbox("Benchmark", list(folders), format_func=labels.__getitem__, **binding)
 
 
 def pick_scores(loaded: Loaded) -> AnyScores:
@@ -72,10 +68,10 @@ def _pick_metric(scores: AnyScores, notices: list[str]) -> str | None:
     titles = {"auto": "Default"} | {
         key: metric.title for key, metric in every.items() if metric in applicable
     }
-    asked = st.query_params.get("metric") or launch().settings.metric or "auto"
+    asked = url.text("metric") or launch().settings.metric or "auto"
     key = asked.lower().partition("@")[0]
     # One `--metric` serves every open benchmark, so it may well belong to another kind.
-    if key not in titles and scores.models and (key in every or "metric" in st.query_params):
+    if key not in titles and scores.models and (key in every or url.text("metric")):
         reason = (
             f"The metric {quoted(every[key].title)} does not apply to these models on this benchmark."
             if key in every
@@ -95,7 +91,7 @@ def _pick_metric(scores: AnyScores, notices: list[str]) -> str | None:
 
 def _pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     if not benchmark.results:
-        if "models" in st.query_params or "sets" in st.query_params:
+        if url.values("models") or url.values("sets"):
             notices.append("The link names results, but this benchmark has none.")
         return []
     _keep_shown_set(benchmark)
@@ -103,44 +99,29 @@ def _pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     linked = [model.results for model in url.choices("models", benchmark.models(), [])]
     sets = url.choices("sets", benchmark.result_sets, list(dict.fromkeys(linked)) or first)
     notices += _unfollowed("sets", "result set", sets, "this benchmark", f"{examples(sets)} is shown.")
-    chosen_sets = _never_empty("sets", sets, default=first, drops=["models"])
+    chosen_sets = url.bound("sets", sets, default=first, drops=["models"], if_empty=_NONE_CHOSEN)
     st.multiselect("Result sets", benchmark.result_sets, wrap=True, **chosen_sets)
     available = benchmark.models(*sets)
     models = url.choices("models", available, available)
     notices += _unfollowed("models", "model", models, "the chosen result sets", "all models are shown.")
-    st.multiselect(
-        "Models",
-        available,
-        format_func=lambda model: model.name if len(sets) == 1 else f"{model.name} ({model.results})",
-        wrap=True,
-        **_never_empty("models", models, default=available, keeps={"sets": None if sets == first else sets}),
+    labels = {
+        model: model.name if len(sets) == 1 else f"{model.name} ({model.results})" for model in available
+    }
+    chosen_models = url.bound(
+        "models",
+        models,
+        default=available,
+        keeps={"sets": None if sets == first else sets},
+        labels=list(labels.values()),
+        if_empty=_NONE_CHOSEN,
     )
+    st.multiselect("Models", available, format_func=labels.__getitem__, wrap=True, **chosen_models)
     return models
-
-
-def _never_empty(
-    name: str,
-    chosen: Sequence[object],
-    *,
-    default: Sequence[object],
-    drops: Sequence[str] = (),
-    keeps: Mapping[str, object] | None = None,
-) -> dict[str, Any]:
-    """Like `url.bound`, but the URL records an emptied list, so that the sidebar can explain the default."""
-    arguments = url.bound(name, chosen, default=default, drops=drops, keeps=keeps)
-
-    def write() -> None:
-        if st.session_state[arguments["key"]]:
-            arguments["on_change"]()
-        else:
-            url.update({**(keeps or {}), name: _NONE_CHOSEN}, drops)
-
-    return arguments | {"on_change": write}
 
 
 def _unfollowed(name: str, noun: str, shown: Sequence[object], place: str, fallback: str) -> list[str]:
     """A sentence, if the URL asks for models or result sets that are not shown."""
-    asked = list(dict.fromkeys(st.query_params.get_all(name)))
+    asked = list(dict.fromkeys(url.values(name)))
     if asked == [_NONE_CHOSEN]:
         return [f"At least one {noun} is needed, so {fallback}"]
     gone = [value for value in asked if value not in map(str, shown)]
@@ -154,9 +135,9 @@ def _keep_shown_set(benchmark: AnyBenchmark) -> None:
     """A new set that would open first, such as a run's, must not replace the one on the screen."""
     folder, shown = st.session_state.get("first_set", (None, None))
     st.session_state["first_set"] = benchmark.folder, benchmark.result_sets[0]
-    chosen = "sets" in st.query_params or "models" in st.query_params
+    chosen = url.values("sets") or url.values("models")
     if folder == benchmark.folder and shown in benchmark.result_sets[1:] and not chosen:
-        st.query_params["sets"] = shown
+        url.hold("sets", shown)
         st.rerun()  # the navigation's links carry the selection, and are drawn already
 
 

@@ -107,14 +107,17 @@ def bound(
     drops: Sequence[str] = (),
     keeps: Mapping[str, object] | None = None,
     labels: Sequence[str] = (),
+    if_empty: str | None = None,
 ) -> dict[str, Any]:
     """The arguments that make a widget show a value, and write a change of it to the URL.
 
     The change `drops` some parameters, and `keeps` others at values that were defaults until then.
+    An emptied list is written as `if_empty`.
     """
 
     def write(chosen: object) -> None:
-        update({**(keeps or {}), name: None if chosen == default else chosen}, drops)
+        written = if_empty if chosen == [] else chosen
+        update({**(keeps or {}), name: None if chosen == default else written}, drops)
 
     return controlled(name, value, write, labels)
 

@@ -72,7 +72,7 @@ def test_new_changed_and_broken_files_show_without_a_restart(browser, visit, tmp
 
         write(tmp_path, {"results/live/run-1/second/d.json": result(segments[:1])})
         # The new set sorts first, and is offered without taking the place of the one that is shown.
-        expect(page).to_have_url(re.compile(r"\?sets=s$"))
+        expect(page).to_have_url(re.compile(r"[?&]sets=s(&|$)"))
         expect(page.get_by_role("link", name="Document")).to_have_attribute("href", re.compile("sets=s"))
         expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
         page.get_by_role("combobox", name="Result sets").click()
