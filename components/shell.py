@@ -53,6 +53,7 @@ def run(pages: Sequence[Page]) -> None:
         for page in pages
     }
     opened = st.navigation(list(targets.values()), position="hidden")
+    url.read_widgets()
     bridge.receive()
     route = address.route(opened.url_path)
     page = next(page for page in pages if page.route == route)

@@ -1,4 +1,4 @@
-"""All that the Python code takes from Streamlit's undocumented parts. `streamlit.js` is its twin in the browser.
+"""All that Python takes from Streamlit's undocumented parts. `streamlit.js` does the same in the browser.
 
 `tests/browser/test_state.py` fails if a release of Streamlit changes them.
 """

@@ -71,9 +71,31 @@ def flag(name: str, default: bool = False) -> bool:
 
 @dataclass
 class _Widget:
+    name: str
     value: object
     labels: Sequence[str]
+    on_change: Callable[[Any], None]
     generation: int = 0
+
+    @property
+    def key(self) -> str:
+        return f"url_{self.name}-{self.generation}" if self.generation else f"url_{self.name}"
+
+    def read(self) -> None:
+        if browser_has_widget(self.key) and (chosen := st.session_state[self.key]) != self.value:
+            self.on_change(chosen)
+            self.value = chosen
+
+
+def _widgets() -> dict[str, _Widget]:
+    known: dict[str, _Widget] = st.session_state.setdefault("widgets", {})
+    return known
+
+
+def read_widgets() -> None:
+    """Take up the changes whose callbacks were lost, because the next request stopped their run."""
+    for widget in list(_widgets().values()):
+        widget.read()
 
 
 def controlled(
@@ -84,19 +106,13 @@ def controlled(
     Every request carries the values of all widgets, and Streamlit takes an old one for a change. So a widget
     that the browser has is never given another value or other `labels`: a new widget takes its place.
     """
-    widget = st.session_state.setdefault("widgets", {}).setdefault(name, _Widget(value, labels))
+    widget = _widgets().setdefault(name, _Widget(name, value, labels, on_change))
+    widget.on_change = on_change
     if (widget.value, widget.labels) != (value, labels):
         widget.value, widget.labels, widget.generation = value, labels, widget.generation + 1
-    key = f"url_{name}-{widget.generation}" if widget.generation else f"url_{name}"
-    if not browser_has_widget(key):
-        st.session_state[key] = value
-
-    def changed() -> None:
-        if (chosen := st.session_state[key]) != widget.value:
-            on_change(chosen)
-            widget.value = chosen
-
-    return {"key": key, "on_change": changed}
+    if not browser_has_widget(widget.key):
+        st.session_state[widget.key] = value
+    return {"key": widget.key, "on_change": widget.read}
 
 
 def bound(

@@ -70,6 +70,7 @@ def enter(page, label, value):
 
 def remove_model(page, name):
     sidebar(page).get_by_role("button", name=f"Remove {name}").click()
+    page.locator(".pl h1").click(force=True)  # closes the list, which would take the next click
 
 
 def clear_sets(page):
