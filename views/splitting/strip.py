@@ -84,7 +84,6 @@ def strip_data(
                 "outcomes": found.true[alignment.truth.segments_of(position)][true].tolist(),
                 "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in pages]),
                 "boundaries": boundaries,
-                "cuts": {"lacking" if kind == "missed" else kind: at for kind, at in boundaries.items()},
             }
         )
     return {
