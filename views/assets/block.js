@@ -3,7 +3,7 @@ import { applyChanges, arrive, currentRoute, navigate, onNavigation } from "./ad
 import { element } from "./dom.js";
 import { hydrate } from "./main.js";
 import { Outbox } from "./outbox.js";
-import { PAGE_LINK, pageContent, releaseKeysAfterChoice, scrollingArea, takeOverHistory } from "./streamlit.js";
+import { PAGE_LINK, linkTarget, pageContent, releaseKeysAfterChoice, scrollingArea, takeOverHistory } from "./streamlit.js";
 
 const mounted = new WeakMap();
 const outbox = new Outbox();
@@ -24,7 +24,7 @@ function followLink(event) {
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
-  navigate(link.href);
+  navigate(linkTarget(link));
 }
 
 // Another page opens at its top. A #section is held in view while blocks arrive and move it, until the reader takes over.

@@ -3,6 +3,9 @@
 
 export const PAGE_LINK = "a[data-testid=stPageLink-NavLink]";
 
+// The link to the home page has only a query, which a browser would add to the current page.
+export const linkTarget = (link) => new URL(link.getAttribute("href").replace(/^\?/, "./?"), location).href;
+
 export const scrollingArea = () => document.querySelector("[data-testid=stMain]");
 export const pageContent = () => document.querySelector("[data-testid=stMainBlockContainer]");
 
