@@ -19,7 +19,8 @@ class BoundaryErrors(NamedTuple):
     missed: list[int]
     extra: list[int]
     near: list[int]
-    """Predicted boundaries that are off, but within the tolerance."""
+    """Predicted boundaries that are off, but within the tolerance. One that lies on a true boundary is not
+    among them, even where the largest matching pairs it with that boundary's neighbour."""
 
 
 def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
@@ -35,7 +36,7 @@ def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
     return BoundaryErrors(
         sorted(true - {true_page for true_page, _ in pairs}),
         sorted(predicted - {predicted_page for _, predicted_page in pairs}),
-        sorted(predicted_page for true_page, predicted_page in pairs if true_page != predicted_page),
+        sorted(predicted_page for _, predicted_page in pairs if predicted_page not in true),
     )
 
 

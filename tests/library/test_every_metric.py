@@ -1,6 +1,8 @@
 """What holds for every metric, built in or a user's own."""
 
+import doctest
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from pytest import approx
 
 from pagelens import scoring
 from pagelens.scoring import in_memory
+from pagelens.scoring.splitting.error_pages import boundary_errors
 from pagelens.scoring.splitting.matching import match_boundaries
 
 from support import literal, strategies
@@ -127,3 +130,22 @@ def test_boundaries_make_the_most_pairs_then_the_most_exact_then_the_nearest(tru
     assert len(set(right.tolist())) == len(left)
     total = sum(worth(a, b)[1] for a, b in zip(true[left], predicted[right], strict=True))
     assert (len(left), total) == literal.best_pairing(true.tolist(), predicted.tolist(), worth)
+
+
+@pytest.mark.parametrize(
+    ("predicted", "expected"), [([15, 16], ([14], [], [])), ([15, 16, 17], ([], [], [17]))]
+)
+def test_an_exact_boundary_is_never_marked_as_off(predicted, expected):
+    def split(starts):
+        return [(first, after - 1) for first, after in zip([1, *starts], [*starts, 21], strict=True)]
+
+    scores = in_memory.split_scores(split([14, 15, 16]), split(predicted), None, scoring.Settings())
+    assert boundary_errors(scores.matches(in_memory.MODEL), 0) == expected
+
+
+def test_the_examples_in_the_librarys_docstrings_run(monkeypatch):
+    monkeypatch.chdir(PACKETS.parents[1])
+    names = {getattr(scoring, name).__module__ for name in scoring.__all__} | {match_boundaries.__module__}
+    outcomes = [doctest.testmod(sys.modules[name]) for name in sorted(names)]
+    assert sum(outcome.attempted for outcome in outcomes) > 10
+    assert not any(outcome.failed for outcome in outcomes)

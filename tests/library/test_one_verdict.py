@@ -1,5 +1,7 @@
 """A pair of models has one p-value, and it is of the lead that is shown beside it."""
 
+import html
+
 import numpy as np
 from pytest import approx
 from scipy import stats
@@ -12,6 +14,7 @@ from pagelens.views import verdicts
 from pagelens.views.elements.numbers import p_value
 
 from support import partitions
+from support.commands import pagelens
 from support.folders import PAGES, split_folder
 
 RIGHT, MERGED = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)]
@@ -69,7 +72,10 @@ def test_with_three_models_every_view_gives_the_same_verdict_and_holms_sentence(
     scores = scoring.score(split_folder(tmp_path, dict.fromkeys(names, RIGHT), **models))
     comparison = scoring.compare(scores, "close", "best")
     on_compare = " ".join([verdicts.who_leads(comparison), *verdicts.qualifications(comparison)])
-    for said in (verdicts.how_sure(scores), on_compare):
+    printed = " ".join(pagelens("compare", tmp_path, "close", "best").out.split())
+    pagelens("report", tmp_path, "--out", tmp_path / "report.html")
+    report = html.unescape((tmp_path / "report.html").read_text())
+    for said in (verdicts.how_sure(scores), on_compare, printed, report):
         assert "is unlikely to be chance" in said
         assert "could be chance" not in said
         assert "Holm's correction for 3 models" in said
