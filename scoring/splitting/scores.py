@@ -24,7 +24,14 @@ if TYPE_CHECKING:
 
 
 class SplitScores(Scores):
-    """Some splitters' scores on a benchmark."""
+    """Some splitters' scores on a benchmark, as `score` returns them.
+
+    `leaderboard()`, `per_document()` and `per_type()` give DataFrames, and `to_json()` gives everything.
+
+    >>> from pagelens import scoring
+    >>> scoring.score("snapshots/packets").ranking_metric.title
+    'Typed IoU F1'
+    """
 
     declarations = METRICS
     ranking_keys = ("typed_iou_f1", "boundary_f1")
