@@ -27,7 +27,15 @@ if TYPE_CHECKING:
 
 
 class ImageScores(Scores):
-    """Some image models' scores on a benchmark."""
+    """Some classifiers' and retrievers' scores on a benchmark, as `score` returns them.
+
+    With several partitions, a model's score is their median. `leaderboard()`, `per_partition()` and
+    `per_class()` give DataFrames, and `to_json()` gives everything.
+
+    >>> from pagelens import scoring
+    >>> len(scoring.score("snapshots/pages").partitions)
+    10
+    """
 
     declarations = METRICS
     ranking_keys = ("accuracy", "map@K")
