@@ -18,7 +18,11 @@ FIRST_SET = "article_snapshot"
 
 
 class ModelId(NamedTuple):
-    """A model within a result set."""
+    """A model within a result set. `results` is the name of the set.
+
+    >>> str(ModelId("imported", "baseline"))
+    'imported/baseline'
+    """
 
     results: str
     name: str
