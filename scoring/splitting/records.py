@@ -17,7 +17,11 @@ Confidence = float | str | None
 
 
 class Segment(NamedTuple):
-    """A set of pages that belong together."""
+    """One sub-document: its type, or None, and its pages, which count from 1 and ascend.
+
+    >>> list(Segment.of("invoice", [3, 1, 2]).pages)
+    [1, 2, 3]
+    """
 
     type: str | None
     pages: Sequence[int]
