@@ -19,11 +19,24 @@ from pagelens.pages import (
     retrieval,
 )
 
+PAGES = [
+    module.PAGE
+    for module in (
+        overview,
+        document,
+        retrieval,
+        classification,
+        compare,
+        errors,
+        briefing,
+        metrics,
+        open_files,
+    )
+]
+
 
 def main() -> None:
-    pages = [overview, document, retrieval, classification, compare, errors, briefing, metrics]
-    pages += [] if launch().read_only else [open_files]
-    shell.run([page.PAGE for page in pages])
+    shell.run([page for page in PAGES if page is not open_files.PAGE or not launch().read_only])
 
 
 app = st.App(main, routes=routes(), middleware=[Middleware(KnownHostsOnly)], lifespan=lifespan)

@@ -13,7 +13,6 @@ from pagelens.media.sources import PictureError
 from pagelens.scoring.notes import quoted
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.heat_map import worst_documents
 from pagelens.views.scene import Scene
 
 _LISTED = 100
@@ -22,7 +21,7 @@ _OF_ONE_DOCUMENT = ("page", "enlarged")
 
 def document_order(scores: SplitScores) -> list[int]:
     """The positions of all documents, worst first."""
-    return list(dict.fromkeys([*worst_documents(scores), *range(len(scores.benchmark.documents))]))
+    return list(dict.fromkeys([*scores.worst_items(), *range(len(scores.benchmark.documents))]))
 
 
 def pick_document(scores: SplitScores, order: Sequence[int]) -> int:

@@ -111,7 +111,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], *, confin
     if not page.fits(loaded.benchmark):
         blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")
         return
-    partition = url.choice("partition", scores.partitions, "") or scores.median_partition()
+    partition = url.choice("partition", scores.partitions, "") or scores.first_partition
     page.draw(Scene(scores, RoutedPictures(loaded.benchmark, confined=confined), partition, selection))
 
 

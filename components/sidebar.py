@@ -7,23 +7,15 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.components.server.launch import launch
+from pagelens.components.setting_controls import pick_settings
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
-from pagelens.scoring import limits
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.images.records import Embeddings, ImageBenchmark
 from pagelens.scoring.notes import examples, quoted
-from pagelens.scoring.settings import AP_DENOMINATORS, Settings
 
 _NONE_CHOSEN = "(none)"
 """In the URL: the reader removed the last model or result set."""
-
-_AP_LABELS = {
-    "hits": "Relevant results found",
-    "min": "K, or all relevant if fewer",
-    "all": "All relevant images",
-}
 
 
 def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
@@ -47,7 +39,7 @@ def pick_scores(loaded: Loaded) -> AnyScores:
     above = st.container()
     models = tuple(_pick_models(benchmark, notices))
     with st.expander("Scoring", expanded=True):
-        settings = _image_settings(benchmark) if isinstance(benchmark, ImageBenchmark) else _split_settings()
+        settings = pick_settings(benchmark.adjustable_settings)
         common = (
             "`--common`: score only what every chosen model answered. Otherwise no answer counts as wrong."
         )
@@ -139,68 +131,3 @@ def _keep_shown_set(benchmark: AnyBenchmark) -> None:
     if folder == benchmark.folder and shown in benchmark.result_sets[1:] and not chosen:
         url.hold("sets", shown)
         st.rerun()  # the navigation's links carry the selection, and are drawn already
-
-
-def _split_settings() -> Settings:
-    start = launch().settings
-    iou = url.number("iou", float(start.iou), 1e-9, 1.0)
-    tolerance = url.number("tolerance", start.tolerance, 0, limits.PAGES_PER_DOCUMENT)
-    st.slider(
-        "IoU threshold",
-        min(iou, 0.05),
-        1.0,
-        step=0.05,
-        help="`--iou`: the share of their joint pages that two segments must have in common to match.",
-        **url.bound("iou", iou, default=start.iou),
-    )
-    st.number_input(
-        "Boundary tolerance (pages)",
-        0,
-        limits.PAGES_PER_DOCUMENT,
-        help="`--tolerance`: how many pages a predicted boundary may be from the true one.",
-        **url.bound("tolerance", tolerance, default=start.tolerance),
-    )
-    return replace(start, iou=iou, tolerance=tolerance, metric=None)
-
-
-def _image_settings(benchmark: ImageBenchmark) -> Settings:
-    start = replace(launch().settings, metric=None)
-    saved = [retrieval for results in benchmark.results.values() for retrieval in results.retrievals.values()]
-    if not saved:
-        return start
-    k = url.number("k", start.k, 1, limits.MAX_K)
-    st.number_input(
-        "Results per query (K)",
-        1,
-        limits.MAX_K,
-        help="`--k`: only the top K results are scored.",
-        **url.bound("k", k, default=start.k),
-    )
-    meanings = "\n".join(f"- **{name}**: {meaning}" for name, meaning in AP_DENOMINATORS.items())
-    ap = url.select(
-        "Divide average precision by",
-        "ap",
-        list(AP_DENOMINATORS),
-        start.ap,
-        shown=_AP_LABELS.__getitem__,
-        help=f"`--ap`\n{meanings}",
-    )
-    if not any(isinstance(retrieval, Embeddings) for retrieval in saved):
-        return replace(start, k=k, ap=ap)
-    pca = url.number("pca", start.pca, 0, limits.VECTOR_LENGTH)
-    st.number_input(
-        "PCA dimensions",
-        0,
-        limits.VECTOR_LENGTH,
-        step=32,
-        help="`--pca`: longer embeddings are reduced to this length. 0 turns that off.",
-        **url.bound("pca", pca, default=start.pca),
-    )
-    unit = "`--normalise`: also scale the embeddings that PCA does not reduce to unit length."
-    return replace(
-        start,
-        k=k,
-        ap=ap,
-        pca=pca,
-        normalise=url.toggle("L2-normalise embeddings", "normalise", start.normalise, help=unit),
-    )

@@ -5,7 +5,6 @@ from pagelens.components.documents import document_order, pdf_state, pick_docume
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.leaderboard import shown_metrics
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import strip
 from pagelens.views.splitting.tables import document_scores, segment_table
@@ -24,7 +23,7 @@ def draw(scene: Scene[SplitScores]) -> None:
     )
 
     if scores.models:
-        metrics = shown_metrics(scores, further=url.flag("further"))
+        metrics = scores.main_metrics(further=url.flag("further"))
         blocks.section("Scores on this document")
         table = document_scores(scores, position, metrics)
         blocks.table("scores", table, extras=lambda: url.toggle("More metrics", "further"))

@@ -41,7 +41,3 @@ def _badness(metric: AnyMetric, values: Floats) -> Floats:
     if metric.higher_is_better:
         return np.nan_to_num(1 - values)
     return ratio(np.nan_to_num(values), np.array(np.nanmax(values, initial=1.0)))
-
-
-def worst_documents(scores: AnyScores) -> list[int]:
-    return scores.worst_items()

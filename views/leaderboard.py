@@ -155,7 +155,3 @@ def cost_columns(scores: AnyScores) -> Columns:
 
     columns = [Column(name.capitalize(), f"{name}_per_document", detail="per document") for name in known]
     return Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])
-
-
-def shown_metrics(scores: AnyScores, *, further: bool = False) -> list[AnyMetric]:
-    return scores.main_metrics(further=further)

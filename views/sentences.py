@@ -57,11 +57,3 @@ def unknown_types(scores: AnyScores, model: ModelId) -> str:
     """The warning beside the score of a model that uses types which the truth lacks."""
     unknown = scores.benchmark.unknown_types(model)
     return f"⚠ {counted(len(unknown), 'type')} not in the truth" if unknown else ""
-
-
-def extent(scores: AnyScores) -> str:
-    return scores.extent()
-
-
-def method(scores: AnyScores) -> str:
-    return scores.method()

@@ -3,8 +3,7 @@
 from collections import defaultdict
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
+from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.readers.result_sets import LIVE
 
 
@@ -15,7 +14,3 @@ def repeated_runs(benchmark: AnyBenchmark) -> dict[str, tuple[ModelId, ...]]:
         if model.results.startswith(f"{LIVE}/"):
             runs[model.name].append(model)
     return {name: tuple(models) for name, models in runs.items() if len(models) > 1}
-
-
-def changing_items(runs: AnyScores, partition: str) -> Ints:
-    return runs.changing_items(partition)

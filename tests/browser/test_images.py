@@ -34,13 +34,13 @@ def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):
 def test_k_changes_the_grid(bundled, visit):
     page = visit(f"{bundled}/retrieval?k=4&ap=all")
     expect(page.locator(".pl-ranks").first.locator(".pl-tile")).to_have_count(4)
-    expect(page.get_by_text("divides by all relevant images")).to_be_visible()
+    expect(page.get_by_text("is divided by all relevant images")).to_be_visible()
 
 
 def test_a_confusion_cell_opens_its_images(bundled, visit):
     page = visit(f"{bundled}/classification")
     cell = page.locator(".pl-matrix td:not(.pl-right):has(a)").last
-    true, predicted, count = re.match(r"(.+) taken for (.+): (\d+)", cell.get_attribute("title")).groups()
+    true, predicted, count = re.match(r"(.+) predicted as (.+): (\d+)", cell.get_attribute("title")).groups()
     cell.get_by_role("link").click()
     captions = page.locator(".pl-gallery figcaption")
     expect(captions).to_have_text([re.compile(rf"{true}\s+✗ {predicted}")] * int(count))

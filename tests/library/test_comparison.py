@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 from pagelens import scoring
 from pagelens.scoring.metric import MacroF1Tally, Tally
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.runs import changing_items, repeated_runs
+from pagelens.scoring.statistics.runs import repeated_runs
 from pagelens.scoring.statistics.sensitivity import against_iou, against_pca, against_tolerance
 from pagelens.scoring.statistics.standings import against_leader
 
@@ -141,7 +141,7 @@ def test_runs_differ_where_the_answer_does_even_at_an_equal_score(tmp_path):
         write(tmp_path, {f"results/live/{run}/m/{name}.json": result(s) for name, s in answers.items()})
     scores = scoring.score(tmp_path)
     (models,) = repeated_runs(scores.benchmark).values()
-    assert [scores.item_name(item) for item in changing_items(scores.of_models(models), "all")] == ["y", "z"]
+    assert [scores.item_name(item) for item in scores.of_models(models).changing_items("all")] == ["y", "z"]
 
 
 def test_a_sweep_gives_what_scoring_at_each_value_gives():

@@ -21,9 +21,9 @@ Figure: TypeAlias = go.Figure
 
 _DASHES = ("dash", "dot", "dashdot", "longdash", "solid")
 _SETTINGS = {
-    "iou": ("the overlap for a match", "Overlap for a match (IoU)"),
+    "iou": ("the IoU threshold", "IoU threshold"),
     "tolerance": ("the boundary tolerance", "Boundary tolerance (pages)"),
-    "k": ("K", "Results that count (K)"),
+    "k": ("K", "Results per query (K)"),
     "pca": ("the length of the vectors", "Vectors reduced to (PCA), in one partition"),
 }
 

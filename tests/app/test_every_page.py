@@ -1,0 +1,52 @@
+"""Every page opens with every ranking metric, whatever the benchmark lacks."""
+
+import pytest
+
+from pagelens import scoring
+from pagelens.app import PAGES
+
+from support.folders import split_folder, table, write
+from support.pages import Site
+
+RIGHT, MERGED, UNTYPED = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)], [(None, 1, 2), (None, 3, 4)]
+TYPED_TRUTH, UNTYPED_TRUTH = dict.fromkeys("de", RIGHT), dict.fromkeys("de", UNTYPED)
+
+
+def images(folder, partitioned=False, **models):
+    files = {"labels.csv": table("id,label", zip("1234", "xyxy", strict=True))}
+    if partitioned:
+        for name, roles in {"p": "train train test test", "q": "test test train train"}.items():
+            files[f"partitions/{name}.csv"] = table("id,role", zip("1234", roles.split(), strict=True))
+    for model, saved in models.items():
+        files |= {f"results/s/{model}/{name}.csv": content for name, content in saved.items()}
+    return write(folder, files)
+
+
+PREDICTIONS = {"predictions": "id,label\n1,x\n2,x\n3,x\n4,y\n"}
+RANKINGS = {"rankings": "query,rank,id\n1,1,3\n2,1,3\n3,1,1\n4,1,2\n"}
+BENCHMARKS = {
+    "typed": lambda f: split_folder(f, TYPED_TRUTH, m=TYPED_TRUTH, n={"d": MERGED, "e": RIGHT}),
+    "untyped": lambda f: split_folder(f, UNTYPED_TRUTH, m=UNTYPED_TRUTH, n=TYPED_TRUTH),
+    "partial": lambda f: split_folder(f, TYPED_TRUTH, m={"d": MERGED}, n={"e": UNTYPED}),
+    "one model": lambda f: split_folder(f, TYPED_TRUTH, m=UNTYPED_TRUTH),
+    "no model": lambda f: split_folder(f, TYPED_TRUTH),
+    "images": lambda f: images(f, True, m=PREDICTIONS | RANKINGS, n=PREDICTIONS | RANKINGS),
+    "partial images": lambda f: images(f, True, m={"q/predictions": "id,label\n1,y\n"}, n=RANKINGS),
+    "one image model": lambda f: images(f, m=PREDICTIONS),
+    "no image model": images,
+}
+ERROR_PARTS = ("types", "suspects", "sensitivity", "queries")
+
+
+@pytest.mark.parametrize("name", BENCHMARKS)
+def test_every_page_opens_with_every_ranking_metric(tmp_path, name):
+    site, scores = Site(BENCHMARKS[name](tmp_path)), scoring.score(tmp_path)
+    routes = [page.route for page in PAGES if page.needs_benchmark and page.fits(scores.benchmark)]
+    assert {"", "compare", "errors", "briefing", "metrics"} <= set(routes)
+    for route in routes:
+        for metric in scores.metrics:
+            site.open(f"{route}?metric={metric.key.partition('@')[0]}&further=1")
+        site.open(f"{route}?common=1")
+    for part in ERROR_PARTS:
+        site.open(f"errors?part={part}")
+        site.open(f"errors?part={part}&common=1")
