@@ -7,6 +7,7 @@ from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import parse_qs, urlsplit
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pagelens.components.state.benchmarks import OpenFolder
@@ -41,6 +42,8 @@ class Site:
         app = AppTest.from_string("from pagelens.app import main\nmain()", default_timeout=120)
         app.query_params.update(parse_qs(parts.query))
         with (
+            # Each new AppTest would search every installed package for components, which is most of its time.
+            patch.object(BidiComponentManager, "discover_and_register_components"),
             patch("pagelens.components.state.uploads.served_folders", lambda: self.folders),
             patch("pagelens.components.state.address.route", lambda _: parts.path.strip("./")),
             patch(
