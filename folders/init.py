@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -32,8 +32,14 @@ def init_folder(
     results: Sequence[tuple[str, Path]],
     count_pages: PageCounter,
     choices: TableChoices = NO_CHOICES,
+    *,
+    images: Path | None = None,
+    result_choices: Mapping[str, TableChoices] | None = None,
+    link: bool = False,
 ) -> list[Note]:
     """Notes on the source files. If it raises `InputError`, nothing was written."""
+    if images:
+        raise InputError("This truth is about PDFs, so it takes no images.", images)
     notes: list[Note] = []
     drafts = _read_truth(truth, choices, notes)
     files: dict[Path, Content] = {}
@@ -53,12 +59,13 @@ def init_folder(
     files |= {folder / "inputs" / f"{draft.name}.json": input_file(draft) for draft in drafts}
     for name, source in results:
         model = folder / "results" / RESULT_SET / file_stem(folder_name(name), "model")
-        for path, content in _result_files(model, source, replace(choices, sheet=None)).items():
+        chosen = (result_choices or {}).get(name, replace(choices, sheet=None))
+        for path, content in _result_files(model, source, chosen).items():
             if files.setdefault(path, content) != content:
                 raise InputError(
                     f"Another result of {quoted(name)} has the same name. Name the models apart.", source
                 )
-    add_files(files)
+    add_files(files, link=link)
     return notes
 
 

@@ -13,7 +13,7 @@ Content = Path | bytes
 """A file to copy, or the bytes to write."""
 
 
-def add_files(files: Mapping[Path, Content]) -> list[Path]:
+def add_files(files: Mapping[Path, Content], *, link: bool = False) -> list[Path]:
     """Returns the files that were written. An existing file with the same content is skipped."""
     present = [path for path in files if path.exists() or path.is_symlink()]
     if clashes := [path for path in present if not _holds(path, files[path])]:
@@ -26,8 +26,12 @@ def add_files(files: Mapping[Path, Content]) -> list[Path]:
     try:
         for path in sorted(files.keys() - present):
             advance("Writing files", len(written), len(files) - len(present))
+            content = files[path]
+            if link and isinstance(content, Path) and _linked(content, path):
+                written.append(path)
+                continue
             with atomic_file(path) as file:
-                if isinstance(content := files[path], bytes):
+                if isinstance(content, bytes):
                     file.write(content)
                 else:
                     with content.open("rb") as source:
@@ -39,6 +43,15 @@ def add_files(files: Mapping[Path, Content]) -> list[Path]:
         raise
     advance("Writing files", len(written), len(written))
     return written
+
+
+def _linked(source: Path, path: Path) -> bool:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.hardlink_to(source)
+    except OSError:  # another drive, or a file system without links
+        return False
+    return True
 
 
 def _holds(path: Path, content: Content) -> bool:
