@@ -65,7 +65,7 @@ def init_folder(
                 raise InputError(
                     f"Another result of {quoted(name)} has the same name. Name the models apart.", source
                 )
-    add_files(files, link=link)
+    add_files(files, folder, link=link)
     return notes
 
 

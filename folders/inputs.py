@@ -1,8 +1,9 @@
 """A document's truth as a file in `inputs/`."""
 
 import json
+import os
 import re
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.files import is_visible
@@ -11,6 +12,8 @@ from pagelens.scoring.splitting.records import Segment
 
 _LONGEST_NAME_BYTES = 240
 _NO_FILE_NAME = re.compile(r"[/\\\x00-\x1f]")
+_NOT_ON_WINDOWS = re.compile(r'[<>:"|?*\\\x00-\x1f]|[. ]$')
+_DEVICE = re.compile(r"^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³])(?= *(\.|$))", re.IGNORECASE)
 
 
 def file_stem(name: str, what: str) -> str:
@@ -23,6 +26,17 @@ def file_stem(name: str, what: str) -> str:
     ):
         raise InputError(f"The {what} {quoted(name)} cannot be a file's name. Rename it.")
     return name
+
+
+def portable(name: str) -> str:
+    """A name that Windows accepts too: `a:b` gives `a-b`, `v1.` gives `v1-`, and `aux` gives `aux_`."""
+    return _DEVICE.sub(r"\1_", _NOT_ON_WINDOWS.sub("-", name))
+
+
+def stored_name(name: str, folder: Path, suffix: str = "") -> str:
+    """The portable name, unless `folder` holds the name as it is from an earlier version."""
+    changed = portable(name + suffix).removesuffix(suffix)
+    return name if changed == name or os.path.lexists(folder / (name + suffix)) else changed
 
 
 def base_name(path: str) -> str:

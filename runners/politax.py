@@ -2,14 +2,15 @@
 
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
 import requests
 from pydantic import ValidationError
 
-from pagelens.folders.inputs import file_stem, input_file
-from pagelens.folders.new_files import add_files
+from pagelens.folders.inputs import file_stem, input_file, stored_name
+from pagelens.folders.new_files import Content, add_files, finish_interrupted
 from pagelens.media.download import HUGGING_FACE, mirrored
 from pagelens.scoring import limits
 from pagelens.scoring.common.progress import advance
@@ -25,31 +26,46 @@ _FILES = ("annotations.jsonl", "taxonomy.json", "metadata.csv")
 
 def fetch_politax(folder: Path) -> tuple[list[Path], list[Note]]:
     """The files that were written, and notes. A file that is there already is left as it is."""
-    source, written, notes = folder / "huggingface", [], []
-    for done, name in enumerate(_FILES):
-        advance("Downloading", done, len(_FILES))
-        if not (source / name).exists():
-            written += add_files({source / name: _download(name)})
-    advance("Downloading", len(_FILES), len(_FILES))
+    finish_interrupted(folder)
+    kept = {name: folder / "huggingface" / name for name in _FILES}
+    sources = dict(kept)
+    with TemporaryDirectory() as scratch:
+        for done, name in enumerate(_FILES):
+            advance("Downloading", done, len(_FILES))
+            if not kept[name].exists():
+                sources[name] = Path(scratch, name)
+                sources[name].write_bytes(_download(name))
+        advance("Downloading", len(_FILES), len(_FILES))
+        files, notes = _benchmark_files(folder, sources)
+        files |= {kept[name]: source for name, source in sources.items()}
+        return add_files({path: body for path, body in files.items() if not path.exists()}, folder), notes
 
-    drafts, files = read_annotations(source / _FILES[0]), {}
+
+def _benchmark_files(folder: Path, sources: dict[str, Path]) -> tuple[dict[Path, Content], list[Note]]:
+    annotations, inputs = folder / "huggingface" / _FILES[0], folder / "inputs"
+    notes: list[Note] = []
+    files: dict[Path, Content] = {}
+    drafts = read_annotations(sources[_FILES[0]])
     for draft in drafts:
         if draft.fault:
-            notes.append(Note(str(draft.source), f"Document {quoted(draft.name)} is left out. {draft.fault}"))
+            notes.append(Note(str(annotations), f"Document {quoted(draft.name)} is left out. {draft.fault}"))
             continue
         draft.pdf_url, draft.pdf_path = pdf_url(draft.file_name), ""
-        files[folder / "inputs" / f"{file_stem(draft.name, 'document')}.json"] = input_file(draft)
+        name = stored_name(file_stem(draft.name, "document"), inputs, ".json")
+        files[inputs / f"{name}.json"] = input_file(draft)
     if not files:
-        raise InputError("It holds no usable document. Delete it, and fetch again.", source / _FILES[0])
+        if annotations.exists():
+            raise InputError("It holds no usable document. Delete it, and fetch again.", annotations)
+        raise InputError("It holds no usable document.", mirrored(f"{DATA_SET}/{_FILES[0]}"))
     used = sorted(types_of(draft.segments for draft in drafts))
     config = {
         "name": "PoliTax-Split",
         "description": "Public tax returns, labelled by Extend (CC0).",
         "models": {"retab-small": "retab-small", "retab-large": "retab-large"},
-        "subdocuments": _subdocuments(source / _FILES[1], used, notes),
+        "subdocuments": _subdocuments(sources[_FILES[1]], used, notes),
     }
     files[folder / CONFIG_FILE] = (json.dumps(config, indent=1, ensure_ascii=False) + "\n").encode()
-    return written + add_files({path: body for path, body in files.items() if not path.exists()}), notes
+    return files, notes
 
 
 def pdf_url(file_name: str) -> str:
@@ -86,7 +102,7 @@ def _subdocuments(taxonomy: Path, used: list[str], notes: list[Note]) -> list[di
     listed = next((types for types in listings if types.keys() & used), {})
     if not listed:
         notes.append(
-            Note(str(taxonomy), "It lists none of the types, so the annotations' names are used.", False)
+            Note(taxonomy.name, "It lists none of the types, so the annotations' names are used.", False)
         )
     plain = {
         name: Subdocument(name=name, allow_multiple_instances=True) for name in used if name not in listed

@@ -13,6 +13,7 @@ from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.images.folder import read_image_benchmark
 from pagelens.scoring.readers.splitting.folder import holds_splitting, read_saved_splits
+from pagelens.scoring.readers.unfinished import require_finished
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.preparation import prepare
 from pagelens.scoring.splitting.records import SplitBenchmark
@@ -122,6 +123,7 @@ def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBench
         raise InputError(
             "A benchmark is a folder, and this is none." if folder.exists() else "No such folder.", folder
         )
+    require_finished(folder)
     if holds_splitting(folder):
         return prepare(read_saved_splits(folder, only_set, with_results=with_results))
     if benchmark := read_image_benchmark(folder, only_set, with_results=with_results):
