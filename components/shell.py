@@ -83,7 +83,7 @@ def run(pages: Sequence[Page]) -> None:
             page.draw()
         elif isinstance(loaded, InputError):
             blocks.heading("This benchmark cannot be opened")
-            blocks.text("unusable", f"{loaded} It opens here as soon as it is mended.", "warning")
+            blocks.text("unusable", f"{loaded} It opens here as soon as that is corrected.", "warning")
         else:
             _draw(page, loaded, selection, confined=folders[name].private)
     with st.sidebar:

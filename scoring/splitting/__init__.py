@@ -1,1 +1,1 @@
-"""Splitting: a packet is cut into typed sub-documents. Pages count from 1; ranges include both ends."""
+"""Splitting: a document is divided into typed segments. Pages count from 1, and ranges include both ends."""

@@ -19,8 +19,8 @@ class BoundaryErrors(NamedTuple):
     missed: list[int]
     extra: list[int]
     near: list[int]
-    """Predicted boundaries that are off, but within the tolerance. One that lies on a true boundary is not
-    among them, even where the largest matching pairs it with that boundary's neighbour."""
+    """Boundaries that are off, but within the tolerance. A page that starts a segment on both sides is never
+    among them: where the largest matching shifts a row of boundaries, the two ends of the row are marked."""
 
 
 def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
@@ -36,7 +36,7 @@ def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
     return BoundaryErrors(
         sorted(true - {true_page for true_page, _ in pairs}),
         sorted(predicted - {predicted_page for _, predicted_page in pairs}),
-        sorted(predicted_page for _, predicted_page in pairs if predicted_page not in true),
+        sorted({said if said not in true else actual for actual, said in pairs} - (true & predicted)),
     )
 
 

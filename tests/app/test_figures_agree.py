@@ -63,3 +63,9 @@ def test_no_setting_moves_the_partition():
     site = Site(PAGES)
     for query in ("", "k=1", "k=50", "ap=all", "pca=0"):
         assert "in partition p0" in site.open(f"classification?{query}").text("heading")
+
+
+def test_an_unanswered_document_is_not_shown_as_perfect(tmp_path):
+    truth = dict.fromkeys("ab", RIGHT)
+    shown = Site(split_folder(tmp_path, truth, m=truth, partial={"a": RIGHT})).open("?show=oversegmentation")
+    assert [text for text, _ in shown.links("table heat")][:3] == ["b", "0.0%", "no answer"]

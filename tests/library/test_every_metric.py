@@ -133,7 +133,7 @@ def test_boundaries_make_the_most_pairs_then_the_most_exact_then_the_nearest(tru
 
 
 @pytest.mark.parametrize(
-    ("predicted", "expected"), [([15, 16], ([14], [], [])), ([15, 16, 17], ([], [], [17]))]
+    ("predicted", "expected"), [([15, 16], ([14], [], [])), ([15, 16, 17], ([], [], [14, 17]))]
 )
 def test_an_exact_boundary_is_never_marked_as_off(predicted, expected):
     def split(starts):
