@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
+
+Role = Literal["truth", "result"]
 
 
 @dataclass(frozen=True)
@@ -19,16 +21,31 @@ class Note:
         return f"{self.file}: {self.message}" if self.file else self.message
 
 
+@dataclass(frozen=True)
+class Choice:
+    """What the user could choose to make a table readable.
+
+    A message advises only what works everywhere, which is to change the file. A front end that can take
+    the choice adds its own advice: `init` names a flag, and the Open page shows a select box.
+    """
+
+    column: str | None
+    """The column whose header is in question, or None if the sheet is."""
+    candidates: tuple[str, ...]
+    role: Role | None = None
+
+
 class InputError(ValueError):
     """Input that cannot be used. The message gives the place and the fix."""
 
-    def __init__(self, message: str, file: Path | str = "") -> None:
+    def __init__(self, message: str, file: Path | str = "", choice: Choice | None = None) -> None:
         self.note = Note(str(file), message)
+        self.choice = choice
         super().__init__(str(self.note))
 
     def at(self, place: str, file: Path | str = "") -> Self:
         """The same error, told where it arose."""
-        return type(self)(f"{place}: {self.note.message}", file or self.note.file)
+        return type(self)(f"{place}: {self.note.message}", file or self.note.file, self.choice)
 
 
 class LimitError(InputError):

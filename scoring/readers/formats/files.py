@@ -1,19 +1,68 @@
 """Files as bytes, text and JSON, within the limits and with errors that name the place."""
 
+import gzip
 import json
 import os
 import re
 import stat
-from collections.abc import Iterator
-from pathlib import Path
+import zlib
+from collections.abc import Collection, Iterator
+from pathlib import Path, PurePath
 from typing import Any
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, LimitError, quoted
+from pagelens.scoring.readers.formats.readings import mark_opened
 
 PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pdf")
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+_BINARY_FORMATS = {
+    b"PAR1": "a Parquet file. If it is a table, end its name in .parquet",
+    b"\x1f\x8b": "compressed with gzip. Add .gz to its name, or unpack it",
+    b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or end a workbook's name in .xlsx",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx without a password, or as CSV",
+    b"%PDF-": "a PDF. Give a table or a JSON file here",
+    b"\x89PNG": "a PNG image. Give a table or a JSON file here",
+    b"\xff\xd8\xff": "a JPEG image. Give a table or a JSON file here",
+    b"\x93NUMPY": "a NumPy array. Save it as CSV or JSON",
+    b"ARROW1": "an Arrow or Feather file. Save it as Parquet or CSV",
+    b"SQLite format 3": "an SQLite database. Export the table as CSV",
+    b"\x80\x04": "a Python pickle. Save it as CSV, Parquet or JSON",
+    b"\x80\x05": "a Python pickle. Save it as CSV, Parquet or JSON",
+    b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it, or compress it with gzip",
+    b"\xfd7zXZ": "compressed with xz. Unpack it, or compress it with gzip",
+    b"BZh91AY": "compressed with bzip2. Unpack it, or compress it with gzip",
+}
+
+
+def suffix_of(path: PurePath) -> str:
+    """The suffix that tells a file's format, in lower case: `.csv` for `Run.CSV.gz`."""
+    return _unpacked(path).suffix.lower()
+
+
+def stem_of(path: PurePath) -> str:
+    """The name without its suffixes: `Run` for `Run.CSV.gz`."""
+    return _unpacked(path).stem
+
+
+def full_suffix_of(path: PurePath) -> str:
+    """The suffix that a copy of the file must keep, in lower case: `.csv.gz` for `Run.CSV.gz`."""
+    return path.name[len(stem_of(path)) :].lower()
+
+
+def _unpacked(path: PurePath) -> PurePath:
+    return path.with_suffix("") if path.suffix.lower() == ".gz" else path
+
+
+def find_file(folder: Path, stem: str, suffixes: Collection[str]) -> Path | None:
+    """The file with this stem and one of the suffixes, in any letter case, gzipped or not. Two are ambiguous."""
+    found = [path for path in children(folder) if stem_of(path).lower() == stem and suffix_of(path) in suffixes]
+    if len(found) > 1:
+        raise InputError(f"{quoted(found[1].name)} lies beside it. Keep one of the two.", found[0])
+    return found[0] if found else None
 
 
 def is_visible(name: str) -> bool:
@@ -46,6 +95,7 @@ def files_under(folder: Path, depth: int = 8) -> Iterator[Path]:
 
 
 def check_file(path: Path, limit: int) -> None:
+    mark_opened(path)
     try:
         status = path.stat()
     except OSError as error:
@@ -58,15 +108,38 @@ def check_file(path: Path, limit: int) -> None:
         raise InputError("The file is empty. If it is still being written, it will be read when done.", path)
 
 
-def read_text(path: Path, limit: int = limits.TABLE_BYTES) -> str:
-    """UTF-8, UTF-16 or UTF-32. Older code pages cannot be told apart, so they are refused, not guessed."""
+def read_bytes(path: Path, limit: int) -> bytes:
+    """The file's content, unpacked if its name ends in `.gz`. The limit holds for the unpacked size too."""
     check_file(path, limit)
     try:
-        content = path.read_bytes()
-        return content.decode(json.detect_encoding(content))
+        if path.suffix.lower() != ".gz":
+            return path.read_bytes()
+        with gzip.open(path) as stream:
+            content = stream.read(limit + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(
+            f"The file cannot be unpacked with gzip ({error}). "
+            "Copy it again or, if it is not compressed, take .gz off its name.",
+            path,
+        ) from error
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.", path) from error
+    if len(content) > limit:
+        raise LimitError(f"Unpacked, the file is past the limit of {limit // limits.MB:,} MB.", path)
+    return content
+
+
+def read_text(path: Path, limit: int = limits.TABLE_BYTES) -> str:
+    """UTF-8, UTF-16 or UTF-32. Older code pages cannot be told apart, so they are refused, not guessed."""
+    content = read_bytes(path, limit)
+    for signature, what in _BINARY_FORMATS.items():
+        if content.startswith(signature):
+            raise InputError(f"This is not text. It is {what}.", path)
+    try:
+        return content.decode(json.detect_encoding(content))
     except UnicodeDecodeError as error:
+        if b"\0\0\0" in content[:4096]:
+            raise InputError("This is a binary file, not text. Save it as CSV or JSON.", path) from error
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(
             f"Line {line}: the encoding is not UTF-8 or UTF-16, so the text cannot be read. "

@@ -1,52 +1,34 @@
-"""The one table reader: CSV and .xlsx as people save them, as columns of text.
+"""The one table reader: CSV, .xlsx and Parquet as people save them, as columns of text.
 
 Cells are never interpreted here, so `NA` and `007` stay what they are.
 """
 
 import csv
 import io
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import chain, compress, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.scoring.notes import InputError, examples, quoted
-from pagelens.scoring.readers.formats.files import children, read_text
+from pagelens.scoring.notes import Choice, InputError, Role, examples, quoted
+from pagelens.scoring.readers.formats.files import find_file, read_text, suffix_of
+from pagelens.scoring.readers.formats.headers import NO_CHOICES, Schema, TableChoices, candidates, meaning, models_in, plain
+from pagelens.scoring.readers.formats.parquet import parquet_rows
+from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.formats.workbook import read_sheets
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+__all__ = ["NO_CHOICES", "TABLE_SUFFIXES", "Schema", "Table", "TableChoices", "find_table", "plain", "predicted_columns", "read_table", "report_table"]
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+"""To be compared with `suffix_of(path)`, which sees through `.gz`."""
 
 _SEPARATORS = (",", ";", "\t", "|")
 _HEADER_WITHIN_ROWS = 50
 _ROWS_PER_STEP = 500
 
 Rows = Iterator[list[str]]
-
-
-@dataclass(frozen=True)
-class Schema:
-    """The columns that a kind of table may have."""
-
-    spellings: Mapping[str, str]
-    """For each column, the other headers that it may have: lower case, no punctuation, space-separated."""
-    required: Sequence[Sequence[str]]
-    """A table needs one column of each group."""
-    keeps_others: bool = False
-
-
-@dataclass(frozen=True)
-class TableChoices:
-    """The user's choices of sheet and headers, for a table that is ambiguous."""
-
-    sheet: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """By column: the header that it has in this table."""
-
-
-NO_CHOICES = TableChoices()
 
 
 @dataclass(frozen=True)
@@ -57,6 +39,12 @@ class Table:
     """The columns that the schema does not name, by header, if it keeps them."""
     row_numbers: Sequence[int]
     """The number of each row, as a spreadsheet shows it."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """By column: the header that it was read from."""
+    all_headers: Sequence[str] = ()
+    predicted: Collection[str] = ()
+    """The columns whose header marks them as a prediction."""
+    form: str = "table"
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -86,17 +74,23 @@ class _Found(NamedTuple):
 
 
 def find_table(folder: Path, stem: str) -> Path | None:
-    """`stem.csv`, `stem.tsv` or `stem.xlsx`, in any letter case. Two of them are ambiguous."""
-    names = [stem + suffix for suffix in TABLE_SUFFIXES]
-    found = [path for path in children(folder) if path.name.lower() in names]
-    if len(found) > 1:
-        raise InputError(f"{quoted(found[1].name)} lies beside it. Keep one of the two.", found[0])
-    return found[0] if found else None
+    """`stem.csv`, or the same in another table format, in any letter case. Two of them are ambiguous."""
+    return find_file(folder, stem, TABLE_SUFFIXES)
 
 
-def read_table(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES) -> Table:
-    found = _find_header(path, schema, choices)
-    positions = _column_positions(path, found.header, schema, choices)
+def predicted_columns(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES) -> dict[str, TableChoices]:
+    """The models whose predictions a table holds, each with the choices that read it as a result."""
+    header = _find_header(path, schema, choices, None).header
+    shared = {name: given for name, given in choices.columns.items() if name not in schema.answers}
+    return {
+        model: replace(choices, columns=shared | columns) for model, columns in models_in(header, schema).items()
+    }
+
+
+def read_table(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES, role: Role | None = None) -> Table:
+    """A result is never read from a column that is marked as the truth, nor the truth from a predicted one."""
+    found = _find_header(path, schema, choices, role)
+    positions = _column_positions(path, found.header, schema, choices, role)
     other_positions = {
         header: position
         for position, header in enumerate(found.header)
@@ -107,17 +101,38 @@ def read_table(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES) -
     wanted = [*positions.values(), *other_positions.values()]
     columns, row_numbers = _read_body(path, found, wanted)
     named = dict(zip(positions, columns, strict=False))
-    return Table(path, named, dict(zip(other_positions, columns[len(named) :], strict=True)), row_numbers)
+    headers = {name: found.header[position] for name, position in positions.items()}
+    meanings = {name: meaning(header, schema) for name, header in headers.items()}
+    table = Table(
+        path,
+        named,
+        dict(zip(other_positions, columns[len(named) :], strict=True)),
+        row_numbers,
+        headers,
+        all_headers=[header for header in found.header if header],
+        predicted=[name for name, meant in meanings.items() if meant and meant.side == "result"],
+        form=f"sheet {quoted(found.sheet)}" if suffix_of(path) == ".xlsx" else "table",
+    )
+    report_table(table)
+    return table
 
 
-def plain(header: str) -> str:
-    return re.sub(r"[\W_]+", "", header.casefold())
+def report_table(table: Table, form: str = "", used: Mapping[str, str] | None = None) -> None:
+    """Say how a table was read. `used` maps each header that was read to what it became."""
+    if used is None:
+        used = {header: name for name, header in table.headers.items()}
+    report(table.path, form or table.form, used, [header for header in table.all_headers if header not in used])
 
 
 def _readings(path: Path, choices: TableChoices) -> Iterator[tuple[str, Rows]]:
     """Every way to read the file as rows: by sheet, or by separator."""
-    if path.suffix.lower() == ".xlsx":
+    if suffix_of(path) in (".xlsx", ".parquet") and path.suffix.lower() == ".gz":
+        raise InputError("This format is compressed already, and is not read through gzip. Unpack it.", path)
+    if suffix_of(path) == ".xlsx":
         yield from read_sheets(path, choices.sheet)
+        return
+    if suffix_of(path) == ".parquet":
+        yield "", parquet_rows(path)
         return
     text = read_text(path)
     for separator in _SEPARATORS:
@@ -136,16 +151,15 @@ def _csv_rows(path: Path, text: str, separator: str) -> Rows:
         ) from error
 
 
-def _find_header(path: Path, schema: Schema, choices: TableChoices) -> _Found:
-    is_workbook = path.suffix.lower() == ".xlsx"
+def _find_header(path: Path, schema: Schema, choices: TableChoices, role: Role | None) -> _Found:
+    is_workbook = suffix_of(path) == ".xlsx"
     found, seen, faults = [], list[list[str]](), []
     for sheet, rows in _readings(path, choices):
         try:
             for number, row in enumerate(islice(rows, _HEADER_WITHIN_ROWS), start=1):
                 header = [cell.strip() for cell in row]
                 seen.append([cell for cell in header if cell])
-                candidates = _candidates(header, schema, choices)
-                if all(any(name in candidates for name in group) for group in schema.required):
+                if not _lacking(header, schema, choices, role):
                     found.append(_Found(sheet, number, header, rows))
                     break
         except InputError as fault:  # under the wrong separator, good quoting looks broken
@@ -153,52 +167,56 @@ def _find_header(path: Path, schema: Schema, choices: TableChoices) -> _Found:
         if found and not is_workbook:
             break
     if len(found) > 1:
-        sheets = examples([table.sheet for table in found], 10)
-        raise InputError(
-            f"The sheets {sheets} all hold such a table. Keep one, or name it with --sheet.", path
-        )
+        sheets = tuple(table.sheet for table in found)
+        message = f"The sheets {examples(sheets, 10)} all hold such a table. Keep one."
+        raise InputError(message, path, Choice(None, sheets, role))
     if found:
         return found[0]
     if faults and not seen:
         raise faults[0]
+    raise _no_header(path, seen, schema, choices, role)
+
+
+def _lacking(header: Sequence[str], schema: Schema, choices: TableChoices, role: Role | None) -> list[str]:
+    """The first name of each required group of columns that the header lacks."""
+    found = candidates(header, schema, choices, role)
+    return [group[0] for group in schema.required if found.keys().isdisjoint(group)]
+
+
+def _no_header(path: Path, seen: list[list[str]], schema: Schema, choices: TableChoices, role: Role | None) -> InputError:
+    best = min(seen, key=lambda row: (len(_lacking(row, schema, choices, role)), -len(row)), default=[])
+    column = _lacking(best, schema, choices, role)[0]
+    if role and not _lacking(best, schema, choices, None):
+        side, example = ("the truth", "pred") if role == "result" else ("predictions", "true")
+        message = (
+            f"It is read as {'a result' if role == 'result' else 'the truth'}, but among {examples(best, 10)} "
+            f"the {column} stands only as {side}. Add a column such as {example}_{column}."
+        )
+        return InputError(message, path, Choice(column, tuple(best), role))
     needed = "; ".join(" or ".join(group) for group in schema.required)
-    widest = examples(max(seen, key=len, default=[]), 10) or "nothing"
-    raise InputError(
-        f"No header row names the columns needed ({needed}). The fullest row at the top holds {widest}. "
-        "Rename the columns, or give `pagelens init` their names, as in "
-        f"--column {schema.required[0][0]}=HEADER.",
+    return InputError(
+        f"No header row names the columns needed ({needed}). "
+        f"The fullest row at the top holds {examples(best, 10) or 'nothing'}. Rename the columns.",
         path,
+        Choice(column, tuple(best), role),
     )
 
 
-def _candidates(header: Sequence[str], schema: Schema, choices: TableChoices) -> dict[str, list[int]]:
-    """By column: the positions whose header could mean it."""
-    cells = [plain(cell) for cell in header]
-    chosen = {name: plain(given) for name, given in choices.columns.items() if plain(given) in cells}
-    candidates = {}
-    for name, spellings in schema.spellings.items():
-        accepted = (
-            {chosen[name]} if name in chosen else {plain(name), *spellings.split()} - {*chosen.values()}
-        )
-        if positions := [position for position, cell in enumerate(cells) if cell in accepted]:
-            candidates[name] = positions
-    return candidates
-
-
-def _column_positions(path: Path, header: list[str], schema: Schema, choices: TableChoices) -> dict[str, int]:
-    candidates = _candidates(header, schema, choices)
+def _column_positions(path: Path, header: list[str], schema: Schema, choices: TableChoices, role: Role | None) -> dict[str, int]:
     # A header in pagelens's own spelling wins over its synonyms in other columns.
     own_spelling = all(any(name in header for name in group) for group in schema.required)
     positions = {}
-    for name, found in candidates.items():
-        if own_spelling and name in header and name not in choices.columns:
-            found = [position for position in found if header[position] == name]
+    for name, found in candidates(header, schema, choices, role).items():
+        may_be_truth = role == "result" and name == "label"  # which is what most people call their truth
+        if own_spelling and name not in choices.columns and not may_be_truth:
+            found = [position for position in found if header[position] == name] or found
         if len(found) > 1:
-            rivals = examples([header[position] for position in found])
+            rivals = tuple(header[position] for position in found)
+            side = {"truth": "true ", "result": "predicted ", None: ""}[role if name in schema.answers else None]
             raise InputError(
-                f"The columns {rivals} could each be the {name}. Rename or remove all but one, "
-                f"or tell `pagelens init` with --column {name}=HEADER.",
+                f"The columns {examples(rivals)} could each be the {side}{name}. Rename or remove all but one.",
                 path,
+                Choice(name, rivals, role),
             )
         positions[name] = found[0]
     return positions
@@ -231,7 +249,7 @@ def _read_body(path: Path, found: _Found, wanted: Sequence[int]) -> tuple[list[l
 
 
 def _fitted(path: Path, row: list[str], width: int, number: int) -> list[str]:
-    if path.suffix.lower() != ".xlsx" and any(cell.strip() for cell in row[width:]):
+    if suffix_of(path) != ".xlsx" and any(cell.strip() for cell in row[width:]):
         raise InputError(
             f"Row {number}: it has {len(row)} cells, and the header has {width}. "
             "Put quotation marks around a cell that holds the separator.",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, examples, quoted
+from pagelens.scoring.notes import Choice, InputError, LimitError, examples, quoted
 from pagelens.scoring.readers.formats.files import check_file
 
 
@@ -29,8 +29,9 @@ def read_sheets(path: Path, only: str | None) -> list[tuple[str, Iterator[list[s
         return [(sheet.title, _rows(path, sheet)) for sheet in sheets if sheet.sheet_state == "visible"]
     if named := [sheet for sheet in sheets if sheet.title.casefold() == only.casefold()]:
         return [(named[0].title, _rows(path, named[0]))]
-    titles = examples([sheet.title for sheet in sheets], 10)
-    raise InputError(f"There is no sheet {quoted(only)}. The workbook has {titles}.", path)
+    titles = tuple(sheet.title for sheet in sheets)
+    message = f"There is no sheet {quoted(only)}. The workbook has {examples(titles, 10)}."
+    raise InputError(message, path, Choice(None, titles))
 
 
 def _rows(path: Path, sheet: Any) -> Iterator[list[str]]:

@@ -1,0 +1,51 @@
+"""A record of how each file was read, which `check` and the Overview show.
+
+1. `read_table` reports its table by itself, and `check_file` (so `read_text` and `read_json`) marks a file as opened.
+2. Any other reader calls `report(path, "TREC run", used={"field 1": "query"}, unread=["tag"])`, once for each file.
+3. `used` maps a column or key of the file to what it became. A later report on a file replaces the earlier one.
+4. `report_table(table, form, used)` corrects a table's report, as when columns of `table.others` were read.
+5. Name keys, not values or documents: files of one folder with equal reports are summarised in one line.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+
+class How(NamedTuple):
+    form: str
+    used: tuple[tuple[str, str], ...] = ()
+    """Each column or key that was read, and what it became."""
+    unread: tuple[str, ...] = ()
+
+
+@dataclass
+class Record:
+    reports: dict[Path, How] = field(default_factory=dict)
+    opened: set[Path] = field(default_factory=set)
+
+
+_record: ContextVar[Record | None] = ContextVar("record", default=None)
+
+
+@contextmanager
+def recording() -> Iterator[Record]:
+    """Collect the reports made inside the block. Outside of one, a report is dropped."""
+    token = _record.set(record := Record())
+    try:
+        yield record
+    finally:
+        _record.reset(token)
+
+
+def report(path: Path, form: str, used: Mapping[str, str] | None = None, unread: Iterable[str] = ()) -> None:
+    if record := _record.get():
+        record.reports[path] = How(form, tuple(used.items()) if used else (), tuple(unread))
+
+
+def mark_opened(path: Path) -> None:
+    if record := _record.get():
+        record.opened.add(path)
