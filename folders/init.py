@@ -142,9 +142,9 @@ def _result_files(model: Path, source: Path, choices: TableChoices) -> dict[Path
 
 def _with_own_headers(path: Path, choices: TableChoices) -> bytes | None:
     """The table as a CSV with pagelens's own headers, or None if it can be read as it is."""
-    table = read_table(path, SCHEMA, choices)
+    table = read_table(path, SCHEMA, choices, "result")
     with suppress(InputError):
-        if not choices.columns or read_table(path, SCHEMA).columns == table.columns:
+        if not choices.columns or read_table(path, SCHEMA, role="result").columns == table.columns:
             return None
     text = io.StringIO()
     csv.writer(text).writerows([list(table.columns), *zip(*table.columns.values(), strict=True)])

@@ -39,9 +39,9 @@ def test_a_range_that_became_a_date_is_named_with_its_row(tmp_path, name, conten
     [
         ("truth.csv", (GOOD + "d,reçu,1\n").encode("cp1252"), "Line 3: the encoding"),
         ("truth.csv", "document,type,start\nd,a,1\n", "page_count column"),
-        ("truth.csv", "File,PDF,From,To\nd,d,1,2\n", "--column document="),
+        ("truth.csv", "File,PDF,From,To\nd,d,1,2\n", "could each be the document"),
         ("truth.csv", "Akte,Von\nd,1\n", "“Akte”, “Von”"),
-        ("truth.xlsx", xlsx(A=[["file", "pages"]], B=[["file", "pages"]]), "--sheet"),
+        ("truth.xlsx", xlsx(A=[["file", "pages"]], B=[["file", "pages"]]), "all hold such a table"),
         ("truth.xlsx", b"PK broken", "workbook cannot be read"),
     ],
 )

@@ -23,7 +23,7 @@ _BINARY_FORMATS = {
     b"PAR1": "a Parquet file. If it is a table, end its name in .parquet",
     b"\x1f\x8b": "compressed with gzip. Add .gz to its name, or unpack it",
     b"PK\x03\x04": "a zip archive or a workbook. Unpack it, or end a workbook's name in .xlsx",
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as .xlsx without a password, or as CSV",
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Office file. Save it as .xlsx without a password",
     b"%PDF-": "a PDF. Give a table or a JSON file here",
     b"\x89PNG": "a PNG image. Give a table or a JSON file here",
     b"\xff\xd8\xff": "a JPEG image. Give a table or a JSON file here",
@@ -58,8 +58,10 @@ def _unpacked(path: PurePath) -> PurePath:
 
 
 def find_file(folder: Path, stem: str, suffixes: Collection[str]) -> Path | None:
-    """The file with this stem and one of the suffixes, in any letter case, gzipped or not. Two are ambiguous."""
-    found = [path for path in children(folder) if stem_of(path).lower() == stem and suffix_of(path) in suffixes]
+    """The file with this stem and one of the suffixes, in any letter case, gzipped or not."""
+    found = [
+        path for path in children(folder) if stem_of(path).lower() == stem and suffix_of(path) in suffixes
+    ]
     if len(found) > 1:
         raise InputError(f"{quoted(found[1].name)} lies beside it. Keep one of the two.", found[0])
     return found[0] if found else None

@@ -11,7 +11,19 @@ from pagelens.scoring.notes import Role
 CONFIDENCE = "confidence"
 
 _PREDICTED = {"pred", "preds", "predict", "predicted", "prediction", "predictions", "ypred", "yhat", "hat"}
-_TRUE = {"gold", "golden", "true", "truth", "actual", "expected", "gt", "groundtruth", "ytrue", "ytest", "target"}
+_TRUE = {
+    "gold",
+    "golden",
+    "true",
+    "truth",
+    "actual",
+    "expected",
+    "gt",
+    "groundtruth",
+    "ytrue",
+    "ytest",
+    "target",
+}
 # Alone, these words may head anything. They mark a side only beside a column's name, as in `model_label`.
 _WEAK_MARKS: dict[str, Role] = {
     **dict.fromkeys(("model", "output", "detected", "inferred", "guessed", "estimated"), "result"),
@@ -144,7 +156,9 @@ def candidates(
 
 
 def _positions_of(given: str, header: Sequence[str], barred: Collection[int]) -> list[int]:
-    alike = [at for at, cell in enumerate(header) if cell and plain(cell) == plain(given) and at not in barred]
+    alike = [
+        at for at, cell in enumerate(header) if cell and plain(cell) == plain(given) and at not in barred
+    ]
     return [at for at in alike if header[at] == given] or alike
 
 

@@ -1,8 +1,8 @@
 """A record of how each file was read, which `check` and the Overview show.
 
-1. `read_table` reports its table by itself, and `check_file` (so `read_text` and `read_json`) marks a file as opened.
-2. Any other reader calls `report(path, "TREC run", used={"field 1": "query"}, unread=["tag"])`, once for each file.
-3. `used` maps a column or key of the file to what it became. A later report on a file replaces the earlier one.
+1. `read_table` reports its table by itself. `read_text`, `read_json` and `check_file` mark a file as opened.
+2. Any other reader calls `report(path, "TREC run", used={"field 1": "query"}, unread=["tag"])`.
+3. `used` maps a column or key of the file to what it became. The last report on a file counts.
 4. `report_table(table, form, used)` corrects a table's report, as when columns of `table.others` were read.
 5. Name keys, not values or documents: files of one folder with equal reports are summarised in one line.
 """

@@ -14,12 +14,31 @@ from typing import NamedTuple
 
 from pagelens.scoring.notes import Choice, InputError, Role, examples, quoted
 from pagelens.scoring.readers.formats.files import find_file, read_text, suffix_of
-from pagelens.scoring.readers.formats.headers import NO_CHOICES, Schema, TableChoices, candidates, meaning, models_in, plain
+from pagelens.scoring.readers.formats.headers import (
+    NO_CHOICES,
+    Schema,
+    TableChoices,
+    candidates,
+    meaning,
+    models_in,
+    plain,
+)
 from pagelens.scoring.readers.formats.parquet import parquet_rows
 from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.formats.workbook import read_sheets
 
-__all__ = ["NO_CHOICES", "TABLE_SUFFIXES", "Schema", "Table", "TableChoices", "find_table", "plain", "predicted_columns", "read_table", "report_table"]
+__all__ = [
+    "NO_CHOICES",
+    "TABLE_SUFFIXES",
+    "Schema",
+    "Table",
+    "TableChoices",
+    "find_table",
+    "plain",
+    "predicted_columns",
+    "read_table",
+    "report_table",
+]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 """To be compared with `suffix_of(path)`, which sees through `.gz`."""
@@ -78,17 +97,22 @@ def find_table(folder: Path, stem: str) -> Path | None:
     return find_file(folder, stem, TABLE_SUFFIXES)
 
 
-def predicted_columns(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES) -> dict[str, TableChoices]:
+def predicted_columns(
+    path: Path, schema: Schema, choices: TableChoices = NO_CHOICES
+) -> dict[str, TableChoices]:
     """The models whose predictions a table holds, each with the choices that read it as a result."""
     header = _find_header(path, schema, choices, None).header
     shared = {name: given for name, given in choices.columns.items() if name not in schema.answers}
     return {
-        model: replace(choices, columns=shared | columns) for model, columns in models_in(header, schema).items()
+        model: replace(choices, columns=shared | columns)
+        for model, columns in models_in(header, schema).items()
     }
 
 
-def read_table(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES, role: Role | None = None) -> Table:
-    """A result is never read from a column that is marked as the truth, nor the truth from a predicted one."""
+def read_table(
+    path: Path, schema: Schema, choices: TableChoices = NO_CHOICES, role: Role | None = None
+) -> Table:
+    """A result is never read from the truth's column, nor the truth from a predicted one."""
     found = _find_header(path, schema, choices, role)
     positions = _column_positions(path, found.header, schema, choices, role)
     other_positions = {
@@ -121,7 +145,9 @@ def report_table(table: Table, form: str = "", used: Mapping[str, str] | None = 
     """Say how a table was read. `used` maps each header that was read to what it became."""
     if used is None:
         used = {header: name for name, header in table.headers.items()}
-    report(table.path, form or table.form, used, [header for header in table.all_headers if header not in used])
+    report(
+        table.path, form or table.form, used, [header for header in table.all_headers if header not in used]
+    )
 
 
 def _readings(path: Path, choices: TableChoices) -> Iterator[tuple[str, Rows]]:
@@ -183,13 +209,15 @@ def _lacking(header: Sequence[str], schema: Schema, choices: TableChoices, role:
     return [group[0] for group in schema.required if found.keys().isdisjoint(group)]
 
 
-def _no_header(path: Path, seen: list[list[str]], schema: Schema, choices: TableChoices, role: Role | None) -> InputError:
+def _no_header(
+    path: Path, seen: list[list[str]], schema: Schema, choices: TableChoices, role: Role | None
+) -> InputError:
     best = min(seen, key=lambda row: (len(_lacking(row, schema, choices, role)), -len(row)), default=[])
     column = _lacking(best, schema, choices, role)[0]
     if role and not _lacking(best, schema, choices, None):
         side, example = ("the truth", "pred") if role == "result" else ("predictions", "true")
         message = (
-            f"It is read as {'a result' if role == 'result' else 'the truth'}, but among {examples(best, 10)} "
+            f"It is read as the {role}, but among {examples(best, 10)} "
             f"the {column} stands only as {side}. Add a column such as {example}_{column}."
         )
         return InputError(message, path, Choice(column, tuple(best), role))
@@ -202,7 +230,9 @@ def _no_header(path: Path, seen: list[list[str]], schema: Schema, choices: Table
     )
 
 
-def _column_positions(path: Path, header: list[str], schema: Schema, choices: TableChoices, role: Role | None) -> dict[str, int]:
+def _column_positions(
+    path: Path, header: list[str], schema: Schema, choices: TableChoices, role: Role | None
+) -> dict[str, int]:
     # A header in pagelens's own spelling wins over its synonyms in other columns.
     own_spelling = all(any(name in header for name in group) for group in schema.required)
     positions = {}
@@ -212,9 +242,11 @@ def _column_positions(path: Path, header: list[str], schema: Schema, choices: Ta
             found = [position for position in found if header[position] == name] or found
         if len(found) > 1:
             rivals = tuple(header[position] for position in found)
-            side = {"truth": "true ", "result": "predicted ", None: ""}[role if name in schema.answers else None]
+            side = {"truth": "true ", "result": "predicted ", None: ""}[
+                role if name in schema.answers else None
+            ]
             raise InputError(
-                f"The columns {examples(rivals)} could each be the {side}{name}. Rename or remove all but one.",
+                f"The columns {examples(rivals)} could each be the {side}{name}. Keep one of them.",
                 path,
                 Choice(name, rivals, role),
             )

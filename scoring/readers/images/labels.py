@@ -22,10 +22,11 @@ _LABELS = Schema(
     {
         "id": ID_SPELLINGS,
         "path": FILE_SPELLINGS,
-        "label": f"{LABEL_SPELLINGS} truelabel",
+        "label": LABEL_SPELLINGS,
         "page": "pagenumber",
     },
     required=[["id", "path"], ["label"]],
+    answers=["label"],
 )
 _ROLES = Schema(
     {"id": ID_SPELLINGS, "path": FILE_SPELLINGS, "role": "split set subset"},
@@ -61,7 +62,7 @@ def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], 
 
 
 def read_labels(path: Path, notes: list[Note]) -> Catalogue:
-    table = read_table(path, _LABELS)
+    table = read_table(path, _LABELS, role="truth")
     catalogue = _catalogue(table, range(len(table)))
     if len(catalogue.positions) < len(catalogue):
         catalogue = _catalogue(table, _first_rows(table))

@@ -26,17 +26,17 @@ _SCHEMA = Schema(
         "id": ID_SPELLINGS,
         "path": FILE_SPELLINGS,
         "label": LABEL_SPELLINGS,
-        "prediction": "predicted pred predictedlabel predictedclass predlabel ypred",
         "confidence": "conf score probability prob",
     },
     required=[["id", "path"]],
     keeps_others=True,
+    answers=["label"],
 )
 _SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
 
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
-    table, known = read_table(path, _SCHEMA), ids.catalogue.classes
+    table, known = read_table(path, _SCHEMA, role="result"), ids.catalogue.classes
     names, confidence = _predicted_classes(table, known, notes)
     numbered = numbered_classes(known)
     classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
@@ -66,22 +66,20 @@ def _predicted_classes(
 ) -> tuple[Sequence[str], Floats]:
     """The predicted class and the confidence of each row."""
     score_columns = _score_columns(table, classes)
-    # Beside a column of predictions, `label` is the truth that the model's author kept there.
-    column = next((name for name in ("prediction", "label") if name in table.columns), None)
-    if column is None:
+    if "label" not in table.columns:
         return _best_scores(table, score_columns, notes)
     written = table["confidence"]
     confidence = _numbers(written)
     if odd := [row for row in np.flatnonzero(np.isnan(confidence)).tolist() if written[row]]:
         problem = f"the confidence {quoted(written[odd[0]])} is no number"
         notes.append(Note(str(table.path), f"{table.place(odd[0])}: {problem}. The label still counts."))
-    if column == "label" and len(score_columns) == len(classes) > 1:
+    if "label" not in table.predicted and len(score_columns) == len(classes) > 1:
         best, confidence = _best_scores(table, score_columns, notes)
         for row, name in enumerate(map(composed, table["label"])):
             if name in score_columns and real_number(score_columns[name][row]) < confidence[row]:
                 problem = f"the label is {quoted(name)}, but {quoted(best[row])} scores higher"
                 raise table.error(row, f"{problem}. Remove either the label column or the scores.")
-    return table[column], confidence
+    return table["label"], confidence
 
 
 def _score_columns(table: Table, classes: Sequence[str]) -> dict[str, Sequence[str]]:

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.notes import InputError, Role, quoted
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, real_number, whole_number
 from pagelens.scoring.readers.formats.table import NO_CHOICES, Schema, Table, TableChoices, read_table
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
@@ -25,12 +25,15 @@ SCHEMA = Schema(
     },
     required=[["document"], ["start_page", "pages"]],
     keeps_others=True,
+    answers=["type", "start_page", "end_page", "pages"],
 )
 
 
-def read_segment_table(path: Path, choices: TableChoices = NO_CHOICES) -> tuple[list[Draft], list[str]]:
+def read_segment_table(
+    path: Path, choices: TableChoices = NO_CHOICES, role: Role = "result"
+) -> tuple[list[Draft], list[str]]:
     """A draft for each document, and remarks on the table. A bad row invalidates only its document."""
-    table = read_table(path, SCHEMA, choices)
+    table = read_table(path, SCHEMA, choices, role)
     has_ends = any(table["end_page"])
     has_lists = not has_ends and any(table["pages"])
     if has_lists and any(table["start_page"]):
@@ -95,7 +98,7 @@ def _unread_columns(table: Table, *, lacks_ends: bool) -> list[str]:
     ]
     return [
         f"The table has no {name} column, and {', '.join(map(quoted, unread))} went unread. "
-        f"If that is the {name}, rename it, or tell `pagelens init` with --column {name}=HEADER."
+        f"If that is the {name}, rename it."
         for name in lacking
         if unread
     ]

@@ -34,7 +34,7 @@ def read_truth_file(path: Path, notes: list[Note], choices: TableChoices = NO_CH
         return read_annotations(path)
     if path.suffix.lower() == ".json":
         return parse_flags(read_json(path), path)
-    drafts, remarks = read_segment_table(path, choices)
+    drafts, remarks = read_segment_table(path, choices, "truth")
     notes += [Note(str(path), remark) for remark in remarks]
     return drafts
 
