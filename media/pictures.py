@@ -12,7 +12,7 @@ from pagelens.media.sources import Source
 # The large one is just under a page at 150 dpi, since MuPDF enlarges a scan at half the speed.
 SMALL, MEDIUM, LARGE = WIDTHS = (160, 320, 1200)
 
-_CACHE_VERSION = "picture 1"
+_CACHE_VERSION = "picture 2"
 
 
 class Renderer:
