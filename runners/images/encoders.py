@@ -46,6 +46,7 @@ class Encoder:
         transformers.logging.disable_progress_bar()
         self.name = name
         self.device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+        torch.manual_seed(0)  # weights that the checkpoint lacks are drawn at random
         try:
             self.processor = transformers.AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
             model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
@@ -53,6 +54,8 @@ class Encoder:
             raise InputError(
                 f"The image encoder {quoted(name)} cannot be loaded: {_first_line(error)}"
             ) from error
+        if hasattr(model.config, "mask_ratio"):  # a masked autoencoder hides patches even in evaluation
+            model.config.mask_ratio = 0.0
         self.model = getattr(model, "vision_model", model).float().to(self.device).eval()
 
     def vectors(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
@@ -61,6 +64,7 @@ class Encoder:
 
         size = (side, side) if side else self._own_size()
         squares = [picture.convert("RGB").resize(size, Image.Resampling.BICUBIC) for picture in pictures]
+        torch.manual_seed(0)  # a masked autoencoder still shuffles its patches, which changes the rounding
         try:
             pixels = self.processor(squares, do_resize=False, do_center_crop=False, return_tensors="pt")
             with torch.inference_mode():

@@ -27,15 +27,14 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="module")
 def networks(tmp_path_factory):
-    """Two tiny encoders with seeded random weights."""
+    """Tiny encoders with seeded random weights."""
     torch, transformers = (pytest.importorskip(name) for name in ("torch", "transformers"))
     torch.manual_seed(0)
     folder = tmp_path_factory.mktemp("networks")
     resnet = transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8, 24], depths=[1, 1])
-    vit = transformers.ViTConfig(
-        hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16, image_size=64
-    )
-    for name, config in (("resnet", resnet), ("vit", vit)):
+    tiny = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    vit, mae = (kind(**tiny, image_size=64) for kind in (transformers.ViTConfig, transformers.ViTMAEConfig))
+    for name, config in (("resnet", resnet), ("vit", vit), ("mae", mae)):
         transformers.AutoModel.from_config(config).save_pretrained(folder / name)
         settings = {"image_processor_type": "ViTImageProcessor", "size": {"height": 64, "width": 64}}
         write(folder / name, {"preprocessor_config.json": settings})
@@ -128,6 +127,17 @@ def test_an_encoder_from_a_folder_runs_and_a_broken_image_costs_only_itself(fold
     assert pagelens("run", folder, "--resume", runs(folder)[0].name).status == 0
     assert len(vectors(model)) == 36
     assert "cannot be loaded" in pagelens("run", folder, "--model", f"hf:{folder / 'images'}").err
+
+
+def test_a_masked_autoencoder_sees_every_patch_and_gives_the_same_vectors_each_time(networks):
+    pages = [Image.new("L", (64, 64), 255) for _ in range(17)]
+    for patch, page in enumerate(pages[1:]):
+        page.paste(Image.new("L", (16, 16), 0), (patch % 4 * 16, patch // 4 * 16))
+    first, second = (encoders.Encoder(str(networks / "mae")) for _ in range(2))
+    found = first.vectors(pages, None)
+    assert np.array_equal(found, second.vectors(pages, None))
+    assert np.allclose(found[::-1], first.vectors(pages[::-1], None), atol=1e-5)
+    assert np.abs(found[1:] - found[0]).max(axis=1).min() > 1e-3
 
 
 def test_regions_are_the_papers():
