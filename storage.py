@@ -4,6 +4,7 @@ The cache only ever saves time. Every entry carries a checksum, and a cache that
 damaged behaves like an empty one.
 """
 
+import errno
 import functools
 import os
 import secrets
@@ -21,11 +22,12 @@ SHELVES: tuple[Shelf, ...] = get_args(Shelf)
 
 DEFAULT_CACHE_MB = 2048
 _CHECKSUM_BYTES = 16
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
-    """A file that appears at `path` whole, or not at all."""
+    """A file that appears at `path` whole, or not at all. An error in writing it names `path`."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # Readers skip dot-files, so they never meet the half-written one.
     partial = path.with_name(f".{secrets.token_hex(8)}.partial")
@@ -33,6 +35,10 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
         with partial.open("xb") as file:
             yield file
         partial.replace(path)
+    except OSError as error:
+        if error.filename == str(partial) or (error.filename is None and error.errno in _NO_ROOM):
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

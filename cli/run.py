@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated, assert_never
 import typer
 
 from pagelens.cli.options import Folder
-from pagelens.cli.terminal import FAILED, INTERRUPTED, complain, print_table, say, showing_progress
+from pagelens.cli.process import INTERRUPTED
+from pagelens.cli.terminal import FAILED, complain, print_table, say, showing_progress
 from pagelens.scoring.discovery import open_truth
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import InputError, counted
@@ -78,15 +78,16 @@ def _split(
 ) -> int:
     from pagelens.runners.splitting.calls import is_paid, pending_calls
     from pagelens.runners.splitting.execute import Caller
-    from pagelens.runners.splitting.retab_job import accepted_job, was_cut_off
+    from pagelens.runners.splitting.retab_job import accepted_job, answer_was_lost
 
     calls = pending_calls(benchmark, plan, _place(benchmark.folder, earlier))
     paid = [call for call in calls if is_paid(call.model) and not accepted_job(call)]
     pages = counted(sum(call.document.page_count for call in paid), "page")
     cost = f"{counted(len(paid), 'paid call')} to Retab, on {pages}"
-    for call in filter(was_cut_off, paid):
+    for call in filter(answer_was_lost, paid):
         complain(
-            f"{call.label} on {call.document.name} was cut off before Retab answered. It may be billed twice."
+            f"Retab's answer for {call.label} on {call.document.name} was lost. "
+            "When it is sent again, it may be billed twice."
         )
     if dry_run:
         charged = set(map(id, paid))
@@ -147,18 +148,15 @@ def _running(folder: Path, plan: "Plan", earlier: "Run | None") -> Iterator["Run
     started = earlier or Run.start(folder, plan)
     say(f"Run {started.folder.name}, in {started.folder}")
     sys.stdout.flush()
-    former = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with started.exclusive(), showing_progress():
             yield started
     except KeyboardInterrupt:
         complain(f"Stopped, and nothing is lost. To go on: {_resume_command(started)}")
         raise typer.Exit(INTERRUPTED) from None
-    except InputError:
+    except (InputError, OSError):
         complain(f"To continue after fixing this, run: {_resume_command(started)}")
         raise
-    finally:
-        signal.signal(signal.SIGTERM, former)
     say(f"Saved as the result set live/{started.folder.name}.")
 
 

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 from pagelens.scoring.common import progress
 from pagelens.scoring.notes import Note
 
-FAILED, UNUSABLE, INTERRUPTED = 1, 2, 130
+FAILED, UNUSABLE = 1, 2
 
 _NOTES_SHOWN = 12
 _SECONDS_BETWEEN_LOG_LINES = 5

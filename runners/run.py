@@ -22,6 +22,10 @@ from pagelens.storage import write_atomic
 _RECORD = ".run.json"
 
 
+class CallError(Exception):
+    """Why one document got no answer. The run goes on."""
+
+
 class Model(BaseModel):
     name: str
     options: dict[str, Any] = {}

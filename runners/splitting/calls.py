@@ -18,10 +18,6 @@ from pagelens.scoring.splitting.records import Document, SplitBenchmark
 _CHOICES = f"There are {', '.join(SPLITTERS)}, Retab's (such as retab-small), and package.module:function."
 
 
-class CallError(Exception):
-    """Why one document got no answer. The run goes on."""
-
-
 @dataclass(frozen=True)
 class Call:
     label: str

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from pagelens.media.sources import PictureError
 from pagelens.runners.output import write_csv, write_json
-from pagelens.runners.splitting.calls import Call, CallError, is_paid, result_name
+from pagelens.runners.run import CallError
+from pagelens.runners.service import StoppedError
+from pagelens.runners.splitting.calls import Call, is_paid, result_name
 from pagelens.runners.splitting.local import load_splitter, split_locally
-from pagelens.runners.splitting.retab_api import RetabApi, StoppedError
+from pagelens.runners.splitting.retab_api import RetabApi
 from pagelens.runners.splitting.retab_job import split_with_retab
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.readers.splitting.results import SECONDS_FILE, recorded_seconds
@@ -30,7 +32,7 @@ class Caller:
         }
 
     def call(self, calls: Sequence[Call], at_once: int, tell: Callable[[str], None]) -> None:
-        """Make the calls, and pass each failure to `tell`. A refused API key raises `InputError`."""
+        """Make the calls, and pass each failure to `tell`. A refused key or no credits raise `InputError`."""
         self._list_odd_names({call.result.parent for call in calls})
         done = 0
 

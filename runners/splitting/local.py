@@ -10,8 +10,8 @@ from typing import Any
 from pagelens.media.download import download
 from pagelens.media.sources import pdf_source
 from pagelens.runners.output import write_json
-from pagelens.runners.run import Model
-from pagelens.runners.splitting.calls import Call, CallError, is_function
+from pagelens.runners.run import CallError, Model
+from pagelens.runners.splitting.calls import Call, is_function
 from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring import limits
 from pagelens.scoring.in_memory import as_segment

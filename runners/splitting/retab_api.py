@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,34 +12,23 @@ from typing import Any
 from urllib.parse import quote
 
 import requests
-from requests.adapters import HTTPAdapter
-from urllib3 import BaseHTTPResponse, Retry
-from urllib3.exceptions import InvalidHeader
 
-from pagelens.runners.splitting.calls import CallError
+from pagelens.runners.service import RefusedError, Service
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import dig
 
 REQUEST_BYTES = 32 * 2**20
-BACKOFF_SECONDS = 0.5
-_RETRIES = 5
-_TIMEOUTS = (20, 1900)  # a call that is not run in the background may take half an hour
-
-
-class StoppedError(Exception):
-    """The run was told to stop while this call waited."""
-
-
-class RefusedError(CallError):
-    """The server answered, and did not take the request."""
+_KEY_REFUSED = "Retab refused the key in RETAB_API_KEY"
+_ENDS_THE_RUN = {401: _KEY_REFUSED, 402: "The Retab account has no credits left", 403: _KEY_REFUSED}
 
 
 class RetabApi:
     """Safe to use from several threads. Setting `stop` ends every wait."""
 
     def __init__(self, stop: threading.Event) -> None:
-        self.stop = stop
-        self._base = (os.environ.get("RETAB_API_BASE_URL") or "https://api.retab.com").rstrip("/")
+        self.service = Service(stop, lambda response: self.without_key(_reason(response)))
+        base = os.environ.get("RETAB_API_BASE_URL", "").strip() or "https://api.retab.com"
+        self._base = re.sub(r"/v\d+$", "", base.rstrip("/"))  # as in the SDK, the version may be given
         self._key = os.environ.get("RETAB_API_KEY", "").strip()
         if not self._key:
             raise InputError("Set RETAB_API_KEY to your key. --dry-run needs none.")
@@ -54,73 +44,40 @@ class RetabApi:
         about = {"filename": file_name, "size_bytes": size, "content_type": "application/pdf"}
         slot = self._call("POST", "files/upload", about).json()
         with pdf.open("rb") as content:  # the address is signed, and does not get the key
-            self._send(
+            self.service.send(
                 slot.get("uploadMethod") or "PUT",
                 slot["uploadUrl"],
+                paid=False,
                 data=content,
                 headers=slot.get("uploadHeaders"),
             )
-        self._call("POST", f"files/upload/{quote(str(slot['fileId']), safe='')}/complete", {})
-        return slot["mimeData"]
+        complete = f"files/upload/{quote(str(slot['fileId']), safe='')}/complete"
+        stored = self._call("POST", complete, {}).json()
+        return {"filename": stored.get("filename") or file_name, "url": stored["url"]}
 
     def create_split(self, request: Mapping[str, Any]) -> requests.Response:
-        return self._call("POST", "splits", request)
+        return self._call("POST", "splits", request, paid=True)
 
     def get_split(self, job: str) -> requests.Response:
         return self._call("GET", f"splits/{quote(job, safe='')}")
 
-    def wait(self, seconds: float) -> None:
-        if self.stop.wait(seconds):
-            raise StoppedError
-
     def without_key(self, text: str) -> str:
         return text.replace(self._key, "[key]")
 
-    def _call(self, method: str, path: str, body: object = None) -> requests.Response:
-        # As `auth`, and not as a header, which a .netrc would replace.
-        return self._send(method, f"{self._base}/v1/{path}", json=body, auth=self._authorised)
+    def _call(self, method: str, path: str, body: object = None, *, paid: bool = False) -> requests.Response:
+        url = f"{self._base}/v1/{path}"
+        try:
+            # As `auth`, and not as a header, which a .netrc would replace.
+            return self.service.send(method, url, paid=paid, json=body, auth=self._authorised)
+        except RefusedError as error:
+            if error.status not in _ENDS_THE_RUN:
+                raise
+            self.service.stop.set()
+            raise InputError(f"{_ENDS_THE_RUN[error.status]}: {error}") from error
 
     def _authorised(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
         request.headers["Authorization"] = f"Bearer {self._key}"
         return request
-
-    def _send(self, method: str, url: str, **request: Any) -> requests.Response:
-        self.wait(0)
-        with requests.Session() as session:
-            session.mount(url, HTTPAdapter(max_retries=self._retries(method)))
-            try:
-                response = session.request(method, url, timeout=_TIMEOUTS, **request)
-            except requests.RequestException as error:
-                raise CallError(f"There was no answer from the server ({type(error).__name__}).") from error
-        if response.ok:
-            return response
-        reason = self.without_key(_reason(response))
-        if response.status_code in (401, 402, 403) and "auth" in request:
-            self.stop.set()
-            raise InputError(f"Retab refused the key in RETAB_API_KEY: {reason}")
-        raise RefusedError(reason)
-
-    def _retries(self, method: str) -> Retry:
-        wait = self.wait
-
-        class Stoppable(Retry):
-            def sleep(self, response: BaseHTTPResponse | None = None) -> None:
-                asked = None
-                with suppress(InvalidHeader):
-                    asked = self.get_retry_after(response) if response else None
-                wait(BACKOFF_SECONDS * 2 ** (len(self.history) - 1) if asked is None else asked)
-
-        # A POST whose answer was lost may have been billed, so it is not sent again.
-        lost = 0 if method == "POST" else None
-        return Stoppable(
-            total=_RETRIES,
-            connect=2,
-            read=lost,
-            other=lost,
-            allowed_methods=None,
-            status_forcelist=[429, *range(500, 600)],
-            raise_on_status=False,
-        )
 
 
 def _reason(response: requests.Response) -> str:

@@ -12,9 +12,11 @@ import requests
 
 from pagelens.media.sources import pdf_source
 from pagelens.runners.output import write_json
-from pagelens.runners.splitting.calls import Call, CallError
+from pagelens.runners.run import CallError
+from pagelens.runners.service import LostAnswerError, RefusedError, StoppedError
+from pagelens.runners.splitting.calls import Call
 from pagelens.runners.splitting.local import local_pdf
-from pagelens.runners.splitting.retab_api import RefusedError, RetabApi, StoppedError
+from pagelens.runners.splitting.retab_api import RetabApi
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.formats.files import read_json
 from pagelens.scoring.readers.splitting.response_files import SavedFile
@@ -31,7 +33,7 @@ def accepted_job(call: Call) -> str | None:
     return None
 
 
-def was_cut_off(call: Call) -> bool:
+def answer_was_lost(call: Call) -> bool:
     """Whether a request went out and no answer to it was seen, so that it may have been billed."""
     return call.job_record.exists() and not accepted_job(call)
 
@@ -41,7 +43,8 @@ def split_with_retab(call: Call, api: RetabApi, benchmark: Path) -> float | None
     try:
         response, seconds = _finished_job(call, api, benchmark)
     except (requests.JSONDecodeError, KeyError, AttributeError) as error:
-        raise CallError("The server's answer is not in Retab's format.") from error
+        failure = LostAnswerError if answer_was_lost(call) else CallError
+        raise failure("The server's answer is not in Retab's format.") from error
     write_atomic(call.result, response.content)
     call.job_record.unlink(missing_ok=True)
     saved = SavedFile.read(call.result)
@@ -66,7 +69,7 @@ def _finished_job(call: Call, api: RetabApi, benchmark: Path) -> tuple[requests.
     while response.json().get("status") in _UNFINISHED:
         if waited > _PATIENCE_SECONDS:
             raise CallError("The job is still unfinished after an hour. Resuming asks for it again.")
-        api.wait(min(max(0.25, waited / 10), 10))
+        api.service.wait(min(max(0.25, waited / 10), 10))
         response, waited = _polled(call, api, job), time.monotonic() - started
     return response, None if resumed else waited
 
@@ -78,11 +81,13 @@ def _submitted(call: Call, api: RetabApi, benchmark: Path) -> requests.Response:
         request["document"] = {"filename": document.file_name, "url": url}
     else:
         request["document"] = api.document(local_pdf(benchmark, document), document.file_name, request)
+    lost_before = answer_was_lost(call)
     write_json(call.job_record, {"id": None})
     try:
         return api.create_split(request)
     except (RefusedError, StoppedError, InputError):
-        call.job_record.unlink()
+        if not lost_before:
+            call.job_record.unlink()
         raise
 
 

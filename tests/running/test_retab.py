@@ -1,11 +1,13 @@
 import io
 import signal
+import socket
 import subprocess
 import sys
 
 import pytest
 
 from pagelens import scoring
+from pagelens.runners import service
 from pagelens.runners.splitting import retab_api
 
 from support.app import wait_until
@@ -16,7 +18,7 @@ from support.retab import KEY, paid_folder
 
 @pytest.fixture(autouse=True)
 def _short_backoff(monkeypatch):
-    monkeypatch.setattr(retab_api, "BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(service, "BACKOFF_SECONDS", 0.001)
 
 
 def the_run(folder):
@@ -76,21 +78,52 @@ def test_at_a_terminal_a_paid_run_asks_first(retab, tmp_path, monkeypatch, typed
     assert retab.billed.total() == calls
 
 
-def test_only_what_was_surely_not_billed_is_tried_again(retab, tmp_path):
-    retab.scripts = {
-        "busy.pdf": [503, 500],
-        "bad.pdf": [422],
-        "down.pdf": [502] * 20,
-        "lost.pdf": ["hang up"],
-    }
-    outcome = pagelens("run", paid_folder(tmp_path, retab, ["busy", "bad", "down", "lost"]))
-    assert (outcome.status, retab.billed) == (1, {"busy.pdf": 1, "lost.pdf": 1})
-    assert (
-        "failed on bad: status 422. Not now (request r7)" in outcome.err and "3 calls failed" in outcome.err
-    )
+def test_a_job_that_may_have_been_taken_is_billed_once_and_warned_about(retab, tmp_path):
+    steps = [*(f"take, then {status}" for status in (408, 500, 502, 503, 504)), "hang up", "not json"]
+    retab.scripts = {f"{name}.pdf": [step] * 9 for name, step in zip("defghij", steps, strict=True)}
+    outcome = pagelens("run", paid_folder(tmp_path, retab, "defghij"))
+    assert (outcome.status, retab.billed) == (1, dict.fromkeys(retab.scripts, 1))
+    assert outcome.err.count("may have been billed, so it was not sent again") == 7
+
+    resume = ["run", tmp_path, "--resume", the_run(tmp_path).name]
+    retab.scripts = {"d.pdf": [422]}
+    assert pagelens(*resume).err.count("may be billed twice") == 7
+    assert pagelens(*resume, "--dry-run").err.count("may be billed twice") == 1
+
+
+def test_what_was_surely_not_billed_is_tried_again_or_fails_without_a_warning(retab, tmp_path):
+    retab.scripts = {"limited.pdf": [429, 429], "bad.pdf": [422], "full.pdf": [429] * 20}
+    retab.failing_polls = 2
+    outcome = pagelens("run", paid_folder(tmp_path, retab, ["limited", "bad", "full"]))
+    assert (outcome.status, retab.billed) == (1, {"limited.pdf": 1})
+    assert "failed on bad: status 422. Not now (request r7)" in outcome.err
+    assert "2 calls failed" in outcome.err
     again = pagelens("run", tmp_path, "--resume", the_run(tmp_path).name, "--dry-run")
-    assert "3 paid calls" in again.out
-    assert again.err.count("may be billed twice") == 1 and "on lost" in again.err
+    assert "2 paid calls" in again.out and "billed" not in outcome.err + again.err
+
+
+def test_retry_after_is_obeyed(retab, tmp_path, monkeypatch):
+    waits = []
+    monkeypatch.setattr(service.Service, "wait", lambda _, seconds: waits.append(seconds))
+    retab.scripts = {"busy.pdf": [429]}
+    assert pagelens("run", paid_folder(tmp_path, retab, ["busy"])).status == 0 and 1 in waits
+
+
+def test_a_server_that_cannot_be_reached_has_billed_nothing(retab, tmp_path, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("RETAB_API_BASE_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        outcome = pagelens("run", paid_folder(tmp_path, retab, "d"))
+    again = pagelens("run", tmp_path, "--resume", the_run(tmp_path).name, "--dry-run")
+    assert outcome.status == 1 and "billed" not in outcome.err + again.err
+
+
+def test_no_credits_stops_the_run_and_the_base_url_may_end_in_v1(retab, tmp_path, monkeypatch):
+    monkeypatch.setenv("RETAB_API_BASE_URL", f"{retab.url}/v1/")
+    retab.scripts = {"d.pdf": [402]}
+    outcome = pagelens("run", paid_folder(tmp_path, retab, "def"), "--jobs=1")
+    assert outcome.status == 2 and "has no credits" in outcome.err and "RETAB_API_KEY" not in outcome.err
+    assert [request.path for request in retab.requests] == ["/v1/splits"]
 
 
 @pytest.mark.parametrize("key", ["sk-wrong-77", "sk-wrong-77\nx"])
@@ -101,7 +134,8 @@ def test_a_refused_key_stops_at_once_and_is_never_shown(retab, tmp_path, monkeyp
     assert "RETAB_API_KEY" in outcome.err and "sk-wrong" not in outcome.out + outcome.err
 
 
-def test_ctrl_c_keeps_accepted_jobs_and_a_run_has_one_process_and_one_plan(retab, tmp_path):
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_stop_keeps_accepted_jobs_and_a_run_has_one_process_and_one_plan(retab, tmp_path, stop):
     retab.held = {"d.pdf"}
     with subprocess.Popen(
         [*PAGELENS, "run", paid_folder(tmp_path, retab, "d")], stderr=subprocess.PIPE
@@ -109,7 +143,7 @@ def test_ctrl_c_keeps_accepted_jobs_and_a_run_has_one_process_and_one_plan(retab
         wait_until(lambda: retab.polled)
         resume = ["run", tmp_path, "--resume", the_run(tmp_path).name]
         assert "Another process" in pagelens(*resume).err
-        process.send_signal(signal.SIGINT)
+        process.send_signal(signal.Signals[stop])
         said = process.communicate(timeout=60)[1].decode()
     assert process.returncode == 130 and "--resume" in said and "Traceback" not in said
     assert pagelens(*resume, "--model", "retab-small").status == 2

@@ -18,7 +18,8 @@ class Retab:
         self.billed, self.requests, self.jobs, self.uploads = Counter(), [], {}, {}
         self.held = set()
         """Files whose jobs stay in progress."""
-        self.polled = set()
+        self.polled, self._slots = set(), {}
+        self.failing_polls = 0
         self._lock = threading.Lock()
 
     def __call__(self, request):
@@ -35,7 +36,8 @@ class Retab:
             if request.path == "/v1/files/upload":
                 return request.reply(200, self._slot(body["filename"]))
             if request.path.endswith("/complete"):
-                return request.reply(200, {})
+                name = self._slots[request.path.split("/")[-2]]
+                return request.reply(200, {"filename": name, "url": f"retab:{name}"})
             return self._create(request, body)
 
     def pdf_of(self, body):
@@ -48,7 +50,8 @@ class Retab:
             "uploadMethod": "PUT",
             "uploadHeaders": {"X-Signed": "1"},
         }
-        return where | {"fileId": "file_1", "mimeData": {"filename": name, "url": f"retab:{name}"}}
+        self._slots[file := f"file_{len(self._slots) + 1}"] = name
+        return where | {"fileId": file, "mimeData": {"filename": name, "url": "retab:not-ready"}}
 
     def _create(self, request, body):
         name = body["document"]["filename"]
@@ -56,16 +59,25 @@ class Retab:
         if isinstance(step, int):
             detail = {"detail": {"code": "no", "message": "Not now"}}
             return request.reply(
-                step, detail, {"Retry-After": 1 if step == 429 else "soon", "x-request-id": "r7"}
+                step,
+                detail,
+                {"Retry-After": 1 if step == 429 and name == "busy.pdf" else "soon", "x-request-id": "r7"},
             )
         self.billed[name] += 1
         job = f"splt_{len(self.jobs)}"
         self.jobs[job] = body, step
+        if step == "not json":
+            return request.reply(200, b"<html>")
+        if step and step.startswith("take, then "):
+            return request.reply(int(step[-3:]), b"Gateway", {"Retry-After": 0})
         return (
             None if step == "hang up" else request.reply(201, {"id": job, "status": "pending", "output": []})
         )
 
     def _poll(self, request):
+        if self.failing_polls:
+            self.failing_polls -= 1
+            return request.reply(502, b"Gateway")
         job = request.path.rpartition("/")[2]
         body, step = self.jobs[job]
         self.polled.add(name := body["document"]["filename"])

@@ -15,7 +15,7 @@ from unittest.mock import patch
 import typer
 
 from pagelens import scoring
-from pagelens.cli.main import commands
+from pagelens.cli.commands import commands
 
 from support.commands import pagelens
 from support.folders import split_folder, table, write

@@ -1,0 +1,36 @@
+"""The list of commands, and the message and exit status for each error that ends one."""
+
+import sys
+
+import typer
+
+from pagelens.cli import cache, check, compare, fetch, init, partition, report, run, score, view
+from pagelens.cli.terminal import UNUSABLE, complain
+from pagelens.scoring.notes import InputError
+
+commands = typer.Typer(
+    help="Score PDF splitters, page classifiers and retrievers, and see the pages behind every number.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for module in (view, score, compare, report, init, check, run, partition, fetch, cache):
+    commands.command()(getattr(module, module.__name__.rpartition(".")[2]))
+
+
+def run_command(arguments: list[str]) -> None:
+    try:
+        try:
+            commands(arguments or ["view"], prog_name="pagelens")
+        finally:
+            sys.stdout.flush()  # here a full disk can still be reported
+    except InputError as error:
+        complain(str(error))
+        sys.exit(UNUSABLE)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        sys.exit(UNUSABLE)
+    except MemoryError:
+        complain("There is not enough memory for this input. Try one result set at a time, with --results.")
+        sys.exit(UNUSABLE)
