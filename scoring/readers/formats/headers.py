@@ -32,10 +32,12 @@ _WEAK_MARKS: dict[str, Role] = {
 _FILLERS = {"y", "ground"}
 _CONFIDENCE_WORDS = {"confidence", "conf", "score", "prob", "proba", "probability"}
 # A header such as `prediction_time` says something about a prediction, and is none.
-_ABOUT_A_PREDICTION = re.compile(
-    r"id|idx|index|time|timestamp|date|at|by|ms|seconds|latency|cost|tokens|count|correct|ok|match|error|status"
-    r"|reason|reasoning|explanation|raw|version|source|logits?|probs|scores|probabilities|entropy|rank"
+_ABOUT_AN_ANSWER = re.compile(
+    r"time|timestamp|date|at|by|is|ms|seconds|latency|cost|tokens|count|correct|ok|match|error|status"
+    r"|reason|reasoning|explanation|version|source|entropy|rank"
 )
+# One such as `pred_idx` may be the prediction in another form, so a plain `label` beside it is in doubt.
+_ANOTHER_FORM = re.compile(r"id|idx|index|raw|logits?|probs|scores|probabilities")
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ class Meaning(NamedTuple):
     side: Role | None = None
     model: str = ""
     """What is left of a predicted column's header, such as `bert` of `pred_bert`."""
+    is_doubtful: bool = False
 
 
 def plain(header: str) -> str:
@@ -100,16 +103,24 @@ def meaning(header: str, schema: Schema) -> Meaning | None:
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header).casefold())
     is_predicted, is_true = not _PREDICTED.isdisjoint(words), not _TRUE.isdisjoint(words)
     column, rest_words = _named_column([w for w in words if w not in _PREDICTED | _TRUE | _FILLERS], schema)
+    is_doubtful = any(map(_ANOTHER_FORM.fullmatch, rest_words))
+    if any(map(_ABOUT_AN_ANSWER.fullmatch, rest_words)) and (is_true or is_predicted):
+        return None
     if is_true:
-        return None if is_predicted or rest_words else _answer(column, "truth", "", schema)
+        is_truth = not is_predicted and not is_doubtful and (column or not rest_words)
+        return _answer(column, "truth", "", schema) if is_truth else None
     if column in (None, schema.answers[0], CONFIDENCE) and (
         column == CONFIDENCE or not _CONFIDENCE_WORDS.isdisjoint(rest_words)
     ):
         model = "_".join(word for word in rest_words if word not in _CONFIDENCE_WORDS)
         is_usable = CONFIDENCE in schema.spellings and (is_predicted or model)
-        return Meaning(CONFIDENCE, "result", model) if is_usable else None
-    if is_predicted and not any(map(_ABOUT_A_PREDICTION.fullmatch, rest_words)):
-        return _answer(column, "result", "_".join(rest_words), schema)
+        return Meaning(CONFIDENCE, "result", "" if model == "model" else model) if is_usable else None
+    if is_predicted and is_doubtful:
+        return Meaning(schema.answers[0], "result", is_doubtful=True)
+    if is_predicted:
+        return _answer(column, "result", "" if rest_words == ["model"] else "_".join(rest_words), schema)
+    if column is None and rest_words in (["model", "output"], ["model", "answer"], ["guess"]):
+        return _answer(None, "result", "", schema)
     if column and len(rest_words) == 1 and rest_words[0] in _WEAK_MARKS:
         return _answer(column, _WEAK_MARKS[rest_words[0]], "", schema)
     return None
@@ -123,9 +134,14 @@ def _answer(column: str | None, side: Role, model: str, schema: Schema) -> Meani
 def _named_column(words: list[str], schema: Schema) -> tuple[str | None, list[str]]:
     """The column that the longest run of the words spells, and the other words."""
     for length in range(len(words), 0, -1):
-        for start in range(len(words) - length + 1):
-            if column := schema.columns_by_spelling.get("".join(words[start : start + length])):
-                return column, words[:start] + words[start + length :]
+        runs = {
+            start: column
+            for start in range(len(words) - length + 1)
+            if (column := schema.columns_by_spelling.get("".join(words[start : start + length])))
+        }
+        if runs:
+            start = min(runs, key=lambda start: runs[start] not in schema.answers)
+            return runs[start], words[:start] + words[start + length :]
     return None, words
 
 
@@ -181,8 +197,9 @@ def _keep_one_side(
             keep_models(name, models)
     place_sides = {meant(at).side for name in places for at in found[name]}
     for name in open_columns:
-        marked = [at for at in found[name] if meant(at).side]
-        if marked or (len(place_sides) > 1 if name == kind else any(place_sides)):
+        marked = [at for at in found[name] if meant(at).side and not meant(at).is_doubtful]
+        has_plain = any(not meant(at).side for at in found[name])
+        if marked or not has_plain or (len(place_sides) > 1 if name == kind else any(place_sides)):
             found[name] = marked
     if CONFIDENCE in found and CONFIDENCE not in chosen:
         keep_models(CONFIDENCE, {meant(at).model for name in schema.answers for at in found[name]})
@@ -193,7 +210,7 @@ def models_in(header: Sequence[str], schema: Schema) -> dict[str, dict[str, str]
     meanings = {cell: found for cell in header if (found := meaning(cell, schema)) and found.side == "result"}
     by_model: dict[str, dict[str, str]] = {}
     for cell, found in meanings.items():
-        if found.column != CONFIDENCE:
+        if found.column != CONFIDENCE and not found.is_doubtful:
             is_second = found.column in by_model.get(found.model, {})
             by_model.setdefault(cell if is_second else found.model, {})[found.column] = cell
     for cell, found in meanings.items():
