@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from pagelens.folders.inputs import file_stem
+from pagelens.folders.inputs import file_stem, portable
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.readers.formats.files import children, read_json
@@ -44,7 +44,7 @@ def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
     """The folder name for each model's label."""
     found: dict[str, Model] = {}
     for label, model in models:
-        name = file_stem(folder_name(label).lstrip(".-~"), "model")
+        name = portable(file_stem(folder_name(label).lstrip(".-~"), "model"))
         if found.setdefault(name, model) != model:
             raise InputError(f"Two models would share the folder {quoted(name)}. Give them other labels.")
     return found

@@ -1,10 +1,13 @@
 """The plan of a run: one call for each model and document that has no answer yet."""
 
+import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pagelens.folders.inputs import portable
 from pagelens.runners.run import Model, Plan, by_folder
 from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring.benchmark import folder_name
@@ -14,7 +17,9 @@ from pagelens.scoring.readers.shapes import read_config
 from pagelens.scoring.readers.splitting.document_names import DocumentNames
 from pagelens.scoring.readers.splitting.response_files import SavedFile
 from pagelens.scoring.splitting.records import Document, SplitBenchmark
+from pagelens.storage import digest
 
+_JOBS = ".jobs"
 _CHOICES = f"There are {', '.join(SPLITTERS)}, Retab's (such as retab-small), and package.module:function."
 
 
@@ -28,7 +33,7 @@ class Call:
     @property
     def job_record(self) -> Path:
         """The file that records a job. It exists from just before the request until the answer is saved."""
-        return self.result.parent / ".jobs" / self.result.name
+        return self.result.parent / _JOBS / self.result.name
 
     @property
     def is_answered(self) -> bool:
@@ -81,16 +86,32 @@ def plan_splitting(benchmark: SplitBenchmark, names: Sequence[str], documents: S
 
 def pending_calls(benchmark: SplitBenchmark, plan: Plan, folder: Path) -> list[Call]:
     wanted = [d for d in benchmark.documents if not plan.documents or d.name in plan.documents]
+    names = {label: result_names(benchmark, folder / label) for label in plan.models}
     calls = [
-        Call(label, model, document, folder / label / result_name(document))
+        Call(label, model, document, folder / label / names[label][document.name])
         for label, model in plan.models.items()
         for document in wanted
     ]
     return [call for call in calls if not call.is_answered]
 
 
-def result_name(document: Document) -> str:
-    return f"{folder_name(document.name).lstrip('.')}.json"
+def result_names(benchmark: SplitBenchmark, folder: Path) -> dict[str, str]:
+    """Each document's file in a model's folder: valid on Windows, and distinct where case is ignored."""
+    plain = {d.name: f"{folder_name(d.name).lstrip('.')}.json" for d in benchmark.documents}
+    plain_uses = Counter(plain.values())
+    portable_uses = Counter(portable(file).casefold() for file in plain.values())
+
+    def name(document: str, file: str) -> str:
+        chosen = portable(file)
+        if portable_uses[chosen.casefold()] > 1:
+            chosen = f"{chosen.removesuffix('.json')}-{digest(document)[:8]}.json"
+        if chosen == file or plain_uses[file] > 1:
+            return chosen
+        # A run that an earlier version began keeps its names, so that no answer is paid for again.
+        is_begun = any(os.path.lexists(place / file) for place in (folder, folder / _JOBS))
+        return file if is_begun else chosen
+
+    return {document: name(document, file) for document, file in plain.items()}
 
 
 def _document(benchmark: SplitBenchmark, name: str) -> str:

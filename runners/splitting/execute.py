@@ -10,7 +10,7 @@ from pagelens.media.sources import PictureError
 from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.run import CallError
 from pagelens.runners.service import StoppedError
-from pagelens.runners.splitting.calls import Call, is_paid, result_name
+from pagelens.runners.splitting.calls import Call, is_paid, result_names
 from pagelens.runners.splitting.local import load_splitter, split_locally
 from pagelens.runners.splitting.retab_api import RetabApi
 from pagelens.runners.splitting.retab_job import split_with_retab
@@ -77,7 +77,7 @@ class Caller:
 
     def _list_odd_names(self, folders: set[Path]) -> None:
         """List in `files.csv` the documents whose names are not valid file names."""
-        named = [(result_name(document), document.name) for document in self.benchmark.documents]
-        if odd := [(file, name) for file, name in named if file != f"{name}.json"]:
-            for folder in folders:
+        for folder in folders:
+            names = result_names(self.benchmark, folder)
+            if odd := [(file, name) for name, file in names.items() if file != f"{name}.json"]:
                 write_csv(folder / "files.csv", ("file", "document"), odd)

@@ -57,11 +57,28 @@ def test_a_run_that_cannot_work_does_not_start(folder, flags, config, words):
     assert (outcome.status, words in outcome.err, (folder / "results").exists()) == (2, True, False)
 
 
-def test_a_document_whose_name_no_file_can_have_keeps_its_answer(folder):
+def named(folder, names):
     shutil.rmtree(folder / "inputs")
-    write(folder, {"truth.csv": "document,type,pages\n.a:b,a,1-3\n", "pdfs/.a:b.pdf": pdf(3)})
-    assert pagelens("run", folder, "--model", "page-numbers").status == 0
-    assert list(scoring.score(folder).leaderboard()["answered"]) == [1]
+    rows = "".join(f"{name},a,1-3\n" for name in names)
+    pdfs = {f"pdfs/{name}.pdf": pdf(3) for name in names}
+    return write(folder, {"truth.csv": f"document,type,pages\n{rows}", **pdfs})
+
+
+def test_every_result_has_a_name_of_its_own_that_windows_accepts(folder):
+    names = [".a:b", "a-b", "a?b", "a*b", "aux", "why?", "Scan", "scan"]
+    write(named(folder, names), {"benchmark_config.json": {"models": {"best?": "page-numbers"}}})
+    assert pagelens("run", folder).status == 0
+    assert list(scoring.score(folder).leaderboard()["answered"]) == [len(names)]
+    files = {path.name.lower() for path in folder.glob("results/live/*/best-/[!.]*.json")}
+    assert len(files) == len(names) and {"aux_.json", "why-.json"} < files
+    assert not set("".join(files)) & set(":?*")
+
+
+def test_a_run_begun_under_the_former_names_is_not_done_again(folder):
+    pagelens("run", named(folder, ["why?"]), "--model", "page-numbers")
+    (saved,) = folder.glob("results/live/*/*/why-.json")
+    saved.rename(saved.with_name("why?.json"))
+    assert "That is 0 calls" in pagelens("run", folder, "--resume", saved.parents[1].name, "--dry-run").out
 
 
 def test_a_rule_run_by_name_repeats_the_bundled_result(tmp_path):

@@ -58,11 +58,8 @@ class Retab:
         step = (self.scripts.get(name) or [None]).pop(0)
         if isinstance(step, int):
             detail = {"detail": {"code": "no", "message": "Not now"}}
-            return request.reply(
-                step,
-                detail,
-                {"Retry-After": 1 if step == 429 and name == "busy.pdf" else "soon", "x-request-id": "r7"},
-            )
+            wait = 1 if name == "busy.pdf" else "soon"
+            return request.reply(step, detail, {"Retry-After": wait, "x-request-id": "r7"})
         self.billed[name] += 1
         job = f"splt_{len(self.jobs)}"
         self.jobs[job] = body, step
