@@ -1,5 +1,6 @@
 """`pagelens init`"""
 
+import shlex
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -8,44 +9,95 @@ import typer
 
 from pagelens.cli.check import examine, print_findings
 from pagelens.cli.terminal import say, showing_progress
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.notes import Choice, InputError, quoted
 from pagelens.scoring.readers.formats.table import TableChoices
 from pagelens.scoring.settings import Settings
+
+_CANDIDATES_SPELT_OUT = 3
 
 
 def init(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The benchmark folder to make.")],
     truth: Annotated[
         Path,
-        typer.Option(metavar="FILE", help="The true segments: .csv, .xlsx, .jsonl, or start flags in .json."),
+        typer.Option(
+            metavar="PATH", help="The true segments, the images' labels, a folder for each class, or qrels."
+        ),
     ],
     pdfs: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of the PDFs.")] = None,
+    images: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of the images.")] = None,
     results: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=PATH", help="A model's file or folder. Give one for each."),
     ] = None,
-    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The sheet that holds the truth.")] = None,
+    sheet: Annotated[
+        list[str] | None,
+        typer.Option(metavar="[MODEL:]NAME", help="The sheet that holds the truth, or a model's result."),
+    ] = None,
     column: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="COLUMN=HEADER", help="The header of document, type, start_page, end_page or pages."
+            metavar="[MODEL:]COLUMN=HEADER",
+            help="The header of a column, such as type=GOLD in the truth or mine:type=GUESS in a result.",
         ),
     ] = None,
     more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
 ) -> None:
     """Make a benchmark folder from files that lie elsewhere. Nothing is changed or overwritten."""
-    from pagelens.folders.init import init_folder
+    from pagelens.folders.init import ResultError, init_folder
     from pagelens.media.pictures import Renderer
 
     # `--results a=x b=y` leaves the second as an argument.
     given = [_pair(text, "--results NAME=PATH") for text in [*(results or []), *(more or [])]]
     models = [(name, Path(path).expanduser()) for name, path in given]
-    choices = TableChoices(sheet, dict(_pair(text, "--column COLUMN=HEADER") for text in column or []))
-    with showing_progress(), closing(Renderer(workers=1)) as renderer:
-        notes = init_folder(folder, truth, pdfs, models, renderer.page_count, choices)
+    columns = _columns(column or [])
+    sheets = {model: name for model, _, name in (text.rpartition(":") for text in sheet or [])}
+    by_model = {
+        model: TableChoices(sheets.get(model), columns.get(model, {})) for model in [*sheets, *columns]
+    }
+    choices = by_model.pop("", TableChoices())
+    try:
+        with showing_progress(), closing(Renderer(workers=1)) as renderer:
+            notes = init_folder(
+                folder,
+                truth,
+                pdfs,
+                models,
+                renderer.page_count,
+                choices,
+                images=images,
+                result_choices=by_model,
+            )
+    except InputError as error:
+        if not error.choice:
+            raise
+        advice = _advice(error.choice, error.model if isinstance(error, ResultError) else "")
+        raise InputError(f"{error.note.message} {advice}", error.note.file) from error
     scores, found = examine(folder, Settings())
     print_findings(scores, [*notes, *found])
     say(f"Made {folder}. Open it with `pagelens view`, and that folder.")
+
+
+def _advice(choice: Choice, model: str) -> str:
+    """The flag that makes the choice, spelt out for each candidate if there are only a few."""
+    flag, target = ("--column", f"{choice.column}=") if choice.column else ("--sheet", "")
+    prefix = f"{model}:{target}" if model else target
+    if 0 < len(choice.candidates) <= _CANDIDATES_SPELT_OUT:
+        flags = " or ".join(f"{flag} {shlex.quote(prefix + name)}" for name in choice.candidates)
+    else:
+        flags = f"{flag} {shlex.quote(prefix + ('HEADER' if choice.column else 'NAME'))}"
+    return f"To say which it is, add {flags}"
+
+
+def _columns(options: list[str]) -> dict[str, dict[str, str]]:
+    """The headers by model and column. The truth's stand under an empty name."""
+    found: dict[str, dict[str, str]] = {}
+    for text in options:
+        target, header = _pair(text, "--column COLUMN=HEADER or --column MODEL:COLUMN=HEADER")
+        model, _, name = (part.strip() for part in target.rpartition(":"))
+        if found.setdefault(model, {}).setdefault(name, header) != header:
+            raise InputError(f"--column {target} is given twice, with different headers. Keep one.")
+    return found
 
 
 def _pair(text: str, form: str) -> tuple[str, str]:

@@ -48,7 +48,7 @@ def test_sheet_and_columns_settle_the_truth_and_a_result_table(sources):
         for name, given in zip(["document", "type", "start_page", "end_page"], header, strict=True)
     ]
     command = ["init", "out", "--truth", "t.xlsx", "--results", "m=m.csv", *columns]
-    assert "all hold such a table" in pagelens(*command).err
+    assert "--sheet New" in pagelens(*command).err
     assert pagelens(*command, "--sheet", "New").status == 0
     assert metrics(sources / "out")["typed_iou_f1"] == 1
 

@@ -34,6 +34,7 @@ __all__ = [
     "Table",
     "TableChoices",
     "find_table",
+    "headers_in",
     "plain",
     "predicted_columns",
     "read_table",
@@ -95,6 +96,11 @@ class _Found(NamedTuple):
 def find_table(folder: Path, stem: str) -> Path | None:
     """`stem.csv`, or the same in another table format, in any letter case. Two of them are ambiguous."""
     return find_file(folder, stem, TABLE_SUFFIXES)
+
+
+def headers_in(path: Path, schema: Schema, choices: TableChoices = NO_CHOICES) -> list[str]:
+    """The cells of a table's header row."""
+    return _find_header(path, schema, choices, None).header
 
 
 def predicted_columns(

@@ -1,0 +1,163 @@
+"""A splitting benchmark: a file in `inputs/` for each document, its PDF, and the models' answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.plan import Files, add_file, place_in
+from pagelens.folders.importing.tables import TruthColumns, require_known_columns, stored_table
+from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
+from pagelens.media.sources import PictureError, Source
+from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.readers.formats.files import files_under, full_suffix_of, read_json, stem_of, suffix_of
+from pagelens.scoring.readers.formats.readings import recording
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, TableChoices, predicted_columns, read_table
+from pagelens.scoring.readers.splitting.drafts import Draft, document_name
+from pagelens.scoring.readers.splitting.flags import looks_like_flags
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA
+from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file
+from pagelens.scoring.readers.splitting.vendors import recognise
+
+_RESPONSE_SUFFIXES = (".json", ".jsonl", ".ndjson", "")
+
+
+class SplittingPlan:
+    def __init__(
+        self,
+        folder: Path,
+        truth: Path,
+        choices: TableChoices,
+        pdfs: Path | None,
+        count_pages: PageCounter,
+        notes: list[Note],
+    ) -> None:
+        self.files: Files = {}
+        self._notes = notes
+        drafts = _read_truth(truth, folder / "inputs", choices, notes)
+        is_table = truth.is_file() and suffix_of(truth) not in (".json", ".jsonl")
+        with recording():  # the truth's reader has reported on this table
+            table = read_table(truth, SCHEMA, choices, "truth") if is_table else None
+        self.truth = TruthColumns(choices, table)
+        found = _find_pdfs(drafts, pdfs, notes) if pdfs else {}
+        for draft in drafts:
+            if pdf := found.get(draft.name):
+                _take_page_count(draft, pdf, count_pages, notes)
+                stored = place_in(folder / "pdfs", Path(pdf.name))
+                draft.file_name = pdf.name
+                draft.pdf_path = "" if stored.name == pdf.name else f"pdfs/{stored.name}"
+                self.files[stored] = pdf
+            elif draft.starts_only and draft.page_count is None:
+                raise InputError(
+                    f"Document {quoted(draft.name)} has start pages only, and no PDF tells where it ends. "
+                    "Give its PDF, or add a page_count column.",
+                    truth,
+                )
+        checked_documents(drafts, truth, [])
+        # Where a name is changed for Windows, results still find the document by its file_name.
+        self.files |= {place_in(folder / "inputs", Path(f"{d.name}.json")): input_file(d) for d in drafts}
+
+    def models_in_truth(self) -> Mapping[str, TableChoices]:
+        table = self.truth.table
+        return predicted_columns(table.path, SCHEMA, self.truth.choices) if table else {}
+
+    def result_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
+        if source.is_dir():
+            return self._folder_files(model, source, choices)
+        if _is_table(source):
+            suffix, content = stored_table(source, SCHEMA, self.truth, choices)
+            return {model.with_name(model.name + suffix): content}
+        if not _may_be_response(source):
+            raise InputError("A splitter's results are JSON files, a folder of them, or a table.", source)
+        with suppress(InputError):  # checking the folder reports it
+            if looks_like_flags(body := read_json(source)) and not recognise(body):
+                return {model.with_name(model.name + full_suffix_of(source)): source}
+        return self._responses(model, source.parent, [source])
+
+    def _folder_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
+        paths = list(files_under(source))
+        kept = [path for path in paths if _may_be_response(path) or _is_table(path)]
+        if not kept:
+            raise InputError("The folder holds no JSON file and no table.", source)
+        if skipped := sorted(path.name for path in {*paths} - {*kept}):
+            message = f"Not copied, since they are no JSON files or tables: {examples(skipped)}."
+            self._notes.append(Note(str(source), message, problem=False))
+        # Beside responses a table is not read, and files.csv is no result.
+        has_responses = any(suffix_of(path) in (".json", ".jsonl") for path in kept)
+        tables = [] if has_responses else [p for p in kept if _is_table(p) and stem_of(p).lower() != "files"]
+        files = self._responses(model, source, [path for path in kept if path not in tables])
+        for path in tables:
+            stored = place_in(model, path.relative_to(source))
+            try:
+                suffix, content = stored_table(path, SCHEMA, self.truth, choices)
+            except InputError:
+                if len(tables) == 1 or choices.columns or self.truth.choices.columns:
+                    raise
+                suffix, content = "", path  # checking the folder reports it
+            name = stored.name if content == path else stem_of(stored) + suffix
+            add_file(files, stored.with_name(name), content, path)
+        return files
+
+    def _responses(self, model: Path, source: Path, paths: Iterable[Path]) -> Files:
+        files: Files = {}
+        for path in paths:
+            add_file(files, place_in(model, path.relative_to(source)), path, path)
+        return files
+
+
+def _is_table(path: Path) -> bool:
+    return path.is_file() and suffix_of(path) in TABLE_SUFFIXES
+
+
+def _may_be_response(path: Path) -> bool:
+    return suffix_of(path) in _RESPONSE_SUFFIXES
+
+
+def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Note]) -> list[Draft]:
+    require_known_columns(choices, SCHEMA.spellings)
+    drafts = read_truth_file(path, notes, choices)
+    if faults := [draft for draft in drafts if draft.fault]:
+        more = len(faults) - 1
+        others = f" {counted(more, 'more document')} cannot be read either." if more else ""
+        raise InputError(f"Document {quoted(faults[0].name)}: {faults[0].fault}{others}", path)
+    seen: dict[str, str] = {}
+    for draft in drafts:
+        stated, draft.name = draft.name, file_stem(base_name(draft.name), "document")
+        draft.file_name = base_name(draft.file_name)
+        if (key := stored_name(draft.name, inputs, ".json").casefold()) in seen:
+            raise InputError(
+                f"{quoted(seen[key])} and {quoted(stated)} would share one file. Rename one.", path
+            )
+        seen[key] = stated
+    return drafts
+
+
+def _find_pdfs(drafts: Iterable[Draft], folder: Path, notes: list[Note]) -> dict[str, Path]:
+    if not folder.is_dir():
+        raise InputError("No such folder.", folder)
+    by_name = defaultdict(list)
+    for path in files_under(folder):
+        if path.suffix.lower() == ".pdf":
+            by_name[document_name(path.name).casefold()].append(path)
+    found = {}
+    for draft in drafts:
+        paths = by_name.pop(draft.name.casefold(), [])
+        if len(paths) > 1:
+            raise InputError(f"It and {paths[1]} could each be the document {quoted(draft.name)}.", paths[0])
+        if paths:
+            found[draft.name] = paths[0]
+    if unused := [path.name for paths in by_name.values() for path in paths]:
+        notes.append(
+            Note(str(folder), f"Not copied, since the truth does not name them: {examples(unused)}.")
+        )
+    return found
+
+
+def _take_page_count(draft: Draft, pdf: Path, count_pages: PageCounter, notes: list[Note]) -> None:
+    with suppress(PictureError):  # checking the folder reports it
+        count = count_pages(Source(pdf, version=str(pdf.stat().st_mtime_ns)))
+        if draft.page_count not in (None, count):
+            message = f"It has {counted(count, 'page')}, and the truth says {draft.page_count:,}."
+            notes.append(Note(str(pdf), f"{message} The PDF's count is used."))
+        draft.page_count = count

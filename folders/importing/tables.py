@@ -1,0 +1,140 @@
+"""Which columns of a table are a model's, and the copy that is read the same way with no choices."""
+
+import csv
+import io
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pagelens.folders.new_files import Content
+from pagelens.scoring.notes import Choice, InputError, examples, quoted
+from pagelens.scoring.readers.formats.files import full_suffix_of
+from pagelens.scoring.readers.formats.headers import candidates, meaning
+from pagelens.scoring.readers.formats.readings import recording
+from pagelens.scoring.readers.formats.table import (
+    NO_CHOICES,
+    Schema,
+    Table,
+    TableChoices,
+    headers_in,
+    plain,
+    read_table,
+)
+
+
+@dataclass(frozen=True)
+class TruthColumns:
+    """The choices that were made for the truth, and the table that they gave, if the truth is one."""
+
+    choices: TableChoices = NO_CHOICES
+    table: Table | None = None
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        return self.table.headers if self.table else {}
+
+    def lies_in(self, path: Path) -> bool:
+        return self.table is not None and path.exists() and path.samefile(self.table.path)
+
+
+def require_known_columns(choices: TableChoices, known: Collection[str]) -> None:
+    if unknown := [name for name in choices.columns if name not in known]:
+        raise InputError(f"There is no column {quoted(unknown[0])}. There are {', '.join(known)}.")
+
+
+def stored_table(
+    path: Path, schema: Schema, truth: TruthColumns, own: TableChoices, *, keep_others: bool = False
+) -> tuple[str, Content]:
+    """A result table's suffix and content: the file itself, or a CSV with pagelens's own headers."""
+    table = _read_result(path, schema, truth, own)
+    with suppress(InputError), recording():  # this trial is no part of what is reported
+        unaided = read_table(path, schema, role="result")
+        if (unaided.headers, unaided.form) == (table.headers, table.form):
+            return full_suffix_of(path), path
+    columns = dict(table.columns)
+    if keep_others:
+        if (kind := schema.answers[0]) in table.predicted:
+            columns["prediction"] = columns.pop(kind)
+        of_truth = set(map(plain, truth.headers.values()))
+        columns |= {
+            header: cells
+            for header, cells in table.others.items()
+            if not meaning(header, schema) and plain(header) not in of_truth
+        }
+    return ".csv", csv_file(columns)
+
+
+def csv_file(columns: Mapping[str, Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return text.getvalue().encode()
+
+
+def _read_result(path: Path, schema: Schema, truth: TruthColumns, own: TableChoices) -> Table:
+    require_known_columns(own, schema.spellings)
+    shares_table = truth.lies_in(path) and own.sheet in (None, truth.choices.sheet)
+    shared = {name: given for name, given in truth.choices.columns.items() if name in schema.spellings}
+    choices = TableChoices(truth.choices.sheet if shares_table else own.sheet, {**shared, **own.columns})
+    header = headers_in(path, schema, choices)
+    if shares_table:
+        choices = _beside_the_truth(header, schema, choices, truth)
+    else:
+        choices = _apart_from_the_truth(header, schema, choices, truth, own)
+    table = read_table(path, schema, choices, "result")
+    for name, given in own.columns.items():
+        if plain(table.headers.get(name, "")) != plain(given):
+            is_there = plain(given) in map(plain, header)
+            problem = "holds the truth, and no result is read from it" if is_there else "is not there"
+            raise _unclear(f"The column {quoted(given)} {problem}.", name, table, truth)
+    if schema.answers:
+        _require_own_answers(table, schema, truth, own, shares_table=shares_table)
+    return table
+
+
+def _beside_the_truth(
+    header: Sequence[str], schema: Schema, choices: TableChoices, truth: TruthColumns
+) -> TableChoices:
+    """In the truth's own table, a model with no pages of its own classifies the true segments."""
+    of_truth = {name: truth.headers[name] for name in schema.answers if name in truth.headers}
+    barred = replace(choices, truth_headers=list(of_truth.values()))
+    if candidates(header, schema, barred, "result").keys() & schema.answers[1:]:
+        return barred
+    places = {name: given for name, given in of_truth.items() if name != schema.answers[0]}
+    kinds = [given for name, given in of_truth.items() if name not in places]
+    return TableChoices(choices.sheet, {**choices.columns, **places}, kinds)
+
+
+def _apart_from_the_truth(
+    header: Sequence[str], schema: Schema, choices: TableChoices, truth: TruthColumns, own: TableChoices
+) -> TableChoices:
+    """A header that was chosen for the truth is a result's own only if the result has no other for it."""
+    chosen = {
+        name: truth.headers[name]
+        for name in schema.answers
+        if name in truth.choices.columns and name in truth.headers and name not in own.columns
+    }
+    others = candidates(header, schema, replace(choices, truth_headers=list(chosen.values())), "result")
+    return replace(choices, truth_headers=[given for name, given in chosen.items() if name in others])
+
+
+def _require_own_answers(
+    table: Table, schema: Schema, truth: TruthColumns, own: TableChoices, *, shares_table: bool
+) -> None:
+    kind = schema.answers[0]
+    answers = {table.headers[name] for name in schema.answers if name in table.headers}
+    if shares_table and answers and answers <= set(truth.headers.values()):
+        raise _unclear(
+            "It is the truth's table, and no column is known to be a prediction.", kind, table, truth
+        )
+    if truth.table and kind in truth.choices.columns and kind not in own.columns and kind in table.headers:
+        is_copy = table.headers[kind] == truth.headers.get(kind) and table[kind] == truth.table[kind]
+        if is_copy and any(map(any, table.others.values())):
+            problem = f"Its column {quoted(table.headers[kind])} is the same as the truth's."
+            raise _unclear(f"{problem} Another one may be the prediction.", kind, table, truth)
+
+
+def _unclear(problem: str, column: str, table: Table, truth: TruthColumns) -> InputError:
+    free = tuple(header for header in table.all_headers if header not in truth.headers.values())
+    others = f" Beside the truth's columns it has {examples(free, 10)}." if free else ""
+    return InputError(problem + others, table.path, Choice(column, free, "result") if free else None)
