@@ -9,6 +9,7 @@ import pytest
 from pagelens.scoring import limits
 from pagelens.scoring.notes import Choice, InputError, LimitError
 from pagelens.scoring.readers.formats.files import read_json, read_text, stem_of, suffix_of
+from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Schema, TableChoices, predicted_columns, read_table
 
 SCHEMA = Schema(
@@ -117,6 +118,11 @@ def test_parquet_cells_become_the_text_that_a_csv_would_hold(tmp_path):
         "confidence": ["0.9", ""],
     }
     assert table.others == {"pages": ["1, 2", ""], "first": ["true", "false"], "image": ["a.png", ""]}
+
+
+def test_a_code_fence_is_no_row_and_full_width_digits_are_a_number(tmp_path):
+    table = read_table(saved(tmp_path, "t.csv", "```csv\nid,type,conf\na,b,０．５\n```\n".encode()), SCHEMA)
+    assert (table["id"], table.place(0), real_number(table["confidence"][0])) == (["a"], "Row 3", 0.5)
 
 
 def test_gzip_is_seen_through(tmp_path):

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from pagelens.scoring import limits
@@ -52,6 +53,8 @@ def parse_pages(text: str) -> Sequence[int]:
 
 def real_number(text: str) -> float:
     """Parse a score with a decimal point or comma, or a percentage. Returns NaN if it is not a number."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)  # full-width digits, points and signs
     try:
         return float(text.replace(",", ".").replace("−", "-").removesuffix("%")) / (100 if "%" in text else 1)
     except ValueError:

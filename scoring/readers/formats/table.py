@@ -5,6 +5,7 @@ Cells are never interpreted here, so `NA` and `007` stay what they are.
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, compress, islice
@@ -45,6 +46,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 """To be compared with `suffix_of(path)`, which sees through `.gz`."""
 
 _SEPARATORS = (",", ";", "\t", "|")
+_CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _HEADER_WITHIN_ROWS = 50
 _ROWS_PER_STEP = 500
 
@@ -167,6 +169,8 @@ def _readings(path: Path, choices: TableChoices) -> Iterator[tuple[str, Rows]]:
         yield "", parquet_rows(path)
         return
     text = read_text(path)
+    if "```" in text[: 2**16]:  # a table copied from a chat keeps its code fence
+        text = _CODE_FENCE.sub("", text)
     for separator in _SEPARATORS:
         if separator in text[: 2**16] or separator == ",":
             yield separator, _csv_rows(path, text, separator)
