@@ -9,7 +9,7 @@ import numpy as np
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, mask_of
 from pagelens.scoring.images import protocol
-from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.images.records import NOTHING, Catalogue, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.notes import Note, examples, relative_to
 from pagelens.scoring.scores import WHOLE
 
@@ -37,7 +37,49 @@ def _audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
         where = f" in {examples(by_partition)}" if len(benchmark.partitions) > 1 else ""
         # Judgements rarely cover every result of a run, so unjudged results are not a problem.
         notes.append(Note(results.source, f"{what}{where}: {examples(names)}.", problem="judged" not in what))
-    return notes
+    return [*notes, *_doubts(benchmark, model)]
+
+
+def _doubts(benchmark: ImageBenchmark, model: ModelId) -> Iterator[Note]:
+    """Remarks on results that are scored as they stand, but may not be what their author meant."""
+    results, catalogue = benchmark.results[model], benchmark.catalogue
+    messages = []
+    if _repeats_the_labels(benchmark, model):
+        messages.append(
+            "This result is identical to the truth. Make sure that it is not a copy of the truth."
+        )
+    for saved in results.retrievals.values() if benchmark.judgements is not None else ():
+        if isinstance(saved, Rankings):
+            if own := _self_hits(catalogue, saved):
+                messages.append(
+                    f"Queries that retrieve their own id: {examples(own)}. It keeps its rank, "
+                    "as in trec_eval. BEIR would drop it, so BEIR's figures may differ."
+                )
+        elif saved.unknown_ids and not any(query.text for query in catalogue.queries.values()):
+            messages.append(
+                f"Ids without a judgement are taken as pages of the gallery: {examples(saved.unknown_ids)}. "
+                "If some are queries, list all queries in the id column of queries.csv."
+            )
+    return (Note(results.source, message, problem=False) for message in messages)
+
+
+def _repeats_the_labels(benchmark: ImageBenchmark, model: ModelId) -> bool:
+    saved, labels = benchmark.results[model].predictions, benchmark.catalogue.labels
+    for partition in benchmark.partitions or [WHOLE]:
+        found = serving(saved, partition)
+        if found is None or (found.labels != labels[found.images]).any():
+            return False
+        if not np.isin(protocol.tested(benchmark, partition), found.images).all():
+            return False
+    return True
+
+
+def _self_hits(catalogue: Catalogue, rankings: Rankings) -> list[str]:
+    pages = catalogue.positions | {name: len(catalogue) + at for at, name in enumerate(rankings.unknown_ids)}
+    names = [catalogue.ids[query] for query in rankings.queries.tolist()]
+    own_pages = np.repeat([pages.get(name, NOTHING) for name in names], np.diff(rankings.first_result))
+    rows = np.searchsorted(rankings.first_result, np.flatnonzero(rankings.results == own_pages), "right") - 1
+    return [names[row] for row in np.unique(rows).tolist()]
 
 
 def _findings(benchmark: ImageBenchmark, model: ModelId, partition: str) -> Iterator[tuple[str, list[str]]]:

@@ -15,11 +15,13 @@ class Lookup(NamedTuple):
     """Where none is named: the images whose id or path contains the text."""
 
 
-def look_up(catalogue: Catalogue, text: str) -> Lookup:
+def look_up(catalogue: Catalogue, text: str, *, as_query: bool = False) -> Lookup:
     """An exact id wins. Otherwise case, the file's suffix and leading folders need not match.
 
     A space matches a plus sign, because a URL that was written by hand turns `+` into a space.
     """
+    if as_query and text in catalogue.query_positions:
+        return Lookup([catalogue.query_positions[text]], [])
     if text in catalogue.positions:
         return Lookup([catalogue.positions[text]], [])
     wanted = _folded(text.strip())

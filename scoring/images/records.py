@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -18,9 +18,15 @@ EVERY_PARTITION = ""
 Saved = TypeVar("Saved")
 
 
+class Query(NamedTuple):
+    """A query that is no image of the benchmark."""
+
+    text: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """Every image, in the order of the labels."""
+    """Every image, in the order of the labels, and then the pages and queries that only qrels name."""
 
     ids: Sequence[str]
     classes: Sequence[str]
@@ -29,13 +35,26 @@ class Catalogue:
     """From the benchmark's folder. Empty where the labels name no pictures."""
     pages: Mapping[int, int] = field(default_factory=dict)
     """By image: its page in a PDF or TIFF, where one is named."""
+    queries: Mapping[int, Query] = field(default_factory=dict)
+    """By position: the entries that are queries and no images. One may have the same id as an image."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
     @cached_property
     def positions(self) -> dict[str, int]:
+        """The images by id, without the `queries`."""
+        if self.queries:
+            return {name: image for image, name in enumerate(self.ids) if image not in self.queries}
         return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    @cached_property
+    def query_positions(self) -> dict[str, int]:
+        return {self.ids[position]: position for position in self.queries}
+
+    @property
+    def image_count(self) -> int:
+        return len(self) - len(self.queries)
 
     def of_class(self, images: Ints, name: str) -> Ints:
         """Those of some images that have a class. With no name, all."""
@@ -171,7 +190,9 @@ class ImageBenchmark(Benchmark[ImageResults]):
         ids = [f"Image {position + 1}" for position in range(len(self.catalogue))]
         return replace(
             self,
-            catalogue=replace(self.catalogue, ids=ids, paths=()),
+            catalogue=replace(
+                self.catalogue, ids=ids, paths=(), queries=dict.fromkeys(self.catalogue.queries, Query())
+            ),
             saved=None,
             results={
                 aliases[model]: ImageResults(

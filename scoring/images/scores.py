@@ -170,7 +170,10 @@ class ImageScores(Scores):
     def _sizes(self) -> list[str]:
         catalogue, judgements, sizes = self.benchmark.catalogue, self.benchmark.judgements, []
         if catalogue.classes:
-            sizes += [counted(len(catalogue), "image"), counted(len(catalogue.classes), "class", "classes")]
+            sizes += [
+                counted(catalogue.image_count, "image"),
+                counted(len(catalogue.classes), "class", "classes"),
+            ]
         if judgements:
             sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
         if len(self.partitions) > 1:

@@ -36,7 +36,7 @@ def _search(
     row_of[embeddings.images] = np.arange(len(embeddings.images))
     if (judgements := benchmark.judgements) is not None:
         queries = judgements.queries
-        only_queries = np.setdiff1d(queries, judgements.result)
+        only_queries = np.setdiff1d([*queries, *benchmark.catalogue.queries], judgements.result)
         gallery = np.setdiff1d(embeddings.images, only_queries)
     else:
         queries, gallery = protocol.tested(benchmark, partition), protocol.gallery(benchmark, partition)

@@ -17,7 +17,7 @@ _ROLES = {"train": "a training image in", "val": "a validation image in", "": "n
 
 def find_image(scene: Scene[ImageScores], page: str, text: str, scored: Ints) -> int | Markup:
     """The image that the text names, if it is among those that the page scores. Otherwise the reason."""
-    named, containing = look_up(scene.scores.benchmark.catalogue, text)
+    named, containing = look_up(scene.scores.benchmark.catalogue, text, as_query=page == "retrieval")
     if len(named) == 1:
         return named[0] if named[0] in scored else _why_not_scored(scene, page, named[0])
     if named:
@@ -35,7 +35,7 @@ def _why_not_scored(scene: Scene[ImageScores], page: str, image: int) -> Markup:
     judgements = benchmark.judgements if page == "retrieval" else None
     if judgements is not None:
         if image not in judgements.queries:
-            return _notice(f"{quoted(name)} is not one of the queries in qrels.txt.")
+            return _notice(f"{quoted(name)} is not one of the judged queries.")
     elif not benchmark.catalogue.class_name(image):
         return _notice(f"{quoted(name)} has no label, so it is left out of every score.")
     elif benchmark.partitions and (role := role_in(benchmark, scene.partition, image)) != "test":

@@ -14,7 +14,10 @@ from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, LimitError, quoted
 from pagelens.scoring.readers.formats.readings import mark_opened
 
-PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pdf")
+PICTURE_SUFFIXES = (
+    *(".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pdf"),
+    *(".jp2", ".j2k", ".jpf", ".jpx", ".avif", ".pbm", ".pgm", ".ppm", ".pnm"),
+)
 
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 

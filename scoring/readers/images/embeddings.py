@@ -11,15 +11,16 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from pagelens.scoring import limits
-from pagelens.scoring.images.records import Embeddings
+from pagelens.scoring.images.records import Catalogue, Embeddings, Judgements
 from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples
 from pagelens.scoring.readers.formats.files import check_file, read_text
+from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.images.ids import ImageIds
 
 _LARGEST_VALUE = 1e100  # squared distances must still fit a double
 
 
-def read_embeddings(path: Path, ids: ImageIds, notes: list[Note], *, keep_unknown_ids: bool) -> Embeddings:
+def read_embeddings(path: Path, ids: ImageIds, notes: list[Note]) -> Embeddings:
     names, vectors = _load(path)
     if vectors.ndim != 2 or not vectors.size or vectors.dtype.kind not in "fiub":
         shape = f"{vectors.dtype} of shape {vectors.shape}"
@@ -29,7 +30,7 @@ def read_embeddings(path: Path, ids: ImageIds, notes: list[Note], *, keep_unknow
     if vectors.dtype not in (np.float32, np.float64):
         vectors = vectors.astype(np.float32 if vectors.itemsize <= 2 else np.float64)
 
-    images, unknown_ids = ids.find(names)
+    images, unknown_ids = ids.find_queries(names)
     lengths = np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64)
     usable = lengths < _LARGEST_VALUE**2
     if not usable.all():
@@ -39,7 +40,10 @@ def read_embeddings(path: Path, ids: ImageIds, notes: list[Note], *, keep_unknow
     if (repeated := np.bincount(images)[images] > 1).any():
         twice = examples(list(dict.fromkeys(names[row] for row in np.flatnonzero(repeated))))
         raise InputError(f"More than one vector belongs to {twice}. Give each image one.", path)
-    if unknown_ids and not keep_unknown_ids:
+    if ids.judgements is not None:
+        found = Embeddings(images[usable], vectors if usable.all() else vectors[usable], unknown_ids)
+        return _with_shared_vectors(found, path, ids.catalogue, ids.judgements, notes)
+    if unknown_ids:
         notes.append(
             Note(str(path), f"{counted(len(unknown_ids), 'id')} matched no label: {examples(unknown_ids)}.")
         )
@@ -47,10 +51,34 @@ def read_embeddings(path: Path, ids: ImageIds, notes: list[Note], *, keep_unknow
     return Embeddings(images[usable], vectors if usable.all() else vectors[usable], unknown_ids)
 
 
+def _with_shared_vectors(
+    found: Embeddings, path: Path, catalogue: Catalogue, judgements: Judgements, notes: list[Note]
+) -> Embeddings:
+    """An id that names both a query and a page has one vector. It is the page's too if the page is judged."""
+    shared = {
+        row: catalogue.positions[catalogue.ids[entry]]
+        for row, entry in enumerate(found.images.tolist())
+        if entry in catalogue.queries and catalogue.ids[entry] in catalogue.positions
+    }
+    if not shared:
+        return found
+    names = examples([catalogue.ids[page] for page in shared.values()])
+    message = (
+        f"A query and a page share an id, and so one vector: {names}. Such a page is searched only if it is "
+        "judged. Unless the query is that page, give the queries ids of their own."
+    )
+    notes.append(Note(str(path), message, problem=False))
+    rows, pages = np.array(list(shared.items())).T
+    judged = np.isin(pages, judgements.result)
+    vectors = np.concatenate([found.vectors, found.vectors[rows[judged]]])
+    return Embeddings(np.append(found.images, pages[judged]), vectors, found.unknown_ids)
+
+
 def _load(path: Path) -> tuple[list[str], NDArray[Any]]:
     check_file(path, limits.EMBEDDING_BYTES)
     try:
         if path.suffix.lower() == ".npy":
+            report(path, "vectors, in the order of ids.txt")
             lines = read_text(path.with_name("ids.txt")).splitlines()
             return [line.strip() for line in lines if line.strip()], _array(
                 lambda: path.open("rb"), "vectors"
@@ -59,6 +87,8 @@ def _load(path: Path) -> tuple[list[str], NDArray[Any]]:
             held = [name.removesuffix(".npy") for name in archive.namelist()]
             if not {"ids", "vectors"} <= set(held):
                 raise InputError(f"It needs the arrays ids and vectors, and has {examples(held) or 'none'}.")
+            used = {"ids": "id", "vectors": "vector"}
+            report(path, "NumPy arrays", used, [name for name in held if name not in used])
             vectors = _array(lambda: archive.open("vectors.npy"), "vectors")
             names = _array(lambda: archive.open("ids.npy"), "ids").ravel()
         if names.dtype.kind not in "USiu":

@@ -10,9 +10,9 @@ from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import read_labels, read_partitions
+from pagelens.scoring.readers.images.qrels import find_qrels, read_qrels
 from pagelens.scoring.readers.images.results import read_image_model
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip
-from pagelens.scoring.readers.images.trec import read_qrels
 from pagelens.scoring.readers.result_sets import result_sets
 from pagelens.scoring.readers.shapes import config_or_note
 
@@ -23,11 +23,11 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
     config = config_or_note(folder, notes)
     catalogue, partitions = _labelled(folder, notes)
     judgements = None
-    if (folder / "qrels.txt").exists():
-        catalogue, judgements = read_qrels(folder / "qrels.txt", catalogue, notes)
+    if qrels := find_qrels(folder, notes):
+        catalogue, judgements = read_qrels(qrels, folder, catalogue, notes)
     if catalogue is None:
         return None
-    ids = ImageIds(catalogue)
+    ids = ImageIds(catalogue, judgements)
     partitions = read_partitions(folder / "partitions", ids, notes) or partitions
 
     results = {}
@@ -35,7 +35,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
         for path in children(set_folder):
             if path.is_dir():
                 model = ModelId(set_name, path.name)
-                results[model] = read_image_model(path, ids, partitions, judged=judgements is not None)
+                results[model] = read_image_model(path, ids, partitions)
             elif path.suffix.lower() != ".md":
                 notes.append(Note(str(path), "Not read: results belong in results/<set>/<model>/."))
     return ImageBenchmark(
@@ -54,4 +54,4 @@ def _labelled(folder: Path, notes: list[Note]) -> tuple[Catalogue | None, dict[s
         return read_labels(table, notes), {}
     if holds_rvl_cdip(folder):
         return read_rvl_cdip(folder)
-    return read_class_folders(folder), {}
+    return read_class_folders(folder, notes), {}

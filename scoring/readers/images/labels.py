@@ -9,7 +9,7 @@ from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
-from pagelens.scoring.readers.formats.files import children
+from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, Table, read_table
 from pagelens.scoring.readers.images.ids import ImageIds
@@ -18,7 +18,7 @@ ID_SPELLINGS = "imageid image docid documentid"
 FILE_SPELLINGS = "file filename filepath imagepath imagefile"
 LABEL_SPELLINGS = "class category type classname"
 
-_LABELS = Schema(
+LABELS = Schema(
     {
         "id": ID_SPELLINGS,
         "path": FILE_SPELLINGS,
@@ -62,7 +62,7 @@ def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], 
 
 
 def read_labels(path: Path, notes: list[Note]) -> Catalogue:
-    table = read_table(path, _LABELS, role="truth")
+    table = read_table(path, LABELS, role="truth")
     catalogue = _catalogue(table, range(len(table)))
     if len(catalogue.positions) < len(catalogue):
         catalogue = _catalogue(table, _first_rows(table))
@@ -80,10 +80,10 @@ def read_labels(path: Path, notes: list[Note]) -> Catalogue:
 
 
 def read_partitions(folder: Path, ids: ImageIds, notes: list[Note]) -> dict[str, Partition]:
-    paths = [path for path in children(folder) if path.suffix.lower() in TABLE_SUFFIXES]
-    if len({path.stem for path in paths}) < len(paths):
+    paths = [path for path in children(folder) if suffix_of(path) in TABLE_SUFFIXES]
+    if len({stem_of(path) for path in paths}) < len(paths):
         raise InputError("Two files hold a partition of the same name. Keep one.", folder)
-    return {path.stem: _read_partition(path, ids, notes) for path in paths}
+    return {stem_of(path): _read_partition(path, ids, notes) for path in paths}
 
 
 def _catalogue(table: Table, rows: Sequence[int]) -> Catalogue:

@@ -10,7 +10,7 @@ from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.images.records import NOTHING, Predictions
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
-from pagelens.scoring.readers.formats.table import Schema, Table, plain, read_table
+from pagelens.scoring.readers.formats.table import Schema, Table, plain, read_table, report_table
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import (
     FILE_SPELLINGS,
@@ -105,7 +105,9 @@ def _best_scores(
             f"Beside the ids it has {examples(table.others, 6) or 'nothing'}.",
             table.path,
         )
-    used = set(map(id, columns.values()))
+    used = {id(cells): f"score of {name}" for name, cells in columns.items()}
+    scored = {header: used[id(cells)] for header, cells in table.others.items() if id(cells) in used}
+    report_table(table, used={header: name for name, header in table.headers.items()} | scored)
     if unread := [header for header, cells in table.others.items() if id(cells) not in used]:
         notes.append(
             Note(str(table.path), f"Not read, since they name no class: the columns {examples(unread)}.")

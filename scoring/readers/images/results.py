@@ -7,13 +7,13 @@ import numpy as np
 
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageResults, Predictions, Rankings
 from pagelens.scoring.notes import InputError, Note, examples
-from pagelens.scoring.readers.formats.files import children
+from pagelens.scoring.readers.formats.files import children, suffix_of
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.images.embeddings import read_embeddings
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.predictions import read_predictions
 from pagelens.scoring.readers.images.rankings import read_rankings
-from pagelens.scoring.readers.images.trec import read_run
+from pagelens.scoring.readers.images.trec import TREC_SUFFIXES
 
 _PREDICTION_FILES = [f"predictions{suffix}" for suffix in TABLE_SUFFIXES]
 _RETRIEVAL_FILES = [
@@ -21,13 +21,20 @@ _RETRIEVAL_FILES = [
     "run.txt",
     "embeddings.npz",
     "embeddings.npy",
+    *(f"run{suffix}" for suffix in TREC_SUFFIXES if suffix != ".txt"),
 ]
-_EXPECTED = "predictions.csv, rankings.csv, run.txt, embeddings.npz, or embeddings.npy with ids.txt"
+_EXPECTED = "predictions.csv, rankings.csv, run.txt, run.json, embeddings.npz, or embeddings.npy with ids.txt"
 
 
-def read_image_model(
-    folder: Path, ids: ImageIds, partitions: Collection[str], *, judged: bool
-) -> ImageResults:
+def is_result_name(path: Path) -> bool:
+    return _plain_name(path) in (*_PREDICTION_FILES, *_RETRIEVAL_FILES, "ids.txt")
+
+
+def _plain_name(path: Path) -> str:
+    return path.name.lower().removesuffix(".gz")
+
+
+def read_image_model(folder: Path, ids: ImageIds, partitions: Collection[str]) -> ImageResults:
     """Read one model's folder. An unreadable file gets a note and counts as no answers."""
     notes: list[Note] = []
     predictions: dict[str, Predictions] = {}
@@ -48,7 +55,7 @@ def read_image_model(
         if predicted:
             predictions[partition] = _predictions(predicted, ids, notes)
         if retrieved:
-            retrievals[partition] = _retrieval(retrieved, ids, notes, judged)
+            retrievals[partition] = _retrieval(retrieved, ids, notes)
         formats |= {path.name: None for path in (predicted, retrieved) if path}
     if not formats:
         notes.append(Note(str(folder), f"It holds no result. A model's folder takes {_EXPECTED}."))
@@ -63,7 +70,7 @@ def read_image_model(
 
 def _first_of(names: list[str], folder: Path, notes: list[Note]) -> Path | None:
     present = {path.name.lower(): path for path in children(folder)}
-    found = [present[name] for name in names if name in present]
+    found = [present[name + end] for name in names for end in ("", ".gz") if name + end in present]
     if not found and names is _RETRIEVAL_FILES and "ids.txt" in present:
         found = [path for name, path in present.items() if name.endswith(".npy")]
     notes += [
@@ -80,13 +87,11 @@ def _predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
         return Predictions(np.zeros(0, dtype=int), np.zeros(0, dtype=int), np.zeros(0), ids.catalogue.classes)
 
 
-def _retrieval(path: Path, ids: ImageIds, notes: list[Note], judged: bool) -> Rankings | Embeddings:
+def _retrieval(path: Path, ids: ImageIds, notes: list[Note]) -> Rankings | Embeddings:
     try:
-        if path.suffix.lower() in TABLE_SUFFIXES:
+        if suffix_of(path) in TREC_SUFFIXES:
             return read_rankings(path, ids, notes)
-        if path.suffix.lower() == ".txt":
-            return read_run(path, ids, notes)
-        return read_embeddings(path, ids, notes, keep_unknown_ids=judged)
+        return read_embeddings(path, ids, notes)
     except InputError as error:
         notes.append(error.note)
         return Rankings.empty()

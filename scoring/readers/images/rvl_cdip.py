@@ -8,6 +8,7 @@ import numpy as np
 from pagelens.scoring.images.records import Catalogue, Partition
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.files import read_text
+from pagelens.scoring.readers.formats.readings import report
 
 CLASSES = (
     "letter",
@@ -55,6 +56,8 @@ def read_rvl_cdip(folder: Path) -> tuple[Catalogue, dict[str, Partition]]:
                 if fields[0] in labels:
                     raise InputError(f"Line {number}: {quoted(fields[0])} is listed twice. Keep one.", path)
                 labels[fields[0]] = codes[fields[1]]
+        if path.exists():
+            report(path, "RVL-CDIP list", {"field 1": "path", "field 2": "class number"})
         roles.append(np.arange(first, len(labels)))
     partition = Partition(*roles)
     if not len(partition.test):

@@ -1,74 +1,87 @@
-"""TREC runs and qrels, read as trec_eval reads them."""
+"""The rows of a run or of qrels: TREC lines as trec_eval reads them, or JSON as ranx and MTEB save it."""
 
+import io
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-import numpy as np
+from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
+from pagelens.scoring.readers.formats.numbers import real_number
+from pagelens.scoring.readers.formats.readings import report
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, plain
 
-from pagelens.scoring.images.records import NOTHING, Catalogue, Judgements, Rankings
-from pagelens.scoring.notes import InputError, Note, quoted
-from pagelens.scoring.readers.formats.files import read_text
-from pagelens.scoring.readers.formats.numbers import real_number, whole_number
-from pagelens.scoring.readers.images.ids import ImageIds
-from pagelens.scoring.readers.images.rankings import in_order, known_queries
+QUERY_SPELLINGS = "queryid qid topic topicid"
+RESULT_SPELLINGS = "corpusid docno pageid"
+TREC_SUFFIXES = (".txt", ".trec", ".json", *TABLE_SUFFIXES)
 
-_MOST_GRADE = 2**31 - 1
-
-
-def read_run(path: Path, ids: ImageIds, notes: list[Note]) -> Rankings:
-    queries, results, scores = [], [], []
-    for number, fields in _lines(path, "query Q0 id rank score tag", range(5, 100)):
-        queries.append(fields[0])
-        results.append(fields[2])
-        scores.append(real_number(fields[4]))
-        if math.isnan(scores[-1]):
-            raise InputError(f"Line {number}: the score is {quoted(fields[4])}, not a number.", path)
-    place = {name: index for index, name in enumerate(sorted(set(results)))}
-    by_id = np.fromiter(map(place.__getitem__, results), np.int64, len(results))
-    asked, measures = known_queries(queries, path, ids, notes), np.array(scores)
-    return in_order(np.lexsort((-by_id, -measures, asked)), asked, results, ids, "score", measures)
+Row = tuple[str, str, str, str]
+"""The place in the file, a query, an id, and its score or grade as written."""
 
 
-def read_qrels(path: Path, labelled: Catalogue | None, notes: list[Note]) -> tuple[Catalogue, Judgements]:
-    """The judgements, and the catalogue with every id that they name."""
-    grades: dict[tuple[str, str], int] = {}
-    repeats: dict[bool, str] = {}
-    for number, (query, _, result, written) in _lines(path, "query 0 id relevance", range(4, 5)):
-        try:
-            grade = max(-1, min(whole_number(written, "relevance"), _MOST_GRADE))
-        except InputError as error:
-            raise error.at(f"Line {number}", path) from error
-        if (query, result) in grades:
-            differs = grades[query, result] != grade
-            outcome = "differently. The later judgement counts" if differs else "alike. It counts once"
-            repeats.setdefault(
-                differs, f"Line {number}: {quoted(result)} is judged twice for {quoted(query)}, {outcome}."
-            )
-        grades[query, result] = grade
-    if not grades:
-        raise InputError("There is no usable truth: it holds no judgement.", path)
-    notes += [Note(str(path), message) for message in repeats.values()]
-
-    base = labelled or Catalogue([], [], np.zeros(0, dtype=np.int32))
-    found, new = ImageIds(base).find([name for pair in grades for name in pair])
-    catalogue = replace(
-        base,
-        ids=[*base.ids, *new],
-        labels=np.append(base.labels, np.full(len(new), NOTHING, dtype=np.int32)),
-        paths=[*base.paths, *[""] * len(new)] if base.paths else (),
-    )
-    query_of, result_of = found[0::2], found[1::2]
-    order = np.lexsort((result_of, query_of))
-    return catalogue, Judgements(query_of[order], result_of[order], np.array(list(grades.values()))[order])
+class Layout(NamedTuple):
+    name: str
+    line: str
+    value: str
+    field_counts: range
 
 
-def _lines(path: Path, form: str, field_counts: range) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(read_text(path).splitlines(), start=1):
+RUN = Layout("run", "query Q0 id rank score tag", "score", range(5, 100))
+QRELS = Layout("qrels", "query 0 id relevance", "relevance", range(4, 5))
+
+
+def read_rows(path: Path, layout: Layout) -> Iterator[Row] | None:
+    """None for a table with a header. The content decides, since these files go by many names."""
+    if suffix_of(path) in (".csv", ".xlsx", ".parquet"):
+        return None
+    text = read_text(path)
+    match _form(text):
+        case "json":
+            return _json_rows(path, text, layout)
+        case "lines":
+            return _line_rows(path, text, layout)
+    return None
+
+
+def _form(text: str) -> Literal["json", "table", "lines"]:
+    first = next((line for line in io.StringIO(text[: 2**16]) if line.strip() and line[0] != "#"), "")
+    if first.lstrip().startswith(("{", "[")):
+        return "json"
+    fields = first.split("\t") if "\t" in first else first.split(",")
+    names_query = not {"query", *QUERY_SPELLINGS.split()}.isdisjoint(map(plain, fields))
+    return "table" if names_query and all(math.isnan(real_number(field)) for field in fields) else "lines"
+
+
+def _line_rows(path: Path, text: str, layout: Layout) -> Iterator[Row]:
+    names = layout.line.split()
+    used = {f"field {names.index(name) + 1}": name for name in ("query", "id", layout.value)}
+    report(path, f"TREC {layout.name}", used)
+    value = names.index(layout.value)
+    for number, line in enumerate(text.splitlines(), start=1):
         fields = line.split()
         if not fields or fields[0].startswith("#"):
             continue
-        if len(fields) not in field_counts:
-            raise InputError(f"Line {number}: it has {len(fields)} fields. A line is “{form}”.", path)
-        yield number, fields
+        if len(fields) not in layout.field_counts:
+            raise InputError(f"Line {number}: it has {len(fields)} fields. A line is “{layout.line}”.", path)
+        yield f"Line {number}", fields[0], fields[2], fields[value]
+
+
+def _json_rows(path: Path, text: str, layout: Layout) -> Iterator[Row]:
+    shape = f"{{query: {{id: {layout.value}}}}}"
+    body, unread = parse_json(text, path), []
+    if isinstance(body, dict) and body.pop("mteb_model_meta", None) is not None:
+        unread.append("mteb_model_meta")
+        for level in ("subset", "split"):
+            if isinstance(body, dict) and len(body) > 1:
+                raise InputError(f"It holds more than one {level}: {examples(body)}. Keep one.", path)
+            body = next(iter(body.values()), None) if isinstance(body, dict) else None
+    if not isinstance(body, dict):
+        raise InputError(f"The JSON must have the form {shape}.", path)
+    report(path, f"{layout.name} as JSON, {shape}", unread=unread)
+    for query, values in body.items():
+        place = f"Query {quoted(query)}"
+        if not isinstance(values, dict):
+            raise InputError(f"{place}: it holds {quoted(values)}. The form must be {shape}.", path)
+        for name, value in values.items():
+            yield place, query, name, str(value)

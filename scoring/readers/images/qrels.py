@@ -1,0 +1,138 @@
+"""Relevance judgements, and the catalogue of the queries and pages that they name."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from pagelens.scoring.images.records import NOTHING, Catalogue, Judgements, Query
+from pagelens.scoring.notes import InputError, Note, examples, quoted
+from pagelens.scoring.readers.formats.files import children, find_file, stem_of, suffix_of
+from pagelens.scoring.readers.formats.numbers import whole_number
+from pagelens.scoring.readers.formats.table import NO_CHOICES, Schema, TableChoices, read_table
+from pagelens.scoring.readers.images.ids import ImageIds
+from pagelens.scoring.readers.images.labels import ID_SPELLINGS
+from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES, read_queries
+from pagelens.scoring.readers.images.trec import (
+    QRELS,
+    QUERY_SPELLINGS,
+    RESULT_SPELLINGS,
+    TREC_SUFFIXES,
+    Row,
+    read_rows,
+)
+
+_MOST_GRADE = 2**31 - 1
+_SCHEMA = Schema(
+    {"query": QUERY_SPELLINGS, "id": f"{ID_SPELLINGS} {RESULT_SPELLINGS}", "relevance": "score rel grade"},
+    required=[["query"], ["id"], ["relevance"]],
+)
+
+
+def find_qrels(folder: Path, notes: list[Note]) -> Path | None:
+    """`qrels.txt` or the same in another format, or else BEIR's `qrels/test.tsv`."""
+    found = [path for path in children(folder) if stem_of(path).lower() == "qrels"]
+    found = [path for path in found if suffix_of(path) in TREC_SUFFIXES]
+    found.sort(key=lambda path: TREC_SUFFIXES.index(suffix_of(path)))
+    splits = [path for path in children(folder / "qrels") if suffix_of(path) in TREC_SUFFIXES]
+    splits.sort(key=lambda path: stem_of(path).lower() != "test")
+    if not found and len(splits) > 1 and stem_of(splits[0]).lower() != "test":
+        names = examples([path.name for path in splits])
+        raise InputError(f"It holds {names}. Rename the one to score against to “test”.", folder / "qrels")
+    found += splits
+    notes += [Note(str(path), f"Not read: {found[0].name} is used.", problem=False) for path in found[1:]]
+    return found[0] if found else None
+
+
+def judgement_rows(path: Path, choices: TableChoices = NO_CHOICES) -> Iterator[Row]:
+    if rows := read_rows(path, QRELS):
+        return rows
+    table = read_table(path, _SCHEMA, choices)
+    places = map(table.place, range(len(table)))
+    return zip(places, table.filled("query"), table.filled("id"), table["relevance"], strict=True)
+
+
+def read_qrels(
+    path: Path, folder: Path, labelled: Catalogue | None, notes: list[Note]
+) -> tuple[Catalogue, Judgements]:
+    """The judgements, and the catalogue with an entry for every query and page that they name."""
+    grades, listed = _grades(path, notes), _listed_queries(folder, notes)
+    base = labelled or Catalogue([], [], np.zeros(0, dtype=np.int32))
+    judged = dict.fromkeys(query for query, _ in grades)
+    entry_of_query = _labelled_as(base, [name for name in judged | listed if _may_be_image(name, listed)])
+    entry_of_page = _labelled_as(base, dict.fromkeys(page for _, page in grades))
+    if unlisted := [name for name in entry_of_query if name not in listed]:
+        remark = (
+            f"Queries that have a labelled image's id are taken to be that image: {examples(unlisted)}. "
+            "If they are texts, list their id and text in queries.csv."
+        )
+        notes.append(Note(str(path), remark, problem=False))
+
+    ids, queries = list(base.ids), dict[int, Query]()
+
+    def add_query(name: str) -> None:
+        if name not in entry_of_query:
+            entry_of_query[name], queries[len(ids)] = len(ids), listed.get(name, Query())
+            ids.append(name)
+
+    for query, page in grades:
+        add_query(query)
+        if page not in entry_of_page:
+            entry_of_page[page] = len(ids)
+            ids.append(page)
+    for query in listed:
+        add_query(query)
+
+    added = len(ids) - len(base)
+    catalogue = replace(
+        base,
+        ids=ids,
+        labels=np.append(base.labels, np.full(added, NOTHING, dtype=np.int32)),
+        paths=[*base.paths, *[""] * added] if base.paths else (),
+        queries=queries,
+    )
+    query_of = np.array([entry_of_query[query] for query, _ in grades], np.int32)
+    result_of = np.array([entry_of_page[page] for _, page in grades], np.int32)
+    order = np.lexsort((result_of, query_of))
+    return catalogue, Judgements(query_of[order], result_of[order], np.array(list(grades.values()))[order])
+
+
+def _may_be_image(name: str, listed: Mapping[str, Query]) -> bool:
+    """Queries and pages are often both numbered, so a shared number alone proves nothing."""
+    return not listed[name].text if name in listed else not name.isdecimal()
+
+
+def _labelled_as(labelled: Catalogue, names: Collection[str]) -> dict[str, int]:
+    found, _ = ImageIds(labelled).find(list(names))
+    return {name: image for name, image in zip(names, found.tolist(), strict=True) if image < len(labelled)}
+
+
+def _listed_queries(folder: Path, notes: list[Note]) -> dict[str, Query]:
+    try:
+        path = find_file(folder, "queries", QUERIES_SUFFIXES)
+        return read_queries(path) if path else {}
+    except InputError as error:  # the judgements are enough to score a run
+        notes.append(error.note)
+        return {}
+
+
+def _grades(path: Path, notes: list[Note]) -> dict[tuple[str, str], int]:
+    grades: dict[tuple[str, str], int] = {}
+    repeats: dict[bool, str] = {}
+    for place, query, result, written in judgement_rows(path):
+        try:
+            grade = max(-1, min(whole_number(written, "relevance"), _MOST_GRADE))
+        except InputError as error:
+            raise error.at(place, path) from error
+        if (query, result) in grades:
+            differs = grades[query, result] != grade
+            outcome = "differently. The later judgement counts" if differs else "alike. It counts once"
+            repeats.setdefault(
+                differs, f"{place}: {quoted(result)} is judged twice for {quoted(query)}, {outcome}."
+            )
+        grades[query, result] = grade
+    if not grades:
+        raise InputError("There is no usable truth: it holds no judgement.", path)
+    notes += [Note(str(path), message) for message in repeats.values()]
+    return grades

@@ -1,0 +1,45 @@
+"""`queries.csv` or `queries.jsonl`: the queries of judgements, whose ids are apart from the pages'."""
+
+from pathlib import Path
+
+from pagelens.scoring.images.records import Query
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
+from pagelens.scoring.readers.formats.readings import report
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, plain, read_table
+from pagelens.scoring.readers.images.trec import QUERY_SPELLINGS
+
+QUERIES_SUFFIXES = (*TABLE_SUFFIXES, ".jsonl")
+
+_SCHEMA = Schema({"id": QUERY_SPELLINGS, "text": "query querytext question"}, required=[["id"]])
+
+
+def read_queries(path: Path) -> dict[str, Query]:
+    if suffix_of(path) == ".jsonl":
+        rows = _json_rows(path)
+    else:
+        table = read_table(path, _SCHEMA)
+        rows = list(zip(table.filled("id"), table["text"], strict=True))
+    queries: dict[str, Query] = {}
+    for name, text in rows:
+        if queries.setdefault(name, Query(text)).text != text:
+            raise InputError(f"The query {quoted(name)} stands twice, with different texts. Keep one.", path)
+    return queries
+
+
+def _json_rows(path: Path) -> list[tuple[str, str]]:
+    rows, meanings = [], dict[str, str | None]()
+    for number, line in enumerate(read_text(path).split("\n"), start=1):
+        if line.strip():
+            entry = parse_json(line, path, number)
+            entry = entry if isinstance(entry, dict) else {}
+            meanings |= {
+                key: _SCHEMA.columns_by_spelling.get(plain(key)) for key in entry if key not in meanings
+            }
+            fields = {meanings[key]: str(value) for key, value in entry.items() if value is not None}
+            if not fields.get("id"):
+                raise InputError(f'Line {number}: it has no id. A line is {{"id": …, "text": …}}.', path)
+            rows.append((fields["id"], fields.get("text", "")))
+    used = {key: column for key, column in meanings.items() if column}
+    report(path, "JSON lines", used, [key for key in meanings if key not in used])
+    return rows
