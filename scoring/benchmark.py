@@ -81,6 +81,15 @@ class Benchmark(ABC, Generic[SavedResults]):
         """The types of a model that a label map could rename to the truth's."""
         return []
 
+    def repeats_truth(self, model: ModelId) -> bool:
+        """Whether a model's answers are identical to the truth, as they are in a copy of it."""
+        return False
+
+    @property
+    def has_types_to_map(self) -> bool:
+        """Whether a drafted label map would have a new row."""
+        return False
+
     @property
     def source_urls(self) -> list[str]:
         """Where the items' files can be downloaded."""

@@ -1,4 +1,4 @@
-"""A label map drafted from page overlap. It is only ever offered, never applied."""
+"""A label map drafted from spellings and page overlap. It is only ever offered, never applied."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pagelens.scoring.splitting.alignment import align, type_codes
-from pagelens.scoring.splitting.label_map import renames_for
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.splitting.label_map import EVERY_MODEL, renames_for
+from pagelens.scoring.splitting.records import TRUTH, SplitBenchmark
 
 
 class MapRow(NamedTuple):
@@ -19,10 +19,27 @@ class MapRow(NamedTuple):
 
 
 def draft_label_map(benchmark: SplitBenchmark) -> list[MapRow]:
-    """The rows in use, then one for each unknown type: the true type of most of its pages."""
+    """The rows in use, then those that join the truth's spellings, then one for each unknown type."""
+    joined = {name: names[0] for names in benchmark.rival_spellings for name in names[1:]}
+    # Rows do not chain, so a row that leads to a rare spelling must lead to the usual one.
     rows = [
-        MapRow(model, *pair) for model, renames in benchmark.label_map.items() for pair in renames.items()
+        MapRow(model, old, joined.get(new, new))
+        for model, renames in benchmark.label_map.items()
+        for old, new in renames.items()
     ]
+    predicted = set().union(*(results.types for results in benchmark.results.values()))
+    for model, used in ((TRUTH, benchmark.types), (EVERY_MODEL, predicted)):
+        rows += [
+            MapRow(model, old, new, "its spelling")
+            for old, new in joined.items()
+            if old in used and old not in benchmark.label_map.get(model, {})
+        ]
+    return rows + [row._replace(new=joined.get(row.new, row.new)) for row in _by_overlap(benchmark)]
+
+
+def _by_overlap(benchmark: SplitBenchmark) -> list[MapRow]:
+    """For each unknown type, the true type of most of its pages."""
+    rows = []
     overlaps: dict[tuple[str, str], Counter[int]] = {}
     for model in benchmark.models():
         targets = renames_for(benchmark.label_map, model).values()

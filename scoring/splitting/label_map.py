@@ -6,10 +6,10 @@ from dataclasses import replace
 from pagelens.scoring.benchmark import ModelId, folder_name
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import Note, counted, examples
-from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, types_of
+from pagelens.scoring.splitting.records import TRUTH, Document, Segment, SplitBenchmark, types_of
 from pagelens.scoring.splitting.saved import SavedSplits
 
-EVERY_MODEL, TRUTH, DROPPED = "", "truth", ""
+EVERY_MODEL, DROPPED = "", ""
 
 Renames = Mapping[str, str]
 """The new name of each type that gets one. `DROPPED` drops its segments."""
@@ -85,6 +85,20 @@ def type_note(benchmark: SplitBenchmark, model: ModelId, map_file: str) -> list[
         f"`pagelens check --draft-map FILE` and the app's Overview offer a draft."
     )
     return [Note(results.source, message, problem=bool(benchmark.types - results.types))]
+
+
+def spelling_notes(benchmark: SplitBenchmark, truth_file: str, map_file: str) -> list[Note]:
+    """A problem for each group of true types that are probably one type."""
+    return [
+        Note(
+            truth_file,
+            f"The types {examples(names, 10)} differ only in case or punctuation, and are scored as "
+            f"{len(names)} types. Correct the truth, or join them in {map_file}: "
+            "`pagelens check --draft-map FILE` and the app's Overview offer a draft. "
+            "To keep a type apart, map it to itself for the model “truth”.",
+        )
+        for names in benchmark.rival_spellings
+    ]
 
 
 def _pages(segments: Iterable[Segment]) -> frozenset[int]:

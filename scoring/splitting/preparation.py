@@ -7,16 +7,16 @@ from dataclasses import replace
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
 from pagelens.scoring.splitting.label_map import (
-    TRUTH,
     Renames,
     map_notes,
     mapped_truth,
     renamed,
     renames_for,
+    spelling_notes,
     type_note,
     without_pages,
 )
-from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, SplitResults
+from pagelens.scoring.splitting.records import TRUTH, Document, Segment, SplitBenchmark, SplitResults
 from pagelens.scoring.splitting.saved import Answer, SavedSplits, unusable_answer
 from pagelens.scoring.splitting.tidy import tidy_prediction
 
@@ -56,6 +56,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
     if emptied := [document.name for document in mapped if not document.truth]:
         message = f"Not scored, since all their segments are dropped: {examples(emptied)}."
         notes.append(Note(saved.map_file, message, problem=False))
+    notes += spelling_notes(benchmark, _truth_place(saved), saved.map_file)
     notes += [*saved.result_notes, *map_notes(saved)]
     results = {
         model: replace(
@@ -65,6 +66,12 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         for model, found in benchmark.results.items()
     }
     return replace(benchmark, results=results, notes=relative_to(saved.folder, notes))
+
+
+def _truth_place(saved: SavedSplits) -> str:
+    """The truth's file, or nothing if it has several."""
+    sources = {document.source for document in saved.documents}
+    return sources.pop() if len(sources) == 1 else ""
 
 
 def _mapped_documents(saved: SavedSplits, previous: SplitBenchmark | None) -> list[Document]:
@@ -124,6 +131,11 @@ def _results(
         notes=tuple(notes),
         predictions=predictions,
         costs=costs,
+        start_probabilities={
+            name: {page: p for page, p in by_page.items() if 1 <= page <= documents[name].page_count}
+            for name, by_page in own.start_probabilities.items()
+            if name in predictions
+        },
         document_notes=document_notes,
     )
 

@@ -1,16 +1,20 @@
 """The records of a splitting benchmark."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from pagelens.scoring.benchmark import Benchmark, Cost, Kind, ModelId, Results
-from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.common.spelling import alike, composed
 from pagelens.scoring.notes import Note
 
 if TYPE_CHECKING:
     from pagelens.scoring.splitting.saved import SavedSplits
+
+TRUTH = "truth"
+"""What the label map calls the truth, in place of a model."""
 
 Confidence = float | str | None
 """From 0 to 1, or a vendor's word."""
@@ -62,6 +66,8 @@ class SplitResults(Results):
     predictions: Mapping[str, tuple[Segment, ...]]
     """By document. One that failed or has no result is absent."""
     costs: Mapping[str, Cost] = field(default_factory=dict)
+    start_probabilities: Mapping[str, Mapping[int, float]] = field(default_factory=dict, repr=False)
+    """By document and then by page: the probability that the page starts a segment, if the model gave it."""
     document_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict, repr=False)
     """The part of `notes` that concerns single documents, by document."""
 
@@ -106,6 +112,27 @@ class SplitBenchmark(Benchmark[SplitResults]):
         asked_for = {composed(subdocument.name) for subdocument in self.config.subdocuments}
         return sorted(self.results[model].types - self.types - asked_for) if self.types else []
 
+    @cached_property
+    def rival_spellings(self) -> list[list[str]]:
+        """Groups of true types that differ only in case or punctuation, each with its most used first.
+
+        A type that the label map renames to itself is meant to stand apart.
+        """
+        kept = {old for old, new in self.label_map.get(TRUTH, {}).items() if old == new}
+        return alike(s.type for d in self.documents for s in d.truth if s.type and s.type not in kept)
+
+    def repeats_truth(self, model: ModelId) -> bool:
+        predictions = self.results[model].predictions
+        return all(
+            Counter(s[:2] for s in predictions.get(document.name, ()))
+            == Counter(s[:2] for s in document.truth)
+            for document in self.documents
+        )
+
+    @property
+    def has_types_to_map(self) -> bool:
+        return bool(self.rival_spellings) or any(map(self.unknown_types, self.results))
+
     @property
     def adjustable_settings(self) -> tuple[str, ...]:
         return ("iou", "tolerance")
@@ -134,6 +161,9 @@ class SplitBenchmark(Benchmark[SplitResults]):
                     source="",
                     predictions={numbered[name]: split for name, split in saved.predictions.items()},
                     costs={numbered[name]: cost for name, cost in saved.costs.items()},
+                    start_probabilities={
+                        numbered[name]: by_page for name, by_page in saved.start_probabilities.items()
+                    },
                 )
                 for model, saved in self.results.items()
             },

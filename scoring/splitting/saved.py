@@ -22,6 +22,8 @@ class Answer(NamedTuple):
     cost: Cost | None = None
     vendor_remarks: tuple[str, ...] = ()
     """Remarks on a vendor's response. Each is reported once for all the documents that it concerns."""
+    start_probabilities: Mapping[int, float] | None = None
+    """By page: the probability that it starts a segment."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,6 +34,12 @@ class SavedAnswers(Results):
     """By the name of the document."""
     unmatched: tuple[Note, ...] = ()
     """Notes on the rows that name no document of the truth."""
+
+    @property
+    def start_probabilities(self) -> dict[str, Mapping[int, float]]:
+        """By document and then by page, for the answers that have them."""
+        answers = self.answers.items()
+        return {name: answer.start_probabilities for name, answer in answers if answer.start_probabilities}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

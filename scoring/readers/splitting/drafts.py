@@ -22,6 +22,10 @@ class Draft:
     pdf_url: str = ""
     fault: InputError | None = None
     """Why the segments cannot be used."""
+    start_probabilities: dict[int, float] | None = None
+    """By page."""
+    unread_keys: tuple[str, ...] = ()
+    """The keys of its JSON, and of its segments, that mean nothing to the reader."""
 
     def completed(self, page_count: int) -> list[Segment]:
         if not self.starts_only:

@@ -6,7 +6,7 @@ from pathlib import Path
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import quoted
 from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
-from pagelens.scoring.splitting.label_map import TRUTH
+from pagelens.scoring.splitting.records import TRUTH
 
 MAP_FILE = "label_map.csv"
 

@@ -12,6 +12,7 @@ from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices, fin
 from pagelens.scoring.readers.splitting.document_names import DocumentNames
 from pagelens.scoring.readers.splitting.drafts import Draft
 from pagelens.scoring.readers.splitting.flags import parse_flags
+from pagelens.scoring.readers.splitting.idp_baseline import BASELINE, holds_baseline, read_baseline
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 from pagelens.scoring.readers.splitting.truth_json import read_annotations, read_inputs
 from pagelens.scoring.splitting.records import Document
@@ -19,17 +20,20 @@ from pagelens.scoring.splitting.tidy import check_truth
 
 
 def truth_files(folder: Path) -> list[Path]:
-    """The files that can each hold the whole truth, in order of precedence."""
+    """The files, or the folder, that can each hold the whole truth, in order of precedence."""
     candidates = [
         folder / "annotations.jsonl",
         folder / "huggingface" / "annotations.jsonl",
         find_table(folder, "truth"),
         folder / "truth.json",
+        folder / BASELINE if holds_baseline(folder / BASELINE) else None,
     ]
     return [path for path in candidates if path and path.exists()]
 
 
 def read_truth_file(path: Path, notes: list[Note], choices: TableChoices = NO_CHOICES) -> list[Draft]:
+    if path.is_dir():
+        return read_baseline(path)
     if path.suffix.lower() == ".jsonl":
         return read_annotations(path)
     if path.suffix.lower() == ".json":
@@ -75,6 +79,13 @@ def checked_documents(
         notes.append(
             Note(str(source), f"Segments without a type in {examples(partly)} match no typed segment.")
         )
+    unread = dict.fromkeys(key for draft in drafts for key in draft.unread_keys)
+    if unread and not any(map(any, typed.values())):
+        message = (
+            f"No segment has a type, and {examples(unread, 10)} went unread. "
+            "If one of these keys holds the type, rename it to “type”."
+        )
+        notes.append(Note(str(source), message, problem=False))
     return documents, list(faults)
 
 

@@ -1,6 +1,8 @@
 """Truth in the shape of Retab's kit and of PoliTax-Split: one JSON object for each document."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +19,15 @@ _URL = ("pdfurl", "url", "documenturl")
 _PATH = ("pdfpath", "path")
 _PAGE_COUNT = ("pagecount", "numpages", "npages", "totalpages")
 _SEGMENTS = ("subdocuments", "groundtruth", "segments", "splits")
-_TYPE = ("type", "name", "label")
-_START = ("startpage", "start", "pagestart", "firstpage")
-_END = ("endpage", "end", "pageend", "lastpage")
+# In order of precedence: beside a key that says "type", `name` is the segment's own name.
+_TYPE = (
+    *("type", "documenttype", "doctype", "subdocumenttype", "segmenttype", "formtype", "documentclass"),
+    *("name", "label", "category", "class", "classification", "subdocument"),
+)
+_START = ("startpage", "start", "pagestart", "firstpage", "from", "frompage", "pagefrom", "first", "begin")
+_END = ("endpage", "end", "pageend", "lastpage", "to", "topage", "pageto", "last")
+_PAGES = ("pages", "pagenumbers", "pagelist")
+_DOCUMENT_KEYS = {*_FILE_NAME, *_URL, *_PATH, *_PAGE_COUNT, *_SEGMENTS}
 
 
 def read_inputs(folder: Path) -> list[Draft]:
@@ -57,10 +65,12 @@ def parse_segment(entry: object) -> Segment:
     """`{type, start_page, end_page}` or `{type, pages}`, in any evident spelling."""
     fields = _fields(entry)
     kind = _first(fields, _TYPE)
+    if isinstance(kind, dict):  # as in `"document_class": {"type": "invoice"}`
+        kind = _first(_fields(kind), _TYPE) or kind
     if isinstance(kind, dict | list):
         raise InputError(f"the type is {quoted(kind)}, not text.")
     name = None if kind is None else composed(str(kind))
-    pages = fields.get("pages")
+    pages = _first(fields, _PAGES)
     if isinstance(pages, list | tuple | set | range):
         return Segment.of(name, map(whole_number, pages))
     if pages is not None and _first(fields, _START) is None:
@@ -81,13 +91,36 @@ def _fill(draft: Draft, body: object) -> None:
     # `subdocuments` may also be the list of types to look for, which names no pages.
     listings = [_entries(fields[key]) for key in _SEGMENTS if fields.get(key)]
     with_pages = [entries for entries in listings if any(map(_names_pages, entries))]
-    for number, entry in enumerate(next(iter(with_pages + listings), []), start=1):
+    entries = next(iter(with_pages + listings), [])
+    for number, entry in enumerate(entries, start=1):
         try:
             segment = parse_segment(entry)
         except InputError as error:
             raise error.at(f"Segment {number}") from error
         if segment.pages != ():
             draft.segments.append(segment)
+    unread = [key for key in _keys(body) if _plain_key(key) not in _DOCUMENT_KEYS]
+    draft.unread_keys = tuple(dict.fromkeys(unread + [key for e in entries for key in _unread_keys(e)]))
+
+
+def _unread_keys(entry: object) -> list[str]:
+    fields = _fields(entry)
+    read = {
+        next((key for key in keys if fields.get(key) is not None), None)
+        for keys in (_TYPE, _START, _END, _PAGES)
+    }
+    return [
+        key for key in _keys(entry) if _plain_key(key) not in read and fields[_plain_key(key)] is not None
+    ]
+
+
+def _keys(body: object) -> list[str]:
+    return list(map(str, body)) if isinstance(body, Mapping) else []
+
+
+@lru_cache(maxsize=256)
+def _plain_key(key: object) -> str:
+    return re.sub(r"[\W_]+", "", str(key).lower())
 
 
 def _entries(listing: object) -> list[object]:
@@ -99,13 +132,13 @@ def _entries(listing: object) -> list[object]:
 
 
 def _names_pages(entry: object) -> bool:
-    return isinstance(entry, dict) and _first(_fields(entry), ("pages", *_START)) is not None
+    return isinstance(entry, dict) and _first(_fields(entry), (*_PAGES, *_START)) is not None
 
 
 def _fields(body: object) -> dict[str, Any]:
     if not isinstance(body, Mapping):
         raise InputError(f"{quoted(body)} stands where a JSON object should.")
-    return {str(key).lower().replace("_", ""): value for key, value in body.items()}
+    return {_plain_key(key): value for key, value in body.items()}
 
 
 def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
