@@ -30,7 +30,7 @@ def check(
     *,
     settings: Settings,
 ) -> None:
-    """Say what a folder holds, and list every problem. Exit 1 if there is one."""
+    """Say what a folder holds and how it was read, and list every problem. Exit 1 if there is one."""
     scores, notes = examine(folder, settings)
     if draft_map:
         _write_draft(scores, draft_map)
@@ -54,8 +54,9 @@ def examine(folder: Path, settings: Settings) -> tuple[AnyScores, list[Note]]:
 
 
 def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
+    from pagelens.folders.readings import readings
     from pagelens.views.contents import contents_table
-    from pagelens.views.notes import notes_summary
+    from pagelens.views.notes import notes_summary, reading_sentence
 
     say(f"{scores.benchmark.name}: {scores.extent()}")
     say()
@@ -65,19 +66,26 @@ def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     else:
         say(sentences.NO_RESULTS)
     say()
+    say("How each file was read:")
+    for reading in readings(scores.benchmark):
+        say(f"  {reading_sentence(reading)}")
+    say()
     for note in notes:
         say(f"{'Problem' if note.problem else 'Remark'}: {note}")
     say(f"Found {notes_summary(notes)}.")
 
 
 def _as_json(scores: AnyScores, notes: Sequence[Note]) -> dict[str, object]:
+    from pagelens.folders.readings import readings
+
     models = [
         model_columns(model)
         | {"formats": scores.benchmark.results[model].formats, "coverage": scores.coverage(model)._asdict()}
         for model in scores.models
     ]
     about = {"format": JSON_FORMAT, "benchmark": scores.benchmark.name, "kind": scores.benchmark.kind}
-    return {**about, "models": models, "notes": [asdict(note) for note in notes]}
+    how_read = [reading._asdict() for reading in readings(scores.benchmark)]
+    return {**about, "models": models, "notes": [asdict(note) for note in notes], "readings": how_read}
 
 
 def _write_draft(scores: AnyScores, path: Path) -> None:

@@ -5,10 +5,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
+from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config
 from pagelens.scoring.notes import InputError, Note, examples, quoted
 
@@ -63,6 +64,8 @@ class Benchmark(ABC, Generic[SavedResults]):
     """Notes about the folder and its truth. Those about a model are with its results."""
     left_out: tuple[str, ...] = ()
     """The items whose truth is invalid."""
+    record: Record = field(default_factory=Record, repr=False)
+    """How each file was read."""
 
     @property
     @abstractmethod

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import assert_never, overload
 
@@ -11,6 +12,7 @@ from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.images.folder import read_image_benchmark
 from pagelens.scoring.readers.splitting.folder import holds_splitting, read_saved_splits
 from pagelens.scoring.readers.unfinished import require_finished
@@ -124,10 +126,12 @@ def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBench
             "A benchmark is a folder, and this is none." if folder.exists() else "No such folder.", folder
         )
     require_finished(folder)
-    if holds_splitting(folder):
-        return prepare(read_saved_splits(folder, only_set, with_results=with_results))
-    if benchmark := read_image_benchmark(folder, only_set, with_results=with_results):
-        return audited(benchmark)
+    with recording() as record:
+        if holds_splitting(folder):
+            saved = read_saved_splits(folder, only_set, with_results=with_results)
+            return prepare(replace(saved, record=record))
+        if benchmark := read_image_benchmark(folder, only_set, with_results=with_results):
+            return audited(replace(benchmark, record=record))
     raise InputError(
         "There is no truth in this folder. For splitting it needs inputs/, annotations.jsonl, truth.csv or "
         "truth.json; for images labels.csv, qrels.txt, labels/test.txt or a folder for each class.",

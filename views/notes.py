@@ -1,9 +1,12 @@
 """What the readers have to say about a benchmark's files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from pagelens.scoring.notes import Note, counted
+from pagelens.scoring.common.record import Reading
+from pagelens.scoring.notes import Note, counted, examples, quoted
 from pagelens.views.elements.tables import Cell, Table, text_column
+
+_USES_SHOWN = 12
 
 
 def notes_table(notes: Iterable[Note]) -> Table:
@@ -13,6 +16,34 @@ def notes_table(notes: Iterable[Note]) -> Table:
 
     columns = [text_column(title) for title in ("File", "Kind", "Note")]
     return Table("Notes", columns, sorted(notes, key=lambda note: not note.problem), row, "prose")
+
+
+def readings_table(readings: Sequence[Reading]) -> Table:
+    def row(reading: Reading) -> list[Cell]:
+        return [Cell(_files(reading)), Cell(_read_as(reading)), Cell(examples(reading.unread, 10) or None)]
+
+    columns = [text_column(title) for title in ("File", "Read as", "Left unread")]
+    return Table("How each file was read", columns, readings, row, "prose")
+
+
+def reading_sentence(reading: Reading) -> str:
+    unread = f" Left unread: {examples(reading.unread, 10)}." if reading.unread else ""
+    return f"{_files(reading)}: {_read_as(reading)}.{unread}"
+
+
+def _files(reading: Reading) -> str:
+    count = len(reading.files)
+    return reading.place if count == 1 else f"{reading.place}/ ({counted(count, 'file')})"
+
+
+def _read_as(reading: Reading) -> str:
+    if reading.form is None:
+        names = [file.removeprefix(f"{reading.place}/") for file in reading.files]
+        return "not read" if len(names) == 1 else f"not read: {examples(names)}"
+    uses = [name if name == use else f"{quoted(name)} as {use}" for name, use in reading.used.items()]
+    shown = ", ".join(uses[:_USES_SHOWN])
+    more = f" and {len(uses) - _USES_SHOWN:,} more" if len(uses) > _USES_SHOWN else ""
+    return f"{reading.form}, with {shown}{more}" if uses else reading.form
 
 
 def notes_summary(notes: Iterable[Note]) -> str:

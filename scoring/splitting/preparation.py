@@ -51,6 +51,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         left_out=saved.left_out,
         label_map=saved.label_map,
         saved=saved,
+        record=saved.record,
     )
     notes = list(saved.truth_notes)
     if emptied := [document.name for document in mapped if not document.truth]:

@@ -1,11 +1,12 @@
 """A splitting benchmark as its files state it: nothing is tidied, and no type is renamed or dropped."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from pagelens.scoring.benchmark import Cost, ModelId, Results
+from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config
 from pagelens.scoring.notes import InputError, Note, quoted
 from pagelens.scoring.splitting.records import Document, Segment
@@ -60,6 +61,7 @@ class SavedSplits:
     truth_notes: tuple[Note, ...] = ()
     result_notes: tuple[Note, ...] = ()
     """Notes on the files under `results/` that belong to no model."""
+    record: Record = field(default_factory=Record, repr=False)
 
 
 def unusable_answer(document: str, error: InputError, source: str) -> Note:

@@ -100,11 +100,11 @@ def files_under(folder: Path, depth: int = 8) -> Iterator[Path]:
 
 
 def check_file(path: Path, limit: int) -> None:
-    mark_opened(path)
     try:
         status = path.stat()
     except OSError as error:
         raise InputError(f"The file cannot be read: {error.strerror}.", path) from error
+    mark_opened(path)
     if not stat.S_ISREG(status.st_mode):
         raise InputError("This is not a regular file.", path)
     if status.st_size > limit:

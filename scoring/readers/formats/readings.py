@@ -10,23 +10,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-
-class How(NamedTuple):
-    form: str
-    used: tuple[tuple[str, str], ...] = ()
-    """Each column or key that was read, and what it became."""
-    unread: tuple[str, ...] = ()
-
-
-@dataclass
-class Record:
-    reports: dict[Path, How] = field(default_factory=dict)
-    opened: set[Path] = field(default_factory=set)
-
+from pagelens.scoring.common.record import How, Record
 
 _record: ContextVar[Record | None] = ContextVar("record", default=None)
 
