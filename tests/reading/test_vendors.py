@@ -55,7 +55,7 @@ def test_every_real_response_gives_what_is_recorded_beside_it(real_data, tmp_pat
         ({"entities": [{"type": "a", "confidence": 1}]}, "classifier, not a splitter"),
         ({"JobStatus": "IN_PROGRESS"}, "unfinished"),
         (vendors.textract_pages(SPLIT, NextToken="x"), "more results follow"),
-        ({"splits": [{"class": "page", "chunks": [], "pages": [0]}]}, "LandingAI's Parse output"),
+        ({"splits": [{"class": "page", "chunks": [], "pages": [0]}]}, "LandingAI's Parse, not a splitter"),
         ({"job": {"status": "Failed", "error": {"detail": "Bad PDF"}}}, "failed.*Bad PDF"),
         (vendors.google_shards(SPLIT)["job/0/d-1.json"], "Of its 3 shards, only “1”"),
         (

@@ -1,5 +1,7 @@
 """One split as each vendor would save it, after the types in their SDKs. A segment is (type, first, last)."""
 
+import gzip
+import json
 import re
 
 from support.folders import result
@@ -89,6 +91,16 @@ def textract_pages(split, **more):
     return {"JobStatus": "SUCCEEDED", "Results": results} | more
 
 
+def bedrock_standard(first, last):
+    return {"metadata": {"s3_key": "in/d.pdf", "start_page_index": first - 1, "end_page_index": last - 1}}
+
+
+def bedrock_sync(split):
+    bodies = [json.dumps(body) for body in list(bedrock(split).values())[1:]]
+    pairs = zip(bodies[::2], bodies[1::2], strict=True)
+    return {"outputSegments": [{"customOutput": custom, "standardOutput": rest} for custom, rest in pairs]}
+
+
 def bedrock(split):
     files = {"d/job/job_metadata.json": {"job_status": "PROCESSED"}}
     for index, (kind, first, last) in enumerate(split):
@@ -96,7 +108,7 @@ def bedrock(split):
         files[f"d/job/0/custom_output/{index}/result.json"] = body | {
             "matched_blueprint": {"confidence": 0.5}
         }
-        files[f"d/job/0/standard_output/{index}/result.json"] = {"metadata": {}, "document": {}}
+        files[f"d/job/0/standard_output/{index}/result.json"] = bedrock_standard(first, last)
     return files
 
 
@@ -108,6 +120,31 @@ def landingai(split):
 def mindee(split):
     splits = [{"document_type": kind, "page_range": [a - 1, b - 1]} for kind, a, b in split]
     return {"inference": {"file": {"name": "d.pdf"}, "result": {"splits": splits}}}
+
+
+def retab_partitions(split):
+    entries = reducto(split)["result"]["splits"]
+    return {"splits": [{key: entry[key] for key in ("name", "pages", "partitions")} for entry in entries]}
+
+
+def extend_workflow(split):
+    steps = [
+        {"parseRun": {"object": "parse_run", "status": "PROCESSED", "failureReason": None}},
+        {"splitRun": extend(split, file={"name": "d.pdf"})},
+    ]
+    step_runs = [{"status": "PROCESSED", "result": step} for step in steps]
+    return {"object": "workflow_run", "status": "PROCESSED", "failureReason": None, "stepRuns": step_runs}
+
+
+def reducto_pipeline(split):
+    parse = {"response_type": "parse", "result": {"type": "url", "url": "u"}, "usage": {}}
+    steps = {"parse": parse, "extract": None, "split": reducto(split) | {"response_type": "split"}}
+    pipeline = {"response_type": "pipeline", "result": steps, "usage": {}}
+    return {"status": "Completed", "reason": None, "result": pipeline}
+
+
+def lines(bodies):
+    return "".join(json.dumps(body) + "\n" for body in bodies)
 
 
 SAVED_FORMS = {
@@ -134,5 +171,22 @@ SAVED_FORMS = {
     "bedrock": bedrock,
     "landingai": lambda split: {"job.json": landingai(split)},
     "mindee": lambda split: {"job.json": mindee(split)},
+    "retab-partitions": lambda split: {"d.json": retab_partitions(split)},
+    "extend-webhook": lambda split: {
+        "d.json": {"eventType": "split_run.processed", "payload": extend(split)}
+    },
+    "extend-workflow": lambda split: {"run.json": extend_workflow(split)},
+    "reducto-pipeline": lambda split: {"d.json": reducto_pipeline(split)},
+    "bedrock-sync": lambda split: {"job.json": bedrock_sync(split)},
+    "textract-s3": lambda split: {
+        "d/summaryResponse/1": textract_summary(split),
+        "d/detailedResponse/1": textract_pages(split),
+    },
+    "dumped-string": lambda split: {"job.json": json.dumps(json.dumps(mindee(split), indent=2))},
+    "listing": lambda split: {"all.json": {"data": [result(split, file={"filename": "d.pdf"})]}},
+    "keyed": lambda split: {"all.json": {"d.pdf": azure(split)}},
+    "list": lambda split: {"all.json": [mindee(split)]},
+    "lines": lambda split: {"all.jsonl": lines([{"document": "d", "response": llamacloud(split)}] * 2)},
+    "gzip": lambda split: {"all.jsonl.gz": gzip.compress(lines([mindee(split)]).encode(), mtime=0)},
 }
 """By name: the files in a model's folder for the document `d`."""

@@ -1,143 +1,202 @@
-"""Matching saved responses to their documents, and joining the files of one answer."""
+"""The vendors' responses in a file: one or many, bare or inside envelopes, whatever the file is called."""
 
+import gzip
+import json
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path, PureWindowsPath
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from pagelens.scoring.notes import InputError, Note, examples, quoted
-from pagelens.scoring.readers.formats.files import read_json
-from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
-from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
+from pagelens.scoring import limits
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
+from pagelens.scoring.readers.formats.readings import report
+from pagelens.scoring.readers.splitting.envelopes import Found, responses_in, undumped
 from pagelens.scoring.readers.splitting.vendors import UnknownFormatError, parse_response
-from pagelens.scoring.readers.splitting.vendors.response import Response
-from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.readers.splitting.vendors.response import Response, spellings
 
-_FILES_SCHEMA = Schema(
-    {"file": "result resultfile job jobid json", "document": "doc pdf packet documentname"},
-    required=[["file"], ["document"]],
+_LINE_SUFFIXES = (".jsonl", ".ndjson")
+RESPONSE_SUFFIXES = (".json", *_LINE_SUFFIXES)
+
+_NAME_KEYS = frozenset(
+    spelling
+    for key in [
+        "document",
+        "document_id",
+        "document_name",
+        "doc",
+        "doc_id",
+        "file",
+        "file_name",
+        "filename",
+        "pdf",
+        "custom_id",
+    ]
+    for spelling in spellings(key)
 )
-_SHARD_NUMBER = re.compile(r"-\d+$")
+_ID_KEYS = frozenset(spelling for key in ("id", "job_id") for spelling in spellings(key))
+_JSON_START = re.compile(r'\s*\[?\s*"?\{')
 
 
 @dataclass(frozen=True)
 class SavedFile:
+    """One response of a file, or the reason why there is none."""
+
     path: Path
     response: Response | None = None
     fault: InputError | None = None
+    record: str = ""
+    """Its line or item, in a file that is a list of records."""
+    envelope: str = ""
+    """The keys that lead to it within its record."""
+    names: tuple[str, ...] = ()
+    """The document's name, as fields of the response or of its envelope give it."""
+    keys: tuple[str, ...] = ()
+    """The keys above it, of which one may be the document's name."""
+    ids: tuple[str, ...] = ()
+    """The ids of its job, which `files.csv` may list."""
 
     @classmethod
-    def read(cls, path: Path, body: Any = None) -> "SavedFile":
-        """`body` is the file's JSON, if that was read already."""
-        try:
-            return cls(path, parse_response(read_json(path) if body is None else body, path))
-        except InputError as error:
-            return cls(path, fault=error)
+    def read(cls, path: Path) -> "SavedFile":
+        """For a file that is known to hold one response."""
+        return read_responses(path)[0]
+
+    @property
+    def place(self) -> str:
+        return ", at ".join(filter(None, (self.record, self.envelope))) if self.record else self.envelope
+
+    def placed(self, error: InputError) -> InputError:
+        """The error, with this response's file and its place there."""
+        if not self.place:
+            return type(error)(error.note.message, self.path)
+        return error.at(self.place if self.record else f"In {self.place}", self.path)
 
 
-def read_file_list(folder: Path, notes: list[Note]) -> dict[str, str]:
-    """`files.csv`: the document of each result that is named by its job."""
-    listed: dict[str, str] = {}
+def vendor_of(path: Path) -> str | None:
+    """The vendor whose responses a file holds, such as "Azure", whatever its suffix. Otherwise None."""
+    if not may_hold_responses(path):
+        return None
     try:
-        if path := find_table(folder, "files"):
-            table = read_table(path, _FILES_SCHEMA)
-            for index, (file, document) in enumerate(
-                zip(table.filled("file"), table.filled("document"), strict=True)
-            ):
-                if listed.setdefault(PureWindowsPath(file).as_posix(), document) != document:
-                    raise table.error(index, f"{quoted(file)} is listed for two documents. Keep one row.")
-    except InputError as error:
-        notes.append(error.note)
-        return {}
-    return listed
+        bodies = (body for _, body in _records(path))
+        return next((found.shape.title.split()[0] for body in bodies for found in responses_in(body)), None)
+    except InputError:
+        return None
 
 
-def by_document(
-    files: Sequence[SavedFile], folder: Path, names: DocumentNames, notes: list[Note]
-) -> dict[str, list[SavedFile]]:
-    """The files of each document. A file that fits none, or two, gets a note."""
-    listed = read_file_list(folder, notes)
-    found: dict[str, list[SavedFile]] = defaultdict(list)
-    for file in files:
-        try:
-            found[the_one(_fitting(file, folder, names, listed))].append(file)
-        except InputError as error:
-            advice = (
-                "Name the file after its document, or list it in a files.csv with the columns file,document."
-            )
-            message = file.fault.note.message if file.fault else f"{error.note.message} {advice}"
-            notes.append(Note(str(file.path), message, problem=file.path.name != "job_metadata.json"))
-    return found
+def may_hold_responses(path: Path) -> bool:
+    """Whether a file is named as JSON, or starts as a JSON object or a list of them."""
+    if suffix_of(path) in RESPONSE_SUFFIXES:
+        return True
+    if not path.is_file():
+        return False
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            start = stream.read(256)
+    except (OSError, EOFError, zlib.error):
+        return False
+    return bool(_JSON_START.match(start.decode(json.detect_encoding(start), "ignore")))
 
 
-def one_response(
-    document: str, files: list[SavedFile], notes: list[Note]
-) -> tuple[Path, Response, list[Segment]]:
-    """A document's answer, with its shards or pages joined.
+def is_collection(saved: list[SavedFile]) -> bool:
+    """Whether a file's responses are saved as a batch, though it may be a batch of one."""
+    return len(saved) > 1 or any(one.record or "[" in one.envelope for one in saved)
 
-    Raises `InputError` unless the files hold exactly one usable answer.
+
+def read_responses(path: Path, body: Any = None) -> list[SavedFile]:
+    """Every response in a file. A record that holds none gives a fault, so the list is never empty.
+
+    `body` is the file's JSON, if that was read already.
     """
-    if any(file.response for file in files):
-        # Vendors leave records of the job beside the result.
-        for file in files:
-            if isinstance(file.fault, UnknownFormatError):
-                notes.append(Note(str(file.path), "Not read: it is no splitter's output.", problem=False))
-        files = [file for file in files if not isinstance(file.fault, UnknownFormatError)]
-    saved = {type(file.response) for file in files}
-    files = [file for file in files if not (file.response and saved & set(file.response.gives_way_to))]
-    responses = [file.response for file in files if file.response]
-    in_parts = bool(responses) and all(type(r) is type(responses[0]) and r.comes_in_parts for r in responses)
-    if not in_parts and len(named := [file for file in files if file.path.stem == document]) == 1:
-        notes += [
-            Note(str(file.path), f"Not read: {named[0].path.name} is the result for {quoted(document)}.")
-            for file in files
-            if file is not named[0]
-        ]
-        files = named
-    for file in files:
-        if file.fault:
-            raise file.fault
-    if len(files) > 1 and not in_parts:
-        others = examples([file.path.name for file in files[1:]])
-        raise InputError(
-            f"It is one of several results for the document, with {others}. Keep one.", files[0].path
-        )
-    responses = [file.response for file in files if file.response]
     try:
-        return files[0].path, responses[0], responses[0].joined(responses)
+        saved = [one for record, item in _records(path, body) for one in _in_record(path, record, item)]
     except InputError as error:
-        raise InputError(error.note.message, files[0].path) from error
+        return [SavedFile(path, fault=error)]
+    if not saved:
+        return [SavedFile(path, fault=UnknownFormatError("The file holds no response.", path))]
+    if all(isinstance(one.fault, UnknownFormatError) for one in saved):
+        report(path, "no splitter's output, left unread")
+        return saved[:1]
+    report(
+        path,
+        ", and ".join(dict.fromkeys(_form(one) for one in saved if one.response)) or "no usable response",
+    )
+    return saved
 
 
-def _fitting(file: SavedFile, folder: Path, names: DocumentNames, listed: Mapping[str, str]) -> set[str]:
-    *folders, file_name = file.path.parts[len(folder.parts) :]
-    stem = file_name[: -len(".json")]
-    for key in _listing_keys(folders, file_name, stem) if listed else ():
-        if key in listed:
-            return names.fitting(listed[key])
-
-    # Vendors number what is inside a document's folder, and documents may have numbers for names.
-    by_folder: set[str] = set()
-    for name in folders:
-        if not (by_folder and name.isdecimal()):
-            by_folder |= names.fitting(name)
-    if by_folder and stem.isdecimal():
-        return by_folder
-
-    named = names.fitting(stem)
-    if named and not (file.response and file.response.is_shard()):
-        return named | {name for name in by_folder if not name.isdecimal()}
-    inside = names.fitting(file.response.file_name() or "") if file.response else set()
-    unsharded = names.fitting(_SHARD_NUMBER.sub("", stem))
-    if named or unsharded:
-        return named | unsharded | inside | {name for name in by_folder if not name.isdecimal()}
-    return by_folder or inside
+def _form(saved: SavedFile) -> str:
+    assert saved.response
+    form = saved.response.title
+    if saved.envelope:  # a listing's indexes, and keys that are file names, differ for each response
+        keys = re.sub(r"\[\d+\]", "[]", saved.envelope)
+        form += f" inside {keys}" if len(saved.keys) != 1 or saved.keys[0].isalpha() else " under a key"
+    if saved.record:
+        form += ", a response on each line" if saved.record.startswith("Line") else ", in a list"
+    return form
 
 
-def _listing_keys(folders: list[str], file_name: str, stem: str) -> Iterator[str]:
-    """How `files.csv` may name a file: by its path, its name or a folder that holds it."""
-    yield from ("/".join([*folders, name]) for name in (file_name, stem))
-    yield from ("/".join(folders[:depth]) for depth in range(len(folders), 0, -1))
-    yield from (file_name, stem, _SHARD_NUMBER.sub("", stem))
+def _records(path: Path, body: Any = None) -> Iterator[tuple[str, Any]]:
+    """The file's JSON, or each of its items or lines with its place. A broken line is an `InputError`."""
+    if body is None:
+        text = read_text(path, limits.JSON_BYTES)
+        try:
+            body = parse_json(text, path)
+        except InputError as error:
+            if suffix_of(path) not in _LINE_SUFFIXES and not _has_object_per_line(error):
+                raise
+            yield from _lines(text, path)
+            return
+    body = undumped(body)
+    if isinstance(body, list):
+        yield from ((f"Item {number}", item) for number, item in enumerate(body, start=1))
+    else:
+        yield "Line 1" if suffix_of(path) in _LINE_SUFFIXES else "", body
+
+
+def _has_object_per_line(error: InputError) -> bool:
+    """Whether parsing stopped because more JSON follows a first line that is whole."""
+    cause = error.__cause__
+    if not isinstance(cause, json.JSONDecodeError) or cause.msg != "Extra data":
+        return False
+    return cause.colno == 1 and "\n" not in cause.doc[: cause.pos].strip()
+
+
+def _lines(text: str, path: Path) -> Iterator[tuple[str, Any]]:
+    for number, line in enumerate(text.split("\n"), start=1):  # `splitlines` also splits inside strings
+        if line.strip():
+            try:
+                yield f"Line {number}", parse_json(line, path, number)
+            except InputError as error:
+                yield f"Line {number}", error
+
+
+def _in_record(path: Path, record: str, body: Any) -> list[SavedFile]:
+    if isinstance(body, InputError):
+        return [SavedFile(path, fault=body, record=record)]
+    body = undumped(body)
+    if found := responses_in(body):
+        return [_parsed(path, record, one) for one in found]
+    saved = SavedFile(path, record=record, names=_values(_NAME_KEYS, body), ids=_values(_ID_KEYS, body))
+    try:
+        return [replace(saved, response=parse_response(body, path))]
+    except InputError as error:
+        return [replace(saved, fault=saved.placed(error))]
+
+
+def _parsed(path: Path, record: str, found: Found) -> SavedFile:
+    response, fault = None, None
+    try:
+        response = found.parsed(path)
+    except InputError as error:
+        fault = error
+    objects = (found.body, *found.holders)
+    keys = tuple(step for step in found.steps if isinstance(step, str))
+    names, ids = _values(_NAME_KEYS, *objects), _values(_ID_KEYS, *objects)
+    saved = SavedFile(path, response, None, record, found.place, names, keys, ids)
+    return replace(saved, fault=saved.placed(fault)) if fault else saved
+
+
+def _values(keys: frozenset[str], *objects: object) -> tuple[str, ...]:
+    values = (one[key] for one in objects if isinstance(one, dict) for key in sorted(keys.intersection(one)))
+    return tuple(str(value) for value in values if isinstance(value, str | int) and value != "")

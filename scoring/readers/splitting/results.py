@@ -7,14 +7,22 @@ from pathlib import Path
 
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError, Note, examples, quoted
-from pagelens.scoring.readers.formats.files import children, files_under, read_json
+from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
 from pagelens.scoring.readers.splitting.drafts import Draft
+from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags, parse_flags
-from pagelens.scoring.readers.splitting.response_files import SavedFile, by_document, one_response
+from pagelens.scoring.readers.splitting.response_files import (
+    RESPONSE_SUFFIXES,
+    SavedFile,
+    is_collection,
+    may_hold_responses,
+    read_responses,
+    vendor_of,
+)
+from pagelens.scoring.readers.splitting.response_matching import by_document, one_response
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
-from pagelens.scoring.readers.splitting.vendors import recognise
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.saved import Answer, SavedAnswers, unusable_answer
 
@@ -112,25 +120,27 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
         return models.setdefault(name, _Model(source, truth))
 
     for path in sorted(children(folder), key=lambda path: not path.is_dir()):
-        suffix = path.suffix.lower()
+        suffix, stem = suffix_of(path), stem_of(path)
         if path.is_dir():
             _read_folder(model(path.name, path), path)
-        elif suffix in TABLE_SUFFIXES and path.stem.lower() != "files":
-            _read_table(model(path.stem, path), path)
-        elif suffix == ".json":
-            try:
-                body = read_json(path)
-            except InputError as error:
-                # A file named after a document is one response. Any other holds a model's start flags.
-                (notes if truth.names.fitting(path.stem) else model(path.stem, path).notes).append(error.note)
+        elif suffix in TABLE_SUFFIXES:
+            if stem.lower() != "files":
+                _read_table(model(stem, path), path)
+        elif _is_response_file(path):
+            body = _json_or_none(path) if suffix == ".json" else None
+            if looks_like_flags(body) and not responses_in(body):
+                model(stem, path).add_drafts(parse_flags(body, path), path, "start flags")
                 continue
-            if looks_like_flags(body) and not recognise(body):
-                model(path.stem, path).add_drafts(parse_flags(body, path), path, "start flags")
-            elif (file := SavedFile.read(path, body)).response:
-                loose[folder_name(file.response.model_name() or file.response.title)].append(file)
-            elif file.fault:
-                notes.append(file.fault.note)
-        elif suffix in (".xls", ".ods", ".jsonl", ".zip"):
+            saved = read_responses(path, body)
+            response = next((file.response for file in saved if file.response), None)
+            is_whole_model = is_collection(saved) if response else body is None
+            if is_whole_model and not truth.names.fitting(stem):
+                model(stem, path).add_responses(saved, folder)
+            elif response:
+                loose[folder_name(response.model_name() or response.title)] += saved
+            else:
+                notes += [file.fault.note for file in saved if file.fault]
+        elif suffix in (".xls", ".ods", ".zip"):
             notes.append(Note(str(path), "Not read: results are .json files, or a .csv or .xlsx table."))
     for name, files in loose.items():
         models.setdefault(name, _Model(folder, truth)).add_responses(files, folder)
@@ -139,13 +149,31 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
 
 def _read_folder(model: _Model, folder: Path) -> None:
     paths = list(files_under(folder))
-    responses = [path for path in paths if path.suffix.lower() == ".json"]
+    responses = [path for path in paths if _is_response_file(path)]
     tables = [
-        path for path in paths if path.suffix.lower() in TABLE_SUFFIXES and path.stem.lower() != "files"
+        path for path in paths if suffix_of(path) in TABLE_SUFFIXES and stem_of(path).lower() != "files"
     ]
-    model.add_responses([SavedFile.read(path) for path in responses], folder)
-    for path in tables if not responses else ():
+    model.add_responses([saved for path in responses for saved in read_responses(path)], folder)
+    has_responses = model.answers or any(suffix_of(path) == ".json" for path in responses)
+    for path in tables if not has_responses else ():
         _read_table(model, path)
+
+
+def _is_response_file(path: Path) -> bool:
+    """A log or a note may lie beside the results. Only a file that is named as JSON is sure to be meant."""
+    suffix = suffix_of(path)
+    if suffix in RESPONSE_SUFFIXES:
+        return True
+    return suffix not in TABLE_SUFFIXES and (
+        vendor_of(path) is not None if suffix else may_hold_responses(path)
+    )
+
+
+def _json_or_none(path: Path) -> object:
+    try:
+        return read_json(path)
+    except InputError:  # reading it as responses explains why, or finds one on each line
+        return None
 
 
 def _read_table(model: _Model, path: Path) -> None:

@@ -16,6 +16,10 @@ class UnknownFormatError(InputError):
     """Valid JSON that is no splitter's output."""
 
 
+class OtherProductError(UnknownFormatError):
+    """The output of a vendor's extractor, parser or classifier."""
+
+
 @functools.cache
 def formats() -> list[type[Response]]:
     for module in pkgutil.iter_modules(__path__):
@@ -30,9 +34,18 @@ def recognise(body: object) -> type[Response] | None:
     return next(by_items, None) or next(by_envelope, None)
 
 
+def parse_as(shape: type[Response], body: object, path: Path) -> Response:
+    if product := shape.other_product(body):
+        raise OtherProductError(
+            f"It comes from {product}, not a splitter. Save the splitter's response.", path
+        )
+    return validated(shape, body, path)
+
+
 def parse_response(body: object, path: Path) -> Response:
+    """A response that is in no envelope."""
     if shape := recognise(body):
-        return validated(shape, body, path)
+        return parse_as(shape, body, path)
     status, error = dig(body, "status"), dig(body, "error")
     if error or (isinstance(status, str) and status.lower() not in _FINISHED):  # any vendor's job
         try:

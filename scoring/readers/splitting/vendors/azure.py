@@ -52,6 +52,14 @@ class Azure(Response):
         keys = (["analyze_result"], ["status", "created_date_time"], ["api_version", "model_id"])
         return any(has_keys(body, *together) for together in keys) or dig(body, "documents") == []
 
+    @classmethod
+    def other_product(cls, body: object) -> str | None:
+        result = unwrapped(body, "analyze_result")
+        documents = dig(result, "documents")
+        has_fields = isinstance(documents, list) and any(dig(found, "fields") for found in documents)
+        is_prebuilt = str(dig(result, "model_id")).startswith("prebuilt-")  # none of these is a classifier
+        return "an Azure extractor" if has_fields or is_prebuilt else None
+
     def segments(self) -> list[Segment]:
         require_finished(self.status, "succeeded", self.error)
         if self.documents is None:

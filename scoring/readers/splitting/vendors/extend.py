@@ -8,6 +8,7 @@ from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
+    Number,
     Page,
     Response,
     Shape,
@@ -36,6 +37,11 @@ class _File(Shape):
     name: Text = None
 
 
+class _Usage(Usage):
+    total_credits: Number = None
+    """With the parse that the split needed."""
+
+
 class Extend(Response):
     title: ClassVar[str] = "Extend"
 
@@ -48,7 +54,7 @@ class Extend(Response):
     initial_output: _Output | None = None
     splits: list[_Split] | None = None
     file: Annotated[_File | None, Lenient] = None
-    usage: Annotated[Usage | None, Lenient] = None
+    usage: Annotated[_Usage | None, Lenient] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -71,6 +77,12 @@ class Extend(Response):
             or run == {"splits": []}
         )
 
+    @classmethod
+    def other_product(cls, body: object) -> str | None:
+        kind = dig(body, "object")
+        is_other = kind in ("parse_run", "extract_run", "classify_run", "edit_run")
+        return f"Extend's {kind}" if is_other else None
+
     def segments(self) -> list[Segment]:
         require_finished(self.status, "processed", self.failure_message or self.failure_reason)
         if self.reviewed and not self.initial_output and self.edited is not False:
@@ -81,14 +93,15 @@ class Extend(Response):
         output = (self.initial_output if self.reviewed else None) or self.output
         splits = output.splits if output else self.splits
         if splits is None:
-            raise InputError("The run has no output.")
+            raise InputError("The run has no output. A listing leaves it out: save each run itself.")
         return [Segment.of(split.type, range(split.start_page, split.end_page + 1)) for split in splits]
 
     def file_name(self) -> str | None:
         return self.file.name if self.file else None
 
     def cost(self) -> Cost:
-        return Cost(credits=self.usage.credits if self.usage else None)
+        usage = self.usage or _Usage()
+        return Cost(credits=usage.credits if usage.total_credits is None else usage.total_credits)
 
     def remarks(self, page_count: int) -> list[str]:
         return ["A person reviewed the run, so the model's initialOutput is scored."] if self.reviewed else []

@@ -76,6 +76,10 @@ class Google(Response):
         document = unwrapped(body, "document")
         return has_keys(document, "shard_info") or dig(document, "entities") == []
 
+    @classmethod
+    def is_unmistakable(cls, body: object) -> bool:
+        return has_keys(dig(unwrapped(body, "document"), "entities", 0), "page_anchor")
+
     def joined(self, parts: Sequence[Self]) -> list[Segment]:
         shards = sorted(parts, key=lambda part: part.shard.shard_index)
         count = max(1, *(part.shard.shard_count for part in shards))

@@ -1,8 +1,6 @@
 """LandingAI's ADE Split response. Pages count from 0."""
 
-from typing import Annotated, Any, ClassVar
-
-from pydantic import model_validator
+from typing import Annotated, ClassVar
 
 from pagelens.scoring.benchmark import Cost
 from pagelens.scoring.readers.splitting.vendors.response import (
@@ -36,12 +34,9 @@ class LandingAi(Response):
     splits: list[_Split]
     metadata: Annotated[_Metadata | None, Lenient] = None
 
-    @model_validator(mode="before")
     @classmethod
-    def _refuse_parse_output(cls, body: Any) -> Any:
-        if _is_parse_output(body):
-            raise ValueError("This is LandingAI's Parse output, whose splits are not segments. Save Split's")
-        return body
+    def other_product(cls, body: object) -> str | None:
+        return "LandingAI's Parse" if _is_parse_output(body) else None
 
     @classmethod
     def has_items(cls, body: object) -> bool:

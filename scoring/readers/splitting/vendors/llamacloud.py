@@ -31,6 +31,7 @@ class _Result(Shape):
 
 class LlamaCloud(Response):
     title: ClassVar[str] = "LlamaCloud"
+    other_keys: ClassVar[tuple[str, ...]] = ("segments",)
 
     status: str | None = None
     error_message: Text = None

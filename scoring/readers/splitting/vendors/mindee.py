@@ -41,6 +41,7 @@ class _Job(Shape):
 
 class Mindee(Response):
     title: ClassVar[str] = "Mindee"
+    other_keys: ClassVar[tuple[str, ...]] = ("inference",)
 
     result: _Result | None = None
     file: Annotated[_File | None, Lenient] = None
@@ -57,7 +58,11 @@ class Mindee(Response):
 
     @classmethod
     def has_envelope(cls, body: object) -> bool:
-        return dig(body, "inference", "result", "splits") == [] or has_keys(dig(body, "job"), "status")
+        return has_keys(dig(body, "inference"), "result") or has_keys(dig(body, "job"), "status")
+
+    @classmethod
+    def other_product(cls, body: object) -> str | None:
+        return "a Mindee extractor" if has_keys(dig(body, "inference", "result"), "fields") else None
 
     def segments(self) -> list[Segment]:
         if self.result is None:

@@ -31,6 +31,16 @@ class _Partition(Shape):
     pages: list[_CitedPage]
     conf: Text = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _lowest_confidence(cls, body: Any) -> Any:
+        """A deep split states a confidence for each page, and none for the whole."""
+        pages = dig(body, "pages")
+        if not isinstance(dig(pages, 0), dict) or dig(body, "conf"):
+            return body
+        stated = [dig(page, "confidence") for page in pages]
+        return body | {"conf": next((word for word in ("low", "medium", "high") if word in stated), None)}
+
 
 class _Category(_Partition):
     name: Type
@@ -47,6 +57,7 @@ class Reducto(Response):
 
     status: str | None = None
     reason: Any = None
+    error: Any = None
     result: _Result | None = None
     usage: Annotated[Usage | None, Lenient] = None
     duration: Number = None
@@ -63,12 +74,20 @@ class Reducto(Response):
     @classmethod
     def has_envelope(cls, body: object) -> bool:
         result = dig(_as_response(body), "result")
-        return has_keys(result, "url") or dig(result, "splits") == [] or has_keys(body, "status", "reason")
+        is_job = has_keys(body, "status", "reason") or has_keys(body, "response_type", "usage")
+        return is_job or has_keys(result, "url") or dig(result, "splits") == []
+
+    @classmethod
+    def other_product(cls, body: object) -> str | None:
+        kind = dig(body, "response_type")
+        return f"Reducto's {kind}" if kind in ("parse", "extract", "v3_extract", "classify", "edit") else None
 
     def segments(self) -> list[Segment]:
-        require_finished(self.status, "completed", self.reason)
+        require_finished(self.status, "completed", self.error or self.reason)
         if self.result is None:
             raise InputError("The response has no result.")
+        if self.result.splits is None and not self.result.url:
+            raise InputError("Its result has no splits. Save the response of a split.")
         if self.result.splits is None:
             raise InputError(
                 "Its result is only a URL, which pagelens does not fetch. Download that, and save it here."
@@ -98,11 +117,10 @@ class Reducto(Response):
 
 def is_bare_result(body: object) -> bool:
     """Whether this is `result` alone, as its URL gives it. Retab's older responses look much the same."""
-    first = dig(body, "splits", 0)
-    return (
-        has_keys(body, "section_mapping")
-        or has_keys(first, "conf")
-        or isinstance(dig(first, "pages", 0), dict)
+    entries = dig(body, "splits")
+    return has_keys(body, "section_mapping") or (
+        isinstance(entries, list)
+        and any(has_keys(entry, "conf") or isinstance(dig(entry, "pages", 0), dict) for entry in entries)
     )
 
 

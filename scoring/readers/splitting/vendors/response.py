@@ -25,7 +25,7 @@ from pagelens.scoring.splitting.records import Segment
 
 
 @functools.cache
-def _spellings(name: str) -> tuple[str, ...]:
+def spellings(name: str) -> tuple[str, ...]:
     """SDKs dump the same field in snake_case, camelCase or PascalCase."""
     return name, to_camel(name), to_pascal(name), f"{name}_"
 
@@ -51,7 +51,7 @@ class Shape(BaseModel):
         frozen=True,
         defer_build=True,
         coerce_numbers_to_str=True,
-        alias_generator=AliasGenerator(validation_alias=lambda name: AliasChoices(*_spellings(name))),
+        alias_generator=AliasGenerator(validation_alias=lambda name: AliasChoices(*spellings(name))),
     )
 
 
@@ -60,13 +60,15 @@ class Usage(Shape):
 
 
 class Response(Shape):
-    """One saved file. Only `title`, `has_items` and `segments` must be given."""
+    """One saved response. Only `title`, `has_items` and `segments` must be given."""
 
     title: ClassVar[str]
     comes_in_parts: ClassVar[bool] = False
     """Whether several files may make up the answer for one document."""
     gives_way_to: ClassVar[tuple[type["Response"], ...]] = ()
     """More detailed formats of the same job. If both were saved, the detailed one is read."""
+    other_keys: ClassVar[tuple[str, ...]] = ()
+    """Keys besides its fields that may hold the segments. An envelope is searched for both."""
 
     @classmethod
     def has_items(cls, body: object) -> bool:
@@ -77,6 +79,16 @@ class Response(Shape):
     def has_envelope(cls, body: object) -> bool:
         """Whether JSON without segments, as of a failed job, is in this format."""
         return False
+
+    @classmethod
+    def is_unmistakable(cls, body: object) -> bool:
+        """Whether JSON that `has_items` is still sure to be a response when it lies inside other JSON."""
+        return True
+
+    @classmethod
+    def other_product(cls, body: object) -> str | None:
+        """The product's name, if this is the output of the vendor's extractor, parser or classifier."""
+        return None
 
     def segments(self) -> list[Segment]:
         """With pages counted from 1. Raises `InputError` for a job that failed or is unfinished."""
@@ -110,14 +122,19 @@ def dig(body: object, *path: str | int) -> Any:
         if isinstance(step, int):
             body = body[step] if isinstance(body, list) and len(body) > step else None
         elif isinstance(body, dict):
-            body = next((body[key] for key in _spellings(step) if key in body), None)
+            for key in spellings(step):
+                if key in body:
+                    body = body[key]
+                    break
+            else:
+                return None
         else:
             return None
     return body
 
 
 def has_keys(body: object, *keys: str) -> bool:
-    return isinstance(body, dict) and all(any(name in body for name in _spellings(key)) for key in keys)
+    return isinstance(body, dict) and not any(body.keys().isdisjoint(spellings(key)) for key in keys)
 
 
 def unwrapped(body: Any, key: str) -> Any:
@@ -126,12 +143,20 @@ def unwrapped(body: Any, key: str) -> Any:
     return body | inner if isinstance(inner, dict) else body
 
 
+def has_failed(status: str) -> bool:
+    return _state(status).startswith(("fail", "cancel", "error", "partial", "skip"))
+
+
+def _state(status: str) -> str:
+    return status.lower().rpartition(".")[2]  # an enum may be dumped with its class's name
+
+
 def require_finished(status: str | None, finished: str, reason: object = None) -> None:
     """Raise unless a job ended well. A saved result may have no status, and still be complete."""
-    state = (status or finished).lower().rpartition(".")[2]  # an enum may be dumped with its class's name
+    state = _state(status or finished)
     if state == finished and not (reason and status is None):
         return
-    if status is None or state.startswith(("fail", "cancel", "error", "partial", "skip")):
+    if status is None or has_failed(status):
         detail = dig(reason, "message") or reason
         outcome = "was cancelled" if state.startswith("cancel") else "failed"
         facts = [f"status {quoted(status)}"] if status else []

@@ -18,12 +18,31 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     has_keys,
     require_finished,
 )
-from pagelens.scoring.splitting.records import Confidence, Segment
+from pagelens.scoring.splitting.records import Segment
 
 
-class _Entry(Shape):
-    name: Type = None
+class _Partition(Shape):
     pages: list[Page] | None
+    likelihood: Number = None
+
+
+class _Entry(_Partition):
+    name: Type = None
+    partitions: list[_Partition] | None = None
+    """The instances of the type, as SDK 0.0.90 to 0.0.120 gave them."""
+
+    def segments(self, agreement: float | None) -> list[Segment]:
+        confidence = self.likelihood if agreement is None else agreement
+        if not self.partitions:
+            return [Segment.of(self.name, self.pages or (), confidence)]
+        segments = [
+            Segment.of(
+                self.name, part.pages or (), confidence if part.likelihood is None else part.likelihood
+            )
+            for part in self.partitions
+        ]
+        rest = set(self.pages or ()).difference(*(segment.pages for segment in segments))
+        return [*segments, Segment.of(self.name, rest, confidence)] if rest else segments
 
 
 class _Likelihood(Shape):
@@ -63,14 +82,20 @@ class Retab(Response):
         is_error_body = isinstance(body, dict) and list(body) == ["detail"]
         return is_error_body or has_keys(body, "subdocuments") or has_keys(dig(body, "file"), "filename")
 
+    @classmethod
+    def is_unmistakable(cls, body: object) -> bool:
+        entries = dig(body, "output")
+        return not isinstance(entries, list) or has_keys(dig(entries, 0), "pages")
+
     def segments(self) -> list[Segment]:
         entries = self.splits if self.output is None else self.output
         require_finished(self.status, "completed", None if entries else self.error or self.detail)
         if entries is None:
             raise InputError("The response has no output.")
         return [
-            Segment.of(entry.name, entry.pages or (), self._confidence(index))
+            segment
             for index, entry in enumerate(entries)
+            for segment in entry.segments(self._confidence(index))
         ]
 
     def file_name(self) -> str | None:
@@ -82,7 +107,7 @@ class Retab(Response):
     def cost(self) -> Cost:
         return Cost(credits=self.usage.credits if self.usage else None)
 
-    def _confidence(self, index: int) -> Confidence:
+    def _confidence(self, index: int) -> float | None:
         """The lowest agreement on the type or on any page, since a segment is right only if all are."""
         likelihoods = self.consensus.likelihoods if self.consensus else ()
         if index >= len(likelihoods) or (agreement := likelihoods[index]) is None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.notes import InputError, counted
 from pagelens.scoring.readers.splitting.vendors.response import (
+    Lenient,
     Number,
     Page,
     Response,
@@ -86,6 +87,10 @@ class _PageResult(Shape):
     page_classification: _Classification | None = None
 
 
+class _Metadata(Shape):
+    pages: Number = None
+
+
 class TextractPages(_Job, Response):
     title: ClassVar[str] = "Textract Lending pages"
     comes_in_parts: ClassVar[bool] = True
@@ -93,6 +98,7 @@ class TextractPages(_Job, Response):
 
     results: list[_PageResult]
     next_token: Text = None
+    document_metadata: Annotated[_Metadata | None, Lenient] = None
 
     @classmethod
     def has_items(cls, body: object) -> bool:
@@ -108,6 +114,12 @@ class TextractPages(_Job, Response):
         )
         if len({result.page for result in results}) < len(results):
             raise InputError("Its files answer for the same page twice. Keep those of one job.")
+        stated = int(max((part.document_metadata or _Metadata()).pages or 0 for part in parts))
+        if len(results) < stated and all(part.job_status != "PARTIAL_SUCCESS" for part in parts):
+            raise InputError(
+                f"DocumentMetadata.Pages is {stated:,}, but the saved results cover "
+                f"{counted(len(results), 'page')}, so a file is missing. Save every page of the response."
+            )
         best = {
             result.page: max(result.page_classification.page_type, key=lambda guess: guess.confidence or 0)
             for result in results

@@ -1,0 +1,141 @@
+"""Finding vendors' responses inside other JSON: webhooks, workflows, pipelines, listings and dumped strings.
+
+No envelope is known by name. The JSON is searched from the top for objects in a vendor's format.
+"""
+
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.files import parse_json
+from pagelens.scoring.readers.splitting.vendors import formats, parse_as, recognise
+from pagelens.scoring.readers.splitting.vendors.response import (
+    Response,
+    dig,
+    has_failed,
+    has_keys,
+    require_finished,
+    spellings,
+)
+
+MAX_DEPTH = 12
+
+_NOT_THE_MODELS_ANSWER = re.compile(
+    r"(ground|gold(en)?|true|truth|expected|reference|reviewed|corrected|labels?|annotations?|gt)"
+    r"[ _-]?(truth|output|result|response|splits?|segments)?",
+    re.IGNORECASE,
+)
+_DUMPED = re.compile(r'\s*("?\{\s*(\\[rn]\s*)*\\?"|\[\s*\{)')
+
+
+@dataclass(frozen=True)
+class Found:
+    """An object in a vendor's format, and where it lies."""
+
+    shape: type[Response]
+    body: dict[str, Any]
+    has_segments: bool
+    """False for a job that failed, is unfinished or found nothing, and for another product's output."""
+    steps: tuple[str | int, ...] = ()
+    """The keys and indexes that lead to it."""
+    holders: tuple[dict[str, Any], ...] = ()
+    """The objects around it, from the nearest."""
+
+    @property
+    def place(self) -> str:
+        return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.steps).lstrip(
+            "."
+        )
+
+    def parsed(self, path: Path) -> Response:
+        """A response with no status of its own fails with the job around it."""
+        if self.holders and not _has_status(self.body):
+            job = next(filter(_has_status, self.holders), None)
+            if isinstance(status := dig(job, "status"), str) and has_failed(status):
+                try:
+                    require_finished(status, "", dig(job, "error"))
+                except InputError as error:
+                    raise InputError(error.note.message, path) from error
+        return parse_as(self.shape, self.body, path)
+
+
+def responses_in(body: object) -> list[Found]:
+    """The responses in some JSON. Other products' outputs are left out, unless there is nothing else."""
+    found = _search(body, 0)
+    if len(found) < 2:
+        return found
+    return [one for one in found if not one.shape.other_product(one.body)] or found[:1]
+
+
+def undumped(body: object) -> object:
+    """The JSON inside a string, which is what dumping a response twice gives. Anything else is unchanged."""
+    while isinstance(body, str) and _DUMPED.match(body):
+        try:
+            body = parse_json(body, Path())
+        except InputError:
+            break
+    return body
+
+
+def _search(node: object, depth: int) -> list[Found]:
+    if depth > MAX_DEPTH:
+        return []
+    if isinstance(node, str):
+        inner = undumped(node)
+        return [] if isinstance(inner, str) else _search(inner, depth)
+    if isinstance(node, list):
+        return [
+            replace(one, steps=(index, *one.steps))
+            for index, item in enumerate(node)
+            if isinstance(item, dict | list | str)
+            for one in _search(item, depth + 1)
+        ]
+    return _search_object(node, depth) if isinstance(node, dict) else []
+
+
+def _search_object(node: dict[str, Any], depth: int) -> list[Found]:
+    is_top = not depth
+    shape = recognise(node) if is_top or not _telling_keys().isdisjoint(node) else None
+    if shape and shape.has_items(node) and (is_top or shape.is_unmistakable(node)):
+        own = Found(shape, node, has_segments=True)
+        # Many services call a list `output`, and it may be a list of responses.
+        return [own] if shape.is_unmistakable(node) else [*_search_values(node, depth)] or [own]
+    if shape and shape.other_product(node):
+        return [Found(shape, node, has_segments=False)]
+    inner = list(_search_values(node, depth))
+    if not shape or any(one.has_segments for one in inner):
+        return inner
+    if jobs := [one for one in inner if one.shape is shape and not shape.other_product(one.body)]:
+        return jobs
+    is_response = is_top or _has_status(node) or _is_empty_answer(shape, node)
+    return [Found(shape, node, has_segments=False)] if is_response else inner
+
+
+def _search_values(node: dict[str, Any], depth: int) -> Iterator[Found]:
+    for key, value in node.items():
+        if (found := _search(value, depth + 1)) and not _NOT_THE_MODELS_ANSWER.fullmatch(key):
+            for one in found:
+                yield replace(one, steps=(key, *one.steps), holders=(*one.holders, node))
+
+
+@functools.cache
+def _telling_keys() -> frozenset[str]:
+    """An object with none of these is no response. This keeps the search of a large file quick."""
+    names = {name for shape in formats() for name in (*shape.model_fields, *shape.other_keys)}
+    return frozenset(spelling for name in names for spelling in spellings(name))
+
+
+def _has_status(node: object) -> bool:
+    return has_keys(node, "status") or has_keys(node, "job_status") or has_keys(dig(node, "job"), "status")
+
+
+def _is_empty_answer(shape: type[Response], node: dict[str, Any]) -> bool:
+    try:
+        response = parse_as(shape, node, Path())
+        return not response.joined([response])
+    except InputError:
+        return False

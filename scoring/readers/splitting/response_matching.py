@@ -1,0 +1,196 @@
+"""Matching saved responses to their documents, and joining the files of one answer."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path, PureWindowsPath
+
+from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.readers.formats.files import stem_of
+from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
+from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
+from pagelens.scoring.readers.splitting.response_files import SavedFile
+from pagelens.scoring.readers.splitting.vendors import OtherProductError, UnknownFormatError
+from pagelens.scoring.readers.splitting.vendors.response import Response
+from pagelens.scoring.splitting.records import Segment
+
+_FILES_SCHEMA = Schema(
+    {"file": "result resultfile job jobid json", "document": "doc pdf packet documentname"},
+    required=[["file"], ["document"]],
+)
+_ADVICE = "Name the file after its document, or list it in a files.csv with the columns file,document."
+_ADVICE_FOR_MANY = (
+    'Save each response with the name of its document, as in {"document": "x.pdf", "response": …}, '
+    "or list the id of its job in a files.csv with the columns file,document."
+)
+_NOTES_PER_FILE = 5
+_SHARD_NUMBER = re.compile(r"-\d+$")
+
+
+def read_file_list(folder: Path, notes: list[Note]) -> dict[str, str]:
+    """`files.csv`: the document of each result that is named by its job."""
+    listed: dict[str, str] = {}
+    try:
+        if path := find_table(folder, "files"):
+            table = read_table(path, _FILES_SCHEMA)
+            for index, (file, document) in enumerate(
+                zip(table.filled("file"), table.filled("document"), strict=True)
+            ):
+                if listed.setdefault(PureWindowsPath(file).as_posix(), document) != document:
+                    raise table.error(index, f"{quoted(file)} is listed for two documents. Keep one row.")
+    except InputError as error:
+        notes.append(error.note)
+        return {}
+    return listed
+
+
+def by_document(
+    files: Sequence[SavedFile], folder: Path, names: DocumentNames, notes: list[Note]
+) -> dict[str, list[SavedFile]]:
+    """The responses of each document. One that fits none, or two, gets a note."""
+    listed = read_file_list(folder, notes)
+    found: dict[str, list[SavedFile]] = defaultdict(list)
+    for path, group in groupby(files, key=lambda file: file.path):
+        in_file = list(group)
+        fits = (
+            [_fitting(in_file[0], folder, names, listed)]
+            if len(in_file) == 1
+            else _fitting_each(in_file, folder, names, listed)
+        )
+        unmatched: list[str] = []
+        for file, documents in zip(in_file, fits, strict=True):
+            try:
+                found[the_one(documents)].append(file)
+            except InputError as error:
+                advice = _ADVICE_FOR_MANY if len(in_file) > 1 or file.record else _ADVICE
+                unmatched.append(
+                    file.fault.note.message if file.fault else f"{file.placed(error).note.message} {advice}"
+                )
+        if len(unmatched) > _NOTES_PER_FILE:
+            more = counted(len(unmatched) - _NOTES_PER_FILE, "more record")
+            unmatched[_NOTES_PER_FILE:] = [f"No document was found for {more} either."]
+        notes += [Note(str(path), message, problem=path.name != "job_metadata.json") for message in unmatched]
+    return found
+
+
+def one_response(
+    document: str, files: list[SavedFile], notes: list[Note]
+) -> tuple[Path, Response, list[Segment]]:
+    """A document's answer, with its shards or pages joined.
+
+    Raises `InputError` unless the files hold exactly one usable answer.
+    """
+    if len(files) > 1:
+        files = _without_repeats(files)
+    if any(file.response for file in files):
+        # Vendors leave records of the job beside the result.
+        for file in files:
+            if isinstance(file.fault, UnknownFormatError):
+                is_explained = file.place or isinstance(file.fault, OtherProductError)
+                why = file.fault.note.message if is_explained else "it is no splitter's output."
+                notes.append(Note(str(file.path), f"Not read: {why}", problem=False))
+        files = [file for file in files if not isinstance(file.fault, UnknownFormatError)]
+    saved = {type(file.response) for file in files}
+    files = [file for file in files if not (file.response and saved & set(file.response.gives_way_to))]
+    responses = [file.response for file in files if file.response]
+    in_parts = bool(responses) and all(type(r) is type(responses[0]) and r.comes_in_parts for r in responses)
+    if (
+        len(files) > 1
+        and not in_parts
+        and len(named := [file for file in files if stem_of(file.path) == document]) == 1
+    ):
+        notes += [
+            Note(str(file.path), f"Not read: {named[0].path.name} is the result for {quoted(document)}.")
+            for file in files
+            if file is not named[0]
+        ]
+        files = named
+    for file in files:
+        if file.fault:
+            raise file.fault
+    if len(files) > 1 and not in_parts:
+        others = examples([f"{file.path.name} {file.place}".strip() for file in files[1:]])
+        raise files[0].placed(
+            InputError(f"It is one of several results for the document, with {others}. Keep one.")
+        )
+    responses = [file.response for file in files if file.response]
+    try:
+        return files[0].path, responses[0], responses[0].joined(responses)
+    except InputError as error:
+        raise files[0].placed(error) from error
+
+
+def _without_repeats(files: list[SavedFile]) -> list[SavedFile]:
+    """A webhook may be delivered twice, so a log may hold the same response twice."""
+    distinct = {(file.path, repr(file.response or file.place)): file for file in reversed(files)}
+    return list(reversed(distinct.values()))
+
+
+def _fitting_each(
+    in_file: list[SavedFile], folder: Path, names: DocumentNames, listed: Mapping[str, str]
+) -> list[set[str]]:
+    """The documents that each of a file's responses fits. Its own names count before the file's."""
+    inside = [_listed_job(file, names, listed) or _named_inside(file, names) for file in in_file]
+    stated = {name for file in in_file for name in _stated_names(file)[:1]}
+    if len(stated) < 2 and len(set().union(*inside)) < 2:  # the file may be about one document
+        inside = [
+            own or _fitting(file, folder, names, listed) for file, own in zip(in_file, inside, strict=True)
+        ]
+    of_record: dict[str, set[str]] = defaultdict(set)
+    for file, own in zip(in_file, inside, strict=True):
+        of_record[file.record] |= own
+    # Of the parts of one answer, only some may name the document.
+    return [
+        of_record[file.record]
+        if not own and file.response and file.response.comes_in_parts and not _stated_names(file)
+        else own
+        for file, own in zip(in_file, inside, strict=True)
+    ]
+
+
+def _stated_names(file: SavedFile) -> list[str]:
+    own = file.response.file_name() if file.response else None
+    return [*file.names, own] if own else list(file.names)
+
+
+def _named_inside(file: SavedFile, names: DocumentNames) -> set[str]:
+    return {document for name in (*_stated_names(file), *file.keys) for document in names.fitting(name)}
+
+
+def _listed_job(file: SavedFile, names: DocumentNames, listed: Mapping[str, str]) -> set[str]:
+    return next((names.fitting(listed[job]) for job in (*file.ids, *file.keys) if job in listed), set())
+
+
+def _fitting(file: SavedFile, folder: Path, names: DocumentNames, listed: Mapping[str, str]) -> set[str]:
+    *folders, file_name = file.path.parts[len(folder.parts) :]
+    stem = stem_of(file.path)
+    if file_name[len(stem) + 1 :].isdecimal():  # as in `2024.01`, which has no suffix
+        stem = file_name
+    for key in _listing_keys(folders, file_name, stem) if listed else ():
+        if key in listed:
+            return names.fitting(listed[key])
+
+    # Vendors number what is inside a document's folder, and documents may have numbers for names.
+    by_folder: set[str] = set()
+    for name in folders:
+        if not (by_folder and name.isdecimal()):
+            by_folder |= names.fitting(name)
+    if by_folder and stem.isdecimal():
+        return by_folder
+
+    named = names.fitting(stem)
+    if named and not (file.response and file.response.is_shard()):
+        return named | {name for name in by_folder if not name.isdecimal()}
+    inside = _listed_job(file, names, listed) or _named_inside(file, names)
+    unsharded = names.fitting(_SHARD_NUMBER.sub("", stem))
+    if named or unsharded:
+        return named | unsharded | inside | {name for name in by_folder if not name.isdecimal()}
+    return by_folder or inside
+
+
+def _listing_keys(folders: list[str], file_name: str, stem: str) -> Iterator[str]:
+    """How `files.csv` may name a file: by its path, its name or a folder that holds it."""
+    yield from ("/".join([*folders, name]) for name in (file_name, stem))
+    yield from ("/".join(folders[:depth]) for depth in range(len(folders), 0, -1))
+    yield from (file_name, stem, _SHARD_NUMBER.sub("", stem))
