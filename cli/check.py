@@ -72,6 +72,8 @@ def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     say()
     for note in notes:
         say(f"{'Problem' if note.problem else 'Remark'}: {note}")
+    if scores.benchmark.has_types_to_map:
+        say("To draft a label map, run `pagelens check FOLDER --draft-map FILE`.")
     say(f"Found {notes_summary(notes)}.")
 
 

@@ -81,8 +81,7 @@ def type_note(benchmark: SplitBenchmark, model: ModelId, map_file: str) -> list[
         return []
     message = (
         f"The truth lacks {counted(len(unknown), 'type')} that this model names: {examples(unknown)}. "
-        f"Such types count as wrong. Map other names for true types in {map_file}: "
-        f"`pagelens check --draft-map FILE` and the app's Overview offer a draft."
+        f"Such types count as wrong. Map other names for true types in {map_file}."
     )
     return [Note(results.source, message, problem=bool(benchmark.types - results.types))]
 
@@ -93,8 +92,7 @@ def spelling_notes(benchmark: SplitBenchmark, truth_file: str, map_file: str) ->
         Note(
             truth_file,
             f"The types {examples(names, 10)} differ only in case or punctuation, and are scored as "
-            f"{len(names)} types. Correct the truth, or join them in {map_file}: "
-            "`pagelens check --draft-map FILE` and the app's Overview offer a draft. "
+            f"{len(names)} types. Correct the truth, or join them in {map_file}. "
             "To keep a type apart, map it to itself for the model “truth”.",
         )
         for names in benchmark.rival_spellings

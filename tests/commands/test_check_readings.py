@@ -22,6 +22,13 @@ def test_check_says_which_column_became_what_and_what_nothing_read(tmp_path):
     assert "README" not in printed
 
 
+def test_only_the_command_line_advises_a_flag(tmp_path):
+    folder = write(tmp_path, FILES | {"results/s/other.csv": "document,type,pages\nd0,note,1-4\n"})
+    assert "--draft-map" in pagelens("check", folder).out
+    found = json.loads(pagelens("check", folder, "--json").out)["notes"]
+    assert found and not any("--" in note["message"] for note in found)
+
+
 def test_the_json_has_the_same_readings(tmp_path):
     found = json.loads(pagelens("check", write(tmp_path, FILES), "--json").out)["readings"]
     by_place = {reading["place"]: reading for reading in found}

@@ -149,7 +149,7 @@ def candidates(
     header: Sequence[str], schema: Schema, choices: TableChoices, role: Role | None
 ) -> dict[str, list[int]]:
     """By column: the positions whose header could mean it. Without a role, both sides' columns count."""
-    meanings = {at: found for at, cell in enumerate(header) if cell and (found := meaning(cell, schema))}
+    meanings = {at: meant for at, cell in enumerate(header) if cell and (meant := meaning(cell, schema))}
     of_truth = set(map(plain, choices.truth_headers))
     for at, cell in enumerate(header):
         if of_truth and plain(cell) in of_truth:
