@@ -1,8 +1,11 @@
 """Scores from plain lists, with no files. They go through the same code as a folder does."""
 
+import math
+import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,13 +21,17 @@ from pagelens.scoring.images.records import (
     ImageResults,
     Judgements,
     Predictions,
+    Query,
     Rankings,
 )
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.notes import InputError, Note, examples, quoted
+from pagelens.scoring.readers.formats.numbers import real_number, whole_number
+from pagelens.scoring.readers.formats.table import plain
 from pagelens.scoring.readers.images.labels import encode
 from pagelens.scoring.readers.splitting.drafts import Draft
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.readers.splitting.truth import checked_documents
 from pagelens.scoring.readers.splitting.truth_json import parse_segment
 from pagelens.scoring.scores import Scores
@@ -35,6 +42,13 @@ from pagelens.scoring.splitting.tidy import tidy_prediction
 
 SegmentLike = Segment | Mapping[str, Any] | Sequence[Any]
 """`(type, first, last)`, `(first, last)`, `(type, pages)`, or a dict as in a truth or result file."""
+
+Relevant = Collection[Hashable] | Mapping[Hashable, int]
+"""The ids that are relevant to a query, or a grade for each judged id."""
+Ranking = Sequence[Hashable] | Mapping[Hashable, float]
+"""Ids, best first, or a score for each id."""
+Truth = TypeVar("Truth")
+Answer = TypeVar("Answer")
 
 MODEL = ModelId("lists", "model")
 
@@ -60,18 +74,29 @@ def score_split(
     Returns:
         Every splitting metric by its key, with None for one that does not apply.
 
+    Raises:
+        InputError: If a segment cannot be read, or the segments name several documents.
+
+    Warns:
+        UserWarning: For each note that `pagelens score` would print, such as on a page 0.
+
     >>> score_split([("invoice", 1, 2), ("letter", 3, 4)], [("invoice", 1, 4)])["page_level_accuracy"]
     0.5
     """
     scores = split_scores(truth, prediction, page_count, Settings(iou=iou, tolerance=tolerance))
+    for note in (*scores.benchmark.notes, *scores.benchmark.results[MODEL].notes):
+        warnings.warn(str(note), stacklevel=2)
     return {metric.key: scores.value(MODEL, metric) for metric in scores.metrics}
 
 
-def score_labels(truth: Sequence[Hashable], predicted: Sequence[Hashable | None]) -> dict[str, float]:
+def score_labels(
+    truth: Sequence[Hashable] | Mapping[Any, Hashable],
+    predicted: Sequence[Hashable | None] | Mapping[Any, Hashable | None],
+) -> dict[str, float]:
     """Score a classifier, with no files.
 
     Args:
-        truth: The true class of each image.
+        truth: The true class of each image, as a list or as a dict by image.
         predicted: The predicted class of each image. `None` means no prediction, which counts as wrong.
 
     Returns:
@@ -80,12 +105,12 @@ def score_labels(truth: Sequence[Hashable], predicted: Sequence[Hashable | None]
     >>> score_labels(["memo", "form"], ["memo", None])["accuracy"]
     0.5
     """
-    return _values(label_scores(truth, predicted), CLASSIFICATION)
+    return _values(label_scores(*_paired(truth, predicted, None)), CLASSIFICATION)
 
 
 def score_rankings(
-    relevant: Sequence[Collection[Hashable]],
-    rankings: Sequence[Sequence[Hashable]],
+    relevant: Sequence[Relevant] | Mapping[Any, Relevant],
+    rankings: Sequence[Ranking] | Mapping[Any, Ranking],
     *,
     k: int = 10,
     ap: ApDenominator = "hits",
@@ -93,8 +118,10 @@ def score_rankings(
     """Score a retriever, with no files.
 
     Args:
-        relevant: For each query, the ids that are relevant to it.
-        rankings: For each query, the ids that were returned, best first.
+        relevant: For each query, the ids that are relevant to it, or a dict of grades, of which those
+            above 0 are relevant. A string is one id.
+        rankings: For each query, the ids that were returned, best first, or a dict of scores. Both arguments
+            are lists in one order, or both are dicts by query.
         k: How many results of a query count.
         ap: What average precision is divided by: "hits", "min" or "all".
 
@@ -104,7 +131,8 @@ def score_rankings(
     >>> score_rankings([{"a", "b"}], [["x", "a"]], k=2)["precision@2"]
     0.5
     """
-    return _values(ranking_scores(relevant, rankings, Settings(k=k, ap=ap)), RETRIEVAL)
+    unanswered: Ranking = ()
+    return _values(ranking_scores(*_paired(relevant, rankings, unanswered), Settings(k=k, ap=ap)), RETRIEVAL)
 
 
 def split_scores(
@@ -113,13 +141,17 @@ def split_scores(
     page_count: int | None,
     settings: Settings,
 ) -> SplitScores:
-    segments = [segment for segment in map(as_segment, truth) if segment.pages != ()]
+    notes: list[Note] = []
+    segments = [segment for segment in _one_document(truth, "truth") if segment.pages != ()]
     (document,), _ = checked_documents(
-        [Draft("example", Path("truth"), segments, page_count=page_count)], Path(), []
+        [Draft("example", Path("truth"), segments, page_count=page_count)], Path(), notes
     )
-    predicted, _ = tidy_prediction([as_segment(entry) for entry in prediction], document)
-    results = {MODEL: SplitResults(source="", predictions={document.name: predicted})}
-    benchmark = SplitBenchmark(folder=Path(), config=Config(), results=results, documents=(document,))
+    predicted, remarks = tidy_prediction(_one_document(prediction, "prediction"), document)
+    own_notes = tuple(Note("prediction", remark) for remark in remarks)
+    results = {MODEL: SplitResults(source="", notes=own_notes, predictions={document.name: predicted})}
+    benchmark = SplitBenchmark(
+        folder=Path(), config=Config(), results=results, documents=(document,), notes=tuple(notes)
+    )
     return SplitScores(benchmark, [MODEL], settings)
 
 
@@ -140,26 +172,29 @@ def label_scores(truth: Sequence[Hashable], predicted: Sequence[Hashable | None]
 
 
 def ranking_scores(
-    relevant: Sequence[Collection[Hashable]], rankings: Sequence[Sequence[Hashable]], settings: Settings
+    relevant: Sequence[Relevant], rankings: Sequence[Ranking], settings: Settings
 ) -> ImageScores:
     _require_pairs(relevant, rankings, "sets of relevant ids", "rankings")
     query_count = len(rankings)
-    names = dict.fromkeys(name for ids in [*relevant, *rankings] for name in ids)
+    grades, ordered = [_grades(ids) for ids in relevant], [_in_order(ranking) for ranking in rankings]
+    names = dict.fromkeys(name for ids in chain(grades, ordered) for name in ids)
     position = {name: query_count + index for index, name in enumerate(names)}
     # Judging each query against itself keeps those with nothing relevant among the queries.
     judged = [(query, query, 0) for query in range(query_count)]
-    judged += {(query, position[name], 1) for query, ids in enumerate(relevant) for name in ids}
+    judged += [(query, position[name], ids[name]) for query, ids in enumerate(grades) for name in ids]
     ids = [f"query {query + 1}" for query in range(query_count)] + [str(name) for name in names]
     ranked = Rankings(
         np.arange(query_count),
-        offsets(np.array([len(ranking) for ranking in rankings])),
-        np.array([position[name] for ranking in rankings for name in ranking], dtype=np.int32),
+        offsets(np.array([len(ranking) for ranking in ordered])),
+        np.array([position[name] for ranking in ordered for name in ranking], dtype=np.int32),
     )
     benchmark = ImageBenchmark(
         folder=Path(),
         config=Config(),
         results={MODEL: ImageResults(source="", retrievals={EVERY_PARTITION: ranked})},
-        catalogue=Catalogue(ids, [], np.full(len(ids), NOTHING)),
+        catalogue=Catalogue(
+            ids, [], np.full(len(ids), NOTHING), queries=dict.fromkeys(range(query_count), Query())
+        ),
         judgements=Judgements(*np.array(sorted(judged)).T),
     )
     return ImageScores(benchmark, [MODEL], settings)
@@ -180,6 +215,59 @@ def as_segment(entry: SegmentLike) -> Segment:
         case [first, last]:
             return parse_segment({"start": first, "end": last})
     raise InputError(f"{quoted(entry)} is no segment. Give (type, first page, last page) or (type, pages).")
+
+
+def _one_document(entries: Iterable[SegmentLike], side: str) -> list[Segment]:
+    listed = list(entries)
+    rows = [entry for entry in listed if isinstance(entry, Mapping)]
+    for key in dict.fromkeys(key for row in rows for key in row):
+        if SCHEMA.columns_by_spelling.get(plain(str(key))) == "document":
+            names = dict.fromkeys(str(row[key]) for row in rows if key in row)
+            if len(names) > 1:
+                raise InputError(
+                    f"The {side} has rows of {len(names):,} documents in {quoted(key)}: {examples(names)}. "
+                    "Call score_split once for each, or save the tables and score them as a benchmark."
+                )
+    return [as_segment(entry) for entry in listed]
+
+
+def _paired(
+    truth: Sequence[Truth] | Mapping[Any, Truth],
+    answers: Sequence[Answer] | Mapping[Any, Answer],
+    missing: Answer,
+) -> tuple[Sequence[Truth], Sequence[Answer]]:
+    """Two lists in one order. Dicts are paired by key, since to iterate over one would score its keys."""
+    if isinstance(truth, str | bytes) or isinstance(answers, str | bytes):
+        raise InputError("A string stands where a list should. Give a list with one entry for each item.")
+    if isinstance(truth, Mapping) and isinstance(answers, Mapping):
+        if unknown := [key for key in answers if key not in truth]:
+            warnings.warn(f"Left out, since the truth lacks them: {examples(unknown)}.", stacklevel=3)
+        return list(truth.values()), [answers.get(key, missing) for key in truth]
+    if isinstance(truth, Mapping) or isinstance(answers, Mapping):
+        raise InputError(
+            "A dict cannot be paired with a list. Give two lists, or two dicts with the same keys."
+        )
+    return truth, answers
+
+
+def _grades(relevant: Relevant) -> dict[Hashable, int]:
+    if isinstance(relevant, Mapping):
+        return {
+            name: int(grade) if isinstance(grade, bool) else whole_number(grade, "grade")
+            for name, grade in relevant.items()
+        }
+    return dict.fromkeys([relevant] if isinstance(relevant, str | bytes) else relevant, 1)
+
+
+def _in_order(ranking: Ranking) -> Sequence[Hashable]:
+    if isinstance(ranking, Mapping):
+        scores = {name: real_number(str(score)) for name, score in ranking.items()}
+        if broken := [name for name, score in scores.items() if math.isnan(score)]:
+            raise InputError(f"The score of {examples(broken)} is no number.")
+        return sorted(scores, key=lambda name: (scores[name], str(name)), reverse=True)  # as trec_eval does
+    if isinstance(ranking, set | frozenset) and len(ranking) > 1:
+        raise InputError("A set has no order. Give each ranking as a list, best first.")
+    return [ranking] if isinstance(ranking, str | bytes) else ranking
 
 
 def _require_pairs(truth: Collection[object], answers: Collection[object], truths: str, given: str) -> None:

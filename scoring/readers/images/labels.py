@@ -11,7 +11,7 @@ from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import whole_number
-from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, Table, read_table
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, Table, plain, read_table
 from pagelens.scoring.readers.images.ids import ImageIds
 
 ID_SPELLINGS = "imageid image docid documentid"
@@ -32,6 +32,7 @@ _ROLES = Schema(
     {"id": ID_SPELLINGS, "path": FILE_SPELLINGS, "role": "split set subset"},
     required=[["id", "path"], ["role"]],
 )
+_TOTALS = ("total", "totals", "grandtotal", "sum")
 _ROLE_CODES = {
     "train": 0,
     "training": 0,
@@ -69,6 +70,7 @@ def read_labels(path: Path, notes: list[Note]) -> Catalogue:
         notes.append(
             Note(str(path), f"Counted once: {counted(len(table) - len(catalogue), 'repeated row')}.")
         )
+    _note_total(table, notes)
     unlabelled = [catalogue.ids[image] for image in np.flatnonzero(catalogue.labels == NOTHING).tolist()]
     if len(unlabelled) == len(catalogue):
         raise InputError("There is no usable truth: no row has a label.", path)
@@ -84,6 +86,13 @@ def read_partitions(folder: Path, ids: ImageIds, notes: list[Note]) -> dict[str,
     if len({stem_of(path) for path in paths}) < len(paths):
         raise InputError("Two files hold a partition of the same name. Keep one.", folder)
     return {stem_of(path): _read_partition(path, ids, notes) for path in paths}
+
+
+def _note_total(table: Table, notes: list[Note]) -> None:
+    """A spreadsheet's sum stands in its last row."""
+    if len(table) and plain(name := id_column(table)[-1]) in _TOTALS and table["label"][-1]:
+        message = f"{quoted(name)} is read as an image. If the row sums up the others, remove it."
+        notes.append(Note(str(table.path), f"{table.place(len(table) - 1)}: {message}"))
 
 
 def _catalogue(table: Table, rows: Sequence[int]) -> Catalogue:

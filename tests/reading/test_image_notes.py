@@ -1,0 +1,23 @@
+from pagelens import scoring
+
+from support.folders import notes, write
+
+LABELS = "id,label\na,memo\nb,form\n"
+
+
+def test_a_result_identical_to_the_truth(tmp_path):
+    folder = write(tmp_path, {"labels.csv": LABELS, "results/s/m/predictions.csv": LABELS})
+    assert "identical to the truth" in notes(folder)
+    for other in ("id,label\na,memo\nb,memo\n", "id,label\na,memo\n"):
+        assert "identical" not in notes(write(folder, {"results/s/m/predictions.csv": other}))
+
+
+def test_a_total_row(tmp_path):
+    assert "Row 4: “Grand Total”" in notes(write(tmp_path, {"labels.csv": LABELS + "Grand Total,2\n"}))
+
+
+def test_class_folders_take_every_format_that_is_drawn_and_name_what_they_skip(tmp_path):
+    names = ["memo/a.jpg", "memo/b.jp2", "form/c.AVIF", "form/d.heic", "form/old/e.png"]
+    folder = write(tmp_path, dict.fromkeys(names, "x"))
+    assert len(scoring.open_benchmark(folder).catalogue) == 3
+    assert "“form/d.heic”, “form/old”" in notes(folder)
