@@ -8,6 +8,7 @@ import numpy as np
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, mask_of
+from pagelens.scoring.common.spelling import alike
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING, Catalogue, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.notes import Note, examples, relative_to
@@ -20,7 +21,16 @@ def audited(saved: ImageBenchmark) -> ImageBenchmark:
         model: replace(found, notes=relative_to(saved.folder, [*found.notes, *_audit(saved, model)]))
         for model, found in saved.results.items()
     }
-    return replace(saved, results=results, saved=saved)
+    return replace(saved, results=results, notes=(*saved.notes, *_truth_notes(saved.catalogue)), saved=saved)
+
+
+def _truth_notes(catalogue: Catalogue) -> Iterator[Note]:
+    for group in alike(catalogue.classes):
+        yield Note(
+            "",
+            f"The classes {examples(group)} differ only in case or punctuation, and are scored apart. "
+            "If they are one class, spell it in one way in the labels.",
+        )
 
 
 def _audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:

@@ -21,3 +21,8 @@ def test_class_folders_take_every_format_that_is_drawn_and_name_what_they_skip(t
     folder = write(tmp_path, dict.fromkeys(names, "x"))
     assert len(scoring.open_benchmark(folder).catalogue) == 3
     assert "“form/d.heic”, “form/old”" in notes(folder)
+
+
+def test_classes_that_differ_only_in_case_or_punctuation(tmp_path):
+    folder = write(tmp_path, {"labels.csv": LABELS + "c,Memo.\n"})
+    assert "“Memo.”, “memo” differ only in case or punctuation" in notes(folder)
