@@ -52,4 +52,6 @@ def test_the_notes_on_a_split_become_warnings():
     assert {warning.filename for warning in caught} == {__file__}
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        assert score_split([{"document": "a", "type": "x", "pages": [1, 2]}], [("x", 1, 2)])["typed_iou_f1"] == 1
+        assert (
+            score_split([{"document": "a", "type": "x", "pages": [1, 2]}], [("x", 1, 2)])["typed_iou_f1"] == 1
+        )
