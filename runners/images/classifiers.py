@@ -10,6 +10,8 @@ from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.images.records import Embeddings, Partition
 from pagelens.scoring.notes import InputError
 
+_TREES = 500
+
 Candidates = Callable[[], Iterator[Any]]
 """Unfitted classifiers. The first is the default, used in a tie or without validation images."""
 
@@ -28,7 +30,7 @@ def forest() -> Iterator[Any]:
     from sklearn.ensemble import RandomForestClassifier
 
     for features in ("sqrt", "log2"):
-        yield RandomForestClassifier(500, max_features=features, random_state=0, n_jobs=-1)
+        yield RandomForestClassifier(_TREES, max_features=features, random_state=0, n_jobs=-1)
 
 
 def predict(

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from pagelens import scoring
-from pagelens.runners.images import encoders, models, visual_words
+from pagelens.runners.images import classifiers, encoders, models, visual_words
 
 from support.commands import pagelens
 from support.folders import PAGES, metrics, picture, table, write
@@ -16,6 +16,7 @@ from support.folders import PAGES, metrics, picture, table, write
 def folder(tmp_path, monkeypatch):
     """Twelve images in each of three classes, and two partitions."""
     monkeypatch.setattr(visual_words, "_SAMPLED_DESCRIPTORS", 3000)
+    monkeypatch.setattr(classifiers, "_TREES", 50)
     rows = list(csv.reader((PAGES / "labels.csv").read_text().splitlines()))[1:]
     classes = sorted({label for _, label, _ in rows})[:3]
     rows = [row for name in classes for row in [row for row in rows if row[1] == name][:12]]
