@@ -7,6 +7,10 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 INTERRUPTED = 130
 
@@ -33,7 +37,7 @@ class _Output(io.FileIO):
         # A closed terminal gives EIO, and a closed pipe on Windows gives EINVAL.
         self._reader_left = [errno.EPIPE, errno.ECONNRESET, errno.EIO if self.isatty() else errno.EINVAL]
 
-    def write(self, content: bytes, /) -> int:  # type: ignore[override]
+    def write(self, content: "ReadableBuffer", /) -> int:
         try:
             return super().write(content)
         except OSError as error:
@@ -41,7 +45,7 @@ class _Output(io.FileIO):
                 os.dup2(nowhere.fileno(), self.fileno())
             if self.fileno() == 1 and error.errno not in self._reader_left:
                 raise OSError(error.errno, error.strerror, "Standard output") from error
-            return len(content)
+            return memoryview(content).nbytes
 
 
 def outlive_readers() -> None:

@@ -1,6 +1,7 @@
 """`pagelens view`"""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -59,10 +60,12 @@ def view(
         flags.append(f"--server.baseUrlPath={base_path.strip('/')}")
     # Streamlit's own route for uploads cannot be turned off, only made useless.
     flags += [f"--server.maxUploadSize={1 if read_only else limits.UPLOAD_BYTES // limits.MB}"]
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(PACKAGE / "app.py"), *flags]
+    command = [sys.executable, "-P", "-m", "pagelens.cli.serve", "run", str(PACKAGE / "app.py"), *flags]
     environment = os.environ | launch.environment()
     if os.name == "nt":  # which has no exec: the parent would return while the server runs
         raise typer.Exit(subprocess.call(command, env=environment))
+    # Ctrl-C waits while Python starts again, until `serve` can handle it.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     os.execve(sys.executable, command, environment)
 
 

@@ -2,14 +2,18 @@
 
 import os
 import signal
+import socket
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+import requests
 
 from pagelens.cli.process import on_interrupt
 
+from support.app import wait_until
 from support.commands import PAGELENS
 from support.folders import pdf, split_folder, write
 
@@ -49,6 +53,24 @@ def test_closed_pipes_change_no_exit_status_and_fail_no_document(folder, argumen
     with os.fdopen(writing) as closed:
         found = subprocess.call([*PAGELENS, *arguments.split()], stdout=closed, stderr=closed, cwd=folder)
     assert found == status
+
+
+def test_the_app_is_served_when_nobody_reads_its_output(folder):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+
+    def answers():
+        with suppress(requests.ConnectionError):
+            return requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=30).ok
+
+    command = [*PAGELENS, "view", folder, "--no-browser", f"--port={port}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        server.stdout.close()
+        try:
+            wait_until(lambda: server.poll() is not None or answers())
+            assert answers() and server.poll() is None
+        finally:
+            server.terminate()
 
 
 def test_a_file_that_has_no_room_is_named(folder):
