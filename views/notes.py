@@ -40,7 +40,8 @@ def _read_as(reading: Reading) -> str:
     if reading.form is None:
         names = [file.removeprefix(f"{reading.place}/") for file in reading.files]
         return "not read" if len(names) == 1 else f"not read: {examples(names)}"
-    uses = [name if name == use else f"{quoted(name)} as {use}" for name, use in reading.used.items()]
+    uses = [name for name, use in reading.used.items() if name == use]
+    uses += [f"{quoted(name)} as {use}" for name, use in reading.used.items() if name != use]
     shown = ", ".join(uses[:_USES_SHOWN])
     more = f" and {len(uses) - _USES_SHOWN:,} more" if len(uses) > _USES_SHOWN else ""
     return f"{reading.form}, with {shown}{more}" if uses else reading.form
