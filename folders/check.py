@@ -14,6 +14,8 @@ from pagelens.scoring.splitting.records import SplitBenchmark
 
 PageCounter = Callable[[Source], int]
 
+_IDENTICAL = "This result is identical to the truth. Make sure that it is not a copy of the truth."
+
 
 @memoised
 def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bool = False) -> list[Note]:
@@ -26,7 +28,12 @@ def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bo
         case _:
             assert_never(benchmark)
     of_models = [note for model in benchmark.models() for note in benchmark.results[model].notes]
-    notes = [*benchmark.notes, *of_models, *relative_to(benchmark.folder, of_pictures)]
+    copies = [
+        Note(benchmark.results[model].source, _IDENTICAL, problem=False)
+        for model in benchmark.models()
+        if benchmark.repeats_truth(model)
+    ]
+    notes = [*benchmark.notes, *of_models, *relative_to(benchmark.folder, [*copies, *of_pictures])]
     return sorted(notes, key=lambda note: not note.problem)
 
 

@@ -57,8 +57,9 @@ def test_a_type_that_is_mapped_to_itself_stays_apart(tmp_path):
 def test_only_a_result_that_is_identical_to_the_truth_gets_that_remark(tmp_path):
     true = {"d": [("a", 1, 2), ("b", 3, 3)], "e": [("a", 1, 1)]}
     folder = split_folder(tmp_path, true, copy=true, near=true | {"e": [("b", 1, 1)]})
-    benchmark = scoring.open_benchmark(folder)
-    assert [model.name for model in benchmark.results if benchmark.repeats_truth(model)] == ["copy"]
+    found = pagelens("check", folder, "--json").json["notes"]
+    remarked = [(note["file"], note["problem"]) for note in found if "identical" in note["message"]]
+    assert remarked == [("results/s/copy", False)]
 
 
 def test_a_baseline_counts_pages_from_zero_and_orders_sections_by_page(tmp_path):

@@ -22,6 +22,8 @@ class Draft:
     pdf_url: str = ""
     fault: InputError | None = None
     """Why the segments cannot be used."""
+    last_page: int = 0
+    """The last page that the file names, where that may lie in no segment."""
     start_probabilities: dict[int, float] | None = None
     """By page."""
     unread_keys: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, LimitError, quoted
+from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.splitting.records import Segment
 
@@ -18,6 +19,7 @@ def looks_like_flags(body: object) -> bool:
 def parse_flags(body: object, path: Path) -> list[Draft]:
     if not isinstance(body, dict):
         raise InputError('Start flags are expected here, as in {"document": [1, 0, 0, 1]}.', path)
+    report(path, "start flags")
     drafts = []
     for name, flags in body.items():
         draft = Draft(document_name(name), path)

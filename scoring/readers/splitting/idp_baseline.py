@@ -7,10 +7,12 @@ from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.formats.files import children, read_json
 from pagelens.scoring.readers.formats.numbers import whole_number
+from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.splitting.records import Segment
 
 BASELINE = "baseline"
+_KEYS = {"document_class": "type", "split_document": "pages"}
 _LAYOUT = "<file name>/sections/<number>/result.json"
 
 
@@ -28,7 +30,7 @@ def read_baseline(folder: Path) -> list[Draft]:
         draft = Draft(document_name(name), found, file_name=file_name)
         for section in filter(Path.is_dir, children(found / "sections")):
             try:
-                draft.segments.append(_segment(read_json(section / "result.json")))
+                draft.segments.append(_segment(section / "result.json"))
             except InputError as error:
                 draft.fault = draft.fault or error.at(f"sections/{section.name}/result.json")
         draft.segments.sort(key=lambda segment: segment.pages[0])
@@ -47,7 +49,11 @@ def _document_folders(folder: Path, depth: int = 3) -> Iterator[Path]:
             yield from _document_folders(child, depth - 1)
 
 
-def _segment(body: object) -> Segment:
+def _segment(path: Path) -> Segment:
+    body = read_json(path)
+    if isinstance(body, dict):
+        used = {key: meant for key, meant in _KEYS.items() if key in body}
+        report(path, "section of an AWS IDP baseline", used, [key for key in body if key not in used])
     match body:
         case {"split_document": {"page_indices": [_, *_] as indices}}:
             pages = [whole_number(index, "page index") + 1 for index in indices]

@@ -80,8 +80,9 @@ class _Model:
                     self._require_unanswered(name, draft.name)
                     if draft.fault:
                         raise draft.fault
+                    segments = tuple(draft.completed(self.truth.page_counts[name]))
                     self.answers[name] = Answer(
-                        str(path), tuple(draft.completed(self.truth.page_counts[name]))
+                        str(path), segments, start_probabilities=draft.start_probabilities
                     )
                 except InputError as error:
                     self._fail(name, error, path)
@@ -140,8 +141,10 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
                 loose[folder_name(response.model_name() or response.title)] += saved
             else:
                 notes += [file.fault.note for file in saved if file.fault]
-        elif suffix in (".xls", ".ods", ".zip"):
-            notes.append(Note(str(path), "Not read: results are .json files, or a .csv or .xlsx table."))
+        elif suffix in (".xls", ".ods", ".zip", ".feather", ".arrow", ".pkl"):
+            notes.append(
+                Note(str(path), "Not read: results are JSON files, or a CSV, .xlsx or Parquet table.")
+            )
     for name, files in loose.items():
         models.setdefault(name, _Model(folder, truth)).add_responses(files, folder)
     return {name: gathered.finished() for name, gathered in models.items()}
@@ -182,7 +185,7 @@ def _read_table(model: _Model, path: Path) -> None:
     except InputError as error:
         model.notes.append(error.note)
         return
-    model.notes += [Note(str(path), remark) for remark in remarks]
+    model.notes += remarks
     model.add_drafts(drafts, path, "table")
 
 

@@ -1,64 +1,160 @@
-"""Segments in a table, a row each: the truth's, or one model's."""
+"""A splitting table, with a row for each segment or for each page: the truth's, or one model's."""
 
-import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError, Role, quoted
+from pagelens.scoring.notes import InputError, Note, Role, quoted
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, real_number, whole_number
-from pagelens.scoring.readers.formats.table import NO_CHOICES, Schema, Table, TableChoices, read_table
+from pagelens.scoring.readers.formats.table import (
+    NO_CHOICES,
+    Schema,
+    Table,
+    TableChoices,
+    read_table,
+    report_table,
+)
+from pagelens.scoring.readers.splitting.cells import confidence_of
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
-from pagelens.scoring.splitting.records import Confidence, Segment
+from pagelens.scoring.readers.splitting.page_columns import basis_notes, page_column, page_columns
+from pagelens.scoring.readers.splitting.page_table import fill_from_pages
+from pagelens.scoring.splitting.records import Segment
 
 SCHEMA = Schema(
     {
         "document": "doc filename file pdf pdfname pdffile packet packetname documentname docname "
         "documentid docid sourcefile",
         "type": "category label class doctype documenttype subdocument subdocumenttype classification "
-        "formtype segmenttype",
+        "formtype segmenttype pagetype pageclass",
         "start_page": "start from frompage pagefrom first firstpage pagestart begin beginpage startingpage",
         "end_page": "end to topage pageto last lastpage pageend endingpage",
         "pages": "pagerange pageranges range pagenumbers pagelist",
         "page_count": "totalpages documentpages pdfpages",
-        "confidence": "conf probability",
+        "confidence": "conf probability prob proba",
+        "page": "pagenum pagenumber pageno pagenr pageindex pageidx",
+        "start_flag": "isstart isstartpage isfirst isfirstpage isnew isnewdoc isnewdocument newdoc "
+        "newdocument newsegment startsdocument startssegment boundary isboundary bio biotag",
+        "segment": "segmentid segmentindex segmentnumber segid subdocumentid subdocid sectionid",
+        "start_probability": "startprob startproba pstart probstart boundaryprobability boundaryprob "
+        "firstpageprobability firstpageprob predstartprob predstartprobability predictedstartprobability",
     },
-    required=[["document"], ["start_page", "pages"]],
+    required=[["document"], ["start_page", "pages", "page"]],
     keeps_others=True,
-    answers=["type", "start_page", "end_page", "pages"],
+    answers=["type", "start_page", "end_page", "pages", "start_flag", "segment"],
 )
+
+_TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?( (pages|documents|segments))?:?|sum:?", re.IGNORECASE)
+
+Documents = Sequence[tuple[Draft, Sequence[int]]]
+"""Each document's draft, and the indices of its rows."""
 
 
 def read_segment_table(
     path: Path, choices: TableChoices = NO_CHOICES, role: Role = "result"
-) -> tuple[list[Draft], list[str]]:
-    """A draft for each document, and remarks on the table. A bad row invalidates only its document."""
+) -> tuple[list[Draft], list[Note]]:
+    """A draft for each document, and notes on the table. A bad row invalidates only its document."""
     table = read_table(path, SCHEMA, choices, role)
-    has_ends = any(table["end_page"])
-    has_lists = not has_ends and any(table["pages"])
-    if has_lists and any(table["start_page"]):
-        _refuse_page_counts_as_lists(table)
-    drafts: dict[str, Draft] = {}
-    columns = [
-        table[name] for name in ("type", "start_page", "end_page", "pages", "page_count", "confidence")
+    page = page_column(table)
+    totals = _total_rows(table, page)
+    documents = _documents(table, totals)
+    notes = [
+        Note(str(path), f"{table.place(index)} is a total and not a document, so it was skipped.", False)
+        for index in totals[:3]
     ]
-    name_of, type_of = cache(document_name), cache(composed)  # most rows repeat both
-    for index, row in enumerate(zip(table.filled("document"), *columns, strict=True)):
-        written_name, kind, start, end, pages, page_count, confidence = row
-        name = name_of(written_name)
-        if name not in drafts:
-            file_name = written_name if written_name.lower().endswith(".pdf") else ""
-            drafts[name] = Draft(name, path, starts_only=not has_ends and not has_lists, file_name=file_name)
-        draft = drafts[name]
-        try:
-            if page_count:
-                _set_page_count(draft, whole_number(page_count, "page count"))
-            if pages if has_lists else start or end:
-                listed = parse_pages(pages) if has_lists else page_range(start, end if has_ends else start)
-                draft.segments.append(Segment.of(type_of(kind), listed, _confidence(confidence)))
-        except InputError as error:
-            draft.fault = draft.fault or error.at(table.place(index))
-    return list(drafts.values()), _unread_columns(table, lacks_ends=not has_ends and not has_lists)
+    if page:
+        columns = page_columns(table, page, choices, role)
+        _report(table, "page", {page: "page"} | columns.read())
+        notes += [*basis_notes(table, columns), *fill_from_pages(table, columns, documents)]
+    else:
+        notes += _fill_from_segments(table, documents)
+    return [draft for draft, _ in documents], notes
+
+
+def _total_rows(table: Table, page: str | None) -> list[int]:
+    """The rows that add up a spreadsheet. A document that is really called Total has a page 1."""
+    names, types = table["document"], table["type"]
+    words = {cell for cell in {*names, *types} if _TOTAL.fullmatch(cell)}
+    if not words:
+        return []
+    has_types = any(types)
+    firsts = zip(table[page or "start_page"], table["pages"], table["page"], strict=True)
+    real = {
+        name
+        for name, kind, cells in zip(names, types, firsts, strict=True)
+        if name in words and (kind or not has_types) and any(map(_begins_a_document, cells))
+    }
+    return [
+        index
+        for index, (name, kind) in enumerate(zip(names, types, strict=True))
+        if (name in words and name not in real) or (not name and kind in words)
+    ]
+
+
+def _begins_a_document(cell: str) -> bool:
+    return real_number(re.split(r"[^\d.]", cell.strip("[ "))[0]) in (0, 1)
+
+
+def _documents(table: Table, totals: Sequence[int]) -> Documents:
+    drafts: dict[str, Draft] = {}
+    rows: dict[str, list[int]] = defaultdict(list)
+    name_of, skipped = cache(document_name), set(totals)  # most rows repeat the name
+    for index, (written, page_count) in enumerate(zip(table["document"], table["page_count"], strict=True)):
+        if index in skipped:
+            continue
+        if not written:
+            raise table.error(index, "the document is blank. Fill it in on every row.")
+        if (name := name_of(written)) not in drafts:
+            drafts[name] = Draft(
+                name, table.path, file_name=written if written.lower().endswith(".pdf") else ""
+            )
+        rows[name].append(index)
+        if page_count:
+            try:
+                _set_page_count(drafts[name], whole_number(page_count, "page count"))
+            except InputError as error:
+                drafts[name].fault = drafts[name].fault or error.at(table.place(index))
+    return [(draft, rows[name]) for name, draft in drafts.items()]
+
+
+def _fill_from_segments(table: Table, documents: Documents) -> list[Note]:
+    """Each row has a range or a list of pages. In a table with neither, rows have only their start page."""
+    starts, ends, types, confidences = (table[n] for n in ("start_page", "end_page", "type", "confidence"))
+    has_ends = any(ends)
+    list_column = "pages" if any(table["pages"]) or any(starts) else "page"
+    lists = table[list_column]
+    starts_only = not has_ends and not any(lists)
+    if not has_ends and any(lists) and any(starts):
+        _refuse_page_counts_as_lists(table)
+    type_of, is_list_read = cache(composed), False
+    for draft, indices in documents:
+        draft.starts_only = starts_only
+        for index in indices:
+            start, end, listed = starts[index], ends[index], lists[index]
+            try:
+                # Beside a whole range, `pages` may be its length.
+                if listed and not (has_ends and (start or end)):
+                    pages, is_list_read = parse_pages(listed), True
+                elif start or end:
+                    pages = page_range(start, start if starts_only else end)
+                else:
+                    continue
+                draft.segments.append(
+                    Segment.of(type_of(types[index]), pages, confidence_of(confidences[index]))
+                )
+            except InputError as error:
+                draft.fault = draft.fault or error.at(table.place(index))
+    read = {name: name for name in ("type", "start_page", "end_page", "confidence")}
+    _report(table, "segment", read | ({list_column: "pages"} if is_list_read else {}))
+    return _unread_columns(table, lacks_ends=starts_only)
+
+
+def _report(table: Table, row: str, read: dict[str, str]) -> None:
+    read = read | {"document": "document", "page_count": "page_count"}
+    used = {header: read[name] for name, header in table.headers.items() if name in read}
+    report_table(table, f"{table.form} with a row for each {row}", used)
 
 
 def _set_page_count(draft: Draft, page_count: int) -> None:
@@ -68,11 +164,6 @@ def _set_page_count(draft: Draft, page_count: int) -> None:
             "That column is for the pages of the whole document."
         )
     draft.page_count = page_count
-
-
-def _confidence(text: str) -> Confidence:
-    number = real_number(text) if text else math.nan
-    return number if math.isfinite(number) else text or None
 
 
 def _refuse_page_counts_as_lists(table: Table) -> None:
@@ -90,15 +181,18 @@ def _refuse_page_counts_as_lists(table: Table) -> None:
             )
 
 
-def _unread_columns(table: Table, *, lacks_ends: bool) -> list[str]:
+def _unread_columns(table: Table, *, lacks_ends: bool) -> list[Note]:
     """Name the columns with unknown headers, since one of them may be the missing column."""
     unread = [header for header, cells in table.others.items() if any(cells)]
     lacking = [
         name for name, lacks in (("type", "type" not in table.columns), ("end_page", lacks_ends)) if lacks
     ]
     return [
-        f"The table has no {name} column, and {', '.join(map(quoted, unread))} went unread. "
-        f"If that is the {name}, rename it."
+        Note(
+            str(table.path),
+            f"The table has no {name} column, and {', '.join(map(quoted, unread))} went unread. "
+            f"If that is the {name}, rename it.",
+        )
         for name in lacking
         if unread
     ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples, quoted
-from pagelens.scoring.readers.formats.files import read_json
+from pagelens.scoring.readers.formats.files import find_file, read_json, suffix_of
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices, find_table
 from pagelens.scoring.readers.splitting.document_names import DocumentNames
 from pagelens.scoring.readers.splitting.drafts import Draft
@@ -22,24 +22,24 @@ from pagelens.scoring.splitting.tidy import check_truth
 def truth_files(folder: Path) -> list[Path]:
     """The files, or the folder, that can each hold the whole truth, in order of precedence."""
     candidates = [
-        folder / "annotations.jsonl",
-        folder / "huggingface" / "annotations.jsonl",
+        find_file(folder, "annotations", [".jsonl"]),
+        find_file(folder / "huggingface", "annotations", [".jsonl"]),
         find_table(folder, "truth"),
-        folder / "truth.json",
+        find_file(folder, "truth", [".json"]),
         folder / BASELINE if holds_baseline(folder / BASELINE) else None,
     ]
-    return [path for path in candidates if path and path.exists()]
+    return [path for path in candidates if path]
 
 
 def read_truth_file(path: Path, notes: list[Note], choices: TableChoices = NO_CHOICES) -> list[Draft]:
     if path.is_dir():
         return read_baseline(path)
-    if path.suffix.lower() == ".jsonl":
+    if suffix_of(path) == ".jsonl":
         return read_annotations(path)
-    if path.suffix.lower() == ".json":
+    if suffix_of(path) == ".json":
         return parse_flags(read_json(path), path)
     drafts, remarks = read_segment_table(path, choices, "truth")
-    notes += [Note(str(path), remark) for remark in remarks]
+    notes += remarks
     return drafts
 
 
@@ -92,7 +92,7 @@ def checked_documents(
 def _page_count(draft: Draft) -> int:
     if draft.page_count is not None:
         return draft.page_count
-    return max((segment.pages[-1] for segment in draft.segments if segment.pages), default=0)
+    return max([draft.last_page, *(segment.pages[-1] for segment in draft.segments if segment.pages)])
 
 
 def _check_sizes(drafts: Sequence[Draft], source: Path) -> None:

@@ -1,7 +1,7 @@
 """Truth in the shape of Retab's kit and of PoliTax-Split: one JSON object for each document."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,16 @@ from typing import Any
 from pagelens.scoring import limits
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.formats.files import children, parse_json, read_json, read_text
+from pagelens.scoring.readers.formats.files import (
+    children,
+    parse_json,
+    read_json,
+    read_text,
+    stem_of,
+    suffix_of,
+)
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, whole_number
+from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.splitting.records import Segment
 
@@ -27,17 +35,29 @@ _TYPE = (
 _START = ("startpage", "start", "pagestart", "firstpage", "from", "frompage", "pagefrom", "first", "begin")
 _END = ("endpage", "end", "pageend", "lastpage", "to", "topage", "pageto", "last")
 _PAGES = ("pages", "pagenumbers", "pagelist")
-_DOCUMENT_KEYS = {*_FILE_NAME, *_URL, *_PATH, *_PAGE_COUNT, *_SEGMENTS}
+_SEGMENT_KEYS = {"type": _TYPE, "start_page": _START, "end_page": _END, "pages": _PAGES}
+_DOCUMENT_KEYS = {
+    **dict.fromkeys(_FILE_NAME, "file_name"),
+    **dict.fromkeys(_URL, "pdf_url"),
+    **dict.fromkeys(_PATH, "pdf_path"),
+    **dict.fromkeys(_PAGE_COUNT, "page_count"),
+    **dict.fromkeys(_SEGMENTS, "sub_documents"),
+}
+
+Meanings = dict[str, str | None]
+"""By key, as the file writes it: what it became, or None if it went unread."""
 
 
 def read_inputs(folder: Path) -> list[Draft]:
     """Read `inputs/<document>.json`. An unreadable file invalidates only its own document."""
     drafts = []
     for path in children(folder):
-        if path.suffix.lower() == ".json":
-            draft = Draft(document_name(path.stem), path)
+        if suffix_of(path) == ".json":
+            draft = Draft(document_name(stem_of(path)), path)
             try:
-                _fill(draft, read_json(path))
+                meanings = _fill(draft, read_json(path))
+                draft.unread_keys = _unread(meanings)
+                _report(path, "truth of one document", meanings)
             except InputError as error:
                 draft.fault = error
             drafts.append(draft)
@@ -46,18 +66,20 @@ def read_inputs(folder: Path) -> list[Draft]:
 
 def read_annotations(path: Path) -> list[Draft]:
     """`annotations.jsonl`: one object a line."""
-    drafts = []
+    drafts, meanings = [], Meanings()
     for number, line in enumerate(read_text(path, limits.JSON_BYTES).split("\n"), start=1):
         if line.strip():
             draft = Draft("", path)
             try:
-                _fill(draft, parse_json(line, path, number))
+                meanings |= (own := _fill(draft, parse_json(line, path, number)))
+                draft.unread_keys = _unread(own)
             except InputError as error:
                 draft.fault = error
             draft.name = document_name(draft.file_name) or f"line {number}"
             if not draft.file_name and not draft.fault:
                 draft.fault = InputError("It has no file_name.")
             drafts.append(draft)
+    _report(path, "truth with a line for each document", meanings)
     return drafts
 
 
@@ -78,7 +100,7 @@ def parse_segment(entry: object) -> Segment:
     return Segment.of(name, page_range(_first(fields, _START), _first(fields, _END)))
 
 
-def _fill(draft: Draft, body: object) -> None:
+def _fill(draft: Draft, body: object) -> Meanings:
     fields = _fields(body)
     for nested in ("document", "file"):
         if isinstance(fields.get(nested), dict):
@@ -99,19 +121,29 @@ def _fill(draft: Draft, body: object) -> None:
             raise error.at(f"Segment {number}") from error
         if segment.pages != ():
             draft.segments.append(segment)
-    unread = [key for key in _keys(body) if _plain_key(key) not in _DOCUMENT_KEYS]
-    draft.unread_keys = tuple(dict.fromkeys(unread + [key for e in entries for key in _unread_keys(e)]))
+    return _meanings(_keys(body), entries)
 
 
-def _unread_keys(entry: object) -> list[str]:
-    fields = _fields(entry)
-    read = {
-        next((key for key in keys if fields.get(key) is not None), None)
-        for keys in (_TYPE, _START, _END, _PAGES)
-    }
-    return [
-        key for key in _keys(entry) if _plain_key(key) not in read and fields[_plain_key(key)] is not None
-    ]
+def _meanings(document_keys: Iterable[str], entries: Iterable[object]) -> Meanings:
+    meanings = {key: _DOCUMENT_KEYS.get(_plain_key(key)) for key in document_keys}
+    for entry in entries:
+        fields = _fields(entry)
+        read = {
+            next((key for key in keys if fields.get(key) is not None), None): meant
+            for meant, keys in _SEGMENT_KEYS.items()
+        }
+        for key in _keys(entry):
+            if fields[_plain_key(key)] is not None:
+                meanings[key] = read.get(_plain_key(key)) or meanings.get(key)
+    return meanings
+
+
+def _report(path: Path, form: str, meanings: Meanings) -> None:
+    report(path, form, {key: meant for key, meant in meanings.items() if meant}, _unread(meanings))
+
+
+def _unread(meanings: Meanings) -> tuple[str, ...]:
+    return tuple(key for key, meant in meanings.items() if not meant)
 
 
 def _keys(body: object) -> list[str]:
