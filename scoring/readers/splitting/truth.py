@@ -113,7 +113,7 @@ def _document(draft: Draft, notes: list[Note]) -> Document:
     if draft.starts_only and draft.page_count is None:
         raise InputError(
             "It has start pages only, so its end is unknown. Add a page_count column, "
-            "or let `pagelens init --pdfs` count the pages."
+            "or make the benchmark with its PDFs, whose pages are then counted."
         )
     page_count = _page_count(draft)
     segments = draft.completed(page_count)
