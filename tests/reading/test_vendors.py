@@ -51,6 +51,13 @@ def test_every_real_response_gives_what_is_recorded_beside_it(real_data, tmp_pat
         ({"status": "running", "createdDateTime": "2026"}, "unfinished"),
         ({"error": {"code": "InvalidRequest", "message": "Too large"}}, "failed.*Too large"),
         ({"status": "cancelled"}, "cancelled"),
+        ({"status": "Failed", "reason": None, "error": {"code": 500, "message": "boom"}}, "failed.*boom"),
+        ({"analyzeResult": {"documents": [{"docType": "a", "fields": {"Id": {}}}]}}, "Azure extractor"),
+        (vendors.azure(SPLIT) | {"modelId": "prebuilt-invoice"}, "Azure extractor"),
+        ({"object": "extract_run", "failureReason": None, "output": {"value": {}}}, "Extend's extract_run"),
+        ({"response_type": "parse", "usage": {}, "result": {"chunks": []}}, "Reducto's parse"),
+        ({"inference": {"result": {"fields": {}}}}, "Mindee extractor"),
+        (vendors.textract_pages(SPLIT[::2], DocumentMetadata={"Pages": 6}), "is 6.*4 pages.*missing"),
         ({"analyzeResult": {"pages": []}}, "not come from a classifier"),
         ({"entities": [{"type": "a", "confidence": 1}]}, "classifier, not a splitter"),
         ({"JobStatus": "IN_PROGRESS"}, "unfinished"),
@@ -96,6 +103,25 @@ def test_reducto_keeps_leftover_pages_and_cuts_categories_at_gaps(tmp_path):
     assert "split at gaps" in notes
 
 
+def test_a_bare_deep_split_is_reductos_though_its_first_category_is_empty(tmp_path):
+    cited = [{"page_number": 1, "confidence": "high"}, {"page_number": 2, "confidence": "low"}]
+    splits = [{"name": "b", "pages": []}, {"name": "a", "pages": cited}]
+    results, _ = read(tmp_path, {"d.json": {"splits": splits}})
+    assert (results.formats, spans(results)) == (("Reducto",), [("a", [1, 2])])
+    assert results.predictions["d"][0].confidence == "low"
+
+
+def test_pages_outside_retabs_partitions_are_kept(tmp_path):
+    entry = {"name": "a", "pages": [1, 2, 5, 6], "partitions": [{"key": "x", "pages": [1, 2]}]}
+    assert spans(read(tmp_path, {"d.json": {"splits": [entry]}})[0]) == [("a", [1, 2]), ("a", [5, 6])]
+
+
+def test_a_bedrock_segment_without_a_blueprint_is_untyped(tmp_path):
+    files = vendors.bedrock(SPLIT)
+    del files["d/job/0/custom_output/1/result.json"]
+    assert spans(read(tmp_path, files)[0]) == [("a", [1, 2]), (None, [3, 4]), ("a", [5, 6])]
+
+
 def test_shards_that_count_their_own_pages_from_one_are_joined_by_length(tmp_path):
     files = vendors.google_shards(SPLIT)
     for body in files.values():
@@ -118,6 +144,10 @@ def test_a_formats_trap_gets_a_remark(tmp_path, body, words):
         ({"d.json": vendors.landingai(SPLIT)}, None, (1.5, 3)),
         ({"d.json": vendors.textract_pages(SPLIT)}, 0.9, (None, None)),
         (vendors.bedrock(SPLIT), 0.5, (None, None)),
+        ({"d.json": {"splits": [{"name": "a", "pages": [1], "likelihood": 0.4}]}}, 0.4, (None, None)),
+        ({"d.json": vendors.extend(SPLIT, usage={"credits": 12, "totalCredits": 24})}, None, (None, 24)),
+        ({"d.json": vendors.extend(SPLIT, usage={"credits": 12})}, None, (None, 12)),
+        ({"d.json": vendors.reducto_pipeline(SPLIT)}, "high", (2.5, 4)),
     ],
 )
 def test_confidence_and_cost_are_kept(tmp_path, files, confidence, cost):

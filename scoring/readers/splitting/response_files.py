@@ -37,6 +37,8 @@ _NAME_KEYS = frozenset(
     for spelling in spellings(key)
 )
 _ID_KEYS = frozenset(spelling for key in ("id", "job_id") for spelling in spellings(key))
+_INDEX = re.compile(r"\[\d+\]")
+_FORMS_PER_FILE = 3
 _JSON_START = re.compile(r'\s*\[?\s*"?\{')
 
 
@@ -118,21 +120,19 @@ def read_responses(path: Path, body: Any = None) -> list[SavedFile]:
     if all(isinstance(one.fault, UnknownFormatError) for one in saved):
         report(path, "no splitter's output, left unread")
         return saved[:1]
-    report(
-        path,
-        ", and ".join(dict.fromkeys(_form(one) for one in saved if one.response)) or "no usable response",
-    )
+    report(path, _form(saved))
     return saved
 
 
-def _form(saved: SavedFile) -> str:
-    assert saved.response
-    form = saved.response.title
-    if saved.envelope:  # a listing's indexes, and keys that are file names, differ for each response
-        keys = re.sub(r"\[\d+\]", "[]", saved.envelope)
-        form += f" inside {keys}" if len(saved.keys) != 1 or saved.keys[0].isalpha() else " under a key"
-    if saved.record:
-        form += ", a response on each line" if saved.record.startswith("Line") else ", in a list"
+def _form(saved: list[SavedFile]) -> str:
+    """The formats and envelopes, as in "Extend inside data[].payload"."""
+    forms = {(one.response.title, _INDEX.sub("[]", one.envelope)): None for one in saved if one.response}
+    if len(forms) > _FORMS_PER_FILE:  # the keys are the names of documents
+        forms = {(title, "keys that differ"): None for title, _ in forms}
+    form = " and ".join(f"{title} inside {keys}" if keys else title for title, keys in forms)
+    form = form or "no usable response"
+    if record := saved[0].record:
+        form += ", one on each line" if record.startswith("Line") else ", in a list"
     return form
 
 
@@ -179,9 +179,17 @@ def _in_record(path: Path, record: str, body: Any) -> list[SavedFile]:
         return [_parsed(path, record, one) for one in found]
     saved = SavedFile(path, record=record, names=_values(_NAME_KEYS, body), ids=_values(_ID_KEYS, body))
     try:
-        return [replace(saved, response=parse_response(body, path))]
+        return [replace(saved, response=parse_response(_error_reply(body) or body, path))]
     except InputError as error:
         return [replace(saved, fault=saved.placed(error))]
+
+
+def _error_reply(body: object) -> object:
+    """An HTTP error's body that an envelope holds in place of a response."""
+    for value in body.values() if isinstance(body, dict) and "error" not in body else ():
+        if isinstance(value, dict) and list(value) in (["error"], ["detail"]) and any(value.values()):
+            return {"error": next(iter(value.values()))}
+    return None
 
 
 def _parsed(path: Path, record: str, found: Found) -> SavedFile:

@@ -137,16 +137,16 @@ def _fitting_each(
         inside = [
             own or _fitting(file, folder, names, listed) for file, own in zip(in_file, inside, strict=True)
         ]
+    # Of the parts of one answer, only some may name the file, as Bedrock's standard outputs do.
     of_record: dict[str, set[str]] = defaultdict(set)
-    for file, own in zip(in_file, inside, strict=True):
-        of_record[file.record] |= own
-    # Of the parts of one answer, only some may name the document.
-    return [
-        of_record[file.record]
-        if not own and file.response and file.response.comes_in_parts and not _stated_names(file)
-        else own
-        for file, own in zip(in_file, inside, strict=True)
-    ]
+    for file in in_file:
+        if file.response and file.response.comes_in_parts and (name := file.response.file_name()):
+            of_record[file.record].add(name)
+    for index, file in enumerate(in_file):
+        is_unnamed_part = file.response and file.response.comes_in_parts and not _stated_names(file)
+        if is_unnamed_part and not inside[index] and len(of_record[file.record]) == 1:
+            inside[index] = names.fitting(*of_record[file.record])
+    return inside
 
 
 def _stated_names(file: SavedFile) -> list[str]:
