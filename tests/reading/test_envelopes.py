@@ -151,4 +151,4 @@ def test_the_format_and_the_envelope_are_reported(tmp_path):
     path = write(tmp_path, {"a.jsonl": lines([vendors.extend_workflow(D)] * 2)}) / "a.jsonl"
     with recording() as record:
         read_responses(path)
-    assert record.reports[path].form == "Extend inside stepRuns[].result.splitRun, one on each line"
+    assert record.reports[path].form == "Extend inside stepRuns[].result, one on each line"

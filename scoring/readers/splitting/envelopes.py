@@ -3,7 +3,6 @@
 No envelope is known by name. The JSON is searched from the top for objects in a vendor's format.
 """
 
-import functools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -12,14 +11,13 @@ from typing import Any
 
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.formats.files import parse_json
-from pagelens.scoring.readers.splitting.vendors import formats, parse_as, recognise
+from pagelens.scoring.readers.splitting.vendors import formats_with_keys_of, parse_as, recognise
 from pagelens.scoring.readers.splitting.vendors.response import (
     Response,
     dig,
     has_failed,
     has_keys,
     require_finished,
-    spellings,
 )
 
 MAX_DEPTH = 12
@@ -99,7 +97,7 @@ def _search(node: object, depth: int) -> list[Found]:
 
 def _search_object(node: dict[str, Any], depth: int) -> list[Found]:
     is_top = not depth
-    shape = recognise(node) if is_top or not _telling_keys().isdisjoint(node) else None
+    shape = recognise(node) if is_top or formats_with_keys_of(node) else None
     if shape and shape.has_items(node) and (is_top or shape.is_unmistakable(node)):
         own = Found(shape, node, has_segments=True)
         # Many services call a list `output`, and it may be a list of responses.
@@ -109,7 +107,9 @@ def _search_object(node: dict[str, Any], depth: int) -> list[Found]:
     inner = list(_search_values(node, depth))
     if not shape or any(one.has_segments for one in inner):
         return inner
-    if jobs := [one for one in inner if one.shape is shape and not shape.other_product(one.body)]:
+    # A job inside a job says more than the outer one. An empty list of segments says less than its own job.
+    jobs = [one for one in inner if one.shape is shape and (_has_status(one.body) or len(one.steps) > 1)]
+    if any(not shape.other_product(one.body) for one in jobs):
         return jobs
     is_response = is_top or _has_status(node) or _is_empty_answer(shape, node)
     return [Found(shape, node, has_segments=False)] if is_response else inner
@@ -120,13 +120,6 @@ def _search_values(node: dict[str, Any], depth: int) -> Iterator[Found]:
         if (found := _search(value, depth + 1)) and not _NOT_THE_MODELS_ANSWER.fullmatch(key):
             for one in found:
                 yield replace(one, steps=(key, *one.steps), holders=(*one.holders, node))
-
-
-@functools.cache
-def _telling_keys() -> frozenset[str]:
-    """An object with none of these is no response. This keeps the search of a large file quick."""
-    names = {name for shape in formats() for name in (*shape.model_fields, *shape.other_keys)}
-    return frozenset(spelling for name in names for spelling in spellings(name))
 
 
 def _has_status(node: object) -> bool:

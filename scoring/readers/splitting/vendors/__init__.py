@@ -3,11 +3,12 @@
 import functools
 import importlib
 import pkgutil
+from itertools import chain
 from pathlib import Path
 
 from pagelens.scoring.notes import InputError, examples
 from pagelens.scoring.readers.shapes import validated
-from pagelens.scoring.readers.splitting.vendors.response import Response, dig, require_finished
+from pagelens.scoring.readers.splitting.vendors.response import Response, dig, require_finished, spellings
 
 _FINISHED = ("completed", "processed", "succeeded", "success", "ok", "done")
 
@@ -27,9 +28,24 @@ def formats() -> list[type[Response]]:
     return sorted(Response.__subclasses__(), key=lambda shape: shape.title)
 
 
+def formats_with_keys_of(body: object) -> list[type[Response]]:
+    """The formats whose segments could be in some JSON. Asking only these keeps reading quick."""
+    if not isinstance(body, dict):
+        return []
+    return [shape for shape, keys in _keys_by_format() if not keys.isdisjoint(body)]
+
+
+@functools.cache
+def _keys_by_format() -> list[tuple[type[Response], frozenset[str]]]:
+    return [
+        (shape, frozenset(chain.from_iterable(map(spellings, (*shape.model_fields, *shape.other_keys)))))
+        for shape in formats()
+    ]
+
+
 def recognise(body: object) -> type[Response] | None:
     """Recognise a vendor's format by the keys of its segments or, if it has none, by its outer keys."""
-    by_items = (shape for shape in formats() if shape.has_items(body))
+    by_items = (shape for shape in formats_with_keys_of(body) if shape.has_items(body))
     by_envelope = (shape for shape in formats() if shape.has_envelope(body))
     return next(by_items, None) or next(by_envelope, None)
 

@@ -33,6 +33,7 @@ class _Document(Shape):
 
 class Azure(Response):
     title: ClassVar[str] = "Azure Document Intelligence"
+    other_keys: ClassVar[tuple[str, ...]] = ("analyze_result",)
 
     status: str | None = None
     error: Any = None

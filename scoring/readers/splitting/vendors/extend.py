@@ -44,6 +44,7 @@ class _Usage(Usage):
 
 class Extend(Response):
     title: ClassVar[str] = "Extend"
+    other_keys: ClassVar[tuple[str, ...]] = ("split_run", "processor_run")
 
     status: str | None = None
     failure_reason: Text = None
@@ -79,7 +80,7 @@ class Extend(Response):
 
     @classmethod
     def other_product(cls, body: object) -> str | None:
-        kind = dig(body, "object")
+        kind = dig(_unwrapped_run(body), "object")
         is_other = kind in ("parse_run", "extract_run", "classify_run", "edit_run")
         return f"Extend's {kind}" if is_other else None
 

@@ -54,6 +54,7 @@ class _Shard(Shape):
 class Google(Response):
     title: ClassVar[str] = "Google Document AI"
     comes_in_parts: ClassVar[bool] = True
+    other_keys: ClassVar[tuple[str, ...]] = ("document",)
 
     entities: tuple[_Entity, ...] = ()
     pages: tuple[_Page, ...] = ()

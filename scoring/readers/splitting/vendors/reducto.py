@@ -54,6 +54,7 @@ class _Result(Shape):
 
 class Reducto(Response):
     title: ClassVar[str] = "Reducto"
+    other_keys: ClassVar[tuple[str, ...]] = ("splits",)
 
     status: str | None = None
     reason: Any = None

@@ -68,7 +68,7 @@ class Response(Shape):
     gives_way_to: ClassVar[tuple[type["Response"], ...]] = ()
     """More detailed formats of the same job. If both were saved, the detailed one is read."""
     other_keys: ClassVar[tuple[str, ...]] = ()
-    """Keys besides its fields that may hold the segments. An envelope is searched for both."""
+    """Keys besides its fields that may hold the segments. JSON with none of either is not in this format."""
 
     @classmethod
     def has_items(cls, body: object) -> bool:
@@ -134,7 +134,12 @@ def dig(body: object, *path: str | int) -> Any:
 
 
 def has_keys(body: object, *keys: str) -> bool:
-    return isinstance(body, dict) and not any(body.keys().isdisjoint(spellings(key)) for key in keys)
+    if not isinstance(body, dict):
+        return False
+    for key in keys:  # noqa: SIM110 (a generator would take twice as long, for every file)
+        if body.keys().isdisjoint(spellings(key)):
+            return False
+    return True
 
 
 def unwrapped(body: Any, key: str) -> Any:
