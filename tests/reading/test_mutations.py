@@ -69,6 +69,11 @@ READERS = {
         for name, spell in SPELLINGS.items()
     },
     "textract pages": (PACKETS, _in_model({"d.json": vendors.textract_pages(SPLIT)})),
+    "many responses": (
+        PACKETS,
+        {"results/s/m.json": [vendors.extend_workflow(SPLIT), vendors.mindee(SPLIT)]},
+    ),
+    "response lines": (PACKETS, {"results/s/m.jsonl": vendors.lines([vendors.bedrock_sync(SPLIT)] * 2)}),
     "seconds": (PACKETS, {"results/s/good/.seconds.json": {"d": 1.5}}),
     "inputs": (ANSWERS, {"inputs/d.json": truth(SPLIT, file_name="d.pdf", pdf_path="d.pdf")}),
     "annotations": (ANSWERS, {"annotations.jsonl": truth(SPLIT, file_name="d.pdf")}),
@@ -96,7 +101,7 @@ READERS = {
 
 
 def mutated(content, chance):
-    if isinstance(content, dict) and chance.random() < 0.8:
+    if isinstance(content, dict | list) and chance.random() < 0.8:
         return with_odd_value(copy.deepcopy(content), chance)
     data = bytearray(as_bytes(content))
     for _ in range(chance.randint(1, 3)):
