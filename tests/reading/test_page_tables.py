@@ -102,7 +102,7 @@ def test_one_table_of_pages_makes_a_benchmark(tmp_path):
     rows = "doc,page,label,pred_right,pred_wrong\nx,1,1,1,0\nx,2,0,0,1\nx,3,1,1,0\nx,4,0,0,0\n"
     table = write(tmp_path, {"t.csv": rows}) / "t.csv"
     assert pagelens("init", tmp_path / "b", "--truth", table).status == 0
-    assert [metrics(tmp_path / "b", model)["start_page_accuracy"] for model in ("right", "wrong")] == [1, 0.5]
+    assert [metrics(tmp_path / "b", model)["typed_iou_f1"] for model in ("right", "wrong")] == [1, 0]
 
 
 def test_tobacco800_gives_the_published_models_figures(real_data):
