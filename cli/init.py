@@ -9,6 +9,7 @@ import typer
 
 from pagelens.cli.check import examine, print_findings
 from pagelens.cli.terminal import say, showing_progress
+from pagelens.scoring.common.record import Reading
 from pagelens.scoring.notes import Choice, InputError, quoted
 from pagelens.scoring.readers.formats.table import TableChoices
 from pagelens.scoring.settings import Settings
@@ -46,6 +47,7 @@ def init(
     """Make a benchmark folder from files that lie elsewhere. Nothing is changed or overwritten."""
     from pagelens.folders.init import ResultError, init_folder
     from pagelens.media.pictures import Renderer
+    from pagelens.views.notes import reading_sentence
 
     # `--results a=x b=y` leaves the second as an argument.
     given = [_pair(text, "--results NAME=PATH") for text in [*(results or []), *(more or [])]]
@@ -56,6 +58,7 @@ def init(
         model: TableChoices(sheets.get(model), columns.get(model, {})) for model in [*sheets, *columns]
     }
     choices = by_model.pop("", TableChoices())
+    readings: list[Reading] = []
     try:
         with showing_progress(), closing(Renderer(workers=1)) as renderer:
             notes = init_folder(
@@ -67,6 +70,7 @@ def init(
                 choices,
                 images=images,
                 result_choices=by_model,
+                readings=readings,
             )
     except InputError as error:
         if not error.choice:
@@ -74,6 +78,11 @@ def init(
         advice = _advice(error.choice, error.model if isinstance(error, ResultError) else "")
         raise InputError(f"{error.note.message} {advice}", error.note.file) from error
     scores, found = examine(folder, Settings())
+    if readings:
+        say("How each source was read:")
+        for reading in readings:
+            say(f"  {reading_sentence(reading)}")
+        say()
     print_findings(scores, [*notes, *found])
     say(f"Made {folder}. Open it with `pagelens view`, and that folder.")
 

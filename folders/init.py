@@ -5,14 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.images import ImagePlan
 from pagelens.folders.importing.plan import Files, Plan
 from pagelens.folders.importing.splitting import SplittingPlan
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.new_files import add_files
+from pagelens.folders.readings import source_readings
 from pagelens.scoring.benchmark import folder_name
+from pagelens.scoring.common.record import Reading
 from pagelens.scoring.notes import InputError, LimitError, Note, examples, quoted
-from pagelens.scoring.readers.formats.files import children, stem_of
-from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices
+from pagelens.scoring.readers.formats.files import children, full_suffix_of, stem_of, suffix_of
+from pagelens.scoring.readers.formats.readings import recording
+from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, plain
+from pagelens.scoring.readers.images import recognise
+from pagelens.scoring.readers.images.labels import LABELS
+from pagelens.scoring.readers.splitting.folder import holds_splitting
+from pagelens.scoring.readers.splitting.idp_baseline import holds_baseline
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 
 RESULT_SET = "imported"
 
@@ -34,6 +43,7 @@ def init_folder(
     images: Path | None = None,
     result_choices: Mapping[str, TableChoices] | None = None,
     link: bool = False,
+    readings: list[Reading] | None = None,
 ) -> list[Note]:
     """Make a benchmark of the kind that the truth shows, or add to one.
 
@@ -47,6 +57,7 @@ def init_folder(
         images: The folder of an image benchmark's pictures.
         result_choices: By model, its own sheet and headers. One with no result lies in the truth's table.
         link: Allows hard links in place of copies, for sources that never change.
+        readings: A list to which is added how each source was read.
 
     Returns:
         Notes on the source files.
@@ -55,14 +66,26 @@ def init_folder(
         InputError: If a source cannot be used. Then nothing was written.
     """
     notes: list[Note] = []
-    plan = _plan(folder, truth, choices, pdfs, images, count_pages, notes)
+    readings = [] if readings is None else readings
+    with recording() as record:
+        plan = _plan(folder, truth, choices, pdfs, images, count_pages, notes)
+    readings += source_readings(record, "The truth")
+    used = {header for how in record.reports.values() for header, _ in how.used}
     files = dict(plan.files)
     for name, source, chosen in _models(plan, results, result_choices or {}):
-        for path, content in _result_files(plan, folder, name, source, chosen).items():
+        with recording() as record:
+            planned = _result_files(plan, folder, name, source, chosen)
+        readings += source_readings(record, f"Model {quoted(name)}")
+        used |= {header for how in record.reports.values() for header, _ in how.used}
+        for path, content in planned.items():
             if files.setdefault(path, content) != content:
                 raise InputError(
                     f"Another result of {quoted(name)} has the same name. Name the models apart.", source
                 )
+    for column, header in choices.columns.items():
+        if plain(header) not in map(plain, used):
+            message = f"{quoted(header)} was chosen as the {column}, but no such column was read."
+            notes.append(Note(str(truth), f"{message} Check its spelling, and that it is no prediction."))
     add_files(files, folder, link=link)
     return notes
 
@@ -76,9 +99,40 @@ def _plan(
     count_pages: PageCounter,
     notes: list[Note],
 ) -> Plan:
+    if not truth.exists():
+        raise InputError("No such file or folder.", truth)
+    if pdfs and images:
+        raise InputError("A benchmark has either PDFs to split or images to classify. Give one of the two.")
+    sources = {} if pdfs else _image_truth(truth, choices, has_images=bool(images))
+    _require_same_kind(folder, is_splitting=not sources)
+    if sources:
+        return ImagePlan(folder, truth, sources, choices, images, notes)
     if images:
-        raise InputError("This truth is about PDFs, so it takes no images.", images)
+        raise InputError("It is no table of labels, no folder of classes and no qrels file.", truth)
     return SplittingPlan(folder, truth, choices, pdfs, count_pages, notes)
+
+
+def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dict[str, Path]:
+    """The files of an image or TREC truth by their place in a benchmark, or none for true segments."""
+    if truth.is_dir() and holds_baseline(truth):
+        return {}
+    with recording():  # these trials are no part of what is reported
+        if found := recognise.truth_files(truth, choices):
+            return found
+    # A table with unknown headers shows its kind by what is given with it. Its reader asks for the rest.
+    chosen = choices.columns.keys() - SCHEMA.spellings.keys()
+    if not truth.is_file() or suffix_of(truth) not in TABLE_SUFFIXES:
+        return {}
+    if chosen & {"query", "relevance"}:
+        return {f"qrels{full_suffix_of(truth)}": truth}
+    return {f"labels{full_suffix_of(truth)}": truth} if has_images or chosen & LABELS.spellings.keys() else {}
+
+
+def _require_same_kind(folder: Path, *, is_splitting: bool) -> None:
+    holds_images = any(stem_of(path).lower() in ("labels", "qrels") for path in children(folder))
+    has_splits = holds_splitting(folder)
+    if (holds_images and not has_splits and (folder / "results").exists()) if is_splitting else has_splits:
+        raise InputError("It holds a benchmark of another kind. Choose a new folder.", folder)
 
 
 def _models(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.common.record import How, Reading
+from pagelens.scoring.common.record import How, Reading, Record
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, is_visible, natural, suffix_of
 from pagelens.scoring.readers.result_sets import LIVE
@@ -33,6 +33,15 @@ def readings(benchmark: AnyBenchmark) -> list[Reading]:
         groups.setdefault((_home(file), how.form if how else None), {})[file] = how
     found = [_summary(home, form, alike) for (home, form), alike in groups.items()]
     return sorted(found, key=lambda reading: (reading.form is None, reading.place.startswith("results/")))
+
+
+def source_readings(record: Record, owner: str) -> list[Reading]:
+    """How files outside a benchmark were read for `owner`. Alike files of one folder share a reading."""
+    groups: dict[tuple[Path, How], dict[str, How | None]] = {}
+    for path, how in record.reports.items():
+        groups.setdefault((path.parent, how), {})[str(path)] = how
+    found = [_summary(str(home), how.form, alike) for (home, how), alike in groups.items()]
+    return [reading._replace(place=f"{owner}, from {reading.place}") for reading in found]
 
 
 def _data_files(folder: Path) -> Iterator[str]:

@@ -7,20 +7,31 @@ from pathlib import Path
 
 from pagelens.folders.check import PageCounter
 from pagelens.folders.importing.plan import Files, add_file, place_in
-from pagelens.folders.importing.tables import TruthColumns, require_known_columns, stored_table
+from pagelens.folders.importing.tables import TruthColumns, csv_file, read_result, require_known_columns
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
+from pagelens.folders.new_files import Content
 from pagelens.media.sources import PictureError, Source
+from pagelens.scoring.common.record import How
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.files import files_under, full_suffix_of, read_json, stem_of, suffix_of
-from pagelens.scoring.readers.formats.readings import recording
-from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, TableChoices, predicted_columns, read_table
+from pagelens.scoring.readers.formats.readings import recording, report
+from pagelens.scoring.readers.formats.table import (
+    NO_CHOICES,
+    TABLE_SUFFIXES,
+    TableChoices,
+    predicted_columns,
+    read_table,
+)
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
+from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
-from pagelens.scoring.readers.splitting.segment_table import SCHEMA
+from pagelens.scoring.readers.splitting.page_columns import page_column
+from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
 from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file
-from pagelens.scoring.readers.splitting.vendors import recognise
 
-_RESPONSE_SUFFIXES = (".json", ".jsonl", ".ndjson", "")
+# Unmarked flags beside start probabilities could be taken for the truth's.
+_STORED_AS = {"start_flag": "predicted_start_flag", "segment": "predicted_segment"}
 
 
 class SplittingPlan:
@@ -39,7 +50,7 @@ class SplittingPlan:
         is_table = truth.is_file() and suffix_of(truth) not in (".json", ".jsonl")
         with recording():  # the truth's reader has reported on this table
             table = read_table(truth, SCHEMA, choices, "truth") if is_table else None
-        self.truth = TruthColumns(choices, table)
+        self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
         found = _find_pdfs(drafts, pdfs, notes) if pdfs else {}
         for draft in drafts:
             if pdf := found.get(draft.name):
@@ -60,18 +71,23 @@ class SplittingPlan:
 
     def models_in_truth(self) -> Mapping[str, TableChoices]:
         table = self.truth.table
-        return predicted_columns(table.path, SCHEMA, self.truth.choices) if table else {}
+        if table is None:
+            return {}
+        models = predicted_columns(table.path, SCHEMA, self.truth.choices)
+        if not models and (header := table.headers.get("start_probability")):
+            return {header: TableChoices(None, {"start_probability": header})}
+        return models
 
     def result_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
         if source.is_dir():
             return self._folder_files(model, source, choices)
         if _is_table(source):
-            suffix, content = stored_table(source, SCHEMA, self.truth, choices)
+            suffix, content = self._stored_table(source, choices)
             return {model.with_name(model.name + suffix): content}
         if not _may_be_response(source):
             raise InputError("A splitter's results are JSON files, a folder of them, or a table.", source)
         with suppress(InputError):  # checking the folder reports it
-            if looks_like_flags(body := read_json(source)) and not recognise(body):
+            if looks_like_flags(body := read_json(source)) and not responses_in(body):
                 return {model.with_name(model.name + full_suffix_of(source)): source}
         return self._responses(model, source.parent, [source])
 
@@ -84,13 +100,13 @@ class SplittingPlan:
             message = f"Not copied, since they are no JSON files or tables: {examples(skipped)}."
             self._notes.append(Note(str(source), message, problem=False))
         # Beside responses a table is not read, and files.csv is no result.
-        has_responses = any(suffix_of(path) in (".json", ".jsonl") for path in kept)
+        has_responses = any(suffix_of(path) in RESPONSE_SUFFIXES for path in kept)
         tables = [] if has_responses else [p for p in kept if _is_table(p) and stem_of(p).lower() != "files"]
         files = self._responses(model, source, [path for path in kept if path not in tables])
         for path in tables:
             stored = place_in(model, path.relative_to(source))
             try:
-                suffix, content = stored_table(path, SCHEMA, self.truth, choices)
+                suffix, content = self._stored_table(path, choices)
             except InputError:
                 if len(tables) == 1 or choices.columns or self.truth.choices.columns:
                     raise
@@ -99,6 +115,17 @@ class SplittingPlan:
             add_file(files, stored.with_name(name), content, path)
         return files
 
+    def _stored_table(self, path: Path, own: TableChoices) -> tuple[str, Content]:
+        """The suffix and content: the file itself, or a CSV of what was read, with our own headers."""
+        table, choices = read_result(path, SCHEMA, self.truth, own)
+        how = _how_read(path, choices)
+        report(path, how.form, dict(how.used), how.unread)
+        with suppress(InputError):
+            if _how_read(path, NO_CHOICES) == how:
+                return full_suffix_of(path), path
+        cells = {header: table[name] for name, header in table.headers.items()}
+        return ".csv", csv_file({_STORED_AS.get(name, name): cells[header] for header, name in how.used})
+
     def _responses(self, model: Path, source: Path, paths: Iterable[Path]) -> Files:
         files: Files = {}
         for path in paths:
@@ -106,12 +133,21 @@ class SplittingPlan:
         return files
 
 
+def _how_read(path: Path, choices: TableChoices) -> How:
+    with recording() as record:
+        read_segment_table(path, choices, "result")
+    return record.reports[path]
+
+
 def _is_table(path: Path) -> bool:
     return path.is_file() and suffix_of(path) in TABLE_SUFFIXES
 
 
 def _may_be_response(path: Path) -> bool:
-    return suffix_of(path) in _RESPONSE_SUFFIXES
+    """Textract's files have no suffix, and others are saved as `.txt` or `.out`."""
+    return suffix_of(path) in (*RESPONSE_SUFFIXES, "") or (
+        not _is_table(path) and vendor_of(path) is not None
+    )
 
 
 def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Note]) -> list[Draft]:

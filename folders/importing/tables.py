@@ -7,10 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pagelens.folders.new_files import Content
-from pagelens.scoring.notes import Choice, InputError, examples, quoted
-from pagelens.scoring.readers.formats.files import full_suffix_of
-from pagelens.scoring.readers.formats.headers import candidates, meaning
+from pagelens.scoring.notes import Choice, InputError, Role, examples, quoted
+from pagelens.scoring.readers.formats.headers import candidates
 from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
@@ -29,6 +27,8 @@ class TruthColumns:
 
     choices: TableChoices = NO_CHOICES
     table: Table | None = None
+    lists_segments: bool = False
+    """Whether each row is a segment, to which a model may have given only a type."""
 
     @property
     def headers(self) -> Mapping[str, str]:
@@ -43,26 +43,12 @@ def require_known_columns(choices: TableChoices, known: Collection[str]) -> None
         raise InputError(f"There is no column {quoted(unknown[0])}. There are {', '.join(known)}.")
 
 
-def stored_table(
-    path: Path, schema: Schema, truth: TruthColumns, own: TableChoices, *, keep_others: bool = False
-) -> tuple[str, Content]:
-    """A result table's suffix and content: the file itself, or a CSV with pagelens's own headers."""
-    table = _read_result(path, schema, truth, own)
+def reads_unaided(table: Table, schema: Schema, role: Role) -> bool:
+    """Whether the table's file gives the same columns when no choice is made."""
     with suppress(InputError), recording():  # this trial is no part of what is reported
-        unaided = read_table(path, schema, role="result")
-        if (unaided.headers, unaided.form) == (table.headers, table.form):
-            return full_suffix_of(path), path
-    columns = dict(table.columns)
-    if keep_others:
-        if (kind := schema.answers[0]) in table.predicted:
-            columns["prediction"] = columns.pop(kind)
-        of_truth = set(map(plain, truth.headers.values()))
-        columns |= {
-            header: cells
-            for header, cells in table.others.items()
-            if not meaning(header, schema) and plain(header) not in of_truth
-        }
-    return ".csv", csv_file(columns)
+        unaided = read_table(table.path, schema, role=role)
+        return (unaided.headers, unaided.form) == (table.headers, table.form)
+    return False
 
 
 def csv_file(columns: Mapping[str, Iterable[object]]) -> bytes:
@@ -71,7 +57,10 @@ def csv_file(columns: Mapping[str, Iterable[object]]) -> bytes:
     return text.getvalue().encode()
 
 
-def _read_result(path: Path, schema: Schema, truth: TruthColumns, own: TableChoices) -> Table:
+def read_result(
+    path: Path, schema: Schema, truth: TruthColumns, own: TableChoices
+) -> tuple[Table, TableChoices]:
+    """A model's table, and the choices that keep it clear of the truth's answers."""
     require_known_columns(own, schema.spellings)
     shares_table = truth.lies_in(path) and own.sheet in (None, truth.choices.sheet)
     shared = {name: given for name, given in truth.choices.columns.items() if name in schema.spellings}
@@ -86,10 +75,10 @@ def _read_result(path: Path, schema: Schema, truth: TruthColumns, own: TableChoi
         if plain(table.headers.get(name, "")) != plain(given):
             is_there = plain(given) in map(plain, header)
             problem = "holds the truth, and no result is read from it" if is_there else "is not there"
-            raise _unclear(f"The column {quoted(given)} {problem}.", name, table, truth)
+            raise unclear(f"The column {quoted(given)} {problem}.", name, table, truth)
     if schema.answers:
         _require_own_answers(table, schema, truth, own, shares_table=shares_table)
-    return table
+    return table, choices
 
 
 def _beside_the_truth(
@@ -98,7 +87,7 @@ def _beside_the_truth(
     """In the truth's own table, a model with no pages of its own classifies the true segments."""
     of_truth = {name: truth.headers[name] for name in schema.answers if name in truth.headers}
     barred = replace(choices, truth_headers=list(of_truth.values()))
-    if candidates(header, schema, barred, "result").keys() & schema.answers[1:]:
+    if not truth.lists_segments or candidates(header, schema, barred, "result").keys() & schema.answers[1:]:
         return barred
     places = {name: given for name, given in of_truth.items() if name != schema.answers[0]}
     kinds = [given for name, given in of_truth.items() if name not in places]
@@ -124,17 +113,17 @@ def _require_own_answers(
     kind = schema.answers[0]
     answers = {table.headers[name] for name in schema.answers if name in table.headers}
     if shares_table and answers and answers <= set(truth.headers.values()):
-        raise _unclear(
+        raise unclear(
             "It is the truth's table, and no column is known to be a prediction.", kind, table, truth
         )
     if truth.table and kind in truth.choices.columns and kind not in own.columns and kind in table.headers:
         is_copy = table.headers[kind] == truth.headers.get(kind) and table[kind] == truth.table[kind]
         if is_copy and any(map(any, table.others.values())):
             problem = f"Its column {quoted(table.headers[kind])} is the same as the truth's."
-            raise _unclear(f"{problem} Another one may be the prediction.", kind, table, truth)
+            raise unclear(f"{problem} Another one may be the prediction.", kind, table, truth)
 
 
-def _unclear(problem: str, column: str, table: Table, truth: TruthColumns) -> InputError:
+def unclear(problem: str, column: str, table: Table, truth: TruthColumns) -> InputError:
     free = tuple(header for header in table.all_headers if header not in truth.headers.values())
     others = f" Beside the truth's columns it has {examples(free, 10)}." if free else ""
     return InputError(problem + others, table.path, Choice(column, free, "result") if free else None)

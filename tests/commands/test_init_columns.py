@@ -1,9 +1,12 @@
 """Truth and predictions in one table, and the flags that tell them apart."""
 
+import gzip
+import io
 import re
 import shlex
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from pagelens import scoring
@@ -104,3 +107,42 @@ def test_names_that_an_earlier_version_stored_are_kept():
     assert init(files, "--results=m?=r.csv").status == 0
     assert [document.name for document in scoring.open_benchmark("out").documents] == ["a?"]
     assert scored() == {"m?": 0}
+
+
+def test_each_source_is_explained_and_an_unused_choice_is_named():
+    outcome = init({"t.csv": swapped("GOLD", "pred")}, "--column=confidence=Sure")
+    lines = outcome.out.splitlines()
+    assert any("The truth, from t.csv" in line and "“GOLD” as type" in line for line in lines)
+    assert any("Model “pred”, from t.csv" in line and "“pred” as type" in line for line in lines)
+    assert "“Sure” was chosen as the confidence" in outcome.out
+
+
+@pytest.mark.parametrize("options", [[], ["--column=pages=page_num"]])
+def test_truth_with_a_row_for_each_page(options):
+    rows = "pdf_name\tpage_num\tdocument_type\tstart_page\nx\t1\ta\tyes\nx\t2\ta\tno\nx\t3\tb\tyes\n"
+    files = {"t.tsv": rows, "r.csv": "document,type,start_page,end_page\nx,a,1,2\nx,b,3,3\n"}
+    assert (init(files, "--results=m=r.csv", *options).status, scored()) == (0, {"m": 1})
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "options"),
+    [
+        ("pred_type", "a a a a b", []),
+        ("pred_is_start", "1 0 0 0 1", []),
+        ("start_prob", "1 0.1 0.1 0.1 0.9", []),
+        ("Tipp", "1 0 0 0 1", ["--column=m:start_flag=Tipp"]),
+    ],
+)
+def test_a_model_in_a_table_of_pages_never_takes_the_true_starts(header, cells, options):
+    rows = [f"x,{page},a,{int(page < 3)},{cell}\n" for page, cell in enumerate(cells.split(), start=1)]
+    assert init({"t.csv": f"file,page,type,is_start,{header}\n{''.join(rows)}"}, *options).status == 0
+    assert list(scored("boundary_f1").values()) == [0]
+
+
+def test_parquet_truth_and_gzipped_results():
+    rows = "document,type,pages\nx,a,1-2\n"
+    files = {
+        "t.parquet": pd.read_csv(io.StringIO(rows)).to_parquet(),
+        "r.csv.gz": gzip.compress(rows.encode()),
+    }
+    assert (init(files, "--results=m=r.csv.gz").status, scored()) == (0, {"m": 1})

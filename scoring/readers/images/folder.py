@@ -21,9 +21,10 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
     """The benchmark as it was saved, not yet audited. None if the folder holds no labels in any form."""
     notes: list[Note] = []
     config = config_or_note(folder, notes)
-    catalogue, partitions = _labelled(folder, notes)
+    qrels = find_qrels(folder, notes)
+    catalogue, partitions = _labelled(folder, notes, is_judged=qrels is not None)
     judgements = None
-    if qrels := find_qrels(folder, notes):
+    if qrels:
         catalogue, judgements = read_qrels(qrels, folder, catalogue, notes)
     if catalogue is None:
         return None
@@ -49,9 +50,11 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
     )
 
 
-def _labelled(folder: Path, notes: list[Note]) -> tuple[Catalogue | None, dict[str, Partition]]:
+def _labelled(
+    folder: Path, notes: list[Note], *, is_judged: bool
+) -> tuple[Catalogue | None, dict[str, Partition]]:
     if table := find_table(folder, "labels"):
-        return read_labels(table, notes), {}
+        return read_labels(table, notes, is_judged=is_judged), {}
     if holds_rvl_cdip(folder):
         return read_rvl_cdip(folder)
     return read_class_folders(folder, notes), {}

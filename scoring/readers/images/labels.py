@@ -62,8 +62,13 @@ def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], 
     return classes, np.fromiter(map(codes.__getitem__, names), np.int32, len(names))
 
 
-def read_labels(path: Path, notes: list[Note]) -> Catalogue:
-    table = read_table(path, LABELS, role="truth")
+def read_labels(path: Path, notes: list[Note], *, is_judged: bool = False) -> Catalogue:
+    return labels_of(read_table(path, LABELS, role="truth"), notes, is_judged=is_judged)
+
+
+def labels_of(table: Table, notes: list[Note], *, is_judged: bool = False) -> Catalogue:
+    """Beside judgements, a table with no label at all only names the pages' files."""
+    path = table.path
     catalogue = _catalogue(table, range(len(table)))
     if len(catalogue.positions) < len(catalogue):
         catalogue = _catalogue(table, _first_rows(table))
@@ -73,6 +78,8 @@ def read_labels(path: Path, notes: list[Note]) -> Catalogue:
     _note_total(table, notes)
     unlabelled = [catalogue.ids[image] for image in np.flatnonzero(catalogue.labels == NOTHING).tolist()]
     if len(unlabelled) == len(catalogue):
+        if is_judged:
+            return catalogue
         raise InputError("There is no usable truth: no row has a label.", path)
     if unlabelled:
         notes.append(

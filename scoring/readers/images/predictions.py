@@ -21,7 +21,7 @@ from pagelens.scoring.readers.images.labels import (
 )
 from pagelens.scoring.readers.images.rvl_cdip import numbered_classes
 
-_SCHEMA = Schema(
+PREDICTIONS = Schema(
     {
         "id": ID_SPELLINGS,
         "path": FILE_SPELLINGS,
@@ -36,7 +36,7 @@ _SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
 
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
-    table, known = read_table(path, _SCHEMA, role="result"), ids.catalogue.classes
+    table, known = read_table(path, PREDICTIONS, role="result"), ids.catalogue.classes
     names, confidence = _predicted_classes(table, known, notes)
     numbered = numbered_classes(known)
     classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
@@ -65,7 +65,7 @@ def _predicted_classes(
     table: Table, classes: Sequence[str], notes: list[Note]
 ) -> tuple[Sequence[str], Floats]:
     """The predicted class and the confidence of each row."""
-    score_columns = _score_columns(table, classes)
+    score_columns = class_scores(table, classes)
     if "label" not in table.columns:
         return _best_scores(table, score_columns, notes)
     written = table["confidence"]
@@ -82,7 +82,7 @@ def _predicted_classes(
     return table["label"], confidence
 
 
-def _score_columns(table: Table, classes: Sequence[str]) -> dict[str, Sequence[str]]:
+def class_scores(table: Table, classes: Sequence[str]) -> dict[str, Sequence[str]]:
     """By class: the column headed with its name, as in `memo` or `prob_memo`."""
     spellings = {prefix + plain(name): name for prefix in _SCORE_PREFIXES[::-1] for name in classes}
     spellings |= numbered_classes(classes)

@@ -24,7 +24,7 @@ from pagelens.scoring.readers.images.trec import (
 )
 
 _MOST_GRADE = 2**31 - 1
-_SCHEMA = Schema(
+JUDGEMENTS = Schema(
     {"query": QUERY_SPELLINGS, "id": f"{ID_SPELLINGS} {RESULT_SPELLINGS}", "relevance": "score rel grade"},
     required=[["query"], ["id"], ["relevance"]],
 )
@@ -48,7 +48,7 @@ def find_qrels(folder: Path, notes: list[Note]) -> Path | None:
 def judgement_rows(path: Path, choices: TableChoices = NO_CHOICES) -> Iterator[Row]:
     if rows := read_rows(path, QRELS):
         return rows
-    table = read_table(path, _SCHEMA, choices)
+    table = read_table(path, JUDGEMENTS, choices)
     places = map(table.place, range(len(table)))
     return zip(places, table.filled("query"), table.filled("id"), table["relevance"], strict=True)
 
@@ -57,7 +57,7 @@ def read_qrels(
     path: Path, folder: Path, labelled: Catalogue | None, notes: list[Note]
 ) -> tuple[Catalogue, Judgements]:
     """The judgements, and the catalogue with an entry for every query and page that they name."""
-    grades, listed = _grades(path, notes), _listed_queries(folder, notes)
+    grades, listed = read_grades(path, notes), _listed_queries(folder, notes)
     base = labelled or Catalogue([], [], np.zeros(0, dtype=np.int32))
     judged = dict.fromkeys(query for query, _ in grades)
     entry_of_query = _labelled_as(base, [name for name in judged | listed if _may_be_image(name, listed)])
@@ -117,10 +117,12 @@ def _listed_queries(folder: Path, notes: list[Note]) -> dict[str, Query]:
         return {}
 
 
-def _grades(path: Path, notes: list[Note]) -> dict[tuple[str, str], int]:
+def read_grades(
+    path: Path, notes: list[Note], choices: TableChoices = NO_CHOICES
+) -> dict[tuple[str, str], int]:
     grades: dict[tuple[str, str], int] = {}
     repeats: dict[bool, str] = {}
-    for place, query, result, written in judgement_rows(path):
+    for place, query, result, written in judgement_rows(path, choices):
         try:
             grade = max(-1, min(whole_number(written, "relevance"), _MOST_GRADE))
         except InputError as error:

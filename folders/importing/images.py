@@ -1,0 +1,217 @@
+"""An image or TREC benchmark: its labels or judgements, its pictures, and the models' results."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from pagelens.folders.importing.pictures import Pictures
+from pagelens.folders.importing.plan import Files, place_in
+from pagelens.folders.importing.tables import (
+    TruthColumns,
+    csv_file,
+    read_result,
+    reads_unaided,
+    require_known_columns,
+    unclear,
+)
+from pagelens.folders.new_files import Content
+from pagelens.scoring.notes import InputError, Note, examples
+from pagelens.scoring.readers.formats.files import (
+    children,
+    files_under,
+    find_file,
+    full_suffix_of,
+    stem_of,
+    suffix_of,
+)
+from pagelens.scoring.readers.formats.readings import recording, report
+from pagelens.scoring.readers.formats.table import (
+    NO_CHOICES,
+    TABLE_SUFFIXES,
+    TableChoices,
+    predicted_columns,
+    read_table,
+    report_table,
+)
+from pagelens.scoring.readers.images import recognise
+from pagelens.scoring.readers.images.class_folders import read_class_folders
+from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of
+from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
+from pagelens.scoring.readers.images.qrels import JUDGEMENTS, judgement_rows, read_grades
+from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES
+from pagelens.scoring.readers.images.rankings import RANKINGS
+from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip
+from pagelens.scoring.readers.images.trec import RUN, read_rows
+
+COLUMNS = {**LABELS.spellings, **PREDICTIONS.spellings, **RANKINGS.spellings, **JUDGEMENTS.spellings}
+
+
+class ImagePlan:
+    def __init__(
+        self,
+        folder: Path,
+        truth: Path,
+        sources: Mapping[str, Path],
+        choices: TableChoices,
+        images: Path | None,
+        notes: list[Note],
+    ) -> None:
+        """`sources` are the truth's files, by their place in a benchmark."""
+        require_known_columns(choices, COLUMNS)
+        self._folder, self._notes = folder, notes
+        self.truth = TruthColumns(choices)
+        self.files: Files = {}
+        self._classes: Sequence[str] = ()
+        pictures = Pictures(images) if images else None
+        names = {stem_of(Path(name)).lower(): name for name in sources if "/" not in name}
+        if nested := next((name for name in sources if name.startswith("qrels/")), None):
+            names.setdefault("qrels", nested)
+        self.files |= {place_in(folder, Path(name)): path for name, path in sources.items()}
+        if labels := names.get("labels"):
+            self._add_labels(labels, sources[labels], pictures, is_judged="qrels" in names)
+        if qrels := names.get("qrels"):
+            self._add_judgements(qrels, sources[qrels], None if labels else pictures)
+        if not labels and not qrels:
+            self._check_folder(truth, images)
+        if truth.is_file():
+            self._add_companions(truth.parent, is_judged=bool(qrels))
+
+    def models_in_truth(self) -> Mapping[str, TableChoices]:
+        table = self.truth.table
+        if table is None:
+            return {}
+        if models := predicted_columns(table.path, PREDICTIONS, self.truth.choices):
+            return models
+        with suppress(InputError), recording():
+            trial, _ = read_result(table.path, PREDICTIONS, self.truth, NO_CHOICES)
+            if len(class_scores(trial, self._classes)) > 1:
+                return {"scores": NO_CHOICES}
+        return {}
+
+    def result_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
+        require_known_columns(choices, COLUMNS)
+        shared = {
+            name: given
+            for name, given in self.truth.choices.columns.items()
+            if name in ("id", "path", "query")
+        }
+        merged = TableChoices(choices.sheet, {**shared, **choices.columns})
+        found = {} if self.truth.lies_in(source) else recognise.result_files(source, merged)
+        if not found and source.is_file() and suffix_of(source) in TABLE_SUFFIXES:
+            # Its reader says which column is missing.
+            is_ranked = not self._classes or merged.columns.keys() & {"query", "rank", "distance"}
+            found = {"rankings" if is_ranked else "predictions": source}
+        if not found:
+            raise InputError(
+                "It is no result of an image model. Give predictions or rankings as a table, a TREC run, "
+                "embeddings as .npz, or a folder of these.",
+                source,
+            )
+        if source.is_dir() and (skipped := sorted({*files_under(source)} - {*found.values()})):
+            message = (
+                f"Not copied, since they are not known as results: {examples([p.name for p in skipped])}."
+            )
+            self._notes.append(Note(str(source), message, problem=False))
+        files: Files = {}
+        for name, path in found.items():
+            stored = place_in(model, Path(name))
+            kind = stem_of(stored).lower()
+            if suffix_of(path) in TABLE_SUFFIXES and (kind == "predictions" or not read_rows(path, RUN)):
+                store = self._stored_predictions if kind == "predictions" else self._stored_rankings
+                suffix, content = store(path, choices)
+                files[stored.with_name(kind + suffix)] = content
+            else:
+                files[stored] = path
+        return files
+
+    def _stored_rankings(self, path: Path, own: TableChoices) -> tuple[str, Content]:
+        """The suffix and content: the file itself, or a CSV with our own headers."""
+        table, _ = read_result(path, RANKINGS, self.truth, own)
+        if reads_unaided(table, RANKINGS, "result"):
+            return full_suffix_of(path), path
+        return ".csv", csv_file(table.columns)
+
+    def _stored_predictions(self, path: Path, own: TableChoices) -> tuple[str, Content]:
+        table, _ = read_result(path, PREDICTIONS, self.truth, own)
+        scores = class_scores(table, self._classes)
+        if "label" not in table.columns:
+            if len(scores) < 2:
+                raise unclear("No column is known to hold the predicted label.", "label", table, self.truth)
+            used = {header: name for name, header in table.headers.items()}
+            scored = set(map(id, scores.values()))
+            used |= {header: "a score" for header, cells in table.others.items() if id(cells) in scored}
+            report_table(table, used=used)
+        if reads_unaided(table, PREDICTIONS, "result"):
+            return full_suffix_of(path), path
+        columns = dict(table.columns)
+        if "label" in table.predicted:
+            columns["prediction"] = columns.pop("label")
+        else:
+            columns |= {f"score_{name}": cells for name, cells in scores.items()}
+        return ".csv", csv_file(columns)
+
+    def _add_labels(self, name: str, source: Path, pictures: Pictures | None, *, is_judged: bool) -> None:
+        table = read_table(source, LABELS, self.truth.choices, "truth")
+        self._classes = labels_of(table, [], is_judged=is_judged).classes  # `check` gives the notes
+        self.truth = TruthColumns(self.truth.choices, table)
+        columns = dict(table.columns)
+        if pictures:
+            ids = id_column(table)
+            stated = [path or image for image, path in zip(ids, table["path"], strict=True)]
+            found = pictures.find(stated)
+            self._notes += pictures.notes(stated, found)
+            paths = [
+                pictures.add(picture, wanted, self._folder, self.files) if picture else path
+                for picture, wanted, path in zip(found, stated, table["path"], strict=True)
+            ]
+            if paths != list(table["path"]):
+                columns = {**columns, "id": ids, "path": paths}
+        if columns != table.columns or not reads_unaided(table, LABELS, "truth"):
+            del self.files[self._folder / name]
+            self.files[self._folder / "labels.csv"] = csv_file(columns)
+
+    def _add_judgements(self, name: str, source: Path, pictures: Pictures | None) -> None:
+        choices = self.truth.choices
+        grades = read_grades(source, [], choices)
+        if choices.sheet or choices.columns.keys() & JUDGEMENTS.spellings.keys():
+            _, queries, pages, written = zip(*judgement_rows(source, choices), strict=True)
+            del self.files[self._folder / name]
+            self.files[self._folder / "qrels.csv"] = csv_file(
+                {"query": queries, "id": pages, "relevance": written}
+            )
+        if pictures:
+            self._list_pictures(pictures, list(dict.fromkeys(page for _, page in grades)))
+
+    def _list_pictures(self, pictures: Pictures, judged: list[str]) -> None:
+        """Judgements name no files, so a table without labels does. Runs also return unjudged pages."""
+        found = pictures.find(judged)
+        self._notes += pictures.notes(judged, found, keeps_unused=True)
+        by_id = {name: path for name, path in zip(judged, found, strict=True) if path}
+        used = set(by_id.values())
+        has_suffixes = any(name.endswith(path.suffix) for name, path in by_id.items())
+        for path in pictures.paths:
+            if path not in used:
+                relative = path.relative_to(pictures.root)
+                by_id.setdefault((relative if has_suffixes else relative.with_suffix("")).as_posix(), path)
+        paths = [pictures.add(path, "", self._folder, self.files) for path in by_id.values()]
+        self.files[self._folder / "labels.csv"] = csv_file(
+            {"id": by_id, "label": [""] * len(paths), "path": paths}
+        )
+
+    def _check_folder(self, truth: Path, images: Path | None) -> None:
+        if images and not images.resolve().is_relative_to(truth.resolve()):
+            raise InputError("The truth's folder holds the pictures itself, so no others are taken.", images)
+        if holds_rvl_cdip(truth):
+            self._classes = read_rvl_cdip(truth)[0].classes
+            report(truth, "RVL-CDIP")
+        elif catalogue := read_class_folders(truth, self._notes):
+            self._classes = catalogue.classes
+
+    def _add_companions(self, beside: Path, *, is_judged: bool) -> None:
+        """The partitions and the queries' texts, which lie beside the truth as they do in a benchmark."""
+        paths = [path for path in children(beside / "partitions") if suffix_of(path) in TABLE_SUFFIXES]
+        if is_judged and (queries := find_file(beside, "queries", QUERIES_SUFFIXES)):
+            paths.append(queries)
+        for path in paths:
+            self.files[place_in(self._folder, path.relative_to(beside))] = path
+            report(path, "part of the truth, since it lies beside it")
