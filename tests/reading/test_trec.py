@@ -58,7 +58,7 @@ def parquet(nested):
 BEIR = lines("{}\t{}\t{}", QRELS, "query-id\tcorpus-id\tscore\n")
 QRELS_FORMS = {
     "qrels/test.tsv": BEIR,
-    "qrels/dev.tsv": BEIR,
+    "qrels/dev.tsv": "Judged in May\r" + BEIR.replace("\n", "\r"),
     "qrels.tsv": lines("{}\t0\t{}\t{}", QRELS),
     "qrels.txt": BEIR,
     "qrels.json": json.dumps(QRELS),
@@ -161,3 +161,8 @@ def test_a_query_that_finds_its_own_id_scores_as_in_trec_eval_with_a_remark(tmp_
     assert metrics(folder)["ndcg@10"] == approx(0.6309, abs=1e-4)
     assert "BEIR would drop it" in notes(folder)
     assert "BEIR" not in notes(trec_folder(tmp_path / "plain"))
+
+
+def test_an_id_in_braces_and_an_accent_written_apart(tmp_path):
+    files = {"qrels.txt": "{q} 0 re\u00e7u 1", "results/s/m/run.txt": "{q} Q0 rec\u0327u 1 2 m"}
+    assert metrics(write(tmp_path, files))["map@10"] == 1

@@ -54,8 +54,10 @@ class ImageIds:
 
     def _labelled_file(self, name: str) -> int:
         catalogue = self.catalogue
-        image = self._by_file(name) if catalogue.classes else NOTHING
+        image = self._by_file(name) if catalogue.classes or not name.isascii() else NOTHING
         if image == NOTHING or catalogue.labels[image] != NOTHING:
+            return image
+        if composed(name) == composed(catalogue.ids[image]):
             return image
         return image if not self.judgements or (catalogue.paths and catalogue.paths[image]) else NOTHING
 

@@ -1,10 +1,10 @@
 """The rows of a run or of qrels: TREC lines as trec_eval reads them, or JSON as ranx and MTEB save it."""
 
-import io
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
@@ -15,6 +15,7 @@ from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, plain
 QUERY_SPELLINGS = "queryid qid topic topicid"
 RESULT_SPELLINGS = "corpusid docno pageid"
 TREC_SUFFIXES = (".txt", ".trec", ".json", *TABLE_SUFFIXES)
+_HEADER_WITHIN_LINES = 50
 
 Row = tuple[str, str, str, str]
 """The place in the file, a query, an id, and its score or grade as written."""
@@ -36,21 +37,18 @@ def read_rows(path: Path, layout: Layout) -> Iterator[Row] | None:
     if suffix_of(path) in (".csv", ".xlsx", ".parquet"):
         return None
     text = read_text(path)
-    match _form(text):
-        case "json":
-            return _json_rows(path, text, layout)
-        case "lines":
-            return _line_rows(path, text, layout)
-    return None
+    if suffix_of(path) == ".json" or re.match(r'\s*\{\s*"', text):
+        return _json_rows(path, text, layout)
+    if any(map(_is_header, text[: 2**16].splitlines()[:_HEADER_WITHIN_LINES])):
+        return None
+    return _line_rows(path, text, layout)
 
 
-def _form(text: str) -> Literal["json", "table", "lines"]:
-    first = next((line for line in io.StringIO(text[: 2**16]) if line.strip() and line[0] != "#"), "")
-    if first.lstrip().startswith(("{", "[")):
-        return "json"
-    fields = first.split("\t") if "\t" in first else first.split(",")
-    names_query = not {"query", *QUERY_SPELLINGS.split()}.isdisjoint(map(plain, fields))
-    return "table" if names_query and all(math.isnan(real_number(field)) for field in fields) else "lines"
+def _is_header(line: str) -> bool:
+    fields = re.split(r"[\t,;|]", line)
+    if line.startswith("#") or {"query", *QUERY_SPELLINGS.split()}.isdisjoint(map(plain, fields)):
+        return False
+    return all(math.isnan(real_number(field)) for field in fields)
 
 
 def _line_rows(path: Path, text: str, layout: Layout) -> Iterator[Row]:
