@@ -120,6 +120,14 @@ class SplittingPlan:
         table, choices = read_result(path, SCHEMA, self.truth, own)
         how = _how_read(path, choices)
         report(path, how.form, dict(how.used), how.unread)
+        places = {table.headers[name] for name in SCHEMA.answers[1:] if name in table.headers}
+        is_truths_table = self.truth.lies_in(path) and choices.sheet == self.truth.choices.sheet
+        if is_truths_table and places and places <= set(self.truth.headers.values()):
+            message = (
+                f"{quoted(table.headers.get('type', ''))} holds only types, so its model gets the true page "
+                "ranges. Metrics that ignore types are then perfect, and say nothing about it."
+            )
+            self._notes.append(Note(str(path), message, problem=False))
         with suppress(InputError):
             if _how_read(path, NO_CHOICES) == how:
                 return full_suffix_of(path), path

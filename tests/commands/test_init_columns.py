@@ -114,6 +114,7 @@ def test_each_source_is_explained_and_an_unused_choice_is_named():
     lines = outcome.out.splitlines()
     assert any("The truth, from t.csv" in line and "“GOLD” as type" in line for line in lines)
     assert any("Model “pred”, from t.csv" in line and "“pred” as type" in line for line in lines)
+    assert "“pred” holds only types, so its model gets the true page ranges" in outcome.out
     assert "“Sure” was chosen as the confidence" in outcome.out
 
 
