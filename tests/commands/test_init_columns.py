@@ -147,3 +147,10 @@ def test_parquet_truth_and_gzipped_results():
         "r.csv.gz": gzip.compress(rows.encode()),
     }
     assert (init(files, "--results=m=r.csv.gz").status, scored()) == (0, {"m": 1})
+
+
+def test_an_aws_idp_baseline_is_not_taken_for_folders_of_classes():
+    section = {"document_class": {"type": "a"}, "split_document": {"page_indices": [0, 1]}}
+    files = {"set/baseline/x.pdf/sections/1/result.json": section, "set/input/x.pdf": pdf(2)}
+    write(Path(), files | {"r.csv": "file,type,pages\nx,a,1-2\n"})
+    assert (pagelens("init", "out", "--truth=set", "--results=m=r.csv").status, scored()) == (0, {"m": 1})
