@@ -7,6 +7,7 @@ from starlette.middleware import Middleware
 from pagelens.components import shell
 from pagelens.components.server.launch import launch
 from pagelens.components.server.routes import KnownHostsOnly, lifespan, routes
+from pagelens.components.server.visitors import UploadCookie
 from pagelens.pages import (
     briefing,
     classification,
@@ -39,4 +40,9 @@ def main() -> None:
     shell.run([page for page in PAGES if page is not open_files.PAGE or not launch().read_only])
 
 
-app = st.App(main, routes=routes(), middleware=[Middleware(KnownHostsOnly)], lifespan=lifespan)
+app = st.App(
+    main,
+    routes=routes(),
+    middleware=[Middleware(KnownHostsOnly), Middleware(UploadCookie)],
+    lifespan=lifespan,
+)

@@ -5,10 +5,12 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.components.server.pictures import renderer
-from pagelens.components.state.uploads import upload
+from pagelens.components.state.uploads import workspace
+from pagelens.components.upload_form import change, failure
 from pagelens.folders.check import all_notes
+from pagelens.folders.uploads.parts import Part
 from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.notes import InputError, Note
+from pagelens.scoring.notes import Note
 from pagelens.scoring.readers.splitting.label_map import MAP_FILE
 from pagelens.scoring.splitting.label_draft import draft_label_map
 from pagelens.scoring.splitting.records import SplitBenchmark
@@ -20,7 +22,7 @@ from pagelens.views.notes import notes_summary, notes_table
 def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
     is_upload = _is_upload(benchmark)
     found: list[Note] = [
-        *(upload().notes if is_upload else []),
+        *(workspace().contents().notes if is_upload else []),
         *all_notes(benchmark, renderer().page_count, confined=is_upload),
     ]
     if found:
@@ -30,28 +32,29 @@ def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
 
 
 def label_map(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
-    """Only where a model has types that the truth lacks."""
-    if not any(map(benchmark.unknown_types, benchmark.results)):
+    """Only where a model has types that the truth lacks, or an upload has a map that can be edited."""
+    in_use = workspace().contents().in_use("label_map") if _is_upload(benchmark) else None
+    has_unknown_types = any(map(benchmark.unknown_types, benchmark.results))
+    if benchmark.kind != "splitting" or not (in_use or has_unknown_types):
         return
-    panel = st.expander(
-        "Some models name their types differently: draft a label map",
-        expanded,
-        icon=":material/sync_alt:",
-        key="label-map",
-        on_change="rerun",
-    )
+    title = "Some models name their types differently: draft a label map"
+    if in_use:
+        title = "A label map is in use: see, edit or undo it"
+    panel = st.expander(title, expanded, icon=":material/sync_alt:", key="label-map", on_change="rerun")
     if panel.open:
         with panel:
-            _editor(benchmark.require(SplitBenchmark, "A label map"))
+            _editor(benchmark.require(SplitBenchmark, "A label map"), in_use)
 
 
-def _editor(benchmark: SplitBenchmark) -> None:
-    blocks.text(
-        "label map",
-        "A draft from page overlap, which is not in use. It flatters a model if it maps a mistake, so check "
-        f"each row. A blank “to” drops the type. To use it, save it as {MAP_FILE} in the benchmark's folder.",
-        "quiet",
-    )
+def _editor(benchmark: SplitBenchmark, in_use: Part | None) -> None:
+    is_upload = _is_upload(benchmark)
+    sentences = [
+        "Rows that say what they were “drafted from” come from page overlap, and are not in use yet.",
+        "A map flatters a model if it maps a mistake, so check each row. A blank “to” drops the type.",
+    ]
+    if not is_upload:
+        sentences.append(f"To use it, save it as {MAP_FILE} in the benchmark's folder.")
+    blocks.text("label map", " ".join(sentences), "quiet")
     draft = draft_label_map(benchmark)
     edited = st.data_editor(
         pd.DataFrame(draft, columns=["model", "from", "to", "drafted from"], dtype=str),
@@ -62,16 +65,13 @@ def _editor(benchmark: SplitBenchmark) -> None:
     )
     content = label_map_csv(row for row in edited.fillna("").to_numpy().tolist() if row[1])
     with blocks.row():
+        if is_upload and st.button("Use it on this upload", type="primary"):
+            change("map", lambda: workspace().use_label_map(content), keeps_selection=True)
+        if in_use and st.button("Undo the last change", icon=":material/undo:"):
+            change("map", lambda: workspace().remove(in_use.id), keeps_selection=True)
         blocks.download("Download the map", MAP_FILE, lambda: content, type="secondary")
-        if _is_upload(benchmark) and st.button("Use it on this upload", type="primary"):
-            try:
-                upload().use_label_map(content)
-            except InputError as error:
-                blocks.text("bad map", str(error), "warning")
-            else:
-                st.rerun()
+    failure("map")
 
 
 def _is_upload(benchmark: AnyBenchmark) -> bool:
-    own = upload().folder
-    return own is not None and own.folder == benchmark.folder
+    return benchmark.folder == workspace().folder

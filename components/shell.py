@@ -106,7 +106,10 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], *, confin
     with st.sidebar:
         scores = sidebar.pick_scores(loaded)
     if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
-        gone = "The benchmark in this link is not open here, so this is another. An upload ends with its tab."
+        gone = (
+            "The benchmark in this link is not open here, so this is another. "
+            "An upload opens only in the browser that made it, until it is deleted."
+        )
         blocks.text("other benchmark", gone, "warning")
     if not page.fits(loaded.benchmark):
         blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pagelens.components.server.pictures import offered, renderer, route
 from pagelens.components.server.warm_up import warm_up
+from pagelens.components.state.uploads import delete_idle_uploads
 from pagelens.media.pictures import WIDTHS, placeholder
 from pagelens.media.sources import PictureError
 
@@ -29,10 +30,13 @@ def routes() -> list[Route]:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    """The renderers start before the first visitor asks for them."""
+    """The renderers start before the first visitor asks for them, and idle uploads are deleted."""
     renderer()
     threading.Thread(target=warm_up, daemon=True).start()
+    stopped = threading.Event()
+    threading.Thread(target=delete_idle_uploads, args=[stopped], daemon=True).start()
     yield
+    stopped.set()
     renderer().close()
 
 

@@ -1,78 +1,84 @@
-"""One visitor's upload. No other visitor can name it, and it is deleted when they leave."""
+"""One browser's upload. No other browser can name it."""
 
-import tempfile
-from collections.abc import Hashable
+import threading
+from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
 
+from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import renderer
-from pagelens.components.state.benchmarks import OpenFolder, served_folders
-from pagelens.folders.uploads import Drop, assemble
-from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.readers.formats.table import find_table
-from pagelens.scoring.readers.splitting.label_map import MAP_FILE
-from pagelens.storage import write_atomic
+from pagelens.components.server.visitors import COOKIE, new_token, valid_token
+from pagelens.components.state import address
+from pagelens.components.state.benchmarks import Loaded, OpenFolder, served_folders
+from pagelens.folders.uploads.homes import delete_idle, home_of
+from pagelens.folders.uploads.workspace import Workspace, stored_contents
 
 UPLOAD = "(upload)"
 
-
-class Upload:
-    def __init__(self) -> None:
-        self.folder: OpenFolder | None = None
-        self.notes: list[Note] = []
-        self.refusal = ""
-        self.signature: Hashable = None
-        """Tells the files that it was made from."""
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-
-    def replace(self, drop: Drop, signature: Hashable) -> None:
-        self.clear()
-        self._scratch = tempfile.TemporaryDirectory(prefix="pagelens-upload-", ignore_cleanup_errors=True)
-        scratch = Path(self._scratch.name).resolve()
-        try:
-            path, self.notes = assemble(drop, scratch, renderer().page_count)
-            folder = OpenFolder(path, private=True)
-            folder.load()
-        except InputError as error:
-            self.clear()
-            self.refusal = str(error).replace(f"{scratch}/", "")
-        else:
-            self.folder = folder
-        self.signature = signature
-
-    def use_label_map(self, content: bytes) -> None:
-        """Raises `InputError`, and keeps the map that it had, if this one cannot be used."""
-        assert self.folder is not None
-        folder = self.folder.folder
-        former = {path: path.read_bytes() for path in [find_table(folder, "label_map")] if path}
-        try:
-            self._set_files(list(former), {folder / MAP_FILE: content})
-        except InputError as error:
-            self._set_files([folder / MAP_FILE], former)
-            raise InputError(error.note.message) from error
-
-    def clear(self) -> None:
-        if self._scratch:
-            self._scratch.cleanup()
-        self.folder, self.notes, self.refusal, self.signature, self._scratch = None, [], "", None, None
-
-    def _set_files(self, gone: list[Path], written: dict[Path, bytes]) -> None:
-        assert self.folder is not None
-        for path in gone:
-            path.unlink()
-        for path, content in written.items():
-            write_atomic(path, content)
-        self.folder = OpenFolder(self.folder.folder, private=True)
-        self.folder.load()
+_UPLOADS_IN_MEMORY = 8
+_SECONDS_BETWEEN_SWEEPS = 600
 
 
-@st.cache_resource(scope="session", on_release=Upload.clear, show_spinner=False)
-def upload() -> Upload:
-    return Upload()
+class UploadFolder(OpenFolder):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace.folder, private=True)
+        self._workspace = workspace
+
+    @property
+    def title(self) -> str:
+        truth = stored_contents(self._workspace.home).in_use("truth")
+        return truth.name if truth else super().title
+
+    def version(self) -> str:
+        """A change of parts shows at once, without waiting for the next look at the files."""
+        return stored_contents(self._workspace.home).build + super().version()
+
+    def load(self) -> Loaded:
+        with self._workspace.lock:  # another tab may be changing the folder
+            return super().load()
+
+
+def has_cookie() -> bool:
+    return valid_token(st.context.cookies.get(COOKIE)) is not None
+
+
+def workspace() -> Workspace:
+    """In a browser that refuses the cookie, it can be reached only until the next reload."""
+    token = valid_token(st.context.cookies.get(COOKIE)) or st.session_state.setdefault("token", new_token())
+    return Workspace(home_of(token), renderer().page_count)
+
+
+def own_folder() -> OpenFolder | None:
+    """The upload as a benchmark, once it has a truth."""
+    if launch().read_only:
+        return None
+    own = workspace()
+    own.touch()
+    return _folder_in(own.home) if own.contents().in_use("truth") else None
 
 
 def visible_folders() -> dict[str, OpenFolder]:
     """The served benchmarks, and this visitor's own."""
-    own = upload().folder
+    own = own_folder()
     return served_folders() | ({UPLOAD: own} if own else {})
+
+
+def select_upload() -> None:
+    """Lead the sidebar to the upload with all its models or, if it cannot be opened, away from it."""
+    if own_folder():
+        address.request({"benchmark": [UPLOAD], "sets": [], "models": [], "partition": []}, is_default=True)
+    elif address.parameters().get("benchmark") == [UPLOAD]:
+        address.request({name: [] for name in address.parameters()}, is_default=True)
+
+
+def delete_idle_uploads(stopped: threading.Event) -> None:
+    """Now, and regularly until the server stops."""
+    delete_idle(renderer().page_count)
+    while not stopped.wait(_SECONDS_BETWEEN_SWEEPS):
+        delete_idle(renderer().page_count)
+
+
+@lru_cache(_UPLOADS_IN_MEMORY)
+def _folder_in(home: Path) -> UploadFolder:
+    return UploadFolder(Workspace(home, renderer().page_count))

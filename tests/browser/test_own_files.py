@@ -1,4 +1,4 @@
-import os
+import random
 import re
 import shlex
 import shutil
@@ -6,9 +6,9 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from support.app import serving, wait_for_pictures, wait_until
+from support.app import choose, serving, settle, wait_for_pictures, wait_until
 from support.commands import pagelens
-from support.folders import PAGES, ROOT, metrics, zipped
+from support.folders import PAGES, ROOT, metrics, write
 from support.trial import trial_files
 
 LEAD = re.compile("reducto leads by 42.9 points", re.IGNORECASE)
@@ -34,35 +34,91 @@ def test_the_walk_in_the_docs_ends_on_the_compare_page(browser, visit, tmp_path,
         expect(page.locator(".pl-band", has_text="W-2 · 0.50").first).to_be_visible()
 
 
-def drop(page, label, *files):
-    box = page.locator("[data-testid=stFileUploader]", has_text=label)
-    box.locator("input").first.set_input_files(files)
-    expect(box).to_contain_text(files[0].suffix)
+def drop(page, role, *files):
+    """It waits until the files have moved into the upload, and a new box stands in the place of this one."""
+    box = page.locator(f"[class*=st-key-drop-{role}-]")
+    key = re.search(r"st-key-drop-\S+", box.get_attribute("class"))[0]
+    box.locator("input").set_input_files(files)
+    expect(page.locator(f".{key}")).to_have_count(0)
+    settle(page)
 
 
-def test_dropped_files_are_one_visitors_own_and_go_when_they_leave(browser, visit, tmp_path, cache_folder):
-    files, scratch = trial_files(tmp_path / "files"), tmp_path / "scratch"
-    scratch.mkdir()
-    with serving(env=os.environ | {"TMPDIR": str(scratch)}) as url:
-        page = visit(f"{url}/open")
-        drop(page, "The truth", files / "ranges.xlsx")
-        expect(page.locator(".pl-lead")).to_have_text("Found 2 documents, 12 pages, 2 types.")
-        drop(page, "The PDFs", *(files / "scans").iterdir())
-        drop(page, "Results of model 1", *(files / "azure").iterdir())
-        expect(page.get_by_role("group", name="Models found")).to_contain_text("2 of 2")
-        drop(page, "Results of model 2", *(files / "reducto").iterdir())
-        expect(page.get_by_role("row", name="Reducto")).to_contain_text("2 of 2")
-        page.get_by_role("link", name="Explore it").click()
+def part(page, name):
+    return page.locator("[class*=st-key-part-]", has=page.get_by_text(name, exact=True))
+
+
+def rename(page, name, new):
+    part(page, name).get_by_role("button", name="Rename").click()
+    page.get_by_role("textbox", name="New name").fill(new)
+    page.get_by_role("button", name="Save the name").click()
+    expect(part(page, new)).to_be_visible()
+    settle(page)
+
+
+def remove(page, name):
+    part(page, name).get_by_role("button", name="Remove").click()
+    expect(part(page, name)).to_have_count(0)
+    settle(page)
+
+
+def expect_parts(page, names):
+    wait_until(lambda: sorted(page.locator(".pl-part b").all_inner_texts()) == sorted(names))
+
+
+KEEP_SOCKETS = """window.sockets = [];
+window.WebSocket = class extends WebSocket {
+  constructor(...given) { super(...given); sockets.push(this); }
+};"""
+
+
+def test_an_upload_survives_any_changes_and_is_one_browsers_own(browser, visit, tmp_path, cache_folder):
+    files, pick = trial_files(tmp_path / "files"), random.Random(3)
+    shutil.make_archive(files / "reducto", "zip", files, "reducto")
+    write(files, {"spare.csv": "document,type,start_page,end_page\na,W-2,1,6\n"})
+    # Each part has its own steps, and the parts take turns at random. A step gives the part's new name.
+    steps = {
+        "truth": [lambda: drop(page, "truth", files / "ranges.xlsx") or "ranges.xlsx"] * 2,
+        "pdfs": [lambda: drop(page, "pages", *(files / "scans").iterdir()) or "2 files"],
+        "azure": [
+            lambda: drop(page, "model", *(files / "azure").iterdir()) or "Azure",
+            lambda: rename(page, "Azure", "first") or "first",
+        ],
+        "reducto": [lambda: drop(page, "model", files / "reducto.zip") or "reducto"],
+        "spare": [
+            lambda: drop(page, "model", files / "spare.csv") or "spare",
+            lambda: rename(page, "spare", "extra") or "extra",
+            lambda: remove(page, "extra"),
+        ],
+        "connection": [lambda: cut_the_connection(page)],
+    }
+    turns = [key for key, own in steps.items() for _ in own]
+    pick.shuffle(turns)
+    with serving("--base-path=/tools") as url:
+        page, held = visit(f"{url}/tools/open"), {}
+        page.add_init_script(KEEP_SOCKETS)
+        page.reload()
+        for key in turns:
+            held[key] = steps[key].pop(0)()
+            expect_parts(page, list(filter(None, held.values())))
+
+        page.get_by_role("link", name="Overview").click()
         expect(page.get_by_role("group", name="Leaderboard")).to_contain_text("2 types not in the truth")
         page.get_by_text("draft a label map").click()
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download the map").click()
-        assert "Azure,w2_form,W-2" in download.value.path().read_text()
         page.get_by_role("button", name="Use it on this upload").click()
-        page.get_by_role("link", name="Compare the top two").click()
+        expect(page.get_by_text("A label map is in use")).to_be_visible()
+        page.get_by_role("link", name="Open").click()
+        rename(page, "first", "azure")
+        cut_the_connection(page)
+        page.reload()
+        expect_parts(page, ["ranges.xlsx", "2 files", "azure", "reducto", "Edited here"])
+        page.get_by_role("link", name="Compare the models").click()
         expect(page.locator(".pl-lead")).to_contain_text(LEAD)
         wait_for_pictures(page, ".pl-excerpt img", 6)
         assert not (cache_folder / "pictures").exists()
+
+        (cookie,) = [cookie for cookie in page.context.cookies() if cookie["name"] == "pagelens_upload"]
+        assert (cookie["httpOnly"], cookie["sameSite"], cookie["path"]) == (True, "Lax", "/tools")
+        assert cookie["value"] not in page.url
         expect(visit(page.url).get_by_text("is not open here")).to_be_visible()
 
         page.get_by_role("link", name="Open").click()
@@ -71,22 +127,29 @@ def test_dropped_files_are_one_visitors_own_and_go_when_they_leave(browser, visi
         zipfile.ZipFile(download.value.path()).extractall(tmp_path / "kept")
         assert metrics(tmp_path / "kept" / "ranges")["typed_iou_f1"] == 1
 
-        assert list(scratch.glob("pagelens-upload-*"))
-        page.close()
-        wait_until(lambda: not list(scratch.glob("pagelens-upload-*")))
+        assert list(cache_folder.glob("uploads/*/upload"))
+        page.get_by_role("button", name="Delete the upload").click()
+        page.get_by_role("button", name="Delete everything").click()
+        expect_parts(page, [])
+        assert not list(cache_folder.glob("uploads/*/*"))
 
 
-def test_a_zip_opens_or_is_refused_with_its_reason(bundled, visit, tmp_path):
-    (tmp_path / "empty.zip").write_bytes(zipped({"notes.txt": "x"}))
+def cut_the_connection(page):
+    count = page.evaluate("() => { sockets.at(-1).close(); return sockets.length; }")
+    page.wait_for_function("(count) => sockets.length > count && sockets.at(-1).readyState === 1", arg=count)
+    settle(page)
+
+
+def test_a_refusal_stands_beside_its_part_and_asks_what_is_unclear(bundled, visit, tmp_path):
+    write(tmp_path, {"t.csv": "document,category,class,start_page,end_page\nd,x,a,1,2\nd,x,b,3,3\n"})
     page = visit(f"{bundled}/open")
-    drop(page, "The truth", tmp_path / "empty.zip")
-    expect(page.locator(".pl-warning")).to_have_text(re.compile("^empty: There is no truth"))
+    drop(page, "truth", tmp_path / "t.csv")
+    expect(part(page, "t.csv").locator(".pl-warning")).to_contain_text("“category”, “class”")
+    choose(page, "Which column holds the type?", "class")
+    expect(page.locator(".pl-lead")).to_have_text("Found 1 document, 3 pages, 2 types.")
+    part(page, "t.csv").get_by_role("button", name="Choose again").click()
+    expect(page.locator(".pl-lead")).to_have_text("The truth cannot be read yet.")
 
-    page = visit(f"{bundled}/open")
-    drop(page, "The truth", tmp_path / shutil.make_archive(tmp_path / "pages", "zip", PAGES))
-    page.get_by_role("link", name="Explore it").click()
+    drop(page, "truth", tmp_path / shutil.make_archive(tmp_path / "pages", "zip", PAGES))
     page.get_by_role("link", name="Retrieval").click()
     wait_for_pictures(page, ".pl-query img", 10)
-    page.get_by_role("link", name="Open").click()
-    page.get_by_role("button", name="Delete the upload").click()
-    expect(page.locator(".pl-verdict")).to_have_count(0)

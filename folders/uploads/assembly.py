@@ -1,0 +1,181 @@
+"""Building a benchmark folder from the parts of an upload. A part that cannot be used is left out."""
+
+import os
+import re
+import shutil
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from pagelens.folders.check import PageCounter
+from pagelens.folders.init import RESULT_SET, ResultError, init_folder
+from pagelens.folders.uploads.parts import Contents, Part
+from pagelens.scoring.discovery import open_truth
+from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, suffix_of
+from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices
+from pagelens.scoring.readers.splitting.folder import holds_splitting
+from pagelens.scoring.readers.splitting.label_map import read_label_map
+
+_PAGES_DO_NOT_FIT = (
+    "These files do not go with this truth. Segments need PDFs, and labels or qrels need images. "
+    "Remove them, and add the right ones."
+)
+
+
+class Assembly:
+    """Builds `folder`, with its parent as scratch space, and notes in `contents` what became of each part."""
+
+    def __init__(self, contents: Contents, store: Path, folder: Path, count_pages: PageCounter) -> None:
+        self.contents, self.store, self.folder, self.count_pages = contents, store, folder, count_pages
+        self._converted = folder.with_name("converted")
+
+    def build(self) -> None:
+        contents = self.contents
+        contents.notes = []
+        for part in contents.parts:
+            part.refusal, part.question = "", None
+        for part in contents.of("label_map"):
+            try:
+                if not read_label_map(part.folder(self.store)):
+                    raise InputError("It holds no row of a table with the columns “from” and “to”.")
+            except InputError as error:
+                self._refuse(part, error)
+        while truth := contents.in_use("truth"):
+            shutil.rmtree(self.folder.parent, ignore_errors=True)
+            try:
+                self._add_truth(truth)
+            except InputError as error:
+                culprit, pages = self._culprit(error) or truth, contents.in_use("pages")
+                if culprit is truth and pages and self._reads_alone(truth):
+                    pages.refusal = _PAGES_DO_NOT_FIT
+                else:
+                    self._refuse(culprit, error)
+            else:
+                # A truth is replaced only once its successor has been read.
+                contents.remove(contents.of("truth")[: contents.of("truth").index(truth)])
+                self._add_the_rest(truth)
+                return
+        shutil.rmtree(self.folder, ignore_errors=True)
+        contents.remove(part for part in contents.parts if part.column)
+
+    def _add_truth(self, truth: Part) -> None:
+        """With the pages, and with the models that need converting."""
+        part = self.contents.in_use("pages")
+        pages = part.source(self.store) if part else None
+        if truth.verbatim:
+            link(truth.source(self.store), self.folder)
+            is_splitting = holds_splitting(self.folder)
+            if pages:
+                link(pages, self.folder / ("pdfs" if is_splitting else "images"))
+            if self._to_convert():
+                self._convert_models(is_splitting=is_splitting)
+        else:
+            notes = self._init(self.folder, truth.source(self.store), truth.choices, pages)
+            self.contents.notes = [self._without_paths(note) for note in notes]
+            with suppress(FileNotFoundError):
+                (self.folder / "results" / RESULT_SET).rename(self._converted)
+        open_truth(self.folder)
+
+    def _reads_alone(self, truth: Part) -> bool:
+        alone = self.folder.with_name("alone")
+        try:
+            init_folder(alone, truth.source(self.store), None, [], self.count_pages, truth.choices, link=True)
+        except InputError:
+            return False
+        return True
+
+    def _to_convert(self) -> list[Part]:
+        return [
+            part for part in self.contents.of("model") if not (part.refusal or part.verbatim or part.column)
+        ]
+
+    def _convert_models(self, *, is_splitting: bool) -> None:
+        """`init` converts results only along with a truth, from which it takes the kind of benchmark.
+
+        A reopened truth must stay as it is, so `init` gets a one-row table of its kind, in another folder.
+        """
+        sample, aside = self.folder.with_name("sample.csv"), self.folder.with_name("aside")
+        sample.write_text("document,type,pages\nd,a,1\n" if is_splitting else "image,label\nd.png,a\n")
+        notes = self._init(aside, sample, NO_CHOICES, None)
+        self.contents.notes = [self._without_paths(n) for n in notes if self._part_with(Path(n.file))]
+        with suppress(FileNotFoundError):
+            (aside / "results" / RESULT_SET).rename(self._converted)
+
+    def _init(self, folder: Path, truth: Path, choices: TableChoices, pages: Path | None) -> list[Note]:
+        models = self._to_convert()
+        are_pdfs = pages is not None and any(suffix_of(path) == ".pdf" for path in files_under(pages))
+        return init_folder(
+            folder,
+            truth,
+            pages if are_pdfs else None,
+            # Under their ids, models cannot clash with those that the truth's table holds.
+            [(model.id, model.source(self.store)) for model in models],
+            self.count_pages,
+            choices,
+            images=None if are_pdfs else pages,
+            result_choices={model.id: model.choices for model in models},
+            link=True,
+        )
+
+    def _add_the_rest(self, truth: Part) -> None:
+        contents = self.contents
+        converted = {path.name.removesuffix(_suffix(path)): path for path in children(self._converted)}
+        self._list_columns([n for n in converted if not contents.find(n) and n not in truth.removed_columns])
+        for model in contents.of("model"):
+            source = model.source(self.store) if model.verbatim else converted.get(model.column or model.id)
+            if source:
+                link(source, self.folder / "results" / model.result_set / (model.name + _suffix(source)))
+        if label_map := contents.in_use("label_map"):
+            link(label_map.folder(self.store), self.folder)
+        for other in contents.of("other"):
+            link(other.folder(self.store), self.folder)
+
+    def _list_columns(self, columns: list[str]) -> None:
+        """Each model in the truth's table is a part too, so that it can be renamed or removed."""
+        contents = self.contents
+        contents.remove(part for part in contents.parts if part.column and part.column not in columns)
+        for column in columns:
+            if not any(part.column == column for part in contents.parts):
+                name = contents.free_name(column, contents.first_set)
+                contents.parts.append(Part("model", name, result_set=contents.first_set, column=column))
+
+    def _culprit(self, error: InputError) -> Part | None:
+        model = self.contents.find(error.model) if isinstance(error, ResultError) else None
+        return model or self._part_with(Path(error.note.file))
+
+    def _part_with(self, path: Path) -> Part | None:
+        in_use = (part for part in self.contents.parts if not part.refusal)
+        return next((part for part in in_use if path.is_relative_to(part.folder(self.store))), None)
+
+    def _refuse(self, part: Part, error: InputError) -> None:
+        note = self._without_paths(error.note)
+        is_itself = Path(error.note.file) in (Path(), part.source(self.store), self.folder)
+        part.refusal = note.message if is_itself else str(note)
+        # A header that is chosen for the truth's part would be read as the truth, never as a prediction.
+        if error.choice and not (part.role == "truth" and error.choice.role == "result"):
+            part.question = error.choice
+
+    def _without_paths(self, note: Note) -> Note:
+        """The user knows their files and models by name, and not where the server keeps them."""
+        places = f"{re.escape(str(self.store))}.[0-9a-f]+.?|{re.escape(str(self.folder))}.?"
+        file, message = (re.sub(places, "", text) for text in (note.file, note.message))
+        for model in self.contents.of("model"):
+            message = message.replace(quoted(model.id), quoted(model.name))
+        return replace(note, file=file, message=message)
+
+
+def link(source: Path, target: Path) -> None:
+    """Put a file or a folder's files in a second place, if possible without using more of the disk."""
+    for path in [found for found in source.rglob("*") if found.is_file()] if source.is_dir() else [source]:
+        place = target / path.relative_to(source)
+        place.parent.mkdir(parents=True, exist_ok=True)
+        place.unlink(missing_ok=True)
+        try:
+            os.link(path, place)
+        except OSError:  # a file system without hard links
+            shutil.copyfile(path, place)
+
+
+def _suffix(path: Path) -> str:
+    return "" if path.is_dir() else full_suffix_of(path)
