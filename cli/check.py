@@ -66,10 +66,11 @@ def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     else:
         say(sentences.NO_RESULTS)
     say()
-    say("How each file was read:")
-    for reading in readings(scores.benchmark):
-        say(f"  {reading_sentence(reading)}")
-    say()
+    if files_read := readings(scores.benchmark):
+        say("How each file was read:")
+        for reading in files_read:
+            say(f"  {reading_sentence(reading)}")
+        say()
     for note in notes:
         say(f"{'Problem' if note.problem else 'Remark'}: {note}")
     if scores.benchmark.has_types_to_map:
