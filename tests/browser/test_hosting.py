@@ -13,12 +13,13 @@ LOGIN = {"username": "team", "password": "secret"}
 
 
 @pytest.fixture
-def proxied(browser, tmp_path, cache_folder):
+def proxied(request, browser, tmp_path, cache_folder):
     """The app behind the nginx block of the docs."""
     if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         pytest.skip("There is no nginx.")
     (block,) = re.findall("```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(), re.DOTALL)
-    with serving(PACKETS, "--read-only", "--no-cache", "--base-path", "/pagelens") as app:
+    options = getattr(request, "param", ["--read-only", "--no-cache"])
+    with serving(PACKETS, *options, "--base-path", "/pagelens") as app:
         port = free_port()
         block = block.replace("http://127.0.0.1:8501", app).replace("/etc/nginx", str(tmp_path))
         temporary = [
@@ -48,6 +49,16 @@ def test_under_a_sub_path_behind_a_login(proxied, visit, cache_folder):
     assert requests.get(picture, timeout=20).status_code == 401
     assert requests.get(picture, auth=tuple(LOGIN.values()), timeout=20).content.startswith(b"\xff\xd8")
     assert not (cache_folder / "pictures").exists()
+
+
+@pytest.mark.parametrize("proxied", [[]], indirect=True, ids=["uploads"])
+def test_a_large_upload_passes_the_proxy_and_lasts_through_a_reload(proxied, visit, tmp_path):
+    write(tmp_path, {"scan.pdf": b"0" * 3 * 2**20})  # nginx refuses more than 1 MB unless it is told
+    page = visit(f"{proxied}/open", http_credentials=LOGIN)
+    page.locator("[class*=st-key-drop-pages-] input").set_input_files(tmp_path / "scan.pdf")
+    expect(page.locator(".pl-lead")).to_have_text("Add the truth to get scores.")
+    page.reload()
+    expect(page.locator(".pl-part")).to_contain_text("3 MB · waiting for the truth")
 
 
 def test_the_cache_is_listed_and_cleared(cache_folder, tmp_path):
