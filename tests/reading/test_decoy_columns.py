@@ -13,7 +13,7 @@ import pytest
 from pagelens import scoring
 from pagelens.scoring.notes import InputError
 
-from support.folders import table, truth, write
+from support.folders import metrics, table, truth, write
 from support.tables import xlsx
 
 TYPES = ["NA", "007", "Lettre reçue", "W-2"]
@@ -119,7 +119,7 @@ def truth_forms(rng, true, predicted):
 
 def scores_of(folder):
     found = scoring.score(folder).to_json()
-    return {model["model"]: pytest.approx(model["metrics"]) for model in found["models"]}
+    return {model["model"]: model["metrics"] for model in found["models"]}
 
 
 @pytest.fixture(params=range(4))
@@ -139,15 +139,15 @@ def test_every_form_of_result_gives_the_same_scores(tmp_path, benchmark):
         files[f"results/s/{name}{suffix}"] = content
     found = scores_of(write(tmp_path, plain | files))
     assert len(found) == len(files)
-    assert found["m"].expected["typed_iou_f1"] < 1
-    assert [name for name, scores in found.items() if scores != found["m"].expected] == []
+    assert found["m"]["typed_iou_f1"] < 1
+    assert [name for name, scores in found.items() if scores != pytest.approx(found["m"])] == []
 
 
 def test_every_form_of_truth_gives_the_same_scores(tmp_path, benchmark):
     rng, true, predicted, plain, result = benchmark
-    expected = scores_of(write(tmp_path / "plain", plain | result))["m"].expected
+    expected = scores_of(write(tmp_path / "plain", plain | result))["m"]
     for name, files in truth_forms(rng, true, predicted):
-        assert scores_of(write(tmp_path / name, files | result))["m"] == expected, name
+        assert scores_of(write(tmp_path / name, files | result))["m"] == pytest.approx(expected), name
 
 
 def test_two_columns_that_could_each_be_meant_are_refused_by_name(tmp_path, benchmark):
@@ -160,3 +160,42 @@ def test_two_columns_that_could_each_be_meant_are_refused_by_name(tmp_path, benc
         scoring.score(write(tmp_path / "truth", {f"truth{suffix}": content}))
     found = scoring.score(write(tmp_path / "result", plain | {f"results/s/m{suffix}": content}))
     assert any(f"“{rival}”" in note.message and note.problem for note in found.notes)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_form_of_labels_and_predictions_gives_the_same_scores(tmp_path, seed):
+    rng = random.Random(seed)
+    images = [(f"p{number}", TYPES[number % 4], rng.choice(TYPES)) for number in range(20)]
+    expected = sum(true == predicted for _, true, predicted in images) / len(images)
+    pairs = [("label", "pred_class"), ("y_true", "y_pred"), ("gold", "label"), ("Class", "Predicted Class")]
+    for true_header, predicted_header in pairs:
+        rows = [{"id": name, true_header: true, predicted_header: found} for name, true, found in images]
+        (truth_suffix, labels), (suffix, predictions) = saved(rng, rows), saved(rng, rows)
+        files = {f"labels{truth_suffix}": labels, f"results/s/m/predictions{suffix}": predictions}
+        assert metrics(write(tmp_path / true_header, files))["accuracy"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_form_of_qrels_and_run_gives_the_same_scores(tmp_path, seed):
+    rng, pages = random.Random(seed), [f"p{number}" for number in range(12)]
+    judged = {query: {page: rng.randint(1, 2) for page in rng.sample(pages, 3)} for query in ("qa", "qb")}
+    ranked = {query: {page: rng.random() for page in rng.sample(pages, 8)} for query in judged}
+    judgements, hits = ([(q, p, v) for q in of for p, v in of[q].items()] for of in (judged, ranked))
+    suffix, rankings = saved(rng, [{"query": query, "id": page, "score": v} for query, page, v in hits])
+    runs = {
+        "results/s/trec/run.txt": "".join(f"{query} Q0 {page} 0 {v} m\n" for query, page, v in hits),
+        "results/s/json/run.json.gz": gzip.compress(json.dumps(ranked).encode()),
+        f"results/s/table/rankings{suffix}": rankings,
+    }
+    qrels = {
+        "qrels.txt": "".join(f"{query} 0 {page} {grade}\n" for query, page, grade in judgements),
+        "qrels.json": judged,
+        "qrels/test.tsv": table("query-id,corpus-id,score", judgements).replace(",", "\t"),
+    }
+    found = [
+        scores
+        for number, (name, content) in enumerate(qrels.items())
+        for scores in scores_of(write(tmp_path / str(number), runs | {name: content})).values()
+    ]
+    assert 0 < found[0]["ndcg@10"] < 1
+    assert found == [pytest.approx(found[0])] * 9

@@ -79,3 +79,10 @@ def test_a_baseline_counts_pages_from_zero_and_orders_sections_by_page(tmp_path)
         assert (draft.file_name, [s.type for s in draft.segments]) == ("x.pdf", ["form", "memo"])
     with pytest.raises(InputError, match="baseline of AWS IDP"):
         read_truth_file(folder / "results", [])
+
+
+def test_init_takes_a_baseline(tmp_path):
+    given = write(tmp_path / "given", {"baseline/x.pdf/sections/1/result.json": section("memo", [0, 1])})
+    assert pagelens("init", tmp_path / "made", "--truth", given).status == 0
+    (document,) = scoring.open_benchmark(tmp_path / "made").documents
+    assert (document.name, document.page_count, document.truth[0].type) == ("x", 2, "memo")
