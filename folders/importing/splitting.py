@@ -25,9 +25,9 @@ from pagelens.scoring.readers.formats.table import (
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
-from pagelens.scoring.readers.splitting.page_columns import page_column
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
+from pagelens.scoring.readers.splitting.tables.page_columns import page_column
 from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file
 
 # Unmarked flags beside start probabilities could be taken for the truth's.

@@ -43,6 +43,7 @@ def read(tmp_path):
         ("doc,page,type,cut x,1,a,1 x,2,a,1 x,3,a,0", [("a", [1, 2, 3])], "If “cut” marks the start"),
         ("doc,page,type,is_start x,1,a,1 x,2,b,0 x,3,b,0", [("b", [1, 2, 3])], "different types in “x”"),
         ("doc,page,probability x,1,0.1 x,2,0.49 x,3,0.5 x,4,0", UNTYPED, ""),
+        ("doc,page,start_prob x,1,NaN x,2,0.1 x,3,0.9 x,4,0", UNTYPED, ""),
         ("doc,page,is_start,pred x,1,1,1 x,2,1,0 x,3,0,1 x,4,0,0", UNTYPED, ""),
         ("doc,page,true_start,start_prob x,1,1,1 x,2,1,0.1 x,3,0,0.9 x,4,0,0", UNTYPED, ""),
         ("doc,type,page x,memo,1-2 x,form,3-4", TYPED, ""),

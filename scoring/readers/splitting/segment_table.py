@@ -17,10 +17,10 @@ from pagelens.scoring.readers.formats.table import (
     read_table,
     report_table,
 )
-from pagelens.scoring.readers.splitting.cells import confidence_of
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
-from pagelens.scoring.readers.splitting.page_columns import basis_notes, page_column, page_columns
-from pagelens.scoring.readers.splitting.page_table import fill_from_pages
+from pagelens.scoring.readers.splitting.tables.cells import confidence_of
+from pagelens.scoring.readers.splitting.tables.page_columns import basis_notes, page_column, page_columns
+from pagelens.scoring.readers.splitting.tables.page_table import fill_from_pages
 from pagelens.scoring.splitting.records import Segment
 
 SCHEMA = Schema(

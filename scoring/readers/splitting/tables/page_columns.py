@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from pagelens.scoring.notes import Choice, InputError, Note, Role, examples, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Table, TableChoices, plain
-from pagelens.scoring.readers.splitting.cells import flag_of, flag_values
+from pagelens.scoring.readers.splitting.tables.cells import flag_of, flag_values
 
 THRESHOLD = 0.5
 """Without a flag, a page starts a segment from this probability up."""

@@ -8,10 +8,12 @@ from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError, LimitError, Note, examples, quoted
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import Table
-from pagelens.scoring.readers.splitting.cells import confidence_of, probability_of, start_tag
 from pagelens.scoring.readers.splitting.drafts import Draft
-from pagelens.scoring.readers.splitting.page_columns import THRESHOLD, PageColumns
+from pagelens.scoring.readers.splitting.tables.cells import confidence_of, probability_of, start_tag
+from pagelens.scoring.readers.splitting.tables.page_columns import THRESHOLD, PageColumns
 from pagelens.scoring.splitting.records import Confidence, Segment, pages_named
+
+_NO_NUMBER = ("", "nan", "na", "n/a", "null", "none")
 
 Rows = dict[int, int]
 """By page, ascending: the index of its row."""
@@ -88,7 +90,8 @@ class _Reader:
         probabilities, types, starts = {}, {}, set()
         for page, index in rows.items():
             try:
-                if self.probabilities[index] or (self.columns.by == "probability" and page > 1):
+                is_stated = self.probabilities[index].casefold() not in _NO_NUMBER
+                if is_stated or (self.columns.by == "probability" and page > 1):
                     probabilities[page] = probability_of(self.probabilities[index])
                 types[page] = self.types[index]
                 if self.columns.by == "flag" and (self.marks[index] or not self.columns.blank_is_no):
