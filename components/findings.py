@@ -32,12 +32,11 @@ def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
 
 
 def label_map(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
-    """Only where a model has types that the truth lacks, or an upload has a map that can be edited."""
+    """Only where some types seem to have several names, or an upload has a map that can be edited."""
     in_use = workspace().contents().in_use("label_map") if _is_upload(benchmark) else None
-    has_unknown_types = any(map(benchmark.unknown_types, benchmark.results))
-    if benchmark.kind != "splitting" or not (in_use or has_unknown_types):
+    if benchmark.kind != "splitting" or not (in_use or benchmark.has_types_to_map):
         return
-    title = "Some models name their types differently: draft a label map"
+    title = "Some types have several names: draft a label map"
     if in_use:
         title = "A label map is in use: see, edit or undo it"
     panel = st.expander(title, expanded, icon=":material/sync_alt:", key="label-map", on_change="rerun")

@@ -8,6 +8,7 @@ from pagelens.scoring.readers.splitting.truth import read_truth_file
 
 from support.commands import pagelens
 from support.folders import metrics, notes, result, split_folder, write
+from support.pages import Site
 
 SWAPPED = {"results/s/m/x.json": result([("form", 1, 2), ("memo", 3, 4)])}
 
@@ -86,3 +87,9 @@ def test_init_takes_a_baseline(tmp_path):
     assert pagelens("init", tmp_path / "made", "--truth", given).status == 0
     (document,) = scoring.open_benchmark(tmp_path / "made").documents
     assert (document.name, document.page_count, document.truth[0].type) == ("x", 2, "memo")
+
+
+def test_the_overview_offers_a_map_for_the_truths_spellings(tmp_path):
+    split = {"d": [("memo", 1, 1), ("MEMO", 2, 2)]}
+    app = Site(split_folder(tmp_path, split, m=split)).open().app
+    assert any("draft a label map" in panel.label for panel in [*app.expander, *app.status])
