@@ -38,6 +38,10 @@ class Renderer:
     def page_count(self, source: Source) -> int:
         return int(self.pool.call("page_count", self._file(source), source.version))
 
+    def extracted(self, source: Source, runs: list[range]) -> bytes:
+        """A PDF with only these runs of pages."""
+        return bytes(self.pool.call("extracted", self._file(source), source.version, runs))
+
     def download(self, source: Source) -> Download:
         return download(source.url, keep=self.keep)
 

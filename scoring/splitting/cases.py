@@ -9,7 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.splitting.alignment import Matches, truth_layout, type_codes
-from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
+from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
 from pagelens.scoring.splitting.layout import Layout, PageAxis
 from pagelens.scoring.splitting.records import Segment
 from pagelens.scoring.splitting.scores import SplitScores
@@ -73,19 +73,12 @@ def cases_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name:
 
 @memoised
 def _errors_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str) -> tuple[Ints, Ints]:
-    """The true and the predicted segments that each stand for one error."""
-    alignment, found = scores.matches(model).alignment, outcomes(scores.matches(model))
+    def chosen(layout: Layout) -> Mask:
+        scored: Mask = scores.in_scope[layout.document]
+        return scored & (layout.type == type_codes(scores.benchmark)[type_name]) if type_name else scored
 
-    def chosen(layout: Layout, kinds: Ints) -> Mask:
-        wanted: Mask = (kinds == kind) & scores.in_scope[layout.document]
-        return wanted & (layout.type == type_codes(scores.benchmark)[type_name]) if type_name else wanted
-
-    true, predicted = chosen(alignment.truth, found.true), chosen(alignment.predicted, found.predicted)
-    predicted &= ~np.append(true, False)[found.predicted_partner]
-    listed = np.flatnonzero(true)
-    if kind is Outcome.MERGED:
-        listed = listed[np.unique(found.true_partner[listed], return_index=True)[1]]
-    return listed, np.flatnonzero(predicted)
+    matches = scores.matches(model)
+    return errors_of_kind(matches, kind, chosen(matches.alignment.truth), chosen(matches.alignment.predicted))
 
 
 @memoised

@@ -81,6 +81,17 @@ def outcomes(matches: Matches) -> Outcomes:
     return Outcomes(true, predicted, *_partners(alignment, matches.pairs))
 
 
+def errors_of_kind(matches: Matches, kind: Outcome, true: Mask, predicted: Mask) -> tuple[Ints, Ints]:
+    """Among some true and predicted segments, those that each stand for one error of a kind."""
+    found = outcomes(matches)
+    true, predicted = true & (found.true == kind), predicted & (found.predicted == kind)
+    predicted &= ~np.append(true, False)[found.predicted_partner]
+    listed = np.flatnonzero(true)
+    if kind is Outcome.MERGED:
+        listed = listed[np.unique(found.true_partner[listed], return_index=True)[1]]
+    return listed, np.flatnonzero(predicted)
+
+
 def _originals(matches: Matches) -> Mask:
     """False for a predicted segment that repeats another. Of equal ones, a matched one is the original."""
     layout = matches.alignment.predicted

@@ -14,5 +14,9 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
+def looks_like_formula(cell: object) -> bool:
+    return isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
+
+
 def _inert(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if looks_like_formula(cell) else cell

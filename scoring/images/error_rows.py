@@ -1,0 +1,43 @@
+"""A row for each misclassified image, and for each query whose first result is not relevant."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.images.classification import Classification
+from pagelens.scoring.images.records import NOTHING, Catalogue
+from pagelens.scoring.images.retrieval import Retrieval
+from pagelens.scoring.scores import Row
+
+ERROR_COLUMNS = ("partition", "id", "error", "true_class", "predicted_class", "confidence", "first_result")
+
+
+def classification_errors(answers: Classification, catalogue: Catalogue) -> Iterator[Row]:
+    for row in np.flatnonzero(~answers.right).tolist():
+        image, predicted, confidence = (
+            int(answers.images[row]),
+            answers.predicted[row],
+            answers.confidence[row],
+        )
+        yield {
+            "id": catalogue.ids[image],
+            "error": "no prediction" if predicted == NOTHING else "misclassified",
+            "true_class": catalogue.class_name(image),
+            "predicted_class": None if predicted == NOTHING else answers.classes[predicted],
+            "confidence": None if math.isnan(confidence) else float(confidence),
+        }
+
+
+def retrieval_errors(retrieval: Retrieval, scored: Ints, catalogue: Catalogue) -> Iterator[Row]:
+    names = [*catalogue.ids, *retrieval.rankings.unknown_ids]
+    for row in np.flatnonzero(~retrieval.relevant[:, 0] & np.isin(retrieval.queries, scored)).tolist():
+        query, first = int(retrieval.queries[row]), int(retrieval.results[row, 0])
+        error = "first result not relevant" if retrieval.hits[row] else "no relevant result"
+        yield {
+            "id": catalogue.ids[query],
+            "error": "no results" if first == NOTHING else error,
+            "true_class": catalogue.class_name(query) or None,
+            "first_result": None if first == NOTHING else names[first],
+        }

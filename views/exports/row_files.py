@@ -1,0 +1,71 @@
+"""Rows as a CSV, an Excel workbook or JSON lines. The file's name picks the format."""
+
+import io
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.scores import Row
+from pagelens.views.exports.spreadsheet import csv_text, looks_like_formula
+
+_EXCEL_ROWS = 1_048_575
+
+
+def row_file(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> bytes:
+    table = [[row.get(column) for column in columns] for row in rows]
+    match path.suffix.lower():
+        case ".csv":
+            return csv_text([columns, *table]).encode("utf-8-sig")
+        case ".xlsx":
+            return _workbook(path, [list(columns), *table])
+        case ".jsonl":
+            lines = (
+                json.dumps(dict(zip(columns, cells, strict=True)), ensure_ascii=False) for cells in table
+            )
+            return "".join(f"{line}\n" for line in lines).encode()
+    raise InputError("The name must end in .csv, .xlsx or .jsonl.", path)
+
+
+def truth_file(path: Path, rows: Sequence[Row]) -> bytes:
+    """A table that reads back as the same truth."""
+    if not rows:
+        raise InputError("Nothing is labelled yet, so there is no truth to write.", path)
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError("The name must end in .csv or .xlsx.", path)
+    if path.suffix.lower() == ".csv" and (name := formula_in(rows)):
+        message = f"A spreadsheet would run {quoted(name)} in a CSV as a formula. Let the name end in .xlsx."
+        raise InputError(message, path)
+    return row_file(path, list(dict.fromkeys(column for row in rows for column in row)), rows)
+
+
+def formula_in(rows: Sequence[Row]) -> str:
+    """A text that a CSV could hold safely only by changing it, or nothing."""
+    return next((cell for row in rows for cell in row.values() if looks_like_formula(cell)), "")
+
+
+def _workbook(path: Path, table: Sequence[Sequence[object]]) -> bytes:
+    from openpyxl import Workbook  # slow to import
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.utils.exceptions import IllegalCharacterError
+
+    if len(table) - 1 > _EXCEL_ROWS:
+        raise InputError(f"A sheet holds at most {_EXCEL_ROWS:,} rows. Let the name end in .csv.", path)
+    workbook, content = Workbook(write_only=True), io.BytesIO()
+    sheet = workbook.create_sheet()
+
+    def as_text(text: str) -> object:
+        cell = WriteOnlyCell(sheet, text)
+        cell.data_type = "s"  # openpyxl takes a text that begins with = for a formula
+        return cell
+
+    try:
+        rows = [[as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in table]
+    except IllegalCharacterError as error:
+        raise InputError(
+            "A name has a control character, which no workbook can hold. Use .csv.", path
+        ) from error
+    for row in rows:
+        sheet.append(row)
+    workbook.save(content)
+    return content.getvalue()
