@@ -20,11 +20,13 @@ _CANDIDATES_SPELT_OUT = 3
 def init(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="The benchmark folder to make.")],
     truth: Annotated[
-        Path,
+        Path | None,
         typer.Option(
-            metavar="PATH", help="The true segments, the images' labels, a folder for each class, or qrels."
+            metavar="PATH",
+            help="The true segments, the images' labels, a folder for each class, or qrels. "
+            "Without it, the PDFs or images are unlabelled.",
         ),
-    ],
+    ] = None,
     pdfs: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of the PDFs.")] = None,
     images: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of the images.")] = None,
     results: Annotated[

@@ -34,7 +34,7 @@ class ResultError(InputError):
 
 def init_folder(
     folder: Path,
-    truth: Path,
+    truth: Path | None,
     pdfs: Path | None,
     results: Sequence[tuple[str, Path]],
     count_pages: PageCounter,
@@ -50,6 +50,7 @@ def init_folder(
     Args:
         folder: The benchmark folder.
         truth: The truth's file or folder. Each predicted column of a table becomes a model.
+            With none, the PDFs or images are unlabelled.
         pdfs: The folder of a splitting benchmark's PDFs.
         results: Each model's name, and its file or folder.
         count_pages: Counts the pages of a PDF.
@@ -85,24 +86,34 @@ def init_folder(
     for column, header in choices.columns.items():
         if plain(header) not in map(plain, used):
             message = f"{quoted(header)} was chosen as the {column}, but no such column was read."
-            notes.append(Note(str(truth), f"{message} Check its spelling, and that it is no prediction."))
+            notes.append(
+                Note(str(truth or ""), f"{message} Check its spelling, and that it is no prediction.")
+            )
     add_files(files, folder, link=link)
     return notes
 
 
 def _plan(
     folder: Path,
-    truth: Path,
+    truth: Path | None,
     choices: TableChoices,
     pdfs: Path | None,
     images: Path | None,
     count_pages: PageCounter,
     notes: list[Note],
 ) -> Plan:
-    if not truth.exists():
+    if truth and not truth.exists():
         raise InputError("No such file or folder.", truth)
     if pdfs and images:
         raise InputError("A benchmark has either PDFs to split or images to classify. Give one of the two.")
+    if truth is None:
+        if not (pdfs or images or holds_splitting(folder) or _holds_images(folder)):
+            raise InputError("A new benchmark needs its PDFs, its images or its truth. Give one.", folder)
+        is_splitting = bool(pdfs) or (not images and holds_splitting(folder))
+        _require_same_kind(folder, is_splitting=is_splitting)
+        if is_splitting:
+            return SplittingPlan(folder, None, choices, pdfs, count_pages, notes)
+        return ImagePlan(folder, None, {}, choices, images, notes)
     sources = {} if pdfs else _image_truth(truth, choices, has_images=bool(images))
     _require_same_kind(folder, is_splitting=not sources)
     if sources:
@@ -128,9 +139,12 @@ def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dic
     return {f"labels{full_suffix_of(truth)}": truth} if has_images or chosen & LABELS.spellings.keys() else {}
 
 
+def _holds_images(folder: Path) -> bool:
+    return any(stem_of(path).lower() in ("labels", "qrels") for path in children(folder))
+
+
 def _require_same_kind(folder: Path, *, is_splitting: bool) -> None:
-    holds_images = any(stem_of(path).lower() in ("labels", "qrels") for path in children(folder))
-    has_splits = holds_splitting(folder)
+    holds_images, has_splits = _holds_images(folder), holds_splitting(folder)
     if (holds_images and not has_splits and (folder / "results").exists()) if is_splitting else has_splits:
         raise InputError("It holds a benchmark of another kind. Choose a new folder.", folder)
 

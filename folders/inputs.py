@@ -49,7 +49,7 @@ def input_file(draft: Draft) -> bytes:
     body = {
         "file_name": draft.file_name or f"{draft.name}.pdf",
         **{key: value for key, value in where.items() if value},
-        "sub_documents": [_entry(segment) for segment in segments],
+        **({} if draft.unlabelled else {"sub_documents": [_entry(segment) for segment in segments]}),
     }
     return (json.dumps(body, indent=1, ensure_ascii=False) + "\n").encode()
 

@@ -132,6 +132,12 @@ def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBench
             return prepare(replace(saved, record=record))
         if benchmark := read_image_benchmark(folder, only_set, with_results=with_results):
             return audited(replace(benchmark, record=record))
+    if (folder / "pdfs").is_dir():
+        raise InputError(
+            "There is no truth in this folder, and the pages of its PDFs have not been counted. "
+            "To open it without truth, run `pagelens init FOLDER --pdfs FOLDER/pdfs` once.",
+            folder,
+        )
     raise InputError(
         "There is no truth in this folder. For splitting it needs inputs/, annotations.jsonl, truth.csv or "
         "truth.json; for images labels.csv, qrels.txt, labels/test.txt or a folder for each class.",

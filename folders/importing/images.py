@@ -29,13 +29,14 @@ from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
     TableChoices,
+    find_table,
     predicted_columns,
     read_table,
     report_table,
 )
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import read_class_folders
-from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of
+from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of, read_labels
 from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
 from pagelens.scoring.readers.images.qrels import JUDGEMENTS, judgement_rows, read_grades
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES
@@ -50,7 +51,7 @@ class ImagePlan:
     def __init__(
         self,
         folder: Path,
-        truth: Path,
+        truth: Path | None,
         sources: Mapping[str, Path],
         choices: TableChoices,
         images: Path | None,
@@ -63,6 +64,14 @@ class ImagePlan:
         self.files: Files = {}
         self._classes: Sequence[str] = ()
         pictures = Pictures(images) if images else None
+        self._has_truth = truth is not None
+        if truth is None:
+            if pictures:
+                self._list_unlabelled(pictures)
+            elif table := find_table(folder, "labels"):
+                with recording():
+                    self._classes = read_labels(table, [], is_judged=True).classes
+            return
         names = {stem_of(Path(name)).lower(): name for name in sources if "/" not in name}
         if nested := next((name for name in sources if name.startswith("qrels/")), None):
             names.setdefault("qrels", nested)
@@ -99,7 +108,8 @@ class ImagePlan:
         found = {} if self.truth.lies_in(source) else recognise.result_files(source, merged)
         if not found and source.is_file() and suffix_of(source) in TABLE_SUFFIXES:
             # Its reader says which column is missing.
-            is_ranked = not self._classes or merged.columns.keys() & {"query", "rank", "distance"}
+            is_search = self._has_truth and not self._classes
+            is_ranked = is_search or merged.columns.keys() & {"query", "rank", "distance"}
             found = {"rankings" if is_ranked else "predictions": source}
         if not found:
             raise InputError(
@@ -152,7 +162,7 @@ class ImagePlan:
 
     def _add_labels(self, name: str, source: Path, pictures: Pictures | None, *, is_judged: bool) -> None:
         table = read_table(source, LABELS, self.truth.choices, "truth")
-        self._classes = labels_of(table, [], is_judged=is_judged).classes  # `check` gives the notes
+        self._classes = labels_of(table, [], may_be_blank=is_judged).classes  # `check` gives the notes
         self.truth = TruthColumns(self.truth.choices, table)
         columns = dict(table.columns)
         if pictures:
@@ -196,6 +206,13 @@ class ImagePlan:
         paths = [pictures.add(path, "", self._folder, self.files) for path in by_id.values()]
         self.files[self._folder / "labels.csv"] = csv_file(
             {"id": by_id, "label": [""] * len(paths), "path": paths}
+        )
+
+    def _list_unlabelled(self, pictures: Pictures) -> None:
+        ids = [path.relative_to(pictures.root).as_posix() for path in pictures.paths]
+        paths = [pictures.add(path, "", self._folder, self.files) for path in pictures.paths]
+        self.files[self._folder / "labels.csv"] = csv_file(
+            {"id": ids, "label": [""] * len(ids), "path": paths}
         )
 
     def _check_folder(self, truth: Path, images: Path | None) -> None:

@@ -13,7 +13,14 @@ from pagelens.folders.new_files import Content
 from pagelens.media.sources import PictureError, Source
 from pagelens.scoring.common.record import How
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
-from pagelens.scoring.readers.formats.files import files_under, full_suffix_of, read_json, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import (
+    children,
+    files_under,
+    full_suffix_of,
+    read_json,
+    stem_of,
+    suffix_of,
+)
 from pagelens.scoring.readers.formats.readings import recording, report
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
@@ -25,10 +32,11 @@ from pagelens.scoring.readers.formats.table import (
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
+from pagelens.scoring.readers.splitting.folder import holds_splitting
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
 from pagelens.scoring.readers.splitting.tables.page_columns import page_column
-from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file
+from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file, truth_files
 
 # Unmarked flags beside start probabilities could be taken for the truth's.
 _STORED_AS = {"start_flag": "predicted_start_flag", "segment": "predicted_segment"}
@@ -38,7 +46,7 @@ class SplittingPlan:
     def __init__(
         self,
         folder: Path,
-        truth: Path,
+        truth: Path | None,
         choices: TableChoices,
         pdfs: Path | None,
         count_pages: PageCounter,
@@ -46,28 +54,44 @@ class SplittingPlan:
     ) -> None:
         self.files: Files = {}
         self._notes = notes
-        drafts = _read_truth(truth, folder / "inputs", choices, notes)
-        is_table = truth.is_file() and suffix_of(truth) not in (".json", ".jsonl")
-        with recording():  # the truth's reader has reported on this table
-            table = read_table(truth, SCHEMA, choices, "truth") if is_table else None
+        require_known_columns(choices, SCHEMA.spellings)
+        drafts = _read_truth(truth, folder / "inputs", choices, notes) if truth else []
+        table = None
+        if truth and truth.is_file() and suffix_of(truth) not in (".json", ".jsonl"):
+            with recording():  # the truth's reader has reported on this table
+                table = read_table(truth, SCHEMA, choices, "truth")
         self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
-        found = _find_pdfs(drafts, pdfs, notes) if pdfs else {}
+        found, unnamed = _find_pdfs(drafts, pdfs) if pdfs else ({}, [])
         for draft in drafts:
             if pdf := found.get(draft.name):
                 _take_page_count(draft, pdf, count_pages, notes)
-                stored = place_in(folder / "pdfs", Path(pdf.name))
-                draft.file_name = pdf.name
-                draft.pdf_path = "" if stored.name == pdf.name else f"pdfs/{stored.name}"
-                self.files[stored] = pdf
+                self._add_pdf(folder, draft, pdf)
             elif draft.starts_only and draft.page_count is None:
                 raise InputError(
                     f"Document {quoted(draft.name)} has start pages only, and no PDF tells where it ends. "
                     "Give its PDF, or add a page_count column.",
-                    truth,
+                    draft.source,
                 )
-        checked_documents(drafts, truth, [])
+        if truth:
+            checked_documents(drafts, truth, [])
+        unlabelled = _unlabelled(folder, unnamed, count_pages, notes)
+        for draft in unlabelled:
+            self._add_pdf(folder, draft, draft.source)
+        if truth and unlabelled:
+            names = examples([draft.file_name for draft in unlabelled])
+            message = f"Added as unlabelled documents, since the truth does not name them: {names}."
+            notes.append(Note(str(pdfs), message, problem=False))
+        drafts += unlabelled
+        if pdfs and not drafts and not holds_splitting(folder):
+            raise InputError("The folder holds no PDF that can be read.", pdfs)
         # Where a name is changed for Windows, results still find the document by its file_name.
         self.files |= {place_in(folder / "inputs", Path(f"{d.name}.json")): input_file(d) for d in drafts}
+
+    def _add_pdf(self, folder: Path, draft: Draft, pdf: Path) -> None:
+        stored = place_in(folder / "pdfs", Path(pdf.name))
+        draft.file_name = pdf.name
+        draft.pdf_path = "" if stored.name == pdf.name else f"pdfs/{stored.name}"
+        self.files[stored] = pdf
 
     def models_in_truth(self) -> Mapping[str, TableChoices]:
         table = self.truth.table
@@ -159,7 +183,6 @@ def _may_be_response(path: Path) -> bool:
 
 
 def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Note]) -> list[Draft]:
-    require_known_columns(choices, SCHEMA.spellings)
     drafts = read_truth_file(path, notes, choices)
     if faults := [draft for draft in drafts if draft.fault]:
         more = len(faults) - 1
@@ -177,7 +200,8 @@ def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Not
     return drafts
 
 
-def _find_pdfs(drafts: Iterable[Draft], folder: Path, notes: list[Note]) -> dict[str, Path]:
+def _find_pdfs(drafts: Iterable[Draft], folder: Path) -> tuple[dict[str, Path], list[list[Path]]]:
+    """The PDF of each document, and the other PDFs, grouped by the name that they would have."""
     if not folder.is_dir():
         raise InputError("No such folder.", folder)
     by_name = defaultdict(list)
@@ -191,11 +215,28 @@ def _find_pdfs(drafts: Iterable[Draft], folder: Path, notes: list[Note]) -> dict
             raise InputError(f"It and {paths[1]} could each be the document {quoted(draft.name)}.", paths[0])
         if paths:
             found[draft.name] = paths[0]
-    if unused := [path.name for paths in by_name.values() for path in paths]:
-        notes.append(
-            Note(str(folder), f"Not copied, since the truth does not name them: {examples(unused)}.")
-        )
-    return found
+    return found, list(by_name.values())
+
+
+def _unlabelled(
+    folder: Path, groups: Iterable[list[Path]], count_pages: PageCounter, notes: list[Note]
+) -> list[Draft]:
+    """A document for each PDF that the benchmark lacks so far."""
+    known = {stem_of(path).casefold() for path in children(folder / "inputs")}
+    drafts = []
+    for pdf, *namesakes in groups:
+        try:
+            name = file_stem(document_name(pdf.name), "document")
+            if not known and (stated := truth_files(folder)):
+                raise InputError(f"{stated[0].name} lists the benchmark's documents.")
+            if namesakes:
+                raise InputError(f"It and {namesakes[0]} would be the same document. Rename one.")
+            if stored_name(name, folder / "inputs", ".json").casefold() not in known:
+                count = count_pages(Source(pdf, version=str(pdf.stat().st_mtime_ns)))
+                drafts.append(Draft(name, pdf, page_count=count, unlabelled=True))
+        except (InputError, PictureError) as error:
+            notes.append(Note(str(pdf), f"Not copied. {error}"))
+    return drafts
 
 
 def _take_page_count(draft: Draft, pdf: Path, count_pages: PageCounter, notes: list[Note]) -> None:

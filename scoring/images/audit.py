@@ -77,7 +77,9 @@ def _repeats_the_labels(benchmark: ImageBenchmark, model: ModelId) -> bool:
     saved, labels = benchmark.results[model].predictions, benchmark.catalogue.labels
     for partition in benchmark.partitions or [WHOLE]:
         found = serving(saved, partition)
-        if found is None or (found.labels != labels[found.images]).any():
+        if found is None or not benchmark.catalogue.classes:
+            return False
+        if ((found.labels != labels[found.images]) & (labels[found.images] != NOTHING)).any():
             return False
         if not np.isin(protocol.tested(benchmark, partition), found.images).all():
             return False

@@ -36,4 +36,4 @@ def queries(benchmark: ImageBenchmark, result_set: str, partition: str) -> Ints:
     asked = [rankings.queries for rankings in saved if isinstance(rankings, Rankings)]
     if not asked or any(isinstance(retrieval, Embeddings) for retrieval in saved):
         return tested(benchmark, partition)
-    return reduce(np.union1d, asked)
+    return np.intersect1d(reduce(np.union1d, asked), tested(benchmark, partition))

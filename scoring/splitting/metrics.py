@@ -38,12 +38,12 @@ def boundary_f1(matches: Matches) -> Tally:
 
 def oversegmentation(matches: Matches) -> Tally:
     true, predicted = matches.alignment.truth.counts, matches.alignment.predicted.counts
-    return Tally.averaged(matches.documents, np.maximum(0, predicted - true) / true)
+    return Tally.averaged(matches.documents, ratio(np.maximum(0, predicted - true), true))
 
 
 def undersegmentation(matches: Matches) -> Tally:
     true, predicted = matches.alignment.truth.counts, matches.alignment.predicted.counts
-    return Tally.averaged(matches.documents, 1 - np.maximum(0, true - predicted) / true)
+    return Tally.averaged(matches.documents, 1 - ratio(np.maximum(0, true - predicted), true))
 
 
 def panoptic_quality(matches: Matches) -> Tally:

@@ -30,7 +30,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
     if previous and not (previous.saved and previous.saved.label_map == saved.label_map):
         previous = None
     mapped = _mapped_documents(saved, previous)
-    documents = {document.name: document for document in mapped if document.truth}
+    documents = {document.name: document for document in mapped if not _is_emptied(document)}
     if not documents:
         raise InputError("It drops every segment of the truth.", saved.folder / saved.map_file)
     before = {document.name: document for document in previous.documents} if previous else {}
@@ -54,7 +54,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         record=saved.record,
     )
     notes = list(saved.truth_notes)
-    if emptied := [document.name for document in mapped if not document.truth]:
+    if emptied := [document.name for document in mapped if _is_emptied(document)]:
         message = f"Not scored, since all their segments are dropped: {examples(emptied)}."
         notes.append(Note(saved.map_file, message, problem=False))
     notes += spelling_notes(benchmark, _truth_place(saved), saved.map_file)
@@ -67,6 +67,11 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         for model, found in benchmark.results.items()
     }
     return replace(benchmark, results=results, notes=relative_to(saved.folder, notes))
+
+
+def _is_emptied(document: Document) -> bool:
+    """Whether the label map dropped all its segments. An unlabelled document never had any."""
+    return not document.truth and bool(document.ignored)
 
 
 def _truth_place(saved: SavedSplits) -> str:
@@ -123,7 +128,7 @@ def _results(
     for remark, concerned in remarks.items():
         notes.append(Note(own.source, f"{remark} This concerns {examples(concerned)}.", problem=False))
     notes += own.unmatched
-    if missing := [name for name in documents if name not in own.answers]:
+    if missing := [name for name in documents if name not in own.answers and documents[name].truth]:
         message = f"No result for {counted(len(missing), 'document')}, scored as empty: {examples(missing)}."
         notes.append(Note(own.source, message))
     return SplitResults(

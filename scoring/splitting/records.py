@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from pagelens.scoring.benchmark import Benchmark, Cost, Kind, ModelId, Results
+from pagelens.scoring.common.arrays import Mask
 from pagelens.scoring.common.spelling import alike, composed
 from pagelens.scoring.notes import Note
 
@@ -52,6 +55,7 @@ class Document:
     name: str
     page_count: int
     truth: tuple[Segment, ...]
+    """Empty if the document is unlabelled. It is then shown, and never scored."""
     source: str = ""
     """The file that holds its truth."""
     file_name: str = ""
@@ -98,6 +102,11 @@ class SplitBenchmark(Benchmark[SplitResults]):
         return types_of(document.truth for document in self.documents)
 
     @cached_property
+    def labelled(self) -> Mask:
+        """By document: whether it has a truth."""
+        return np.array([bool(document.truth) for document in self.documents], dtype=bool)
+
+    @cached_property
     def positions(self) -> dict[str, int]:
         return {document.name: position for position, document in enumerate(self.documents)}
 
@@ -123,10 +132,11 @@ class SplitBenchmark(Benchmark[SplitResults]):
 
     def repeats_truth(self, model: ModelId) -> bool:
         predictions = self.results[model].predictions
-        return all(
+        return bool(self.labelled.any()) and all(
             Counter(s[:2] for s in predictions.get(document.name, ()))
             == Counter(s[:2] for s in document.truth)
             for document in self.documents
+            if document.truth
         )
 
     @property

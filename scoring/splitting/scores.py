@@ -52,7 +52,7 @@ class SplitScores(Scores):
     @cached_property
     def in_scope(self) -> Mask:
         """By document: whether it is scored."""
-        scored = np.ones(len(self.benchmark.documents), dtype=bool)
+        scored = self.benchmark.labelled.copy()
         for model in self.models if self.settings.common else ():
             scored &= self.answered(model)
         return scored
@@ -78,10 +78,12 @@ class SplitScores(Scores):
         tally = self.tally_of_all(model, metric)
         if tally is None or not len(self.documents):
             return None
-        return tally.only(self.documents) if self.settings.common else tally
+        return tally if self.in_scope.all() else tally.only(self.documents)
 
     def coverage(self, model: ModelId) -> Coverage:
-        return Coverage(len(self.benchmark.results[model].predictions), len(self.benchmark.documents))
+        predictions = self.benchmark.results[model].predictions
+        labelled = [document.name for document in self.benchmark.documents if document.truth]
+        return Coverage(sum(name in predictions for name in labelled), len(labelled))
 
     def cost(self, model: ModelId) -> Cost:
         costs = self.benchmark.results[model].costs.values()
@@ -97,8 +99,9 @@ class SplitScores(Scores):
 
     @property
     def notes(self) -> list[Note]:
-        empty = [] if len(self.documents) else [Note("", "No document was answered by every model.")]
-        return super().notes + empty
+        if len(self.documents) or not self.benchmark.labelled.any():
+            return super().notes
+        return [*super().notes, Note("", "No document was answered by every model.")]
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
         tallies = [self.tally(model, metric) for metric in self.metrics]
@@ -140,8 +143,9 @@ class SplitScores(Scores):
 
     def _sizes(self) -> list[str]:
         benchmark = self.benchmark
-        pages = sum(benchmark.documents[position].page_count for position in self.documents.tolist())
-        sizes = [counted(len(self.documents), "document"), counted(pages, "page")]
+        shown = self.documents.tolist() if benchmark.labelled.any() else range(len(benchmark.documents))
+        pages = sum(benchmark.documents[position].page_count for position in shown)
+        sizes = [counted(len(shown), "document"), counted(pages, "page")]
         if benchmark.types:
             sizes.append(counted(len(benchmark.types), "type"))
         if benchmark.left_out:

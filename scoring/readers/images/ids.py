@@ -54,7 +54,9 @@ class ImageIds:
 
     def _labelled_file(self, name: str) -> int:
         catalogue = self.catalogue
-        image = self._by_file(name) if catalogue.classes or not name.isascii() else NOTHING
+        image = (
+            self._by_file(name) if catalogue.classes or not (self.judgements and name.isascii()) else NOTHING
+        )
         if image == NOTHING or catalogue.labels[image] != NOTHING:
             return image
         if composed(name) == composed(catalogue.ids[image]):

@@ -63,11 +63,13 @@ def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], 
 
 
 def read_labels(path: Path, notes: list[Note], *, is_judged: bool = False) -> Catalogue:
-    return labels_of(read_table(path, LABELS, role="truth"), notes, is_judged=is_judged)
+    table = read_table(path, LABELS, role="truth")
+    lists_pictures = len(table) > 0 and "path" in table.columns
+    return labels_of(table, notes, may_be_blank=is_judged or lists_pictures)
 
 
-def labels_of(table: Table, notes: list[Note], *, is_judged: bool = False) -> Catalogue:
-    """Beside judgements, a table with no label at all only names the pages' files."""
+def labels_of(table: Table, notes: list[Note], *, may_be_blank: bool = False) -> Catalogue:
+    """A table with no label at all only names the files: of judged pages, or of images yet to be labelled."""
     path = table.path
     catalogue = _catalogue(table, range(len(table)))
     if len(catalogue.positions) < len(catalogue):
@@ -78,7 +80,7 @@ def labels_of(table: Table, notes: list[Note], *, is_judged: bool = False) -> Ca
     _note_total(table, notes)
     unlabelled = [catalogue.ids[image] for image in np.flatnonzero(catalogue.labels == NOTHING).tolist()]
     if len(unlabelled) == len(catalogue):
-        if is_judged:
+        if may_be_blank:
             return catalogue
         raise InputError("There is no usable truth: no row has a label.", path)
     if unlabelled:

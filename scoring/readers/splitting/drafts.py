@@ -26,6 +26,8 @@ class Draft:
     """The last page that the file names, where that may lie in no segment."""
     start_probabilities: dict[int, float] | None = None
     """By page."""
+    unlabelled: bool = False
+    """Whether the file gives the document's length, and says nothing of its segments."""
     unread_keys: tuple[str, ...] = ()
     """The keys of its JSON, and of its segments, that mean nothing to the reader."""
 

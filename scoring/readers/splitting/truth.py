@@ -79,7 +79,7 @@ def checked_documents(
         notes.append(
             Note(str(source), f"Segments without a type in {examples(partly)} match no typed segment.")
         )
-    unread = dict.fromkeys(key for draft in drafts for key in draft.unread_keys)
+    unread = dict.fromkeys(key for draft in drafts if draft.segments for key in draft.unread_keys)
     if unread and not any(map(any, typed.values())):
         message = (
             f"No segment has a type, and {examples(unread, 10)} went unread. "
@@ -117,7 +117,7 @@ def _document(draft: Draft, notes: list[Note]) -> Document:
         )
     page_count = _page_count(draft)
     segments = draft.completed(page_count)
-    for remark in check_truth(segments, page_count):
+    for remark in [] if draft.unlabelled else check_truth(segments, page_count):
         notes.append(Note(str(draft.source), f"Document {quoted(draft.name)}: {remark}"))
     file_name = draft.file_name or f"{draft.name}.pdf"
     return Document(

@@ -55,7 +55,8 @@ def read_inputs(folder: Path) -> list[Draft]:
         if suffix_of(path) == ".json":
             draft = Draft(document_name(stem_of(path)), path)
             try:
-                meanings = _fill(draft, read_json(path))
+                meanings = _fill(draft, body := read_json(path))
+                draft.unlabelled = (draft.page_count or 0) > 0 and not _may_state_segments(body)
                 draft.unread_keys = _unread(meanings)
                 _report(path, "truth of one document", meanings)
             except InputError as error:
@@ -122,6 +123,15 @@ def _fill(draft: Draft, body: object) -> Meanings:
         if segment.pages != ():
             draft.segments.append(segment)
     return _meanings(_keys(body), entries)
+
+
+def _may_state_segments(body: object) -> bool:
+    """Segments that are empty, or under an unknown key, are a fault of the truth and not its absence."""
+    fields = _fields(body)
+    return any(key in fields for key in (*_SEGMENTS, *_START, *_PAGES)) or any(
+        isinstance(value, list) or (isinstance(value, dict) and _may_state_segments(value))
+        for value in fields.values()
+    )
 
 
 def _meanings(document_keys: Iterable[str], entries: Iterable[object]) -> Meanings:

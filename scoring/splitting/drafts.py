@@ -1,0 +1,93 @@
+"""A first guess at a document's segments, from what the models agree on. A draft is never scored."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.splitting.scores import SplitScores
+
+AGREEMENT, BLANK = "agreement", "blank"
+
+
+class Draft(NamedTuple):
+    segments: tuple[Segment, ...]
+    """They cover every page once, in order."""
+    source: str
+    """The model whose answer it equals, as `SET/MODEL`, or else `AGREEMENT` or `BLANK`."""
+
+
+def draft(scores: SplitScores, position: int) -> Draft:
+    """A boundary stands where the answering models' mean belief is at least a half.
+
+    A tie gives a boundary, since a reviewer sees an extra one sooner than a missed one.
+    """
+    benchmark = scores.benchmark
+    document, answers = benchmark.documents[position], answers_to(scores, position)
+    if not answers:
+        return Draft((Segment(None, range(1, document.page_count + 1)),), BLANK)
+    beliefs = start_beliefs(scores, position)
+    starts = [page for page, belief in enumerate(beliefs, start=1) if belief >= 0.5]
+    ranges = [range(*ends) for ends in pairwise([*starts, document.page_count + 1])]
+    # One typed document in a truth without types would make all the others count as wrong.
+    is_typed = bool(benchmark.types) or not benchmark.labelled.any()
+    votes = _type_votes(list(answers.values()) if is_typed else [])
+    segments = tuple(Segment(_likeliest_type(votes, pages), pages) for pages in ranges)
+    same = (model for model, answer in answers.items() if is_same_split(segments, answer))
+    return Draft(segments, str(next(same, AGREEMENT)))
+
+
+def answers_to(scores: SplitScores, position: int) -> dict[ModelId, tuple[Segment, ...]]:
+    """The segments of each chosen model that gave some for a document."""
+    name, results = scores.item_name(position), scores.benchmark.results
+    return {model: answer for model in scores.models if (answer := results[model].predictions.get(name))}
+
+
+def start_beliefs(scores: SplitScores, position: int) -> list[float]:
+    """For each page, the answering models' mean belief that it starts a segment. The first page has 1."""
+    document = scores.benchmark.documents[position]
+    by_model = [
+        _beliefs(answer, scores.benchmark.results[model].start_probabilities.get(document.name, {}))
+        for model, answer in answers_to(scores, position).items()
+    ]
+    later = range(2, document.page_count + 1)
+    return [1.0, *(fmean([beliefs.get(page, 0.0) for beliefs in by_model] or [0.0]) for page in later)]
+
+
+def is_same_split(truth: Sequence[Segment], answer: Sequence[Segment]) -> bool:
+    """Whether an answer has the same segments. Types count only if both sides have some."""
+    is_typed = all(any(segment.type for segment in side) for side in (truth, answer))
+    one, other = (
+        sorted((tuple(s.pages), (s.type or "") if is_typed else "") for s in side) for side in (truth, answer)
+    )
+    return one == other
+
+
+def _beliefs(answer: Sequence[Segment], probabilities: Mapping[int, float]) -> dict[int, float]:
+    """By page. However low its confidence, a model believes in its own boundary by at least a half."""
+    return {segment.pages[0]: (1 + _weight(segment)) / 2 for segment in answer} | dict(probabilities)
+
+
+def _weight(segment: Segment) -> float:
+    confidence = segment.confidence
+    return min(max(confidence, 0.0), 1.0) if isinstance(confidence, int | float) else 1.0
+
+
+def _type_votes(answers: Sequence[Sequence[Segment]]) -> dict[int, list[tuple[str, float]]]:
+    """By page: each type that a model gave it, with that model's confidence."""
+    votes = defaultdict(list)
+    for segment in (segment for answer in answers for segment in answer):
+        if segment.type:
+            for page in segment.pages:
+                votes[page].append((segment.type, _weight(segment)))
+    return votes
+
+
+def _likeliest_type(votes: Mapping[int, Sequence[tuple[str, float]]], pages: range) -> str | None:
+    totals: dict[str, float] = defaultdict(float)
+    for name, weight in (vote for page in pages for vote in votes.get(page, ())):
+        totals[name] += weight
+    return max(totals, key=totals.__getitem__, default=None)
