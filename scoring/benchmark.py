@@ -6,11 +6,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config
+from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.notes import InputError, Note, examples, quoted
 
 Kind = Literal["splitting", "images"]
@@ -66,6 +68,21 @@ class Benchmark(ABC, Generic[SavedResults]):
     """The items whose truth is invalid."""
     record: Record = field(default_factory=Record, repr=False)
     """How each file was read."""
+    corrections: Corrections = field(default=NO_CORRECTIONS, repr=False)
+    """The review's log. It has been applied to the truth."""
+
+    @abstractmethod
+    def with_corrections(self, corrections: Corrections) -> Self:
+        """The benchmark under another log, in place of its own. No file is read."""
+
+    @abstractmethod
+    def as_stated(self, correction: Correction) -> Correction:
+        """A correction of the truth as it is shown, ready for the log. One that does not fit raises."""
+
+    @cached_property
+    def original(self) -> Self:
+        """The benchmark as its truth files state it, without the corrections."""
+        return self.with_corrections(NO_CORRECTIONS) if self.corrections else self
 
     @property
     @abstractmethod

@@ -9,6 +9,7 @@ import numpy as np
 
 from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.corrections.log import Correction, Corrections
 
 NOTHING = -1
 """In place of an image or a class: no result, no prediction, no label."""
@@ -168,7 +169,7 @@ class ImageBenchmark(Benchmark[ImageResults]):
     partitions: Mapping[str, Partition] = field(default_factory=dict)
     judgements: Judgements | None = None
     saved: "ImageBenchmark | None" = field(default=None, repr=False)
-    """The benchmark as it was read, before its results were audited."""
+    """The benchmark as it was read, before its labels were corrected and its results audited."""
 
     @property
     def adjustable_settings(self) -> tuple[str, ...]:
@@ -176,6 +177,18 @@ class ImageBenchmark(Benchmark[ImageResults]):
         if any(isinstance(found, Embeddings) for found in saved):
             return ("k", "ap", "pca", "normalise")
         return ("k", "ap") if saved else ()
+
+    def with_corrections(self, corrections: Corrections) -> "ImageBenchmark":
+        from pagelens.scoring.images.audit import audited  # it imports these records
+
+        return audited(replace(self.saved or self, corrections=corrections))
+
+    def as_stated(self, correction: Correction) -> Correction:
+        from pagelens.scoring.corrections.images import position_of
+
+        if not correction.reverted:
+            position_of(self.catalogue, correction)
+        return correction
 
     def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
         catalogue = self.catalogue

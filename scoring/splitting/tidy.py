@@ -1,10 +1,10 @@
 """The rules for untidy segments: what is dropped, what is invalid, and what the user is told."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, counted
+from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples, quoted
 from pagelens.scoring.splitting.records import Document, Segment, pages_named
 
 
@@ -25,6 +25,20 @@ def check_truth(segments: Sequence[Segment], page_count: int) -> list[str]:
     if uncovered := [page for page in range(1, page_count + 1) if page not in claims]:
         remarks.append(f"The truth leaves out {pages_named(uncovered)}; a model is right to do the same.")
     return remarks + _overlap_remarks(segments, claims)
+
+
+def truth_remarks(document: Document, source: str = "") -> list[Note]:
+    """The remarks of `check_truth` as notes, by default on the document's own file."""
+    remarks = check_truth(document.truth, document.page_count) if document.truth else []
+    return [Note(source or document.source, f"Document {quoted(document.name)}: {text}") for text in remarks]
+
+
+def untyped_remark(documents: Iterable[Document]) -> str | None:
+    """A remark on the segments that lack a type in a truth that has types."""
+    typed = {document.name: [bool(segment.type) for segment in document.truth] for document in documents}
+    if any(map(any, typed.values())) and (partly := [name for name in typed if not all(typed[name])]):
+        return f"Segments without a type in {examples(partly)} match no typed segment."
+    return None
 
 
 def tidy_prediction(entries: Sequence[Segment], document: Document) -> tuple[tuple[Segment, ...], list[str]]:

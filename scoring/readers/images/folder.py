@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.corrections.lines import read_corrections
 from pagelens.scoring.images.records import Catalogue, ImageBenchmark, Partition
 from pagelens.scoring.notes import Note, relative_to
 from pagelens.scoring.readers.formats.files import children
@@ -47,6 +48,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
         catalogue=catalogue,
         partitions=partitions,
         judgements=judgements,
+        corrections=read_corrections(folder),
     )
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.corrections.lines import read_corrections
 from pagelens.scoring.notes import Note
 from pagelens.scoring.readers.result_sets import result_sets
 from pagelens.scoring.readers.shapes import config_or_note
@@ -39,4 +40,5 @@ def read_saved_splits(folder: Path, only_set: str | None, *, with_results: bool)
         has_every_set=with_results and only_set is None,
         truth_notes=tuple(truth_notes),
         result_notes=tuple(result_notes),
+        corrections=read_corrections(folder),
     )

@@ -1,0 +1,1 @@
+"""The review's log, and the truth that follows from it."""
