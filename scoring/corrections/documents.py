@@ -58,7 +58,9 @@ def as_stated(saved: SavedSplits, correction: Correction) -> Correction:
     if original is None:
         raise _unknown(saved, name)
     if correction.segments is not None:
-        current = next((document for document in corrected(saved).documents if document.name == name), original)
+        current = next(
+            (document for document in corrected(saved).documents if document.name == name), original
+        )
         segments = _before_map(correction.segments, current, saved.label_map.get(TRUTH, {}))
         correction = replace(correction, segments=segments, page_count=original.page_count)
     if correction.gives_truth:

@@ -9,6 +9,7 @@ import numpy as np
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, mask_of
 from pagelens.scoring.common.spelling import alike
+from pagelens.scoring.corrections.images import corrected
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING, Catalogue, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.notes import Note, examples, relative_to
@@ -16,12 +17,14 @@ from pagelens.scoring.scores import WHOLE
 
 
 def audited(saved: ImageBenchmark) -> ImageBenchmark:
-    """The step between reading and scoring: add these notes to each model's own. It reads no file."""
+    """The step between reading and scoring: apply the corrections, and add these notes. It reads no file."""
+    benchmark = corrected(saved)
     results = {
-        model: replace(found, notes=relative_to(saved.folder, [*found.notes, *_audit(saved, model)]))
-        for model, found in saved.results.items()
+        model: replace(found, notes=relative_to(saved.folder, [*found.notes, *_audit(benchmark, model)]))
+        for model, found in benchmark.results.items()
     }
-    return replace(saved, results=results, notes=(*saved.notes, *_truth_notes(saved.catalogue)), saved=saved)
+    notes = (*benchmark.notes, *_truth_notes(benchmark.catalogue))
+    return replace(benchmark, results=results, notes=notes, saved=saved)
 
 
 def _truth_notes(catalogue: Catalogue) -> Iterator[Note]:

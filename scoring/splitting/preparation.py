@@ -1,10 +1,11 @@
-"""The step between reading and scoring: apply the label map, and tidy the predictions. It reads no file."""
+"""The step between reading and scoring: apply corrections and the label map, and tidy the predictions."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.corrections.documents import corrected
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
 from pagelens.scoring.splitting.label_map import (
     Renames,
@@ -24,18 +25,18 @@ from pagelens.scoring.splitting.tidy import tidy_prediction
 def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> SplitBenchmark:
     """The benchmark that is scored. It keeps `saved`, so that another can be derived from it.
 
-    To change the truth, pass `replace(previous.saved, documents=...)` and the `previous` benchmark.
-    Only the documents that are not the same objects as before are then prepared again.
+    No file is read. With a `previous` benchmark, only the documents that differ from its are prepared again.
     """
     if previous and not (previous.saved and previous.saved.label_map == saved.label_map):
         previous = None
-    mapped = _mapped_documents(saved, previous)
+    stated = corrected(saved)
+    mapped = _mapped_documents(stated, previous)
     documents = {document.name: document for document in mapped if not _is_emptied(document)}
     if not documents:
         raise InputError("It drops every segment of the truth.", saved.folder / saved.map_file)
     before = {document.name: document for document in previous.documents} if previous else {}
     changed = {
-        name for name in documents.keys() | before.keys() if documents.get(name) is not before.get(name)
+        name for name in documents.keys() | before.keys() if not _same(documents.get(name), before.get(name))
     }
 
     def results_of(model: ModelId) -> SplitResults:
@@ -52,13 +53,14 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         label_map=saved.label_map,
         saved=saved,
         record=saved.record,
+        corrections=saved.corrections,
     )
-    notes = list(saved.truth_notes)
+    notes = list(stated.truth_notes)
     if emptied := [document.name for document in mapped if _is_emptied(document)]:
         message = f"Not scored, since all their segments are dropped: {examples(emptied)}."
         notes.append(Note(saved.map_file, message, problem=False))
     notes += spelling_notes(benchmark, _truth_place(saved), saved.map_file)
-    notes += [*saved.result_notes, *map_notes(saved)]
+    notes += [*saved.result_notes, *map_notes(stated)]
     results = {
         model: replace(
             found,
@@ -74,6 +76,10 @@ def _is_emptied(document: Document) -> bool:
     return not document.truth and bool(document.ignored)
 
 
+def _same(document: Document | None, other: Document | None) -> bool:
+    return document is other or document == other
+
+
 def _truth_place(saved: SavedSplits) -> str:
     """The truth's file, or nothing if it has several."""
     sources = {document.source for document in saved.documents}
@@ -85,7 +91,7 @@ def _mapped_documents(saved: SavedSplits, previous: SplitBenchmark | None) -> li
         return list(saved.documents)
     done: dict[int, Document] = {}
     if previous and previous.saved:
-        stated = {document.name: document for document in previous.saved.documents}
+        stated = {document.name: document for document in corrected(previous.saved).documents}
         done = {id(stated[document.name]): document for document in previous.documents}
     return [
         done.get(id(document)) or mapped_truth(document, saved.label_map[TRUTH])

@@ -11,7 +11,8 @@ import numpy as np
 from pagelens.scoring.benchmark import Benchmark, Cost, Kind, ModelId, Results
 from pagelens.scoring.common.arrays import Mask
 from pagelens.scoring.common.spelling import alike, composed
-from pagelens.scoring.notes import Note
+from pagelens.scoring.corrections.log import Correction, Corrections
+from pagelens.scoring.notes import InputError, Note
 
 if TYPE_CHECKING:
     from pagelens.scoring.splitting.saved import SavedSplits
@@ -95,7 +96,7 @@ class SplitBenchmark(Benchmark[SplitResults]):
     label_map: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By model as `label_map.csv` names it: the new name of each type. It has been applied."""
     saved: "SavedSplits | None" = field(default=None, repr=False)
-    """The records as they were read, before tidying and the label map. None if it was not read from files."""
+    """The records as they were read, before corrections and the label map. None if no files were read."""
 
     @cached_property
     def types(self) -> frozenset[str]:
@@ -150,6 +151,21 @@ class SplitBenchmark(Benchmark[SplitResults]):
     @property
     def source_urls(self) -> list[str]:
         return [document.pdf_url for document in self.documents if document.pdf_url]
+
+    def with_corrections(self, corrections: Corrections) -> "SplitBenchmark":
+        from pagelens.scoring.splitting.preparation import prepare  # it imports these records
+
+        return prepare(replace(self._correctable(), corrections=corrections), self)
+
+    def as_stated(self, correction: Correction) -> Correction:
+        from pagelens.scoring.corrections.documents import as_stated
+
+        return as_stated(self._correctable(), correction)
+
+    def _correctable(self) -> "SavedSplits":
+        if self.saved is None:
+            raise InputError("Only a benchmark that was read from a folder can be corrected.")
+        return self.saved
 
     def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
         return {

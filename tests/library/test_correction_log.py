@@ -43,7 +43,9 @@ def test_the_second_reviewer_is_told_and_none_of_their_batch_is_stored(tmp_path)
 
 def test_of_simultaneous_edits_of_one_item_one_is_stored(tmp_path):
     with ThreadPoolExecutor(6) as pool:
-        edits = [pool.submit(append, tmp_path, [Correction("a", label=x)], based_on={"a": 0}) for x in "uvwxyz"]
+        edits = [
+            pool.submit(append, tmp_path, [Correction("a", label=x)], based_on={"a": 0}) for x in "uvwxyz"
+        ]
     assert sum(isinstance(edit.exception(), ConflictError) for edit in edits) == 5
     assert len(read_corrections(tmp_path)) == 1
 
