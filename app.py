@@ -1,5 +1,7 @@
 """The app: `streamlit run app.py`, or `pagelens view`."""
 
+from dataclasses import replace
+
 import pandas  # noqa: F401 (imported at start-up, or the first visitor would wait for it)
 import streamlit as st
 from starlette.middleware import Middleware
@@ -18,26 +20,19 @@ from pagelens.pages import (
     open_files,
     overview,
     retrieval,
+    review,
 )
 
-PAGES = [
-    module.PAGE
-    for module in (
-        overview,
-        document,
-        retrieval,
-        classification,
-        compare,
-        errors,
-        briefing,
-        metrics,
-        open_files,
-    )
-]
+_GROUPS = {
+    "Scores": (overview, compare, briefing),
+    "Examples": (document, retrieval, classification, errors),
+    "Benchmark": (review, metrics, open_files),
+}
+PAGES = [replace(module.PAGE, group=group) for group, modules in _GROUPS.items() for module in modules]
 
 
 def main() -> None:
-    shell.run([page for page in PAGES if page is not open_files.PAGE or not launch().read_only])
+    shell.run([page for page in PAGES if page.route != open_files.PAGE.route or not launch().read_only])
 
 
 app = st.App(

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,15 @@ from pagelens.scoring.settings import Settings
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free.")]
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")]
+AllowedHosts = Annotated[
+    list[str] | None, typer.Option(metavar="NAME", help="Another host name that visitors may use.")
+]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="Turn uploads and all editing off.")]
+BasePath = Annotated[str, typer.Option(metavar="PATH", help="The sub-path that a proxy serves it under.")]
+
 
 @with_settings
 def view(
@@ -28,29 +38,31 @@ def view(
         list[Path] | None,
         typer.Argument(metavar="[FOLDER]...", help="Benchmark folders. Without one, the bundled benchmarks."),
     ] = None,
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="By default 8501, or the next free.")
-    ] = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open a browser.")] = False,
-    allow_host: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Another host name that visitors may use.")
-    ] = None,
-    read_only: Annotated[bool, typer.Option("--read-only", help="Turn uploads off.")] = False,
+    port: Port = None,
+    host: Host = "127.0.0.1",
+    no_browser: NoBrowser = False,
+    allow_host: AllowedHosts = None,
+    read_only: ReadOnly = False,
     no_cache: NoCache = False,
-    base_path: Annotated[
-        str, typer.Option(metavar="PATH", help="The sub-path that a proxy serves it under.")
-    ] = "",
+    base_path: BasePath = "",
     *,
     settings: Settings,
 ) -> None:
-    """Open the app."""
-    truths = [open_truth(folder) for folder in folders or []]
-    if settings.metric:
-        _check_metric(truths or [open_truth(folder) for folder in BUNDLED], settings)
+    """Open the app. It changes nothing in the folders."""
+    launch = Launch(tuple(folders or []), settings, read_only, not no_cache)
+    start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
+
+
+def start_server(
+    launch: Launch, host: str, port: int | None, allowed_hosts: list[str], base_path: str, *, no_browser: bool
+) -> None:
+    """Check what can be checked at once, and then become the server."""
+    truths = [open_truth(folder) for folder in launch.folders]
+    if launch.settings.metric:
+        _check_metric(truths or [open_truth(folder) for folder in BUNDLED], launch.settings)
     _check_address(host, port)
-    launch = Launch(tuple(dict.fromkeys(truth.folder for truth in truths)), settings, read_only, not no_cache)
-    names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *(allow_host or [])])
+    launch = replace(launch, folders=tuple(dict.fromkeys(truth.folder for truth in truths)))
+    names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *allowed_hosts])
     flags = [f"--server.address={host}", *(f"--server.allowedHosts={name}" for name in names)]
     if port:
         flags.append(f"--server.port={port}")
@@ -59,7 +71,7 @@ def view(
     if base_path:
         flags.append(f"--server.baseUrlPath={base_path.strip('/')}")
     # Streamlit's own route for uploads cannot be turned off, only made useless.
-    flags += [f"--server.maxUploadSize={1 if read_only else limits.UPLOAD_BYTES // limits.MB}"]
+    flags += [f"--server.maxUploadSize={1 if launch.read_only else limits.UPLOAD_BYTES // limits.MB}"]
     command = [sys.executable, "-P", "-m", "pagelens.cli.serve", "run", str(PACKAGE / "app.py"), *flags]
     environment = os.environ | launch.environment()
     if os.name == "nt":  # which has no exec: the parent would return while the server runs

@@ -1,7 +1,8 @@
 """What surrounds every page: the navigation, the sidebar, and the scene that the page draws."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import streamlit as st
@@ -9,8 +10,8 @@ import streamlit as st
 from pagelens.components import blocks, bridge, sidebar
 from pagelens.components.progress import showing_progress
 from pagelens.components.server.pictures import RoutedPictures
-from pagelens.components.state import address, url
-from pagelens.components.state.benchmarks import Loaded, OpenFolder
+from pagelens.components.state import address, editing, url
+from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
 from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.benchmark import Kind
 from pagelens.scoring.discovery import AnyBenchmark
@@ -33,6 +34,8 @@ class Page:
     needs: Callable[[Any], bool] = lambda benchmark: True
     """What a benchmark of that kind must have for the page to be offered."""
     needs_benchmark: bool = True
+    group: str = ""
+    """The heading that it stands under in the navigation."""
 
     def fits(self, benchmark: AnyBenchmark) -> bool:
         return self.kind in (None, benchmark.kind) and self.needs(benchmark)
@@ -73,21 +76,33 @@ def run(pages: Sequence[Page]) -> None:
 
     with showing_progress():
         loaded = _load(folders[name])
-        for offered in pages:
-            if not offered.needs_benchmark or (isinstance(loaded, Loaded) and offered.fits(loaded.benchmark)):
-                icon = f":material/{offered.icon}:"
-                menu.page_link(
-                    targets[offered], label=offered.title, icon=icon, query_params=selection, width="stretch"
-                )
+        with menu:
+            _navigation(targets, loaded, selection)
         if not page.needs_benchmark:
             page.draw()
         elif isinstance(loaded, InputError):
             blocks.heading("This benchmark cannot be opened")
             blocks.text("unusable", f"{loaded} It opens here as soon as that is corrected.", "warning")
         else:
-            _draw(page, loaded, selection, confined=folders[name].private)
+            _draw(page, loaded, selection, folders[name])
     with st.sidebar:
         bridge.end(page.route)
+
+
+def _navigation(
+    targets: Mapping[Page, st.Page], loaded: Loaded | InputError, selection: dict[str, list[str]]
+) -> None:
+    """Only the pages that apply to the benchmark, and only the groups that have one."""
+    offered = [
+        page
+        for page in targets
+        if not page.needs_benchmark or (isinstance(loaded, Loaded) and page.fits(loaded.benchmark))
+    ]
+    for group, members in groupby(offered, lambda page: page.group):
+        st.caption(group)
+        for page in members:
+            icon = f":material/{page.icon}:"
+            st.page_link(targets[page], label=page.title, icon=icon, query_params=selection, width="stretch")
 
 
 def _load(folder: OpenFolder) -> Loaded | InputError:
@@ -102,7 +117,7 @@ def _load(folder: OpenFolder) -> Loaded | InputError:
         return error
 
 
-def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], *, confined: bool) -> None:
+def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder) -> None:
     with st.sidebar:
         scores = sidebar.pick_scores(loaded)
     if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
@@ -115,7 +130,9 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], *, confin
         blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")
         return
     partition = url.choice("partition", scores.partitions, "") or scores.first_partition
-    page.draw(Scene(scores, RoutedPictures(loaded.benchmark, confined=confined), partition, selection))
+    pictures = RoutedPictures(loaded.benchmark, confined=folder.private)
+    editing.set_open_folder(folder)
+    page.draw(Scene(scores, pictures, partition, selection, editing.is_editable(folder)))
 
 
 def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:
@@ -136,6 +153,6 @@ def _fits(page: Page, folder: OpenFolder) -> bool:
 
 
 @st.fragment(run_every=_WATCH_SECONDS)
-def _watch(folder: OpenFolder, version: str) -> None:
+def _watch(folder: OpenFolder, version: Version) -> None:
     if folder.version() != version:
         st.rerun()

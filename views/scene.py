@@ -47,10 +47,12 @@ class Scene(Generic[KindOfScores]):
     partition: str = WHOLE
     selection: Mapping[str, list[str]] | None = None
     """The URL's parameters that every link keeps. None where there is no app to link to."""
+    editable: bool = False
+    """Whether the reader can correct the truth."""
 
     def of(self, scores: OtherScores) -> "Scene[OtherScores]":
         """The same scene with other scores, or with these once their kind is known."""
-        return Scene(scores, self.pictures, self.partition, self.selection)
+        return Scene(scores, self.pictures, self.partition, self.selection, self.editable)
 
     def with_models(self, *models: ModelId) -> Self:
         """The scene of just these models. Its links add them to the selection, where that lacks one."""
@@ -70,3 +72,7 @@ class Scene(Generic[KindOfScores]):
         query = {**self.selection, **{name: value for name, value in parameters.items() if value is not None}}
         route, mark, section = page.partition("#")
         return f"./{route}?{urlencode(query, doseq=True)}{mark}{section}"
+
+    def review_link(self, **item: object) -> str:
+        """To where an item's truth is corrected. It is empty where the reader cannot do that."""
+        return self.link("review", **item) if self.editable else ""

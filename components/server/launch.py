@@ -1,4 +1,4 @@
-"""What `pagelens view` tells the server that it starts."""
+"""What `pagelens view` and `pagelens review` tell the server that they start."""
 
 import functools
 import os
@@ -21,8 +21,10 @@ class Launch:
     settings: Settings = field(default_factory=Settings)
     """Where the scoring options start."""
     read_only: bool = False
-    """Whether there is no Open page."""
+    """Whether there is no Open page, and no editing."""
     keeps_pictures: bool = True
+    reviewer: str | None = None
+    """The name that corrections start with. Without one, the served folders cannot be edited."""
 
     def environment(self) -> dict[str, str]:
         return {_VARIABLE: TypeAdapter(Launch).dump_json(self).decode()}

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pagelens import storage
+from pagelens.scoring.corrections.log import LOG_FILE
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT
@@ -17,7 +18,7 @@ _DEPTH = 12
 
 
 def fingerprint(folder: Path) -> str:
-    """A text that changes with any file that a score depends on.
+    """A text that changes with any file that a score depends on, except the log of corrections.
 
     No picture is looked at. A class folder's own time of change shows that one came, went or was renamed.
     """
@@ -25,6 +26,11 @@ def fingerprint(folder: Path) -> str:
     if _classes_may_be_folders(folder):
         entries += _entries(str(folder / CLASS_ROOT), _DEPTH)
     return storage.digest("\n".join(sorted(entries)))
+
+
+def log_version(folder: Path) -> str:
+    """A text that changes with the folder's log of corrections. It is empty where there is none."""
+    return _version(folder / LOG_FILE)
 
 
 def _classes_may_be_folders(folder: Path) -> bool:
@@ -41,6 +47,8 @@ def _entries(folder: str, depth: int) -> Iterator[str]:
             for entry in listing:
                 if entry.name.startswith(".") and entry.name != SECONDS_FILE:
                     continue
+                if not depth and entry.name == LOG_FILE:
+                    continue
                 if entry.is_dir() and depth < _DEPTH and (depth or entry.name.lower() in _READ_FOLDERS):
                     yield entry.path
                     yield from _entries(entry.path, depth + 1)
@@ -50,7 +58,7 @@ def _entries(folder: str, depth: int) -> Iterator[str]:
         yield f"{folder} {error.errno}"
 
 
-def _version(entry: os.DirEntry[str]) -> str:
+def _version(entry: os.DirEntry[str] | Path) -> str:
     try:
         status = entry.stat()
     except OSError:  # a dangling link, or a file that has just gone

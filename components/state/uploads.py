@@ -1,22 +1,25 @@
-"""One browser's upload. No other browser can name it."""
+"""One browser's upload, and its corrections of the bundled benchmarks. No other browser can name them."""
 
+import os
 import threading
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
 
-from pagelens.components.server.launch import launch
+from pagelens.components.server.launch import BUNDLED, launch
 from pagelens.components.server.pictures import renderer
 from pagelens.components.server.visitors import COOKIE, new_token, valid_token
 from pagelens.components.state import address
-from pagelens.components.state.benchmarks import Loaded, OpenFolder, served_folders
-from pagelens.folders.uploads.homes import delete_idle, home_of
+from pagelens.components.state.benchmarks import Loaded, OpenFolder, PrivateCopy, served_folders
+from pagelens.folders.uploads.homes import delete_idle, home_of, review_home_of
 from pagelens.folders.uploads.workspace import Workspace, stored_contents
 
 UPLOAD = "(upload)"
 
 _UPLOADS_IN_MEMORY = 8
+_COPIES_IN_MEMORY = 64
 _SECONDS_BETWEEN_SWEEPS = 600
 
 
@@ -30,9 +33,9 @@ class UploadFolder(OpenFolder):
         truth = stored_contents(self._workspace.home).in_use("truth")
         return truth.name if truth else super().title
 
-    def version(self) -> str:
+    def files_version(self) -> str:
         """A change of parts shows at once, without waiting for the next look at the files."""
-        return stored_contents(self._workspace.home).build + super().version()
+        return stored_contents(self._workspace.home).build + super().files_version()
 
     def load(self) -> Loaded:
         with self._workspace.lock:  # another tab may be changing the folder
@@ -44,9 +47,11 @@ def has_cookie() -> bool:
 
 
 def workspace() -> Workspace:
-    """In a browser that refuses the cookie, it can be reached only until the next reload."""
-    token = valid_token(st.context.cookies.get(COOKIE)) or st.session_state.setdefault("token", new_token())
-    return Workspace(home_of(token), renderer().page_count)
+    return Workspace(home_of(_token()), renderer().page_count)
+
+
+def review_home() -> Path:
+    return review_home_of(_token())
 
 
 def own_folder() -> OpenFolder | None:
@@ -60,8 +65,16 @@ def own_folder() -> OpenFolder | None:
 
 def visible_folders() -> dict[str, OpenFolder]:
     """The served benchmarks, and this visitor's own."""
-    own = own_folder()
-    return served_folders() | ({UPLOAD: own} if own else {})
+    if launch().read_only:
+        return served_folders()
+    home, own = review_home(), own_folder()
+    with suppress(OSError):
+        os.utime(home)  # it is in use, and so is not deleted as idle
+    served = {
+        name: _copy_of(folder, home) if folder.folder in BUNDLED else folder
+        for name, folder in served_folders().items()
+    }
+    return served | ({UPLOAD: own} if own else {})
 
 
 def select_upload() -> None:
@@ -77,6 +90,18 @@ def delete_idle_uploads(stopped: threading.Event) -> None:
     delete_idle(renderer().page_count)
     while not stopped.wait(_SECONDS_BETWEEN_SWEEPS):
         delete_idle(renderer().page_count)
+
+
+def _token() -> str:
+    """In a browser that refuses the cookie, it lasts only until the next reload."""
+    return valid_token(st.context.cookies.get(COOKIE)) or str(
+        st.session_state.setdefault("token", new_token())
+    )
+
+
+@lru_cache(_COPIES_IN_MEMORY)
+def _copy_of(bundled: OpenFolder, home: Path) -> PrivateCopy:
+    return PrivateCopy(bundled, home / bundled.folder.name)
 
 
 @lru_cache(_UPLOADS_IN_MEMORY)

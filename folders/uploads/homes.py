@@ -24,6 +24,11 @@ def home_of(token: str) -> Path:
     return uploads_folder() / hashlib.sha256(token.encode()).hexdigest()[:32]
 
 
+def review_home_of(token: str) -> Path:
+    """For a browser's reviewer name and private corrections, which stay when it deletes its upload."""
+    return home_of(f"{token} review")
+
+
 def delete_idle(count_pages: PageCounter) -> None:
     """It goes by the files' times, so it also finds what a killed server left."""
     with suppress(InputError):  # a folder that cannot be listed holds no upload of ours
