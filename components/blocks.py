@@ -54,12 +54,13 @@ def table(
     extras: Callable[[], object] | None = None,
     *,
     for_papers: bool = False,
+    on_event: Handler | None = None,
 ) -> Sequence[Any]:
     """A table, `size` rows at a time. `extras` adds controls to the row under it. Gives the items shown."""
     total = len(content.items)
     part = url.part(key, total, size)
     with st.container(gap="xsmall"):
-        show(f"table {key}", content.html(part))
+        show(f"table {key}", content.html(part), on_event=on_event)
         with row(vertical_alignment="center"):
             url.pager(key, total, size)
             if extras:

@@ -11,7 +11,8 @@ from pagelens.views.scene import Scene
 _READ_ONLY = "Editing is off, since the app was started with --read-only."
 _VIEW_ONLY = (
     "Editing is off, so nothing in this folder changes. To correct its truth, start the app with "
-    "“pagelens review FOLDER”. Corrections are added to corrections.jsonl, and your truth files stay as they are."
+    "“pagelens review FOLDER”. Corrections are added to corrections.jsonl, "
+    "and your truth files stay as they are."
 )
 
 

@@ -26,8 +26,8 @@ function inLanes(segments) {
 
 export class SplitDocument {
   constructor(data) {
-    const { name, first, last, pageCount, pictures, errorPages } = data;
-    Object.assign(this, { name, first, last, pageCount, pictures, errorPages, ignored: new Set(data.ignored) });
+    const { name, first, last, pageCount, pictures, errorPages, reviewLink } = data;
+    Object.assign(this, { name, first, last, pageCount, pictures, errorPages, reviewLink, ignored: new Set(data.ignored) });
     const unpack = ([type, ends, outcome, confidence]) => ({
       type: data.types[type][0],
       colour: data.types[type][1],
@@ -51,6 +51,10 @@ export class SplitDocument {
   picture(page, width) {
     const { route, inline } = this.pictures;
     return route ? `${route}/${page}/${width}` : (inline?.[page] ?? null);
+  }
+
+  correctionLink(page) {
+    return this.reviewLink ? `${this.reviewLink}&page=${page}` : null;
   }
 
   truthAt(page) {

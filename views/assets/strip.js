@@ -158,5 +158,6 @@ export class Strip {
       text = `${count} ${page}. Truth: ${doc.truthAt(page)}. ${faults.join(" ") || "No error."}`;
     }
     this.status.textContent = this.status.title = text;
+    this.node.querySelector(".pl-status-line .pl-correct")?.setAttribute("href", doc.correctionLink(page ?? 1));
   }
 }

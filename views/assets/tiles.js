@@ -14,6 +14,7 @@ function tileView(button) {
     large: button.dataset.large,
     why: button.querySelector(".pl-blank")?.dataset.why,
     details: [element("div", "pl-fact", {}, context ?? null, rank ? `Rank ${rank}` : null, ...lines)],
+    correctionLink: tile.querySelector(".pl-correct")?.getAttribute("href"),
   };
 }
 

@@ -32,9 +32,10 @@ export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
   dialog.showModal();
   close.focus();
 
-  return function show({ name, small, large, why, details }) {
+  return function show({ name, small, large, why, details, correctionLink }) {
     title.textContent = name;
     facts.replaceChildren(...details);
+    if (correctionLink) facts.append(element("a", "pl-correct", { href: correctionLink }, "Correct this"));
     if (!small) return picture.replaceChildren(element("p", "", {}, `No picture. ${why ?? ""}`));
     // The thumbnail is at hand, and stands in until the sharp picture has come.
     const shown = element("img", "", { src: small, alt: name });
@@ -57,6 +58,7 @@ export function pageView(doc, page, thumbnailWidth) {
     small: doc.picture(page, thumbnailWidth),
     large: doc.picture(page, LARGE),
     why: doc.pictures.why,
+    correctionLink: doc.correctionLink(page),
     details: [fact(["Truth"], doc.truthAt(page)), ...details],
   };
 }

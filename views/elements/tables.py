@@ -1,7 +1,7 @@
 """A table, declared once and drawn as HTML or saved as CSV. Rows are made only when they are wanted."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, Literal, NamedTuple
 
@@ -74,6 +74,8 @@ class Cell:
     style: str = ""
     """One of best, right, wrong and faint."""
     bar: Bar | None = None
+    event: Mapping[str, object] | None = None
+    """It makes the cell a button, which sends this to the table's handler."""
 
     def __str__(self) -> str:
         if self.text is not None:
@@ -111,6 +113,17 @@ class Table:
 
 def text_column(title: str) -> Column:
     return Column(title, numeric=False)
+
+
+def with_correction_links(table: Table, link: Callable[[Any], str]) -> Table:
+    """The table with "Correct this" at the end of each row. It is unchanged where there are no links."""
+    if not any(map(link, table.items[:1])):
+        return table
+    return replace(
+        table,
+        columns=[*table.columns, Column("Review", numeric=False, only="screen")],
+        row=lambda item: [*table.row(item), Cell(None, "Correct this", link=link(item))],
+    )
 
 
 def metric_column(metric: AnyMetric) -> Column:

@@ -15,7 +15,7 @@ from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
-from pagelens.views.images.tiles import Line, Tile, class_line, image_tile
+from pagelens.views.images.tiles import Line, Tile, class_line, correction_link, image_tile
 from pagelens.views.scene import Scene, Thumbnail
 from pagelens.views.sentences import in_partition
 
@@ -88,4 +88,5 @@ def _result(scene: Scene[ImageScores], retrieval: Retrieval, row: int, rank: int
         measure := rankings.measures[retrieval.places[row, rank]]
     ):
         lines.append(Line(f"{'dist.' if rankings.measure == 'distance' else rankings.measure} {measure:.3g}"))
-    return Tile(name, picture, lines, relevant, str(rank + 1))
+    link = correction_link(scene, image) if image < len(catalogue) else ""
+    return Tile(name, picture, lines, relevant, str(rank + 1), link)

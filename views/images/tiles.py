@@ -26,6 +26,7 @@ class Tile(NamedTuple):
     lines: Sequence[Line]
     right: bool | None = None
     badge: str = ""
+    correction_link: str = ""
 
 
 def class_line(scene: Scene[ImageScores], image: int) -> list[Line]:
@@ -34,9 +35,18 @@ def class_line(scene: Scene[ImageScores], image: int) -> list[Line]:
     return [Line(name, colour=type_colour(int(catalogue.labels[image])))] if name else []
 
 
+def correction_link(scene: Scene[ImageScores], image: int) -> str:
+    """Empty where there are no classes to choose from, as in a search benchmark."""
+    catalogue = scene.scores.benchmark.catalogue
+    return scene.review_link(image=catalogue.ids[image]) if catalogue.classes else ""
+
+
 def image_tile(scene: Scene[ImageScores], image: int, lines: Sequence[Line] = ()) -> Tile:
     return Tile(
-        scene.scores.item_name(image), scene.pictures.of_image(image), [*class_line(scene, image), *lines]
+        scene.scores.item_name(image),
+        scene.pictures.of_image(image),
+        [*class_line(scene, image), *lines],
+        correction_link=correction_link(scene, image),
     )
 
 

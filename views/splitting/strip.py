@@ -92,6 +92,7 @@ def strip_data(
         "last": pages[-1],
         "pageCount": document.page_count,
         "pictures": scene.pictures.of_document(position, pages),
+        "reviewLink": scene.review_link(doc=document.name),
         "ignored": sorted(page for page in document.ignored if page in pages),
         "types": [[name, type_colour(codes[name]) if name else NO_TYPE] for name in types],
         "outcomes": [str(outcome) for outcome in Outcome],

@@ -17,6 +17,7 @@ from pagelens.views.elements.tables import (
     model_column,
     score_cell,
     text_column,
+    with_correction_links,
 )
 from pagelens.views.scene import Scene
 
@@ -76,7 +77,10 @@ def segment_table(scene: Scene[SplitScores], position: int) -> Table:
 
     columns = [text_column("Pages"), text_column("True type")]
     columns += [model_column(scores, model, numeric=False) for model in models]
-    return Table("Segments", columns, sorted(entries, key=lambda entry: entry[0].pages[0]), row)
+    table = Table("Segments", columns, sorted(entries, key=lambda entry: entry[0].pages[0]), row)
+    return with_correction_links(
+        table, lambda entry: scene.review_link(doc=document.name, page=entry[0].pages[0])
+    )
 
 
 def type_table(scene: Scene[SplitScores], model: ModelId) -> Table:
