@@ -18,6 +18,7 @@ class Shown:
     app: AppTest
     blocks: dict
     """The HTML of each block, by its key."""
+    handlers: dict
 
     def text(self, key=None):
         markup = self.blocks[key] if key else " ".join(self.blocks.values())
@@ -38,7 +39,11 @@ class Site:
 
     def open(self, address=""):
         """Fails on an exception, and on a page that has no heading."""
-        parts, blocks = urlsplit(address), {}
+        parts, blocks, handlers = urlsplit(address), {}, {}
+
+        def show(key, *html, on_event=None):
+            blocks[key], handlers[key] = "".join(html), on_event
+
         app = AppTest.from_string("from pagelens.app import main\nmain()", default_timeout=120)
         app.query_params.update(parse_qs(parts.query))
         with (
@@ -46,11 +51,9 @@ class Site:
             patch.object(BidiComponentManager, "discover_and_register_components"),
             patch("pagelens.components.state.uploads.served_folders", lambda: self.folders),
             patch("pagelens.components.state.address.route", lambda _: parts.path.strip("./")),
-            patch(
-                "pagelens.components.blocks.show", lambda key, *html, **_: blocks.update({key: "".join(html)})
-            ),
+            patch("pagelens.components.blocks.show", show),
         ):
             app.run()
         assert not app.exception, (address, app.exception[0].value, app.exception[0].stack_trace)
         assert blocks.get("heading"), address
-        return Shown(app, blocks)
+        return Shown(app, blocks, handlers)

@@ -1,4 +1,5 @@
 // Brings the HTML of views/templates to life. Aborting `signal` undoes whatever reaches outside `root`.
+import { sendOnClick } from "./buttons.js";
 import { runDeck } from "./deck.js";
 import { drawExcerpt } from "./excerpt.js";
 import { Strip } from "./strip.js";
@@ -8,6 +9,7 @@ import { enlargeTiles, offerPng } from "./tiles.js";
 export function hydrate(root, signal, send = null) {
   for (const node of root.querySelectorAll(".pl-strip")) new Strip(node, signal, send);
   for (const node of root.querySelectorAll(".pl-deck")) runDeck(node, signal);
+  for (const button of root.querySelectorAll(".pl-table [data-event]")) sendOnClick(button, send);
   root.querySelectorAll(".pl-query").forEach(offerPng);
   root.querySelectorAll(".pl-excerpt").forEach(drawExcerpt);
   root.querySelectorAll(".pl-gallery, .pl-query").forEach(enlargeTiles);
