@@ -12,5 +12,9 @@ class Part(NamedTuple):
     draw: Callable[[Scene[Any]], None]
 
 
+def choose_part(parts: Mapping[str, Part]) -> Part:
+    return parts[url.tabs("Part", "part", {name: part.title for name, part in parts.items()})]
+
+
 def draw_chosen_part(scene: Scene[Any], parts: Mapping[str, Part]) -> None:
-    parts[url.tabs("Part", "part", {name: part.title for name, part in parts.items()})].draw(scene)
+    choose_part(parts).draw(scene)

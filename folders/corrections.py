@@ -29,7 +29,11 @@ def save(
 
 
 def append(
-    folder: Path, corrections: Sequence[Correction], *, based_on: Mapping[str, int] | None = None
+    folder: Path,
+    corrections: Sequence[Correction],
+    *,
+    based_on: Mapping[str, int] | None = None,
+    copy_of: Path | None = None,
 ) -> Corrections:
     """Store all of the corrections or none, and return the whole log once they are on the disk.
 
@@ -37,6 +41,7 @@ def append(
         folder: The benchmark folder.
         corrections: One whose `event` the log already has for its item is skipped.
         based_on: By item, the `Corrections.revision` that the edit began from.
+        copy_of: The benchmark folder, where `folder` holds nothing but a private log for it.
 
     Raises:
         ConflictError: If an item's revision is no longer the one in `based_on`.
@@ -53,7 +58,7 @@ def append(
             if not new:
                 return log
             _check_revisions(new, log, based_on or {})
-            is_document = holds_splitting(folder)
+            is_document = holds_splitting(copy_of or folder)
             lines = [line_of(correction, is_document=is_document) for correction in new]
             entries = [parsed_line(line) for line in lines]  # what could not be read back is not written
             _add_lines(path, lines)

@@ -59,6 +59,10 @@ class KindViews(ABC, Generic[KindOfScores]):
         """The link to the page that shows one item."""
 
     @abstractmethod
+    def review_link(self, name: str) -> str:
+        """The link to where an item's truth is corrected. It is empty where the reader cannot do that."""
+
+    @abstractmethod
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         """The link to where a model does worst on a metric."""
 

@@ -64,7 +64,7 @@ class Editor:
         if self.is_private_copy:
             with _storing():
                 self.folder.log_folder.mkdir(parents=True, exist_ok=True)
-        append(self.folder.log_folder, stated, based_on=based_on)
+        append(self.folder.log_folder, stated, based_on=based_on, copy_of=self.folder.folder)
         return self.benchmark
 
     def rename(self, name: str) -> None:

@@ -22,6 +22,9 @@ class ImageViews(KindViews[ImageScores]):
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link(_page_of(metric), image=self.scores.item_name(item))
 
+    def review_link(self, name: str) -> str:
+        return self.scene.review_link(image=name)
+
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         return self.scene.link(_page_of(metric), model=str(model), show=metric.key)
 

@@ -25,6 +25,9 @@ class SplitViews(KindViews[SplitScores]):
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link("document", doc=self.scores.item_name(item))
 
+    def review_link(self, name: str) -> str:
+        return self.scene.review_link(doc=name)
+
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         items, values = self.scores.item_values(metric, [model], WHOLE)
         return self.item_link(metric, int(items[np.nan_to_num(metric.sign * values, nan=-np.inf).argmin()]))
