@@ -4,7 +4,7 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers, sensitivity
 from pagelens.components.parts import Part
-from pagelens.scoring.images.cases import failed_by_all, voters
+from pagelens.scoring.images.cases import failed_by_all
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted
 from pagelens.views.elements.markup import render
@@ -13,7 +13,7 @@ from pagelens.views.images.classes import classification_summary, images_of
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
-from pagelens.views.sentences import SUSPECTS, TOO_FEW_TO_AGREE
+from pagelens.views.sentences import NO_SUSPECTS, SUSPECTS
 
 
 def mistakes(scene: Scene[ImageScores]) -> None:
@@ -43,13 +43,15 @@ def failed_queries(scene: Scene[ImageScores]) -> None:
 
 
 def suspect_labels(scene: Scene[ImageScores]) -> None:
-    scores = scene.scores
-    pickers.partition(scene, width=260)
-    table, models = errors.suspect_table(scene), voters(scores)
-    retrievers = " A model without predictions votes with the class of its first result."
-    blocks.section("Suspect labels", SUSPECTS if models == scores.classifiers else SUSPECTS + retrievers)
+    scores, table = scene.scores, errors.suspect_table(scene)
+    sentences = [SUSPECTS]
+    if len(scores.partitions) > 1:
+        sentences.append("All partitions count.")
+    if set(scores.retrievers) - set(scores.classifiers):
+        sentences.append("A model without predictions votes with the labels of its top results.")
+    blocks.section("Suspect labels", " ".join(sentences))
     if not table.items:
-        blocks.text("none", TOO_FEW_TO_AGREE if len(models) < 2 else "There is no such image.")
+        blocks.text("none", NO_SUSPECTS)
         return
     pictures = st.container()
     tiles = [errors.suspect_tile(scene, suspect) for suspect in blocks.table("suspects", table, 14)]

@@ -9,7 +9,7 @@ from pagelens.scoring.splitting.errors import ERROR_KINDS
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.confusion import NO_ANSWER
 from pagelens.views.scene import Scene
-from pagelens.views.sentences import SUSPECTS, TOO_FEW_TO_AGREE
+from pagelens.views.sentences import NO_SUSPECTS, SUSPECTS
 from pagelens.views.splitting import errors
 
 _EXCERPTS = 5
@@ -73,7 +73,7 @@ def suspect_labels(scene: Scene[SplitScores]) -> None:
     table = errors.suspect_table(scene)
     blocks.section("Suspect labels", SUSPECTS)
     if not table.items:
-        blocks.text("none", TOO_FEW_TO_AGREE if len(scene.scores.models) < 2 else "There is no such place.")
+        blocks.text("none", NO_SUSPECTS)
         return
     shown = blocks.table("suspects", table, _EXCERPTS)
     blocks.show("suspect pages", errors.suspect_excerpts(scene, shown))

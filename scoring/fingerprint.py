@@ -18,7 +18,7 @@ def fingerprint(scores: AnyScores) -> str:
 
 def _parts(record: object) -> Iterator[bytes | memoryview]:
     if is_dataclass(record):
-        record = {field.name: getattr(record, field.name) for field in fields(record)}
+        record = {field.name: getattr(record, field.name) for field in fields(record) if field.compare}
     if isinstance(record, Mapping):
         for key in sorted(record):
             yield ascii(key).encode()

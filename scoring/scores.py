@@ -93,6 +93,10 @@ class Scores(ABC):
         """The scored items whose answer differs between the models, even where their score does not."""
 
     @abstractmethod
+    def suspects(self) -> "pd.DataFrame":
+        """A row for each label that the models doubt, the most likely to be wrong first."""
+
+    @abstractmethod
     def _sizes(self) -> list[str]:
         """Phrases that count the benchmark, such as "12 documents"."""
 
@@ -305,8 +309,8 @@ def model_columns(model: ModelId) -> Row:
     return {"results": model.results, "model": model.name}
 
 
-def frame(rows: list[Row]) -> "pd.DataFrame":
+def frame(rows: list[Row], columns: Sequence[str] | None = None) -> "pd.DataFrame":
     import pandas as pd  # slower to import than a small folder is to score
 
-    table = pd.DataFrame(rows)
+    table = pd.DataFrame(rows, columns=columns)
     return table.astype({name: float for name in table if table[name].isna().all()})

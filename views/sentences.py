@@ -12,10 +12,10 @@ from pagelens.views.elements.numbers import gap, shown
 
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
 SUSPECTS = (
-    "Where all the chosen models agree with each other, and against the truth. "
-    "Either they share a weakness, or the label is wrong."
+    "Labels that the chosen models doubt, the most likely to be wrong first. The doubt is the share of their "
+    "vote that the label does not get. Accurate and confident models count more, but they can be wrong too."
 )
-TOO_FEW_TO_AGREE = "Agreement takes two models. Choose more on the left."
+NO_SUSPECTS = "The chosen models doubt no label."
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

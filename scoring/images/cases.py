@@ -1,24 +1,15 @@
-"""The images behind a count: disagreements, queries that fail everywhere, and suspect labels."""
+"""The images behind a count: disagreements, and queries that fail everywhere."""
 
 from functools import reduce
-from typing import NamedTuple
 
 import numpy as np
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Change, paired
-
-
-class Suspect(NamedTuple):
-    image: int
-    models_say: str
-    confidence: float
-    """The least of the models' confidences. NaN where none was saved."""
 
 
 def disagreements(
@@ -46,42 +37,6 @@ def failed_by_all(scores: ImageScores, partition: str) -> Ints:
     tallies = [scores.tally(model, scores.metric("precision"), partition) for model in scores.retrievers]
     failed = [tally.items[tally.per_item == 0] for tally in tallies if tally]
     return reduce(np.intersect1d, failed) if failed else np.zeros(0, dtype=int)
-
-
-def voters(scores: ImageScores) -> list[ModelId]:
-    """The models that vote on labels: the classifiers if there are two, or else the retrievers too."""
-    if len(scores.classifiers) > 1 or not scores.benchmark.catalogue.classes:
-        return scores.classifiers
-    return [model for model in scores.models if model in scores.classifiers or model in scores.retrievers]
-
-
-@memoised
-def suspects(scores: ImageScores, partition: str) -> list[Suspect]:
-    """Test images that all models put in one class, which is not their label. The surest come first."""
-    catalogue, models = scores.benchmark.catalogue, voters(scores)
-    if len(models) < 2:
-        return []
-    votes = np.full((len(models), len(catalogue)), NOTHING)
-    confidence = np.full(len(catalogue), np.nan)
-    for vote, model in zip(votes, models, strict=True):
-        if model in scores.classifiers:
-            answers = scores.classification(model, partition)
-            known = answers.predicted < len(catalogue.classes)
-            vote[answers.images] = np.where(known, answers.predicted, NOTHING)
-            confidence[answers.images] = np.fmin(confidence[answers.images], answers.confidence)
-        else:
-            retrieval = scores.retrieval(model, partition)
-            first = retrieval.results[:, 0]
-            known = (first >= 0) & (first < len(catalogue))
-            vote[retrieval.queries[known]] = catalogue.labels[first[known]]
-    said = votes[0]
-    images = np.flatnonzero(
-        (votes == said).all(axis=0) & (said >= 0) & (catalogue.labels >= 0) & (said != catalogue.labels)
-    )
-    return [
-        Suspect(image, catalogue.classes[said[image]], float(confidence[image]))
-        for image in images[np.argsort(-confidence[images], kind="stable")].tolist()
-    ]
 
 
 def chosen_images(scores: ImageScores, model: ModelId, partition: str, true: str, predicted: str) -> Ints:

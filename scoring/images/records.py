@@ -116,6 +116,8 @@ class Predictions:
     """NaN where none was saved."""
     classes: Sequence[str]
     """The catalogue's classes, then those that only this model names."""
+    class_scores: Floats | None = field(default=None, compare=False)
+    """If saved: a row for each image, and a column for each of the first `classes`. No metric uses them."""
 
 
 @dataclass(frozen=True, eq=False)

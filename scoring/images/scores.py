@@ -207,6 +207,17 @@ class ImageScores(Scores):
             ]
         )
 
+    def suspects(self) -> "pd.DataFrame":
+        """A row for each image whose label the models doubt, the most likely to be wrong first."""
+        from pagelens.scoring.images.suspects import suspects  # which builds on this class
+
+        columns, catalogue = ("id", "label", "proposed", "doubt", "models"), self.benchmark.catalogue
+        rows = [
+            (catalogue.ids[s.image], catalogue.class_name(s.image), s.proposed, s.doubt, len(s.backers))
+            for s in suspects(self)
+        ]
+        return frame([dict(zip(columns, row, strict=True)) for row in rows], columns)
+
     def _class_rows(self, model: ModelId) -> dict[str, Row]:
         medians = {metric.key: self.class_medians(model, metric) for metric in self.metrics}
         return {

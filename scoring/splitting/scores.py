@@ -173,6 +173,17 @@ class SplitScores(Scores):
             ]
         )
 
+    def suspects(self) -> "pd.DataFrame":
+        """A row for each boundary or page type that the models doubt, the most likely to be wrong first."""
+        from pagelens.scoring.splitting.suspects import suspects  # which builds on this class
+
+        columns = ("document", "start_page", "end_page", "label", "proposed", "doubt", "models")
+        rows = [
+            (self.item_name(document), pages[0], pages[-1], label, proposed, doubt, len(backers))
+            for document, pages, label, proposed, doubt, backers in suspects(self)
+        ]
+        return frame([dict(zip(columns, row, strict=True)) for row in rows], columns)
+
     def to_json(self) -> Row:
         return super().to_json() | {"left_out": list(self.benchmark.left_out)}
 

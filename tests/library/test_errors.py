@@ -9,7 +9,6 @@ from pagelens.scoring.images import cases as image_cases
 from pagelens.scoring.splitting.cases import cases_of_kind, disagreements, error_counts, kinds_by_count
 from pagelens.scoring.splitting.error_pages import error_pages, first_differing_page
 from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
-from pagelens.scoring.splitting.suspects import suspects
 
 from support.folders import split_folder, table, write
 from support.strategies import documents
@@ -67,21 +66,7 @@ def test_what_b_fixed_and_broke_takes_in_surplus_segments(tmp_path):
     }
 
 
-def test_suspects_need_every_model_to_answer_and_agree(tmp_path):
-    said = [("a", 1, 2), ("a", 3, 4), ("c", 5, 8)]
-    answers = {"agreed": said, "merged": [("a", 1, 8)], "disputed": said}
-    others = answers | {"disputed": TRUTH, "merged": [("b", 1, 8)]}
-    documents = dict.fromkeys([*answers, "unanswered"], TRUTH)
-    scores = scoring.score(split_folder(tmp_path, documents, one=answers, two=others))
-    assert [(scores.item_name(item), list(pages), said) for item, pages, _, said in suspects(scores)] == [
-        ("agreed", [5, 6, 7, 8], "c"),
-        ("agreed", [3], "a new segment starts"),
-        ("merged", [5], "the segment goes on"),
-    ]
-    assert not suspects(scores.of_models(scores.models[:1]))
-
-
-def test_images_that_models_dispute_all_fail_or_all_doubt(tmp_path):
+def test_images_that_models_dispute_or_all_fail(tmp_path):
     files = {"labels.csv": table("id,label", enumerate("xxxxyy"))}
     for model, said, first in (("a", "xyyzyx", "442044"), ("b", "yxyyyx", "404054")):
         rows = [(image, label, 0.5 + image / 10) for image, label in enumerate(said)]
@@ -95,7 +80,6 @@ def test_images_that_models_dispute_all_fail_or_all_doubt(tmp_path):
         "broke": [0],
         "both": [2, 3, 5],
     }
-    assert image_cases.suspects(scores, "all") == [(5, "x", 1.0), (2, "y", 0.7)]
     assert list(image_cases.failed_by_all(scores, "all")) == [0, 2]
 
 

@@ -1,10 +1,8 @@
-"""What image models get wrong most, and the labels that they all doubt."""
-
-import math
+"""What image models get wrong most, and the labels that they doubt."""
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.images.cases import Suspect, suspects
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.images.suspects import Suspect, suspects
 from pagelens.views.elements.confusion import name_of, pair_counts
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, share_cell, text_column
 from pagelens.views.images.classes import images_link
@@ -41,22 +39,16 @@ def confused_pairs(scene: Scene[ImageScores], model: ModelId) -> Table:
 
 
 def suspect_table(scene: Scene[ImageScores]) -> Table:
-    catalogue, found = scene.scores.benchmark.catalogue, suspects(scene.scores, scene.partition)
+    scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
 
     def row(suspect: Suspect) -> list[Cell]:
-        confidence = None if math.isnan(suspect.confidence) else suspect.confidence
-        return [
-            *map(
-                Cell, (catalogue.ids[suspect.image], catalogue.class_name(suspect.image), suspect.models_say)
-            ),
-            Cell(confidence, None if confidence is None else f"{confidence:.2f}"),
-        ]
+        image, backers = suspect.image, ", ".join(map(scores.label, suspect.backers))
+        texts = (catalogue.ids[image], catalogue.class_name(image), suspect.proposed, backers)
+        return [*map(Cell, texts), share_cell(suspect.doubt)]
 
-    columns = [*map(text_column, ("Image", "The label says", "Every model says"))]
-    if not all(math.isnan(suspect.confidence) for suspect in found):
-        columns.append(Column("Lowest confidence"))
-    return Table("Suspect labels", columns, found, lambda suspect: row(suspect)[: len(columns)])
+    columns = [*map(text_column, ("Image", "The label says", "Proposed", "Proposed by")), Column("Doubt")]
+    return Table("Suspect labels", columns, suspects(scores), row)
 
 
 def suspect_tile(scene: Scene[ImageScores], suspect: Suspect) -> Tile:
-    return image_tile(scene, suspect.image, [Line(f"All say: {suspect.models_say}")])
+    return image_tile(scene, suspect.image, [Line(f"Proposed: {suspect.proposed}")])

@@ -23,7 +23,7 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.suspects import Suspect, suspects
 from pagelens.views.elements.confusion import confusion_matrix, name_of, pair_counts
 from pagelens.views.elements.numbers import percent
-from pagelens.views.elements.tables import Bar, Cell, Column, Table, text_column
+from pagelens.views.elements.tables import Bar, Cell, Column, Table, share_cell, text_column
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt, legend
 from pagelens.views.splitting.tables import described, type_cell
@@ -144,15 +144,19 @@ def suspect_table(scene: Scene[SplitScores]) -> Table:
         return [
             Cell(name, link=scene.link("document", doc=name, page=suspect.pages[0])),
             *map(Cell, (page_list(suspect.pages), suspect.truth_says, suspect.models_say)),
+            Cell(", ".join(map(scene.scores.label, suspect.backers))),
+            share_cell(suspect.doubt),
         ]
 
-    columns = [text_column(title) for title in ("Document", "Pages", "The truth says", "Every model says")]
-    return Table("Suspect labels", columns, suspects(scene.scores), row)
+    columns = [
+        text_column(title) for title in ("Document", "Pages", "The truth says", "Proposed", "Proposed by")
+    ]
+    return Table("Suspect labels", [*columns, Column("Doubt")], suspects(scene.scores), row)
 
 
 def suspect_excerpts(scene: Scene[SplitScores], shown: Sequence[Suspect]) -> Markup:
     def draw(suspect: Suspect) -> Markup:
-        caption = f"The truth says: {suspect.truth_says}. Every model says: {suspect.models_say}."
+        caption = f"The truth says: {suspect.truth_says}. Proposed: {suspect.models_say}."
         return excerpt(scene, suspect.document, scene.scores.standings(), suspect.pages[0], caption)
 
     return _with_legend([draw(suspect) for suspect in shown])

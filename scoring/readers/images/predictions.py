@@ -37,7 +37,7 @@ _SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
     table, known = read_table(path, PREDICTIONS, role="result"), ids.catalogue.classes
-    names, confidence = _predicted_classes(table, known, notes)
+    names, confidence, scores = _predicted_classes(table, known, notes)
     numbered = numbered_classes(known)
     classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
     if foreign := classes[len(known) :]:
@@ -58,16 +58,18 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
             Note(str(path), f"{table.place(torn[0])}: two different predictions count as none: {twice}.")
         )
     kept = (images < len(ids.catalogue)) & (labels != NOTHING) & ~np.isin(images, images[torn])
-    return Predictions(images[kept], labels[kept], confidence[kept], classes)
+    return Predictions(
+        images[kept], labels[kept], confidence[kept], classes, None if scores is None else scores[kept]
+    )
 
 
 def _predicted_classes(
     table: Table, classes: Sequence[str], notes: list[Note]
-) -> tuple[Sequence[str], Floats]:
-    """The predicted class and the confidence of each row."""
+) -> tuple[Sequence[str], Floats, Floats | None]:
+    """The predicted class and the confidence of each row, and its score for each class if it has those."""
     score_columns = class_scores(table, classes)
     if "label" not in table.columns:
-        return _best_scores(table, score_columns, notes)
+        return *_best_scores(table, score_columns, notes), _by_class(score_columns, classes)
     written = table["confidence"]
     confidence = _numbers(written)
     if odd := [row for row in np.flatnonzero(np.isnan(confidence)).tolist() if written[row]]:
@@ -79,7 +81,14 @@ def _predicted_classes(
             if name in score_columns and real_number(score_columns[name][row]) < confidence[row]:
                 problem = f"the label is {quoted(name)}, but {quoted(best[row])} scores higher"
                 raise table.error(row, f"{problem}. Remove either the label column or the scores.")
-    return table["label"], confidence
+    scores = _by_class(score_columns, classes) if len(score_columns) == len(classes) > 1 else None
+    return table["label"], confidence, None if scores is None or np.isnan(scores).any() else scores
+
+
+def _by_class(columns: dict[str, Sequence[str]], classes: Sequence[str]) -> Floats:
+    """A column for each class, with NaN for one that the file lacks."""
+    lacking = [""] * len(next(iter(columns.values())))
+    return np.column_stack([_numbers(columns.get(name, lacking)).astype(np.float32) for name in classes])
 
 
 def class_scores(table: Table, classes: Sequence[str]) -> dict[str, Sequence[str]]:

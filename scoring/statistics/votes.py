@@ -1,0 +1,40 @@
+"""How the models' answers are pooled into one vote on a label. docs/metrics.md states the rule."""
+
+import math
+
+import numpy as np
+
+from pagelens.scoring.common.arrays import Floats, Mask
+
+_LEAST_WEIGHT = 0.01
+_HALF = 0.5
+_ROUNDING = 1e-6
+
+
+def agreement(agrees: Mask) -> float:
+    """How often a model agrees with the truth. One more hit and one more miss keep it away from 0 and 1."""
+    return (int(agrees.sum()) + 1) / (len(agrees) + 2)
+
+
+def log_odds(share: float) -> float:
+    return math.log(share / (1 - share))
+
+
+def weight(evidence: float) -> float:
+    """A model's weight, from the log of how much its answer raises the odds. Guessing counts very little."""
+    return max(evidence, _LEAST_WEIGHT)
+
+
+def class_weight(accuracy: float, choices: int) -> float:
+    """The best weight in a majority vote of independent models (Nitzan and Paroush, 1982)."""
+    return weight(log_odds(accuracy) + math.log(max(choices - 1, 1)))
+
+
+def label_share(agrees: Mask, sureness: Floats, choices: int) -> Floats:
+    """The label's part of a vote that gives `sureness` to its answer and divides the rest evenly."""
+    return np.where(agrees, sureness, (1 - sureness) / max(choices - 1, 1))
+
+
+def is_suspect(doubt: Floats, dissent: Floats) -> Mask:
+    """`doubt` is the share of the vote that the label lacks, and `dissent` the weight against it."""
+    return np.asarray((dissent >= _HALF - _ROUNDING) | ((dissent > 0) & (doubt > _HALF)))
