@@ -25,6 +25,7 @@ _HELP = {
     "normalise": "Scale embeddings that are not reduced to unit length too.",
     "metric": "The metric that ranks the models.",
     "common": "Score only what every model answered.",
+    "original_truth": "Score against the truth files alone, and ignore corrections.jsonl.",
 }
 
 
@@ -35,7 +36,9 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
             field.name,
             inspect.Parameter.KEYWORD_ONLY,
             default=field.default,
-            annotation=Annotated[field.type, typer.Option(f"--{field.name}", help=_HELP[field.name])],
+            annotation=Annotated[
+                field.type, typer.Option(f"--{field.name.replace('_', '-')}", help=_HELP[field.name])
+            ],
         )
         for field in fields(Settings)
     ]

@@ -46,11 +46,18 @@ def pick_scores(loaded: Loaded) -> AnyScores:
         settings = replace(
             settings, common=url.toggle("Only what all answered", "common", settings.common, help=common)
         )
+        if benchmark.corrected:
+            settings = replace(settings, original_truth=_pick_truth(settings.original_truth))
         metric = _pick_metric(loaded.scores(models, settings), notices)
     if notices:
         with above:
             blocks.text("selection notice", " ".join(notices), "warning")
     return loaded.scores(models, replace(settings, metric=metric))
+
+
+def _pick_truth(start: bool) -> bool:
+    meaning = "`--original-truth`: score against the truth files alone, and ignore the corrections."
+    return url.toggle("Original truth", "original_truth", start, help=meaning)
 
 
 def _pick_metric(scores: AnyScores, notices: list[str]) -> str | None:

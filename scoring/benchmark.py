@@ -70,6 +70,10 @@ class Benchmark(ABC, Generic[SavedResults]):
     """How each file was read."""
     corrections: Corrections = field(default=NO_CORRECTIONS, repr=False)
     """The review's log. It has been applied to the truth."""
+    corrected: tuple[str, ...] = ()
+    """The items whose truth the log changes, gives or excludes."""
+    unfit: frozenset[Correction] = frozenset()
+    """The corrections that are not applied, since they no longer fit their item."""
 
     @abstractmethod
     def with_corrections(self, corrections: Corrections) -> Self:

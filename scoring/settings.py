@@ -41,6 +41,8 @@ class Settings:
     """What ranks the models. By default, the benchmark's own choice."""
     common: bool = False
     """Score only what every model answered."""
+    original_truth: bool = False
+    """Score against the truth files alone, and ignore `corrections.jsonl`."""
 
     def __post_init__(self) -> None:
         rules = [

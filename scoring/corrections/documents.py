@@ -1,6 +1,7 @@
 """The corrected truth of a splitting benchmark. It comes before the label map, as the truth files do."""
 
 from dataclasses import replace
+from itertools import starmap
 
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.log import LOG_FILE, Correction, misfit
@@ -19,9 +20,11 @@ def corrected(saved: SavedSplits) -> SavedSplits:
         return saved
     documents = {document.name: document for document in saved.documents}
     notes, outdated = list(log.notes), set[Note]()
+    changed: list[str] = []
+    faults: dict[Correction, InputError] = {}
     for name, decisions in log.decisions.items():
         if name not in documents:
-            notes.append(misfit(decisions[-1], _unknown(saved, name)))
+            faults[decisions[-1]] = _unknown(saved, name)
             continue
         original = documents[name]
         for correction in reversed(decisions):
@@ -30,12 +33,13 @@ def corrected(saved: SavedSplits) -> SavedSplits:
                     documents[name] = _with_truth(original, correction)
                     break
             except InputError as error:
-                notes.append(misfit(correction, error))
+                faults[correction] = error
         if name in log.excluded and len(documents) == 1:
-            notes.append(misfit(decisions[-1], InputError("It would exclude the last document.")))
+            faults[decisions[-1]] = InputError("It would exclude the last document.")
         elif name in log.excluded:
             del documents[name]
         if documents.get(name) is not original:
+            changed.append(name)
             outdated.update(truth_remarks(original))
             notes += truth_remarks(documents[name], LOG_FILE) if name in documents else []
     before, after = untyped_remark(saved.documents), untyped_remark(documents.values())
@@ -43,7 +47,7 @@ def corrected(saved: SavedSplits) -> SavedSplits:
         outdated.update(note for note in saved.truth_notes if note.message == before)
         notes += [Note(LOG_FILE, after)] if after else []
     kept = [note for note in saved.truth_notes if note not in outdated]
-    return replace(saved, documents=tuple(documents.values()), truth_notes=(*kept, *notes))
+    return replace(saved, documents=tuple(documents.values()), truth_notes=(*kept, *notes, *starmap(misfit, faults.items())), corrected=tuple(changed), unfit=frozenset(faults))
 
 
 def as_stated(saved: SavedSplits, correction: Correction) -> Correction:

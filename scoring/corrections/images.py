@@ -1,6 +1,7 @@
 """The corrected labels of an image benchmark. An excluded image has no label and no role."""
 
 from dataclasses import replace
+from itertools import starmap
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def corrected(saved: ImageBenchmark) -> ImageBenchmark:
     log, catalogue = saved.corrections, saved.catalogue
     if not (log.decisions or log.notes):
         return saved
-    notes, labels = list(log.notes), catalogue.labels.copy()
+    labels, faults = catalogue.labels.copy(), dict[Correction, InputError]()
     codes = {name: code for code, name in enumerate(catalogue.classes)}
     kept = np.ones(len(catalogue), dtype=bool)
     for name, decisions in log.decisions.items():
@@ -30,7 +31,7 @@ def corrected(saved: ImageBenchmark) -> ImageBenchmark:
         try:
             image = position_of(catalogue, correction)
         except InputError as error:
-            notes.append(misfit(correction, error))
+            faults[correction] = error
             continue
         if name in log.excluded:
             labels[image], kept[image] = NOTHING, False
@@ -46,7 +47,9 @@ def corrected(saved: ImageBenchmark) -> ImageBenchmark:
         partitions={name: _among(partition, kept) for name, partition in saved.partitions.items()},
         judgements=saved.judgements and _judged_among(saved.judgements, kept),
         results=results,
-        notes=(*saved.notes, *notes),
+        notes=(*saved.notes, *log.notes, *starmap(misfit, faults.items())),
+        corrected=tuple(catalogue.ids[i] for i in np.flatnonzero((labels != catalogue.labels) | ~kept).tolist()),
+        unfit=frozenset(faults),
     )
 
 

@@ -54,6 +54,8 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         saved=saved,
         record=saved.record,
         corrections=saved.corrections,
+        corrected=stated.corrected,
+        unfit=stated.unfit,
     )
     notes = list(stated.truth_notes)
     if emptied := [document.name for document in mapped if _is_emptied(document)]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pagelens.scoring.benchmark import Cost, ModelId, Results
 from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config
-from pagelens.scoring.corrections.log import NO_CORRECTIONS, Corrections
+from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.notes import InputError, Note, quoted
 from pagelens.scoring.splitting.records import Document, Segment
 
@@ -65,6 +65,9 @@ class SavedSplits:
     record: Record = field(default_factory=Record, repr=False)
     corrections: Corrections = field(default=NO_CORRECTIONS, repr=False)
     """The review's log. It has not been applied to `documents`."""
+    corrected: tuple[str, ...] = ()
+    unfit: frozenset[Correction] = frozenset()
+    """As in `Benchmark`, once the log has been applied."""
 
 
 def unusable_answer(document: str, error: InputError, source: str) -> Note:
