@@ -136,3 +136,28 @@ def test_an_excluded_image_leaves_test_sets_and_galleries(tmp_path, image, parti
     others = {name: label for name, label in LABELS.items() if name != image}
     assert figures(corrected) == figures(images(tmp_path / "b", others | {image: ""}, partition=partition))
     assert figures(corrected) != figures(corrected.original)
+
+
+def test_an_excluded_image_leaves_saved_rankings(tmp_path):
+    def folder(name, ranks):
+        rows = [(query, rank, found) for query in ranks for rank, found in enumerate(ranks[query], 1)]
+        files = {"labels.csv": table("id,label", LABELS.items())}
+        return write(tmp_path / name, files | {"results/s/r/rankings.csv": table("query,rank,result", rows)})
+
+    benchmark = scoring.open_benchmark(folder("a", {"a": "cbd", "c": "da", "d": "ca"}))
+    corrected = save(benchmark, [Correction("c", excluded=True)])
+    expected = write(folder("b", {"a": "bd", "d": "a"}), {"labels.csv": table("id,label", (LABELS | {"c": ""}).items())})
+    assert figures(corrected) == figures(expected) != figures(benchmark)
+
+
+def test_an_image_that_gets_a_label_takes_up_its_role(tmp_path):
+    folder = images(tmp_path / "a", LABELS | {"b": ""})
+    assert "no label: “b”" in notes(folder)
+    save(scoring.open_benchmark(folder), [Correction("b", label="x")])
+    assert "no label" not in notes(folder)
+    assert figures(folder) == figures(images(tmp_path / "b"))
+
+
+def test_every_test_image_can_be_excluded(tmp_path):
+    benchmark = save(scoring.open_benchmark(images(tmp_path)), [Correction(i, excluded=True) for i in "abcd"])
+    assert {model["metrics"]["accuracy"] for model in scoring.score(benchmark).to_json()["models"]} == {None}
