@@ -52,7 +52,9 @@ class Scores(ABC):
         settings: Settings,
         own_metrics: Sequence[AnyMetric] = (),
     ) -> None:
-        self.benchmark = benchmark
+        self.reviewed = benchmark
+        """The benchmark with its corrections, even where the settings ignore them."""
+        self.benchmark = benchmark.original if settings.original_truth else benchmark
         self.models = tuple(dict.fromkeys(models))
         self.settings = settings
         self.own_metrics = tuple(own_metrics)
@@ -111,7 +113,13 @@ class Scores(ABC):
     def extent(self) -> str:
         """How much is scored, as in "12 documents, 468 pages, 8 types"."""
         synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
-        return ", ".join([*self._sizes(), *synthetic])
+        return ", ".join([*self._sizes(), *self._corrections(), *synthetic])
+
+    def _corrections(self) -> list[str]:
+        if not self.reviewed.corrected:
+            return []
+        count = counted(len(self.reviewed.corrected), "correction")
+        return [f"{count} ignored" if self.settings.original_truth else count]
 
     def method(self, *, medians: bool = True) -> str:
         """The settings behind the figures. Without `medians`, the figures are those of one partition."""
@@ -154,12 +162,12 @@ class Scores(ABC):
         return type(self)(benchmark, models, self.settings, self.own_metrics)
 
     def with_settings(self, settings: Settings) -> Self:
-        return type(self)(self.benchmark, self.models, settings, self.own_metrics)
+        return type(self)(self.reviewed, self.models, settings, self.own_metrics)
 
     @memoised
     def of_models(self, models: tuple[ModelId, ...]) -> Self:
         """The scores of any of the benchmark's models, under the same settings."""
-        return self if set(models) == set(self.models) else self.on(self.benchmark, models)
+        return self if set(models) == set(self.models) else self.on(self.reviewed, models)
 
     def metric(self, key: str) -> AnyMetric:
         """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""
@@ -261,7 +269,8 @@ class Scores(ABC):
     def options(self) -> Row:
         """The settings that bear on this kind of benchmark."""
         chosen = {name: getattr(self.settings, name) for name in self.option_names}
-        return chosen | {"metric": self.ranking_metric.key, "common": self.settings.common}
+        chosen |= {"metric": self.ranking_metric.key, "common": self.settings.common}
+        return chosen | ({"original_truth": True} if self.settings.original_truth else {})
 
     def summary_rows(self) -> list[Row]:
         return [
@@ -288,6 +297,7 @@ class Scores(ABC):
             "kind": self.benchmark.kind,
             "synthetic": self.benchmark.config.synthetic,
             "settings": self.options,
+            "corrections": len(self.benchmark.corrected),
             "models": [self._json_model(model) for model in self.standings()],
             "notes": [asdict(note) for note in self.notes],
         }

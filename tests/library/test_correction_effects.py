@@ -43,9 +43,9 @@ def test_the_effect_is_the_same_whichever_truth_is_scored(reviewed, settings):
 
 def test_the_command_counts_the_corrections_or_ignores_them(reviewed):
     for flags, count, f1, said in [([], 1, 1, "1 correction\n"), (["--original-truth"], 0, 0.4, "1 correction ignored")]:
-        found = json.loads(pagelens("score", reviewed.folder, "--json", *flags).stdout)
+        found = json.loads(pagelens("score", reviewed.folder, "--json", *flags).out)
         assert (found["corrections"], found["models"][0]["metrics"]["typed_iou_f1"]) == (count, f1)
-        assert said in pagelens("score", reviewed.folder, *flags).stdout
+        assert said in pagelens("score", reviewed.folder, *flags).out
 
 
 def test_the_fingerprint_follows_the_truth_that_is_scored(plain, reviewed):
@@ -76,4 +76,4 @@ def test_the_app_offers_the_original_truth_only_where_it_differs(plain):
     save(plain, [Correction("first-doc", JOINED)])
     site = Site(plain.folder)
     assert "Original truth" in [toggle.label for toggle in site.open("overview").app.toggle]
-    assert "1 correction ignored" in site.open("overview?original_truth=1").text
+    assert "1 correction ignored" in site.open("overview?original_truth=1").text()
