@@ -130,7 +130,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: O
         blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")
         return
     partition = url.choice("partition", scores.partitions, "") or scores.first_partition
-    pictures = RoutedPictures(loaded.benchmark, confined=folder.private)
+    pictures = RoutedPictures(scores.benchmark, confined=folder.private)
     editing.set_open_folder(folder)
     page.draw(Scene(scores, pictures, partition, selection, editing.is_editable(folder)))
 

@@ -25,8 +25,15 @@ def aliases(scores: AnyScores) -> Names:
 def anonymised(scores: AnyScores) -> AnyScores:
     """Types and classes keep their names. The title, description and notes may hold any name, so they go."""
     names, benchmark = aliases(scores), scores.benchmark
+    numbered = benchmark.anonymised(names)
+    items = dict(zip(benchmark.item_names, numbered.item_names, strict=True))
     hidden = replace(
-        benchmark.anonymised(names),
+        numbered,
+        corrections=benchmark.corrections.anonymised(
+            items, {str(old): str(new) for old, new in names.items()}
+        ),
+        corrected=("",) * len(scores.reviewed.corrected),
+        unfit=frozenset(),
         folder=Path(),
         config=Config(
             name="Benchmark", synthetic=benchmark.config.synthetic, subdocuments=benchmark.config.subdocuments

@@ -101,6 +101,11 @@ class Benchmark(ABC, Generic[SavedResults]):
     def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
         """The same truth and answers, with numbered items and with the models under their aliases."""
 
+    @property
+    @abstractmethod
+    def item_names(self) -> Sequence[str]:
+        """The names of the documents, or the ids of the images, in order."""
+
     def unknown_types(self, model: ModelId) -> list[str]:
         """The types of a model that a label map could rename to the truth's."""
         return []

@@ -47,7 +47,13 @@ def corrected(saved: SavedSplits) -> SavedSplits:
         outdated.update(note for note in saved.truth_notes if note.message == before)
         notes += [Note(LOG_FILE, after)] if after else []
     kept = [note for note in saved.truth_notes if note not in outdated]
-    return replace(saved, documents=tuple(documents.values()), truth_notes=(*kept, *notes, *starmap(misfit, faults.items())), corrected=tuple(changed), unfit=frozenset(faults))
+    return replace(
+        saved,
+        documents=tuple(documents.values()),
+        truth_notes=(*kept, *notes, *starmap(misfit, faults.items())),
+        corrected=tuple(changed),
+        unfit=frozenset(faults),
+    )
 
 
 def as_stated(saved: SavedSplits, correction: Correction) -> Correction:

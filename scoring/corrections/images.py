@@ -23,7 +23,7 @@ from pagelens.scoring.notes import InputError, Note, examples, quoted
 
 
 def corrected(saved: ImageBenchmark) -> ImageBenchmark:
-    """The benchmark as it would be read if its labels held the corrections. Only labelled images have a role."""
+    """The benchmark as it would be read if its labels held the corrections. A role needs a label."""
     log, catalogue = saved.corrections, saved.catalogue
     labels, faults = catalogue.labels.copy(), dict[Correction, InputError]()
     codes = {name: code for code, name in enumerate(catalogue.classes)}

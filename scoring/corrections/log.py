@@ -112,6 +112,24 @@ class Corrections:
     def excluded(self) -> frozenset[str]:
         return frozenset(item for item, decisions in self.decisions.items() if decisions[-1].excluded)
 
+    def anonymised(self, items: Mapping[str, str], models: Mapping[str, str]) -> "Corrections":
+        """The same decisions under other names of items and models, without who, when and why."""
+        return Corrections(
+            tuple(
+                replace(
+                    entry,
+                    item=items[entry.item],
+                    draft_source=models.get(entry.draft_source, "a model") if entry.draft_source else "",
+                    by="",
+                    at="",
+                    note="",
+                    event="",
+                )
+                for entry in self.entries
+                if entry.item in items and not entry.is_note
+            )
+        )
+
     def reverting(self, item: str, *, by: str = "", note: str = "", event: str = "") -> Correction:
         """The line that takes back an item's standing decision, so that the one before it holds again."""
         if item not in self.decisions:

@@ -180,6 +180,10 @@ class ImageBenchmark(Benchmark[ImageResults]):
             return ("k", "ap", "pca", "normalise")
         return ("k", "ap") if saved else ()
 
+    @property
+    def item_names(self) -> Sequence[str]:
+        return self.catalogue.ids
+
     def with_corrections(self, corrections: Corrections) -> "ImageBenchmark":
         from pagelens.scoring.images.audit import audited  # it imports these records
 

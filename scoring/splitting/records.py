@@ -152,6 +152,10 @@ class SplitBenchmark(Benchmark[SplitResults]):
     def source_urls(self) -> list[str]:
         return [document.pdf_url for document in self.documents if document.pdf_url]
 
+    @property
+    def item_names(self) -> Sequence[str]:
+        return list(self.positions)
+
     def with_corrections(self, corrections: Corrections) -> "SplitBenchmark":
         from pagelens.scoring.splitting.preparation import prepare  # it imports these records
 

@@ -42,7 +42,10 @@ def test_the_effect_is_the_same_whichever_truth_is_scored(reviewed, settings):
 
 
 def test_the_command_counts_the_corrections_or_ignores_them(reviewed):
-    for flags, count, f1, said in [([], 1, 1, "1 correction\n"), (["--original-truth"], 0, 0.4, "1 correction ignored")]:
+    for flags, count, f1, said in [
+        ([], 1, 1, "1 correction\n"),
+        (["--original-truth"], 0, 0.4, "1 correction ignored"),
+    ]:
         found = json.loads(pagelens("score", reviewed.folder, "--json", *flags).out)
         assert (found["corrections"], found["models"][0]["metrics"]["typed_iou_f1"]) == (count, f1)
         assert said in pagelens("score", reviewed.folder, *flags).out
@@ -68,12 +71,14 @@ def test_the_log_says_which_lines_hold(reviewed):
 def test_only_a_report_with_names_has_the_log(reviewed, anonymise, settings):
     html = Report(scoring.score(reviewed, settings), "all", None, anonymise).html().decode()
     assert "+60.0 points" in html
-    assert [text in html for text in ("The reviewer", "One invoice.", "first-doc", "s/splitter")] == [not anonymise] * 4
+    assert [text in html for text in ("The reviewer", "One invoice.", "first-doc", "s/splitter")] == [
+        not anonymise
+    ] * 4
 
 
 def test_the_app_offers_the_original_truth_only_where_it_differs(plain):
-    assert "Original truth" not in [toggle.label for toggle in Site(plain.folder).open("overview").app.toggle]
+    assert "Original truth" not in [toggle.label for toggle in Site(plain.folder).open("").app.toggle]
     save(plain, [Correction("first-doc", JOINED)])
     site = Site(plain.folder)
-    assert "Original truth" in [toggle.label for toggle in site.open("overview").app.toggle]
-    assert "1 correction ignored" in site.open("overview?original_truth=1").text()
+    assert "Original truth" in [toggle.label for toggle in site.open("").app.toggle]
+    assert "1 correction ignored" in site.open("?original_truth=1").text()

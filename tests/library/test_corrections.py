@@ -146,7 +146,9 @@ def test_an_excluded_image_leaves_saved_rankings(tmp_path):
 
     benchmark = scoring.open_benchmark(folder("a", {"a": "cbd", "c": "da", "d": "ca"}))
     corrected = save(benchmark, [Correction("c", excluded=True)])
-    expected = write(folder("b", {"a": "bd", "d": "a"}), {"labels.csv": table("id,label", (LABELS | {"c": ""}).items())})
+    expected = write(
+        folder("b", {"a": "bd", "d": "a"}), {"labels.csv": table("id,label", (LABELS | {"c": ""}).items())}
+    )
     assert figures(corrected) == figures(expected) != figures(benchmark)
 
 

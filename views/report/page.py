@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from pagelens.media.pictures import Renderer
 from pagelens.scoring import limits
-from pagelens.scoring.anonymous import anonymised
+from pagelens.scoring.anonymous import aliases, anonymised
+from pagelens.scoring.corrections.effects import Effect, effects
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.fingerprint import fingerprint
 from pagelens.scoring.notes import counted
@@ -44,11 +45,19 @@ class Report:
                 return content
             room = pictures.used - (len(content) - limits.REPORT_BYTES) - 10_000
 
+    def _effects(self) -> list[Effect]:
+        """They come from the real scores, since an anonymised benchmark cannot be corrected again."""
+        found = effects(self.scores) if self.scores.reviewed.corrected else []
+        names = aliases(self.scores) if self.anonymise else {}
+        return [effect._replace(model=names.get(effect.model, effect.model)) for effect in found]
+
     def _page(self, scene: Scene[AnyScores]) -> bytes:
         scores = scene.scores
         parts = [deck(scene, self.choices, stacked=True)]
         if scores.applicable():
             parts += [*sections.standings(scene), *sections.top_two(scene), *views_of(scene).worst_items()]
+        if self.scores.reviewed.corrections:
+            parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
         parts += sections.basis(scores, fingerprint(self.scores), f"pagelens {version('pagelens')}")
         left_out = scene.pictures.left_out if isinstance(scene.pictures, InlinePictures) else 0
         remarks = [

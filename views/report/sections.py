@@ -1,16 +1,18 @@
 """What a report says, from the views that the app draws."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.corrections.effects import Effect
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.comparison import Change, compare_within
 from pagelens.views import sentences, verdicts
 from pagelens.views.comparison import difference_table
+from pagelens.views.corrections import effect_table, log_table
 from pagelens.views.elements import numbers
 from pagelens.views.elements.markup import render, section, subheading
 from pagelens.views.elements.tables import Cell, Table, text_column
@@ -23,6 +25,7 @@ from pagelens.views.scene import Scene
 Parts = Iterator[Markup]
 
 _NOTES = 50
+_CORRECTIONS = 200
 
 
 def standings(scene: Scene[AnyScores]) -> Parts:
@@ -54,6 +57,17 @@ def top_two(scene: Scene[AnyScores]) -> Parts:
             yield subheading(f"{title}: {size}") + found.draw(change, cases[: found.per_report])
 
 
+def corrections(scores: AnyScores, found: Sequence[Effect], *, with_log: bool) -> Parts:
+    log = scores.reviewed.corrections
+    used = "ignore them" if scores.settings.original_truth else "include them"
+    yield section("Corrections", f"A review changed or confirmed the truth. The other figures here {used}.")
+    if found:
+        yield _with_csv(effect_table(scores, found))
+    if with_log:
+        part = f": the last {_CORRECTIONS} of {len(log):,} lines" if len(log) > _CORRECTIONS else ""
+        yield subheading(f"The log{part}") + log_table(scores).html(slice(_CORRECTIONS))
+
+
 def basis(scores: AnyScores, fingerprint: str, release: str) -> Parts:
     """What a reader needs to understand the figures, and to get them again."""
     yield section("What the scores mean")
@@ -63,8 +77,9 @@ def basis(scores: AnyScores, fingerprint: str, release: str) -> Parts:
     if scores.notes:
         shown = f"The first {_NOTES} of {len(scores.notes):,}." if len(scores.notes) > _NOTES else ""
         yield section("Notes on the files", shown) + notes_table(scores.notes).html(slice(_NOTES))
+    truth = "corrected truth" if scores.reviewed.corrected and not scores.settings.original_truth else "truth"
     yield section(
-        "Settings", "The fingerprint is a SHA-256 of the truth and of these models' results, as read."
+        "Settings", f"The fingerprint is a SHA-256 of the {truth} and of these models' results, as read."
     )
     facts = {name: str(value) for name, value in scores.options.items()}
     yield _pairs("Setting", "Value", facts | {"Fingerprint of the inputs": fingerprint, "Made with": release})

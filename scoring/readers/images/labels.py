@@ -7,6 +7,7 @@ import numpy as np
 
 from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.corrections.images import unlabelled_remark
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
@@ -78,15 +79,12 @@ def labels_of(table: Table, notes: list[Note], *, may_be_blank: bool = False) ->
             Note(str(path), f"Counted once: {counted(len(table) - len(catalogue), 'repeated row')}.")
         )
     _note_total(table, notes)
-    unlabelled = [catalogue.ids[image] for image in np.flatnonzero(catalogue.labels == NOTHING).tolist()]
-    if len(unlabelled) == len(catalogue):
+    if (catalogue.labels == NOTHING).all():
         if may_be_blank:
             return catalogue
         raise InputError("There is no usable truth: no row has a label.", path)
-    if unlabelled:
-        notes.append(
-            Note(str(path), f"Left out of every score, since they have no label: {examples(unlabelled)}.")
-        )
+    if remark := unlabelled_remark(catalogue, catalogue.labels == NOTHING):
+        notes.append(Note(str(path), remark))
     return catalogue
 
 
@@ -152,8 +150,8 @@ def _read_partition(path: Path, ids: ImageIds, notes: list[Note]) -> Partition:
     role_of[images] = roles
     if len(torn := np.flatnonzero(role_of[images] != roles)):
         raise table.error(torn[0], f"{quoted(id_column(table)[torn[0]])} has two roles. Keep one.")
-    role_of = np.where(ids.catalogue.labels == NOTHING, NOTHING, role_of[: len(ids.catalogue)])
-    partition = Partition(*(np.flatnonzero(role_of == code) for code in range(3)))
-    if not len(partition.test):
+    # An image without a label keeps its role, since a correction may give it one.
+    partition = Partition(*(np.flatnonzero(role_of[: len(ids.catalogue)] == code) for code in range(3)))
+    if (ids.catalogue.labels[partition.test] == NOTHING).all():
         raise InputError("No labelled image has the role test, so there is nothing to score.", path)
     return partition
