@@ -34,7 +34,7 @@ def show(monkeypatch):
     import streamlit as st
 
     monkeypatch.setattr(
-        "pagelens.components.blocks.show", lambda key, *parts: st.text(json.dumps([key, "".join(parts)]))
+        "pagelens.components.blocks.show", lambda key, *parts, **_: st.text(json.dumps([key, "".join(parts)]))
     )
 
     def opened(folder, page="", **query):

@@ -4,9 +4,17 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.images.suspects import Suspect, suspects
 from pagelens.views.elements.confusion import name_of, pair_counts
-from pagelens.views.elements.tables import Bar, Cell, Column, Table, share_cell, text_column
+from pagelens.views.elements.tables import (
+    Bar,
+    Cell,
+    Column,
+    Table,
+    share_cell,
+    text_column,
+    with_correction_links,
+)
 from pagelens.views.images.classes import images_link
-from pagelens.views.images.tiles import Line, Tile, image_tile
+from pagelens.views.images.tiles import Line, Tile, correction_link, image_tile
 from pagelens.views.scene import Scene
 
 
@@ -47,7 +55,8 @@ def suspect_table(scene: Scene[ImageScores]) -> Table:
         return [*map(Cell, texts), share_cell(suspect.doubt)]
 
     columns = [*map(text_column, ("Image", "The label says", "Proposed", "Proposed by")), Column("Doubt")]
-    return Table("Suspect labels", columns, suspects(scores), row)
+    table = Table("Suspect labels", columns, suspects(scores), row)
+    return with_correction_links(table, lambda suspect: correction_link(scene, suspect.image))
 
 
 def suspect_tile(scene: Scene[ImageScores], suspect: Suspect) -> Tile:

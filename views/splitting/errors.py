@@ -23,7 +23,15 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.suspects import Suspect, suspects
 from pagelens.views.elements.confusion import confusion_matrix, name_of, pair_counts
 from pagelens.views.elements.numbers import percent
-from pagelens.views.elements.tables import Bar, Cell, Column, Table, share_cell, text_column
+from pagelens.views.elements.tables import (
+    Bar,
+    Cell,
+    Column,
+    Table,
+    share_cell,
+    text_column,
+    with_correction_links,
+)
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt, legend
 from pagelens.views.splitting.tables import described, type_cell
@@ -151,7 +159,12 @@ def suspect_table(scene: Scene[SplitScores]) -> Table:
     columns = [
         text_column(title) for title in ("Document", "Pages", "The truth says", "Proposed", "Proposed by")
     ]
-    return Table("Suspect labels", [*columns, Column("Doubt")], suspects(scene.scores), row)
+    return with_correction_links(
+        Table("Suspect labels", [*columns, Column("Doubt")], suspects(scene.scores), row),
+        lambda suspect: scene.review_link(
+            doc=scene.scores.item_name(suspect.document), page=suspect.pages[0]
+        ),
+    )
 
 
 def suspect_excerpts(scene: Scene[SplitScores], shown: Sequence[Suspect]) -> Markup:
