@@ -3,6 +3,7 @@ import { applyChanges, arrive, currentRoute, navigate, onNavigation } from "./ad
 import { element } from "./dom.js";
 import { hydrate } from "./main.js";
 import { Outbox } from "./outbox.js";
+import { hydrateReview } from "./review/editor.js";
 import { PAGE_LINK, linkTarget, pageContent, releaseKeysAfterChoice, scrollingArea, takeOverHistory } from "./streamlit.js";
 
 const mounted = new WeakMap();
@@ -56,7 +57,9 @@ function mount({ data, parentElement }) {
     block.life?.abort();
     Object.assign(block, { html: data.html, life: new AbortController() });
     block.root.innerHTML = data.html;
-    hydrate(block.root, block.life.signal, data.block ? (event) => outbox.send(data.block, event) : null);
+    const send = data.block ? (event) => outbox.send(data.block, event) : null;
+    hydrate(block.root, block.life.signal, send);
+    hydrateReview(block.root, block.life.signal, send); // not part of `hydrate`, since a report has no editor
   }
   return () => block.life.abort();
 }

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 ASSETS = Path(__file__).parents[1] / "assets"
 
-_IMPORT = re.compile(r'^import .* from "\./(.+)";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import .* from "(\..+)";$', re.MULTILINE)
 
 _templates = Environment(
     loader=FileSystemLoader(ASSETS.with_name("templates")),
@@ -48,18 +48,18 @@ def link(text: str, href: str) -> Markup:
 
 
 def stylesheet() -> str:
-    return "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css")))
+    return "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.rglob("*.css")))
 
 
 def script(entry: str) -> str:
     """A JavaScript module and all that it imports, as one text. Their top-level names must not clash."""
-    joined: dict[str, str] = {}
+    joined: dict[Path, str] = {}
 
-    def add(name: str) -> None:
-        source = (ASSETS / name).read_text("utf-8")
+    def add(path: Path) -> None:
+        source = path.read_text("utf-8")
         for imported in _IMPORT.findall(source):
-            add(imported)
-        joined.setdefault(name, re.sub(r"^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE))
+            add((path.parent / imported).resolve())
+        joined.setdefault(path, re.sub(r"^export ", "", _IMPORT.sub("", source), flags=re.MULTILINE))
 
-    add(entry)
+    add(ASSETS / entry)
     return "\n".join(joined.values())

@@ -1,0 +1,202 @@
+"""The splitting editor of the Review page."""
+
+import csv
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from pagelens import scoring
+from support.app import wait_until
+from support.folders import pdf, result, split_folder, write
+from support.review import press, reviewing, shows, starts
+
+TRUE = [("letter", 1, 2), ("invoice", 3, 6)]
+SAID = [("letter", 1, 2), ("invoice", 3, 4), ("memo", 5, 6)]
+
+
+def truth_of(folder, name):
+    benchmark = scoring.load(folder)
+    return [(s.type, s.pages[0], s.pages[-1]) for s in benchmark.documents[benchmark.positions[name]].truth]
+
+
+@pytest.fixture(scope="module")
+def served(browser, tmp_path_factory):
+    labelled = dict.fromkeys(["keys", "shared", "offline"], TRUE) | {"gap": [("a", 1, 2), ("a", 4, 6)]}
+    folder = split_folder(tmp_path_factory.mktemp("edited"), labelled, m=dict.fromkeys(labelled, SAID))
+    write(folder, {f"pdfs/{name}.pdf": pdf(6) for name in labelled})
+    with reviewing(folder) as url:
+        yield folder, f"{url}/review"
+
+
+def test_keys_edit_the_truth_and_undo(served, visit):
+    folder, url = served
+    page = visit(f"{url}?doc=keys")
+    shows(page, document="keys", page=5)  # where the model disagrees
+    press(page, "Space", "t", *"rec", "Enter", "ArrowRight", "Space", "t", *"LET", "Enter", "m", *"why", "Enter")
+    assert starts(page) == [1, 3, 5, 6]
+    shows(page, saving="saved")
+    assert truth_of(folder, "keys") == [("letter", 1, 2), ("invoice", 3, 4), ("rec", 5, 5), ("letter", 6, 6)]
+    expect(page.locator(".pl-edit-facts")).to_contain_text("Note, Danawhy")
+    press(page, "1")
+    shows(page, saving="saved")
+    assert truth_of(folder, "keys") == SAID
+    press(page, *"uuuuu")
+    shows(page, saving="saved")
+    assert truth_of(folder, "keys") == TRUE
+    assert scoring.load(folder).corrections.standing("keys") is None
+
+    press(page, "Enter", "End", "Space")  # the last two keys are for the next document
+    shows(page, page=6, saving="saved")
+    following = page.locator(".pl-editor").get_attribute("data-document")
+    assert following != "keys"
+    assert (truth_of(folder, "keys"), truth_of(folder, following)[-1][1:]) == (TRUE, (6, 6))
+    assert scoring.load(folder).corrections.standing("keys").confirmed
+    press(page, "u", "u")
+    shows(page, document="keys", saving="saved")
+    assert not scoring.load(folder).corrections.decisions.keys() & {"keys", following}
+
+
+def test_a_gap_outlasts_an_edit_elsewhere(served, visit):
+    folder, url = served
+    page = visit(f"{url}?doc=gap&page=6")
+    shows(page, document="gap", page=6)
+    expect(page.locator(".pl-edit-banners")).to_contain_text("In no segment: page 3.")
+    press(page, "Space")
+    shows(page, saving="saved")
+    assert truth_of(folder, "gap") == [("a", 1, 2), ("a", 4, 5), ("a", 6, 6)]
+
+
+def lose_edits(page):
+    """Edits from now on never reach the server."""
+    page.evaluate("() => { WebSocket.prototype.send = () => {}; }")
+
+
+def test_an_edit_that_never_arrived_survives_a_reload(served, visit):
+    folder, url = served
+    page = visit(f"{url}?doc=offline&page=2")
+    shows(page, document="offline")
+    lose_edits(page)
+    press(page, "Space")
+    shows(page, saving="saving")
+    assert truth_of(folder, "offline") == TRUE
+    page.reload()
+    shows(page, document="offline", page=2, saving="saved")
+    assert starts(page) == [1, 2, 3] == [first for _, first, _ in truth_of(folder, "offline")]
+
+
+def test_the_second_reviewer_is_told_and_chooses(served, visit):
+    folder, url = served
+    first, second = (visit(f"{url}?doc=shared&page={number}") for number in (2, 4))
+    for page in (first, second):
+        shows(page, document="shared")
+    lose_edits(second)
+    press(second, "Space")
+    press(first, "Space")
+    shows(first, saving="saved")
+    second.reload()
+    expect(second.locator(".pl-edit-banners")).to_contain_text("shared was changed by Dana")
+    shows(second, saving="refused")
+    assert [start for _, start, _ in truth_of(folder, "shared")] == [1, 2, 3]
+    second.get_by_role("button", name="Keep mine").click()
+    shows(second, saving="saved")
+    assert [start for _, start, _ in truth_of(folder, "shared")] == [1, 3, 4]
+    wait_until(lambda: starts(first) == [1, 3, 4])
+
+
+def test_a_draft_is_saved_and_is_scored_only_once_confirmed(browser, visit, tmp_path):
+    write(tmp_path, {"benchmark_config.json": {}, "pdfs/a.pdf": pdf(6), "results/s/m/a.json": result(SAID)})
+    with reviewing(tmp_path) as url:
+        page = visit(f"{url}/review?doc=a&page=2")
+        shows(page, document="a")
+        press(page, "Space")
+        shows(page, saving="saved")
+        page = visit(f"{url}/review?doc=a")
+        shows(page, document="a")
+        assert (starts(page), truth_of(tmp_path, "a")) == ([1, 2, 3, 5], [])
+        press(page, "Enter")
+        shows(page, saving="saved")
+        assert truth_of(tmp_path, "a") == [("letter", 1, 1), ("letter", 2, 2), *SAID[1:]]
+        assert scoring.load(tmp_path).corrections.truth_of("a").draft_source == "s/m"
+        press(page, "u")
+        shows(page, saving="saved")
+        assert (starts(page), truth_of(tmp_path, "a")) == ([1, 2, 3, 5], [])
+
+
+# The pages whose pictures have loaded and lie wholly in the window.
+ON_SCREEN = """async () => {
+  const pictures = [...document.querySelectorAll(".pl-editor img")].filter((image) => image.offsetParent);
+  await Promise.all(pictures.map((image) => image.decode()));
+  const inWindow = ({ top, bottom, width }) => top >= 0 && bottom <= innerHeight && width >= 80;
+  return pictures.filter((image) => inWindow(image.getBoundingClientRect())).map((image) => Number(image.alt.slice(5)));
+}"""
+
+
+class Reviewer:
+    """Sees every doubt, and then the contact sheet. Knows the truth only of two neighbours that it has seen."""
+
+    def __init__(self, page, true_starts):
+        self.page, self.true_starts, self.keys = page, true_starts, 0
+
+    def press(self, *keys):
+        self.keys += len(keys)
+        press(self.page, *keys)
+
+    def state(self, name):
+        return self.page.locator(".pl-editor").get_attribute(f"data-{name}")
+
+    def mend_what_is_shown(self, seen):
+        shown = set(self.page.evaluate(ON_SCREEN))
+        seen |= shown
+        for number in sorted(number for number in shown if number - 1 in seen):
+            cell = self.page.locator(f"[data-cell='{number}']")
+            is_true = (self.state("document"), number) in self.true_starts
+            if (cell.get_attribute("data-starts") == "true") != is_true:
+                steps = number - int(self.state("page"))
+                arrows = ["ArrowRight" if steps > 0 else "ArrowLeft"] * abs(steps)
+                self.press(*min(arrows, ["g", *str(number), "Enter"], key=len), "Space")
+
+    def review_document(self):
+        seen = set()
+        self.mend_what_is_shown(seen)
+        while self.page.locator("[data-doubts-left]").get_attribute("data-doubts-left") != "0":
+            self.press("n")
+            self.mend_what_is_shown(seen)
+        last = int(re.search(r"of (\d+)", self.page.locator("[data-part=current]").inner_text())[1])
+        self.press("c")
+        self.mend_what_is_shown(seen)
+        while unseen := set(range(1, last + 1)) - seen:
+            assert self.keys < 200
+            self.press("PageUp" if min(unseen) < int(self.state("page")) else "PageDown")
+            self.mend_what_is_shown(seen)
+        self.press("c", "Enter")
+
+
+def test_tobacco800_is_labelled_by_keyboard_in_under_60_keys(real_data, browser, visit, tmp_path):
+    source = real_data / "tobacco800"
+
+    def rows(name):
+        return list(csv.DictReader((source / name).read_text().splitlines()))
+
+    names = [row["document"] for row in rows("attributes.csv") if row["part"] == "test"]
+    true = {(row["document"], int(row["start_page"])) for row in rows("truth.csv") if row["document"] in names}
+    # The saved results have a column with the truth, which must not come along.
+    columns = ["document", "page", "predicted_start", "start_probability"]
+    lines = [columns, *([row[column] for column in columns] for row in rows("results/published/tabme.csv"))]
+    results = "\n".join(map(",".join, lines))
+    write(tmp_path, {"benchmark_config.json": {}, "results/published/tabme.csv": results})
+    (tmp_path / "pdfs").mkdir()
+    for name in names:
+        shutil.copy(source / "pdfs" / f"{name}.pdf", tmp_path / "pdfs")
+
+    with reviewing(tmp_path) as url:
+        reviewer = Reviewer(visit(f"{url}/review"), true)
+        for name in names:
+            shows(reviewer.page, document=name)
+            reviewer.review_document()
+        shows(reviewer.page, saving="saved")
+    documents = scoring.load(tmp_path).documents
+    assert {(document.name, s.pages[0]) for document in documents for s in document.truth} == true
+    print(f"{reviewer.keys} keystrokes for {sum(d.page_count for d in documents)} pages, {len(true)} segments")
+    assert reviewer.keys < 60

@@ -1,0 +1,268 @@
+// The splitting editor: keys, clicks and the URL. Its HTML never changes, so the server cannot reset it.
+// The documents come through a block of their own, the feed.
+import { currentRoute, navigate, onNavigation, parameter, remember } from "../address.js";
+import { dataOf, element } from "../dom.js";
+import { Board, pageAddress, replacePicture } from "./board.js";
+import { bannersOf, factsOf, savingState, standingOf } from "./panels.js";
+import { openPrompt } from "./prompt.js";
+import { segmentAt, startsAt } from "./segments.js";
+import { ReviewSession } from "./session.js";
+
+const READABLE_WIDTH = 1200;
+const EDIT_KEYS = {
+  ...{ " ": "toggle", enter: "confirm", n: "doubt", p: "doubtBack", t: "type", u: "undo", y: "redo", s: "skip", m: "note" },
+  ...{ c: "sheet", e: "enlarge", escape: "shrink", g: "page", o: "open", home: "first", end: "last" },
+  ...{ arrowleft: "left", arrowright: "right", arrowup: "up", arrowdown: "down", pageup: "screenUp", pagedown: "screenDown" },
+};
+const REPEATING = new Set(["left", "right", "up", "down", "screenUp", "screenDown"]);
+
+// Both outlast the page, so that a save under way goes on when the reviewer looks at another.
+const reviewSessions = new Map();
+const review = { editor: null, send: null, feed: null };
+
+function shelfOf(scope) {
+  const prefix = `pagelens-review ${scope} `;
+  return {
+    names: () => Object.keys(localStorage).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length)),
+    get: (name) => JSON.parse(localStorage.getItem(prefix + name)),
+    set: (name, value) => (value ? localStorage.setItem(prefix + name, JSON.stringify(value)) : localStorage.removeItem(prefix + name)),
+  };
+}
+
+export function hydrateReview(root, signal, send) {
+  const [node, feed] = [root.querySelector(".pl-editor"), root.querySelector(".pl-editor-feed")];
+  if (node) Object.assign(review, { send, editor: new SplitEditor(node, signal) });
+  if (feed) review.feed = dataOf(feed);
+  if (feed) signal.addEventListener("abort", () => (review.feed = null));
+  if ((node || feed) && review.feed) review.editor?.receive(review.feed);
+}
+
+class SplitEditor {
+  session = null;
+  // Actions that came while the next document was on its way. They are meant for that document.
+  #early = [];
+  #preloaded = new Map();
+
+  constructor(node, signal) {
+    this.node = node;
+    this.part = (name) => node.querySelector(`[data-part=${name}]`);
+    this.board = new Board(this.part("board"), (type) => this.#colourOf(type));
+    addEventListener("keydown", (event) => this.#onKey(event), { signal, capture: true });
+    addEventListener("beforeunload", (event) => this.session && savingState(this.session)[0] === "refused" && event.preventDefault(), { signal });
+    onNavigation(() => this.#followUrl(), signal);
+    // A clicked button must not keep the focus, or it would take the next Space or Enter.
+    node.onmousedown = (event) => event.target.closest("[data-do]") && (event.preventDefault(), this.#focus());
+    node.onclick = (event) => {
+      const target = event.target.closest("[data-do]");
+      if (target) this.#act(target.dataset.do, { ...target.dataset, x: event.offsetX / target.clientWidth, y: event.offsetY / target.clientHeight });
+    };
+    this.board.node.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+    const resizing = new ResizeObserver(() => this.draw());
+    resizing.observe(this.part("body"));
+    signal.addEventListener("abort", () => {
+      resizing.disconnect();
+      if (review.editor === this) review.editor = null;
+    });
+    this.#focus();
+  }
+
+  receive(feed) {
+    if (!reviewSessions.has(feed.scope)) {
+      const send = (event) => review.send({ ...event, scope: feed.scope });
+      const host = { send, shelf: shelfOf(feed.scope), onChange: () => review.editor?.drawSoon(), go: (name) => review.editor.go(name) };
+      reviewSessions.set(feed.scope, new ReviewSession(host));
+    }
+    const isNew = this.session !== reviewSessions.get(feed.scope);
+    this.session = reviewSessions.get(feed.scope);
+    this.session.receive(feed);
+    if (isNew || this.session.doc?.name !== parameter("doc")) this.#followUrl();
+    else this.draw();
+  }
+
+  go(name) {
+    const url = new URL(location);
+    url.searchParams.set("doc", name);
+    url.searchParams.delete("page");
+    navigate(url);
+  }
+
+  #followUrl() {
+    const { session } = this;
+    if (!session || currentRoute() !== "review") return;
+    const { asked, found, documents } = session.feed;
+    const wanted = parameter("doc") ?? "";
+    const isAnswer = !session.copies.has(wanted) && asked === wanted;
+    if (isAnswer && !found) session.message = `No document is called “${wanted}”.`;
+    session.open(isAnswer ? documents[0].name : wanted, Number(parameter("page")) || null);
+    this.view = ["sheet", "enlarged"].find((name) => name === parameter("view")) ?? null;
+    this.draw();
+    if (session.doc) for (const early of this.#early.splice(0)) this.#act(...early);
+  }
+
+  #onKey(event) {
+    const { target, key, code, shiftKey } = event;
+    if (currentRoute() !== "review" || event.altKey || target.closest?.("input, textarea, select, dialog, [role=dialog], [role=slider], [role=listbox]")) return;
+    if ([" ", "Enter"].includes(key) && target.closest?.("button, a, summary")) return;
+    const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1];
+    let action = EDIT_KEYS[key.toLowerCase()] ?? (digit && (shiftKey ? "answer" : "segment"));
+    if (event.ctrlKey || event.metaKey) action = key.toLowerCase() === "z" && (shiftKey ? "redo" : "undo");
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat || REPEATING.has(action)) this.#act(action, { model: digit - 1 });
+  }
+
+  #onWheel(event) {
+    const distance = this.view === "sheet" ? event.deltaY : event.deltaX;
+    if (!this.session?.doc || !distance || event.ctrlKey) return;
+    const before = this.board.first;
+    this.wheeled = (this.wheeled ?? 0) + distance / 80;
+    const steps = Math.trunc(this.wheeled);
+    this.wheeled -= steps;
+    if (steps) this.board.scroll(steps);
+    if (!steps || this.board.first !== before) event.preventDefault();
+  }
+
+  #act(action, details) {
+    const { session, board } = this;
+    if (!session?.doc) {
+      // Nobody confirms a document that they have not seen.
+      if (action !== "confirm") this.#early.push([action, details]);
+      return;
+    }
+    const { doc } = session;
+    const copy = session.copies.get(details.document);
+    const move = (pages) => () => session.select(doc.page + pages);
+    const show = (view) => () => (this.view = this.view === view ? null : view);
+    const row = this.view === "sheet" ? board.columns : 1;
+    session.message = "";
+    if (details.page) session.select(Number(details.page));
+    const actions = {
+      ...{ left: move(-1), right: move(1), up: move(-row), down: move(row), first: move(-Infinity), last: move(Infinity) },
+      ...{ screenUp: move(-board.size), screenDown: move(board.size), sheet: show("sheet"), enlarge: show("enlarged"), shrink: show(null) },
+      ...{ doubt: () => session.stepDoubt(1), doubtBack: () => session.stepDoubt(-1), skip: () => session.moveOn() },
+      ...{ segment: () => session.take(Number(details.model), false), answer: () => session.take(Number(details.model), true) },
+      ...{ mine: () => session.resolveConflict(copy, true), theirs: () => session.resolveConflict(copy, false), retry: () => copy.save() },
+      ...{ visit: () => this.go(details.document), discard: () => session.host.shelf.set(details.document, null) },
+      ...Object.fromEntries(["toggle", "confirm", "undo", "redo", "flatten"].map((name) => [name, () => session[name]()])),
+      ...Object.fromEntries(["type", "note", "page", "open"].map((name) => [name, () => this.#ask(name)])),
+      scrub: () => session.select(details.x * doc.pageCount + 0.5),
+      zoom: () => this.#zoom(this.part(details.side), details),
+    };
+    actions[action]?.();
+    this.draw();
+  }
+
+  #zoom(side, { x, y }) {
+    const frame = side.querySelector(".pl-edit-picture");
+    frame.classList.toggle("pl-zoomed");
+    frame.scrollTo(x * frame.scrollWidth - frame.clientWidth / 2, y * frame.scrollHeight - frame.clientHeight / 2);
+  }
+
+  #ask(name) {
+    const { session } = this;
+    const { doc, feed } = session;
+    const used = [...session.copies.values()].flatMap((copy) => copy.version.segments.map(({ type }) => type));
+    const types = [...new Set([...feed.types.map(([type]) => type), ...used])].filter(Boolean);
+    const prompts = {
+      type: {
+        title: `Type of the segment at page ${doc.page}`,
+        choices: [...types.map((type) => ({ label: type, value: type, colour: this.#colourOf(type) })), { label: "(no type)", value: null }],
+        other: (text) => `New type “${text}”`,
+        onPick: (type) => session.setType(type),
+      },
+      note: { title: `Note on ${doc.name}`, other: () => "Save the note", onPick: (text) => doc.addNote(text) },
+      page: { title: `Go to a page, from 1 to ${doc.pageCount}`, other: (text) => /^\d+$/.test(text) && `Page ${text}`, onPick: (text) => session.select(Number(text)) },
+      open: {
+        title: "Open a document",
+        choices: feed.listed.map((label) => ({ label, value: label })),
+        other: (text) => `Search all documents for “${text}”`,
+        onPick: (text) => this.go(text),
+      },
+    };
+    openPrompt(this.node, { ...prompts[name], onClose: () => (this.#focus(), this.draw()) });
+  }
+
+  #focus() {
+    this.node.focus({ preventScroll: true });
+  }
+
+  #colourOf(type) {
+    const { types, noType } = this.session.feed;
+    return types.find(([name]) => name === type)?.[1] ?? noType;
+  }
+
+  drawSoon() {
+    this.frame ??= requestAnimationFrame(() => this.draw(false));
+  }
+
+  // With `follow`, the strip or sheet moves to the current page, if that has changed.
+  draw(follow = true) {
+    cancelAnimationFrame(this.frame);
+    this.frame = null;
+    const { session, node, part } = this;
+    if (!session) return;
+    const { doc, feed } = session;
+    const say = (name, text) => part(name).textContent !== text && (part(name).textContent = part(name).title = text);
+    const [saving, words] = savingState(session);
+    Object.assign(node.dataset, { saving, document: doc?.name ?? "", page: doc?.page ?? "", view: this.view ?? "pages" });
+    say("saving", words);
+    say("message", doc ? session.message : "Opening the document…");
+    this.#replace("banners", bannersOf(session));
+    if (!doc) return;
+
+    if (currentRoute() === "review") this.#remember({ doc: doc.name, page: String(doc.page), view: this.view });
+    say("name", doc.name);
+    say("standing", standingOf(doc));
+    say("progress", feed.progress);
+    say("confirm", doc.saved.labelled && !doc.saved.corrected && !doc.unsaved ? "The label is right" : "Confirm");
+    for (const view of ["sheet", "enlarged"]) node.querySelector(`[data-view-of=${view}]`).setAttribute("aria-pressed", this.view === view);
+    this.#drawPages(doc);
+    this.#replace("facts", factsOf(doc, (type) => this.#colourOf(type)));
+    const place = `${doc.name} ${doc.page} ${this.view} ${this.board.node.clientWidth}`;
+    this.board.draw(doc, this.view === "sheet", follow && place !== this.place);
+    if (follow) this.place = place;
+    const at = (page) => ({ "--at": `${((page - 0.5) / doc.pageCount) * 100}%` });
+    const marks = doc.doubts.slice(0, 200).map(({ page }) => element("i", doc.seen.has(page) ? "pl-seen" : "", at(page)));
+    this.#replace("scrubber", [...marks, element("b", "", at(doc.page))]);
+    this.#preload(doc);
+  }
+
+  // Browsers limit how often the URL may be replaced, so it is left alone when nothing has changed.
+  #remember(parameters) {
+    if (Object.entries(parameters).some(([name, value]) => parameter(name) !== value)) remember(parameters);
+  }
+
+  // Nodes that would be the same stay, with their focus and any click that has begun on them.
+  #replace(name, nodes) {
+    const old = this.part(name).children;
+    if (old.length !== nodes.length || nodes.some((node, index) => !node.isEqualNode(old[index]))) this.part(name).replaceChildren(...nodes);
+  }
+
+  #drawPages(doc) {
+    const { segments } = doc.version;
+    for (const [side, page] of [["before", doc.page - 1], ["current", doc.page]]) {
+      const [caption, frame] = this.part(side).children;
+      const segment = segmentAt(segments, page);
+      caption.style.setProperty("--colour", segment ? this.#colourOf(segment.type) : "transparent");
+      caption.classList.toggle("pl-in-segment", Boolean(segment));
+      caption.textContent = page ? [`Page ${page} of ${doc.pageCount}`, segment?.type].filter(Boolean).join(" · ") : "Start of the document";
+      replacePicture(frame, page ? pageAddress(doc, page, READABLE_WIDTH) : "", `Page ${page}`);
+      frame.dataset.why = page && doc.pictures.why ? `No picture. ${doc.pictures.why}` : "";
+    }
+    const starts = startsAt(segments, doc.page);
+    this.part("seam").style.setProperty("--colour", this.#colourOf(segmentAt(segments, doc.page)?.type));
+    this.part("seam").setAttribute("aria-pressed", starts);
+    this.part("seam").firstElementChild.textContent = starts ? "A new segment starts" : segmentAt(segments, doc.page) ? "The segment continues" : "In no segment";
+  }
+
+  // The pages that one key can lead to: the neighbours, the next doubt, and where the next document opens.
+  #preload(doc) {
+    const next = this.session.copies.get(this.session.feed.waiting.find((name) => name !== doc.name));
+    const doubt = doc.doubts.find(({ page }) => !doc.seen.has(page))?.page;
+    const places = [[doc, doc.page + 1], [doc, doubt], [doc, doubt - 1], [doc, doc.page - 2], [next, next?.page], [next, next?.page - 1]];
+    const wanted = places.filter(([copy, page]) => page >= 1 && page <= copy.pageCount).map(([copy, page]) => pageAddress(copy, page, READABLE_WIDTH));
+    const load = (src) => this.#preloaded.get(src) ?? element("img", "", { fetchpriority: "low", src });
+    this.#preloaded = new Map(wanted.filter(Boolean).map((src) => [src, load(src)]));
+  }
+}
