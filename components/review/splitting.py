@@ -59,7 +59,7 @@ def draw(scene: Scene[SplitScores], editor: Editor) -> None:
 
 
 def save(scores: SplitScores, editor: Editor, event: Event) -> dict[str, Any]:
-    """Store the version in an event. The reply has what is saved now, and whether another reviewer was first."""
+    """Store the version in an event. The reply says what is saved now, and if there was a conflict."""
     sent, benchmark = event.data, cast(SplitBenchmark, editor.benchmark)
     name = sent["document"]
     if sent["scope"] != _scope(editor):
@@ -99,7 +99,7 @@ def _confirmed(benchmark: SplitBenchmark) -> set[str]:
 
 
 def _order(scores: SplitScores, scope: str) -> Sequence[str]:
-    """Unlabelled documents, then the suspects, then the rest. It is kept, so that an edit does not change it."""
+    """Unlabelled documents, then the suspects, then the rest. An edit does not change the order."""
     key = (scope, tuple(scores.models), tuple(scores.benchmark.positions))
     if st.session_state.get("review_order", (None,))[0] != key:
         documents = scores.benchmark.documents

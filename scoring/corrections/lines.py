@@ -49,6 +49,7 @@ class _Line(BaseModel, coerce_numbers_to_str=True):
     reverted: StrictBool = False
     draft: list[_Part] | str | None = None
     draft_source: str | None = None
+    edited_draft: list[_Part] | None = None
     page_count: StrictInt | None = None
     event: str | None = None
 
@@ -127,6 +128,7 @@ def parsed_line(line: bytes) -> Correction:
         reverted=read.reverted,
         draft=_segments(read.draft) if isinstance(read.draft, list) else read.draft,
         draft_source=read.draft_source or "",
+        edited_draft=None if read.edited_draft is None else _segments(read.edited_draft),
         page_count=read.page_count,
         event=read.event or "",
     )
@@ -157,6 +159,7 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
         "page_count": correction.page_count,
         "draft": [_part(segment) for segment in draft] if isinstance(draft, tuple) else draft,
         "draft_source": correction.draft_source,
+        "edited_draft": [_part(segment) for segment in correction.edited_draft or ()],
         "event": correction.event,
     }
     said = {key: value for key, value in body.items() if value is not None}

@@ -20,7 +20,7 @@ def now() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """One line of the log. With none of `segments`, `label` and the three flags, it is a note alone."""
+    """One line of the log. With no truth, no edited draft and none of the three flags, it is a note alone."""
 
     item: str
     """A document's name, or an image's id."""
@@ -39,6 +39,8 @@ class Correction:
     """The segments or the label that the review of an unlabelled item began from."""
     draft_source: str = ""
     """The model that the draft came from."""
+    edited_draft: "tuple[Segment, ...] | None" = None
+    """A draft that a reviewer has changed and not yet confirmed. It is never scored."""
     page_count: int | None = None
     """The document's length when it was reviewed."""
     event: str = ""
@@ -55,7 +57,7 @@ class Correction:
 
     @property
     def is_note(self) -> bool:
-        return not (self.decides or self.reverted)
+        return not (self.decides or self.reverted or self.edited_draft is not None)
 
 
 @dataclass(frozen=True, eq=False)

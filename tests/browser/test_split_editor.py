@@ -7,7 +7,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from pagelens import scoring
+from pagelens.scoring import open_benchmark
+
 from support.app import wait_until
 from support.folders import pdf, result, split_folder, write
 from support.review import press, reviewing, shows, starts
@@ -17,7 +18,7 @@ SAID = [("letter", 1, 2), ("invoice", 3, 4), ("memo", 5, 6)]
 
 
 def truth_of(folder, name):
-    benchmark = scoring.load(folder)
+    benchmark = open_benchmark(folder)
     return [(s.type, s.pages[0], s.pages[-1]) for s in benchmark.documents[benchmark.positions[name]].truth]
 
 
@@ -34,7 +35,8 @@ def test_keys_edit_the_truth_and_undo(served, visit):
     folder, url = served
     page = visit(f"{url}?doc=keys")
     shows(page, document="keys", page=5)  # where the model disagrees
-    press(page, "Space", "t", *"rec", "Enter", "ArrowRight", "Space", "t", *"LET", "Enter", "m", *"why", "Enter")
+    press(page, "Space", "t", *"rec", "Enter", "ArrowRight", "Space", "t", *"LET", "Enter")
+    press(page, "m", *"why", "Enter")
     assert starts(page) == [1, 3, 5, 6]
     shows(page, saving="saved")
     assert truth_of(folder, "keys") == [("letter", 1, 2), ("invoice", 3, 4), ("rec", 5, 5), ("letter", 6, 6)]
@@ -45,17 +47,17 @@ def test_keys_edit_the_truth_and_undo(served, visit):
     press(page, *"uuuuu")
     shows(page, saving="saved")
     assert truth_of(folder, "keys") == TRUE
-    assert scoring.load(folder).corrections.standing("keys") is None
+    assert open_benchmark(folder).corrections.standing("keys") is None
 
     press(page, "Enter", "End", "Space")  # the last two keys are for the next document
     shows(page, page=6, saving="saved")
     following = page.locator(".pl-editor").get_attribute("data-document")
     assert following != "keys"
     assert (truth_of(folder, "keys"), truth_of(folder, following)[-1][1:]) == (TRUE, (6, 6))
-    assert scoring.load(folder).corrections.standing("keys").confirmed
+    assert open_benchmark(folder).corrections.standing("keys").confirmed
     press(page, "u", "u")
     shows(page, document="keys", saving="saved")
-    assert not scoring.load(folder).corrections.decisions.keys() & {"keys", following}
+    assert not open_benchmark(folder).corrections.decisions.keys() & {"keys", following}
 
 
 def test_a_gap_outlasts_an_edit_elsewhere(served, visit):
@@ -118,7 +120,7 @@ def test_a_draft_is_saved_and_is_scored_only_once_confirmed(browser, visit, tmp_
         press(page, "Enter")
         shows(page, saving="saved")
         assert truth_of(tmp_path, "a") == [("letter", 1, 1), ("letter", 2, 2), *SAID[1:]]
-        assert scoring.load(tmp_path).corrections.truth_of("a").draft_source == "s/m"
+        assert open_benchmark(tmp_path).corrections.truth_of("a").draft_source == "s/m"
         press(page, "u")
         shows(page, saving="saved")
         assert (starts(page), truth_of(tmp_path, "a")) == ([1, 2, 3, 5], [])
@@ -129,12 +131,13 @@ ON_SCREEN = """async () => {
   const pictures = [...document.querySelectorAll(".pl-editor img")].filter((image) => image.offsetParent);
   await Promise.all(pictures.map((image) => image.decode()));
   const inWindow = ({ top, bottom, width }) => top >= 0 && bottom <= innerHeight && width >= 80;
-  return pictures.filter((image) => inWindow(image.getBoundingClientRect())).map((image) => Number(image.alt.slice(5)));
+  const shown = pictures.filter((image) => inWindow(image.getBoundingClientRect()));
+  return shown.map((image) => Number(image.alt.slice(5)));
 }"""
 
 
 class Reviewer:
-    """Sees every doubt, and then the contact sheet. Knows the truth only of two neighbours that it has seen."""
+    """Visits every doubt, then the contact sheet, and judges a boundary only after seeing both its pages."""
 
     def __init__(self, page, true_starts):
         self.page, self.true_starts, self.keys = page, true_starts, 0
@@ -180,7 +183,9 @@ def test_tobacco800_is_labelled_by_keyboard_in_under_60_keys(real_data, browser,
         return list(csv.DictReader((source / name).read_text().splitlines()))
 
     names = [row["document"] for row in rows("attributes.csv") if row["part"] == "test"]
-    true = {(row["document"], int(row["start_page"])) for row in rows("truth.csv") if row["document"] in names}
+    true = {
+        (row["document"], int(row["start_page"])) for row in rows("truth.csv") if row["document"] in names
+    }
     # The saved results have a column with the truth, which must not come along.
     columns = ["document", "page", "predicted_start", "start_probability"]
     lines = [columns, *([row[column] for column in columns] for row in rows("results/published/tabme.csv"))]
@@ -196,7 +201,7 @@ def test_tobacco800_is_labelled_by_keyboard_in_under_60_keys(real_data, browser,
             shows(reviewer.page, document=name)
             reviewer.review_document()
         shows(reviewer.page, saving="saved")
-    documents = scoring.load(tmp_path).documents
+    documents = open_benchmark(tmp_path).documents
     assert {(document.name, s.pages[0]) for document in documents for s in document.truth} == true
-    print(f"{reviewer.keys} keystrokes for {sum(d.page_count for d in documents)} pages, {len(true)} segments")
+    print(f"{reviewer.keys} keys for {sum(d.page_count for d in documents)} pages, {len(true)} segments")
     assert reviewer.keys < 60

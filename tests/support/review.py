@@ -17,10 +17,10 @@ def reviewing(folder):
         yield url
 
 
-def shows(page, **state):
+def shows(page, /, **state):
     """Wait for the editor to show a `document`, `page`, `view` or state of `saving`."""
     for name, value in state.items():
-        expect(page.locator(".pl-editor")).to_have_attribute(f"data-{name}", str(value), timeout=60_000)
+        expect(page.locator(".pl-editor")).to_have_attribute(f"data-{name}", str(value), timeout=20_000)
 
 
 def press(page, *keys):

@@ -76,7 +76,9 @@ def _document(scene: Scene[SplitScores], benchmark: SplitBenchmark, name: str) -
                 "name": scores.label(model),
                 "colour": model_colour(scores, model),
                 "segments": _packed(results[model].predictions.get(name, ())),
-                "starts": {p: round(v, 2) for p, v in results[model].start_probabilities.get(name, {}).items()},
+                "starts": {
+                    p: round(v, 2) for p, v in results[model].start_probabilities.get(name, {}).items()
+                },
             }
             for model in scores.models
         ],
