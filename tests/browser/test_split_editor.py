@@ -11,7 +11,7 @@ from pagelens.scoring import open_benchmark
 
 from support.app import wait_until
 from support.folders import pdf, result, split_folder, write
-from support.review import press, reviewing, shows, starts
+from support.review import press, reviewing, shows, starts, without_truth
 
 TRUE = [("letter", 1, 2), ("invoice", 3, 6)]
 SAID = [("letter", 1, 2), ("invoice", 3, 4), ("memo", 5, 6)]
@@ -108,22 +108,23 @@ def test_the_second_reviewer_is_told_and_chooses(served, visit):
 
 
 def test_a_draft_is_saved_and_is_scored_only_once_confirmed(browser, visit, tmp_path):
-    write(tmp_path, {"benchmark_config.json": {}, "pdfs/a.pdf": pdf(6), "results/s/m/a.json": result(SAID)})
-    with reviewing(tmp_path) as url:
+    write(tmp_path, {"pdfs/a.pdf": pdf(6), "m/a.json": result(SAID)})
+    folder = without_truth(tmp_path, tmp_path / "m")
+    with reviewing(folder) as url:
         page = visit(f"{url}/review?doc=a&page=2")
         shows(page, document="a")
         press(page, "Space")
         shows(page, saving="saved")
         page = visit(f"{url}/review?doc=a")
         shows(page, document="a")
-        assert (starts(page), truth_of(tmp_path, "a")) == ([1, 2, 3, 5], [])
+        assert (starts(page), truth_of(folder, "a")) == ([1, 2, 3, 5], [])
         press(page, "Enter")
         shows(page, saving="saved")
-        assert truth_of(tmp_path, "a") == [("letter", 1, 1), ("letter", 2, 2), *SAID[1:]]
-        assert open_benchmark(tmp_path).corrections.truth_of("a").draft_source == "s/m"
+        assert truth_of(folder, "a") == [("letter", 1, 1), ("letter", 2, 2), *SAID[1:]]
+        assert open_benchmark(folder).corrections.truth_of("a").draft_source.endswith("/m")
         press(page, "u")
         shows(page, saving="saved")
-        assert (starts(page), truth_of(tmp_path, "a")) == ([1, 2, 3, 5], [])
+        assert (starts(page), truth_of(folder, "a")) == ([1, 2, 3, 5], [])
 
 
 # The pages whose pictures have loaded and lie wholly in the window.
@@ -190,18 +191,19 @@ def test_tobacco800_is_labelled_by_keyboard_in_under_60_keys(real_data, browser,
     columns = ["document", "page", "predicted_start", "start_probability"]
     lines = [columns, *([row[column] for column in columns] for row in rows("results/published/tabme.csv"))]
     results = "\n".join(map(",".join, lines))
-    write(tmp_path, {"benchmark_config.json": {}, "results/published/tabme.csv": results})
+    write(tmp_path, {"tabme.csv": results})
     (tmp_path / "pdfs").mkdir()
     for name in names:
         shutil.copy(source / "pdfs" / f"{name}.pdf", tmp_path / "pdfs")
+    folder = without_truth(tmp_path, tmp_path / "tabme.csv")
 
-    with reviewing(tmp_path) as url:
+    with reviewing(folder) as url:
         reviewer = Reviewer(visit(f"{url}/review"), true)
         for name in names:
             shows(reviewer.page, document=name)
             reviewer.review_document()
         shows(reviewer.page, saving="saved")
-    documents = open_benchmark(tmp_path).documents
+    documents = open_benchmark(folder).documents
     assert {(document.name, s.pages[0]) for document in documents for s in document.truth} == true
     print(f"{reviewer.keys} keys for {sum(d.page_count for d in documents)} pages, {len(true)} segments")
     assert reviewer.keys < 60

@@ -1,11 +1,19 @@
 """A server with editing on, and the splitting editor in a browser."""
 
+import subprocess
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from support.app import free_port, running
 from support.commands import PAGELENS
+
+
+def without_truth(folder, model):
+    """Make a benchmark in `folder` of its `pdfs` and the results at `model`, with `pagelens init`."""
+    results = f"--results={model.stem}={model}"
+    subprocess.run([*PAGELENS, "init", folder / "made", "--pdfs", folder / "pdfs", results], check=True)
+    return folder / "made"
 
 
 @contextmanager
