@@ -163,3 +163,9 @@ def test_an_image_that_gets_a_label_takes_up_its_role(tmp_path):
 def test_every_test_image_can_be_excluded(tmp_path):
     benchmark = save(scoring.open_benchmark(images(tmp_path)), [Correction(i, excluded=True) for i in "abcd"])
     assert {model["metrics"]["accuracy"] for model in scoring.score(benchmark).to_json()["models"]} == {None}
+
+
+def test_a_correction_that_the_map_would_drop_whole_is_refused(tmp_path):
+    benchmark = scoring.open_benchmark(splits(tmp_path, label_map__csv="model,from,to\ntruth,blank,\n"))
+    with pytest.raises(scoring.InputError, match="drops every one"):
+        save(benchmark, [Correction("e", segments(("blank", 1, 3)))])
