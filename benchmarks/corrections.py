@@ -20,9 +20,10 @@ def leaderboard(benchmark: scoring.SplitBenchmark) -> None:
 
 
 def joined(benchmark: scoring.SplitBenchmark, position: int) -> Correction:
+    """The document without its first boundary."""
     document = benchmark.documents[position]
-    whole = scoring.Segment(document.truth[0].type, range(1, document.page_count + 1))
-    return Correction(document.name, (whole,))
+    pages = [page for segment in document.truth[:2] for page in segment.pages]
+    return Correction(document.name, (scoring.Segment.of(document.truth[0].type, pages), *document.truth[2:]))
 
 
 def measure(folder: Path) -> None:

@@ -63,7 +63,7 @@ def as_stated(saved: SavedSplits, correction: Correction) -> Correction:
     """
     if correction.reverted:
         return correction
-    name = correction.item
+    name, renames = correction.item, saved.label_map.get(TRUTH, {})
     original = next((document for document in saved.documents if document.name == name), None)
     if original is None:
         raise _unknown(saved, name)
@@ -71,10 +71,12 @@ def as_stated(saved: SavedSplits, correction: Correction) -> Correction:
         current = next(
             (document for document in corrected(saved).documents if document.name == name), original
         )
-        segments = _before_map(correction.segments, current, saved.label_map.get(TRUTH, {}))
+        segments = _before_map(correction.segments, current, renames)
         correction = replace(correction, segments=segments, page_count=original.page_count)
-    if correction.gives_truth:
-        _with_truth(original, correction)
+    if correction.gives_truth and not mapped_truth(_with_truth(original, correction), renames).truth:
+        raise InputError(
+            "The label map drops every one of these segments, so nothing would be left to score."
+        )
     return correction
 
 

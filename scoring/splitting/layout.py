@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -45,25 +47,28 @@ class Layout:
 
     def __init__(self, axis: PageAxis, splits: Sequence[Sequence[Segment]], codes: Mapping[str, int]) -> None:
         self.axis = axis
-        self.segments = [segment for split in splits for segment in split]
-        self.counts: Ints = np.array([len(split) for split in splits], dtype=np.int64)
+        # This runs again after every correction, so the loops over all segments are left to `map`.
+        self.segments = list(chain.from_iterable(splits))
+        pages_of = list(map(attrgetter("pages"), self.segments))
+        self.counts: Ints = np.fromiter(map(len, splits), np.int64)
         self.first_segment = offsets(self.counts)
         self.document: Ints = np.repeat(np.arange(len(splits)), self.counts)
-        self.type: Ints = np.array(
-            [codes[s.type] if s.type else NO_TYPE for s in self.segments], dtype=np.int32
+        code_of = {None: NO_TYPE, "": NO_TYPE, **codes}
+        self.type: Ints = np.fromiter(
+            map(code_of.__getitem__, map(attrgetter("type"), self.segments)), np.int32
         )
-        self.size: Ints = np.array([len(s.pages) for s in self.segments], dtype=np.int64)
+        self.size: Ints = np.fromiter(map(len, pages_of), np.int64)
         before_document = axis.first_page[self.document] - 1
-        self.start: Ints = before_document + np.array([s.pages[0] for s in self.segments], dtype=np.int64)
+        self.start: Ints = before_document + np.fromiter(map(itemgetter(0), pages_of), np.int64)
 
         # A claim is one page of one segment.
         self.claimed_page = spread(self.start, self.size)
         self.claimant: Ints = np.repeat(np.arange(len(self)), self.size)
         first_claim = offsets(self.size)
-        for index, segment in enumerate(self.segments):
-            if not isinstance(segment.pages, range):
-                pages = before_document[index] + np.array(segment.pages)
-                self.claimed_page[first_claim[index] : first_claim[index + 1]] = pages
+        for index, pages in enumerate(pages_of):
+            if type(pages) is not range:
+                claims = slice(first_claim[index], first_claim[index + 1])
+                self.claimed_page[claims] = before_document[index] + np.array(pages)
 
     def __len__(self) -> int:
         return len(self.segments)

@@ -124,6 +124,8 @@ def earliest_partners(true: Ints, predicted: Ints, tolerance: int) -> Ints:
     On a line this makes as many pairs as possible, though not the nearest ones.
     """
     lowest, beyond = _reach(true, predicted, tolerance)
+    if (lowest[1:] >= beyond[:-1]).all():  # no two reach for the same prediction, as with no tolerance
+        return np.where(lowest < beyond, lowest, -1)
     partners, free = [], 0
     for low, high in zip(lowest.tolist(), beyond.tolist(), strict=True):
         if low > free:

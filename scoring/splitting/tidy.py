@@ -1,11 +1,11 @@
 """The rules for untidy segments: what is dropped, what is invalid, and what the user is told."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples, quoted
-from pagelens.scoring.splitting.records import Document, Segment, pages_named
+from pagelens.scoring.splitting.records import Document, Segment, pages_named, types_of
 
 
 def check_truth(segments: Sequence[Segment], page_count: int) -> list[str]:
@@ -30,15 +30,19 @@ def check_truth(segments: Sequence[Segment], page_count: int) -> list[str]:
 def truth_remarks(document: Document, source: str = "") -> list[Note]:
     """The remarks of `check_truth` as notes, by default on the document's own file."""
     remarks = check_truth(document.truth, document.page_count) if document.truth else []
-    return [Note(source or document.source, f"Document {quoted(document.name)}: {text}") for text in remarks]
+    return remark_notes(document.name, remarks, source or document.source)
 
 
-def untyped_remark(documents: Iterable[Document]) -> str | None:
+def remark_notes(name: str, remarks: Sequence[str], source: str) -> list[Note]:
+    return [Note(source, f"Document {quoted(name)}: {remark}") for remark in remarks]
+
+
+def untyped_remark(documents: Collection[Document]) -> str | None:
     """A remark on the segments that lack a type in a truth that has types."""
-    typed = {document.name: [bool(segment.type) for segment in document.truth] for document in documents}
-    if any(map(any, typed.values())) and (partly := [name for name in typed if not all(typed[name])]):
-        return f"Segments without a type in {examples(partly)} match no typed segment."
-    return None
+    if not types_of(document.truth for document in documents):
+        return None
+    partly = [document.name for document in documents if not all(segment.type for segment in document.truth)]
+    return f"Segments without a type in {examples(partly)} match no typed segment." if partly else None
 
 
 def tidy_prediction(entries: Sequence[Segment], document: Document) -> tuple[tuple[Segment, ...], list[str]]:

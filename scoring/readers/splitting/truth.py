@@ -15,8 +15,8 @@ from pagelens.scoring.readers.splitting.flags import parse_flags
 from pagelens.scoring.readers.splitting.idp_baseline import BASELINE, holds_baseline, read_baseline
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 from pagelens.scoring.readers.splitting.truth_json import read_annotations, read_inputs
-from pagelens.scoring.splitting.records import Document
-from pagelens.scoring.splitting.tidy import check_truth
+from pagelens.scoring.splitting.records import Document, types_of
+from pagelens.scoring.splitting.tidy import check_truth, remark_notes, untyped_remark
 
 
 def truth_files(folder: Path) -> list[Path]:
@@ -74,13 +74,10 @@ def checked_documents(
         first = next(iter(faults.values()), Note(str(source), "It names no document."))
         raise InputError(f"There is no usable truth. {first.message}", first.file)
     notes += faults.values()
-    typed = {document.name: [bool(segment.type) for segment in document.truth] for document in documents}
-    if any(map(any, typed.values())) and (partly := [name for name in typed if not all(typed[name])]):
-        notes.append(
-            Note(str(source), f"Segments without a type in {examples(partly)} match no typed segment.")
-        )
+    if remark := untyped_remark(documents):
+        notes.append(Note(str(source), remark))
     unread = dict.fromkeys(key for draft in drafts if draft.segments for key in draft.unread_keys)
-    if unread and not any(map(any, typed.values())):
+    if unread and not types_of(document.truth for document in documents):
         message = (
             f"No segment has a type, and {examples(unread, 10)} went unread. "
             "If one of these keys holds the type, rename it to “type”."
@@ -117,8 +114,8 @@ def _document(draft: Draft, notes: list[Note]) -> Document:
         )
     page_count = _page_count(draft)
     segments = draft.completed(page_count)
-    for remark in [] if draft.unlabelled else check_truth(segments, page_count):
-        notes.append(Note(str(draft.source), f"Document {quoted(draft.name)}: {remark}"))
+    if not draft.unlabelled:
+        notes += remark_notes(draft.name, check_truth(segments, page_count), str(draft.source))
     file_name = draft.file_name or f"{draft.name}.pdf"
     return Document(
         draft.name, page_count, tuple(segments), str(draft.source), file_name, draft.pdf_path, draft.pdf_url
