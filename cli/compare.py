@@ -17,9 +17,13 @@ from pagelens.cli.terminal import (
     showing_progress,
 )
 from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.notes import InputError
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.statistics.comparison import Comparison
-from pagelens.views import verdicts
+from pagelens.views import sentences, verdicts
+from pagelens.views.agreement import summary
+from pagelens.views.kinds import views_of
+from pagelens.views.scene import NoPictures, Scene
 
 
 @with_settings
@@ -42,11 +46,16 @@ def compare(
         benchmark = scoring.open_benchmark(folder)
         # The other models of the two result sets count for Holm's correction, as they do in the app.
         models = benchmark.models(*(benchmark.find_model(name).results for name in (a, b)))
-        comparison = scoring.compare(scoring.score(benchmark, settings, models=models), a, b, partition)
         scores = scoring.score(benchmark, settings, models=[a, b])
+        if fail_on_regression and not scores.progress.reviewed:
+            raise InputError(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", folder)
+        comparison = scoring.compare(scoring.score(benchmark, settings, models=models), a, b, partition)
         failed = fail_on_regression and comparison.is_regression
     if as_json:
-        print_json(comparison.to_json())
+        print_json(comparison.to_json() | {"review": scores.progress.to_json()})
+    elif not scores.progress.reviewed:
+        say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
+        say(summary(scores, views_of(Scene(scores, NoPictures())).unlabelled().agreement))
     else:
         _print_comparison(scores, comparison)
     if failed:

@@ -86,7 +86,8 @@ def init(
             say(f"  {reading_sentence(reading)}")
         say()
     print_findings(scores, [*notes, *found])
-    say(f"Made {folder}. Open it with `pagelens view`, and that folder.")
+    command = "view" if scores.progress.reviewed else "review"
+    say(f"Made {folder}. Open it with `pagelens {command}`, and that folder.")
 
 
 def _advice(choice: Choice, model: str) -> str:

@@ -50,7 +50,9 @@ def score(
 
 def _print_scores(scores: AnyScores, further: bool) -> None:
     say(f"{scores.benchmark.name}: {scores.extent()}")
-    if scores.models:
+    if not scores.progress.reviewed:
+        say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
+    elif scores.models:
         say(f"Ranked by {scores.ranking_metric.key}. {scores.method()}")
         say()
         shown = [m for m in scores.applicable() if further or m.core or m is scores.ranking_metric]

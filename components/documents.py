@@ -11,6 +11,7 @@ from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
 from pagelens.media.sources import PictureError
 from pagelens.scoring.notes import quoted
+from pagelens.scoring.splitting.agreement import agreement
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene
@@ -20,8 +21,9 @@ _OF_ONE_DOCUMENT = ("page", "enlarged")
 
 
 def document_order(scores: SplitScores) -> list[int]:
-    """The positions of all documents, worst first."""
-    return list(dict.fromkeys([*scores.worst_items(), *range(len(scores.benchmark.documents))]))
+    """The positions of all documents, worst first. Unlabelled ones follow, the most disputed first."""
+    unlabelled = () if scores.benchmark.labelled.all() else agreement(scores).unlabelled
+    return list(dict.fromkeys([*scores.worst_items(), *unlabelled, *range(len(scores.benchmark.documents))]))
 
 
 def pick_document(scores: SplitScores, order: Sequence[int]) -> int:
@@ -38,9 +40,10 @@ def pick_document(scores: SplitScores, order: Sequence[int]) -> int:
     if found is not None:
         url.hold("doc", name)
     hint = ". Type a name to find any" if is_partial else ""
+    first = "worst" if scores.benchmark.labelled.any() else "most disputed"
     with blocks.row():
         st.selectbox(
-            f"Document {place + 1:,} of {len(order):,}, worst first{hint}",
+            f"Document {place + 1:,} of {len(order):,}, {first} first{hint}",
             names,
             accept_new_options=is_partial,
             **url.bound("doc", name, drops=_OF_ONE_DOCUMENT, labels=names),

@@ -22,6 +22,7 @@ from pagelens.scoring.readers.images.labels import LABELS
 from pagelens.scoring.readers.splitting.folder import holds_splitting
 from pagelens.scoring.readers.splitting.idp_baseline import holds_baseline
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
+from pagelens.storage import write_atomic
 
 RESULT_SET = "imported"
 
@@ -89,7 +90,10 @@ def init_folder(
             notes.append(
                 Note(str(truth or ""), f"{message} Check its spelling, and that it is no prediction.")
             )
+    filled_in = {path: files.pop(path) for path in plan.placeholders}
     add_files(files, folder, link=link)
+    for path, content in filled_in.items():
+        write_atomic(path, content if isinstance(content, bytes) else content.read_bytes())
     return notes
 
 
@@ -107,7 +111,7 @@ def _plan(
     if pdfs and images:
         raise InputError("A benchmark has either PDFs to split or images to classify. Give one of the two.")
     if truth is None:
-        if not (pdfs or images or holds_splitting(folder) or _holds_images(folder)):
+        if not (pdfs or images or children(folder)):
             raise InputError("A new benchmark needs its PDFs, its images or its truth. Give one.", folder)
         is_splitting = bool(pdfs) or (not images and holds_splitting(folder))
         _require_same_kind(folder, is_splitting=is_splitting)
@@ -139,12 +143,9 @@ def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dic
     return {f"labels{full_suffix_of(truth)}": truth} if has_images or chosen & LABELS.spellings.keys() else {}
 
 
-def _holds_images(folder: Path) -> bool:
-    return any(stem_of(path).lower() in ("labels", "qrels") for path in children(folder))
-
-
 def _require_same_kind(folder: Path, *, is_splitting: bool) -> None:
-    holds_images, has_splits = _holds_images(folder), holds_splitting(folder)
+    holds_images = any(stem_of(path).lower() in ("labels", "qrels") for path in children(folder))
+    has_splits = holds_splitting(folder)
     if (holds_images and not has_splits and (folder / "results").exists()) if is_splitting else has_splits:
         raise InputError("It holds a benchmark of another kind. Choose a new folder.", folder)
 

@@ -7,6 +7,7 @@ from pagelens.components.linked_score import linked_score
 from pagelens.components.shell import Page
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.views import sentences
 from pagelens.views.elements import charts
 from pagelens.views.elements.confusion import NO_ANSWER
 from pagelens.views.images.classes import class_confusion, class_table, classification_summary, images_of
@@ -18,9 +19,8 @@ def draw(scene: Scene[ImageScores]) -> None:
     scores, metric = scene.scores, scene.scores.metric("accuracy")
     models = scores.ranked(metric)
     if not models:
-        blocks.heading(
-            "Classification", "None of the chosen models has predictions. Choose others on the left."
-        )
+        lacking = "None of the chosen models has predictions. Choose others on the left."
+        blocks.heading("Classification", lacking if scores.progress.reviewed else sentences.NO_TRUTH)
         return
     top = st.container()
     with blocks.row():
@@ -31,7 +31,9 @@ def draw(scene: Scene[ImageScores]) -> None:
         pickers.partition(scene)
         searched = pickers.image_search()
     with top:
-        blocks.heading("Classification", classification_summary(scene, model))
+        blocks.heading(
+            "Classification", " ".join([classification_summary(scene, model), *scores.progress.sentences])
+        )
 
     if searched:
         blocks.section("Images", "The image that you searched for, with each model's prediction.")

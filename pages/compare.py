@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pagelens.components import blocks, pickers
+from pagelens.components.agreement import agreement
 from pagelens.components.disagreement import disagreement
 from pagelens.components.shell import Page
 from pagelens.components.state import url
@@ -23,6 +24,10 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.heading(
             "Compare", "A comparison needs two models. Save another one under results/<set>/<model>/."
         )
+        return
+    if not scores.progress.reviewed:
+        blocks.heading("Compare", sentences.NO_TRUTH)
+        agreement(scene)
         return
     top = st.container()
     with blocks.row():

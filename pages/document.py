@@ -8,6 +8,7 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import strip
 from pagelens.views.splitting.tables import document_scores, segment_table
+from pagelens.views.splitting.unlabelled import review_offer
 
 
 def draw(scene: Scene[SplitScores]) -> None:
@@ -21,6 +22,10 @@ def draw(scene: Scene[SplitScores]) -> None:
         strip(scene, position, scores.standings(), main=True),
         on_event=lambda event: step_document(scores, order, event.data["step"]),
     )
+
+    if not scores.benchmark.labelled[position]:
+        blocks.show("unlabelled", review_offer(scene, position))
+        return
 
     if scores.models:
         metrics = scores.main_metrics(further=url.flag("further"))

@@ -12,7 +12,8 @@ from pagelens.views.scene import Scene
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     if not scores.applicable():
-        blocks.heading("Errors", "Nothing is scored." if scores.models else sentences.NO_RESULTS)
+        reason = "Nothing is scored." if scores.progress.reviewed else sentences.NO_TRUTH
+        blocks.heading("Errors", reason if scores.models else sentences.NO_RESULTS)
         return
     blocks.heading("Errors", scores.method(medians=False))
     draw_chosen_part(scene, components_of(scores).error_parts(scores))

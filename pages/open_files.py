@@ -57,8 +57,8 @@ def draw() -> None:
 def _summary(contents: Contents) -> AnyScores | None:
     if not (folder := own_folder()):
         if contents.parts:
-            lead = "The truth cannot be read yet." if contents.of("truth") else "Add the truth to get scores."
-            more = ["Your files are kept. They are scored as soon as there is a truth to compare them with."]
+            lead = "The truth cannot be read yet." if contents.of("truth") else "Add the truth, or the pages."
+            more = ["Your files are kept. They open as soon as there is a truth, or PDFs or images to label."]
             blocks.show("found", render("verdict", lead=lead, more=more, links=[]))
         return None
     try:
@@ -70,9 +70,12 @@ def _summary(contents: Contents) -> AnyScores | None:
     query = urlencode({"benchmark": UPLOAD})
     links = [
         ("Explore it", f"./?{query}"),
-        ("Compare the models", f"./compare?{query}" if len(scores.models) > 1 else ""),
+        ("Compare the models", f"./compare?{query}" if len(scores.ranked()) > 1 else ""),
+        ("Review it", f"./review?{query}" if scores.progress.reviewed < scores.progress.total else ""),
     ]
     more = [] if scores.models else ["Add a model's results to get scores."]
+    if not scores.progress.reviewed:
+        more.append("Nothing is scored yet. Add the truth, or make it on the Review page.")
     blocks.show("found", render("verdict", lead=f"Found {scores.extent()}.", more=more, links=links))
     return scores
 
@@ -87,9 +90,9 @@ def _card(key: str, title: str, detail: str) -> Iterator[None]:
 def _truth(contents: Contents, scores: AnyScores | None) -> None:
     detail = (
         "A new truth replaces this one once it has been read."
-        if scores
-        else "A table of segments (document, type, first page, last page) or of pages, a table of images "
-        "and their labels, TREC qrels, or a zip of a benchmark folder."
+        if contents.in_use("truth")
+        else "Optional. A table of segments (document, type, first page, last page) or of pages, "
+        "a table of images and their labels, TREC qrels, or a zip of a benchmark folder."
     )
     with _card("truth", "Truth", detail):
         drop_box("truth", "The truth, or a zip of a benchmark folder")
@@ -103,7 +106,7 @@ def _pages(contents: Contents, scores: AnyScores | None) -> None:
     ):
         drop_box("pages", "The PDFs or images, or a zip of them", many=True)
         for part in contents.of("pages"):
-            waiting = "" if scores else " · waiting for the truth"
+            waiting = "" if scores else " · not in use"
             part_row(part, counted(part.files, "file"), _size(part.size) + waiting)
 
 
@@ -118,11 +121,12 @@ def _models(contents: Contents, scores: AnyScores | None) -> None:
             facts = ["a column of the truth's table" if part.column else _extent(part)]
             if scores and model in scores.models:
                 results, coverage = scores.benchmark.results[model], scores.coverage(model)
-                facts = [f"{coverage} answered", *(facts if part.column else results.formats)]
+                answered = [f"{coverage} answered"] if coverage.total else []
+                facts = [*answered, *(facts if part.column else results.formats)]
                 if not coverage.answered and (problems := [note for note in results.notes if note.problem]):
                     fault = f"{Path(problems[0].file).name}: {problems[0].message}"
             elif not scores:
-                facts.append("waiting for the truth")
+                facts.append("waiting for the truth or the pages")
             if has_sets:
                 facts.append(f"in the set {part.result_set}")
             part_row(part, part.name, " · ".join(facts), fault=fault)
@@ -135,7 +139,7 @@ def _label_map(contents: Contents) -> None:
         maps = contents.of("label_map")
         if in_use := contents.in_use("label_map"):
             earlier = tuple(part.id for part in maps if not part.refusal and part is not in_use)
-            state = "in use, and shown below" if contents.in_use("truth") else "waiting for the truth"
+            state = "in use, and shown below" if contents.basis else "waiting for the truth"
             part_row(in_use, in_use.name, state, also_removes=earlier)
         for part in maps:
             if part.refusal:
@@ -152,8 +156,10 @@ def _others(contents: Contents) -> None:
 def _footer(contents: Contents) -> None:
     own = workspace()
     with blocks.row(vertical_alignment="center"):
-        if truth := contents.in_use("truth"):
-            name = truth.name if truth.verbatim else truth.name.partition(".")[0]
+        if contents.basis:
+            name = "benchmark"
+            if truth := contents.in_use("truth"):
+                name = truth.name if truth.verbatim else truth.name.partition(".")[0]
 
             def packed() -> bytes:
                 with own.lock:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pagelens.components import blocks, findings, pickers, readings
+from pagelens.components.agreement import agreement
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
@@ -23,6 +24,8 @@ def draw(scene: Scene[AnyScores]) -> None:
     findings.label_map(scores.benchmark)
     if scores.applicable():
         _scores(scene)
+    if scores.progress.reviewed < scores.progress.total:
+        agreement(scene)
     readings.how_read(scores.benchmark)
     with notes:
         findings.notes(scores.benchmark)

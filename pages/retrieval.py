@@ -8,6 +8,7 @@ from pagelens.components.state import url
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.statistics.sensitivity import against_k
+from pagelens.views import sentences
 from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene
 
@@ -18,9 +19,8 @@ def draw(scene: Scene[ImageScores]) -> None:
     scores, metric = scene.scores, scene.scores.metric("map")
     models = scores.ranked(metric)
     if not models:
-        blocks.heading(
-            "Retrieval", "None of the chosen models has rankings or embeddings. Choose others on the left."
-        )
+        lacking = "None of the chosen models has rankings or embeddings. Choose others on the left."
+        blocks.heading("Retrieval", lacking if scores.progress.reviewed else sentences.NO_TRUTH)
         return
     blocks.heading("Retrieval", f"{retrieval_summary(scene)} {scores.method(medians=False)}")
     with blocks.row():

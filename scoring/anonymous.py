@@ -41,7 +41,11 @@ def anonymised(scores: AnyScores) -> AnyScores:
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),
         left_out=("",) * len(benchmark.left_out),
     )
-    return scores.on(hidden, [names[model] for model in scores.models])
+    shown = scores.on(hidden, [names[model] for model in scores.models])
+    by_name = {str(model): str(alias) for model, alias in names.items()}
+    sources = tuple(by_name.get(source, "an earlier model") for source in scores.progress.copied_from)
+    shown.progress = scores.progress._replace(copied_from=sources)  # the hidden benchmark has no history
+    return shown
 
 
 def _letters(place: int) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 from pagelens.scoring.benchmark import Benchmark, Cost, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.corrections.progress import Progress
 from pagelens.scoring.metric import AnyMetric, Tally, with_own
 from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.settings import Settings
@@ -73,6 +74,14 @@ class Scores(ABC):
     def coverage(self, model: ModelId) -> Coverage: ...
 
     @abstractmethod
+    def _progress(self) -> Progress: ...
+
+    @cached_property
+    def progress(self) -> Progress:
+        """How many of the items have a truth, and how much of it is one model's output."""
+        return self._progress()
+
+    @abstractmethod
     def item_name(self, item: int) -> str: ...
 
     @abstractmethod
@@ -112,8 +121,9 @@ class Scores(ABC):
 
     def extent(self) -> str:
         """How much is scored, as in "12 documents, 468 pages, 8 types"."""
+        reviewed = [self.progress.phrase] if self.progress.phrase else []
         synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
-        return ", ".join([*self._sizes(), *self._corrections(), *synthetic])
+        return ", ".join([*self._sizes(), *reviewed, *self._corrections(), *synthetic])
 
     def _corrections(self) -> list[str]:
         if not self.reviewed.corrected:
@@ -128,7 +138,7 @@ class Scores(ABC):
             sentences.insert(0, f"Each score is the median of {len(self.partitions)} partitions.")
         if self.settings.common and len(self.models) > 1:
             sentences.append(self._common_items())
-        return " ".join(sentences)
+        return " ".join([*sentences, *self.progress.sentences])
 
     def _common_items(self) -> str:
         metric = self.ranking_metric
@@ -297,6 +307,7 @@ class Scores(ABC):
             "kind": self.benchmark.kind,
             "synthetic": self.benchmark.config.synthetic,
             "settings": self.options,
+            "review": self.progress.to_json(),
             "corrections": len(self.benchmark.corrected),
             "models": [self._json_model(model) for model in self.standings()],
             "notes": [asdict(note) for note in self.notes],

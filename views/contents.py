@@ -16,7 +16,7 @@ def contents_table(scores: AnyScores) -> Table:
             Cell(model.name),
             Cell(model.results),
             Cell(", ".join(formats) or "none recognised"),
-            answered,
+            answered if coverage.total else Cell("no truth yet"),
         ]
 
     columns = [*map(text_column, ("Model", "Result set", "Format")), Column("Answered")]

@@ -10,6 +10,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Floats, Mask
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Change
+from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table
 from pagelens.views.scene import KindOfScores, Scene
@@ -83,6 +84,9 @@ class KindViews(ABC, Generic[KindOfScores]):
 
     @abstractmethod
     def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements: ...
+
+    @abstractmethod
+    def unlabelled(self) -> Unlabelled: ...
 
     @abstractmethod
     def worst_items(self) -> Iterator[Markup]:

@@ -11,6 +11,7 @@ from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.ranking import passes_by_not_answering
 from pagelens.scoring.statistics.standings import against_leader, held_back
 from pagelens.views import sentences
+from pagelens.views.agreement import summary
 from pagelens.views.elements import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
@@ -40,8 +41,17 @@ def verdict(scene: Scene[AnyScores]) -> Markup:
             ("Compare the top two", scene.link("compare", **pair)),
             (f"Pages that {first} gets wrong and {second} gets right", broke),
         ]
+    more = [how_sure(scores), *scores.progress.sentences]
+    if scores.progress.reviewed < scores.progress.total:
+        unlabelled = views_of(scene).unlabelled()
+        links.append(
+            ("Review the rest" if scores.progress.reviewed else "Start the review", unlabelled.review_link)
+        )
+        if not scores.progress.reviewed:
+            more = [summary(scores, unlabelled.agreement) if scores.models else sentences.NO_RESULTS]
+            return render("verdict", lead=sentences.NO_TRUTH, more=more, links=links)
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
-    return render("verdict", lead=lead, more=[how_sure(scores)], links=links)
+    return render("verdict", lead=lead, more=more, links=links)
 
 
 def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:

@@ -10,6 +10,8 @@ from pagelens.scoring.scores import Scores
 from pagelens.scoring.statistics.standings import held_back
 from pagelens.views.elements.numbers import gap, shown
 
+NO_TRUTH = "There is no truth yet, so nothing is scored."
+HOW_TO_LABEL = "To make it, run `pagelens review FOLDER`."
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
 SUSPECTS = (
     "Labels that the chosen models doubt, the most likely to be wrong first. The doubt is the share of their "

@@ -31,7 +31,7 @@ class UploadFolder(OpenFolder):
     @property
     def title(self) -> str:
         truth = stored_contents(self._workspace.home).in_use("truth")
-        return truth.name if truth else super().title
+        return truth.name if truth else "Your files"
 
     def files_version(self) -> str:
         """A change of parts shows at once, without waiting for the next look at the files."""
@@ -55,12 +55,12 @@ def review_home() -> Path:
 
 
 def own_folder() -> OpenFolder | None:
-    """The upload as a benchmark, once it has a truth."""
+    """The upload as a benchmark, once it has a truth or pages."""
     if launch().read_only:
         return None
     own = workspace()
     own.touch()
-    return _folder_in(own.home) if own.contents().in_use("truth") else None
+    return _folder_in(own.home) if own.contents().basis else None
 
 
 def visible_folders() -> dict[str, OpenFolder]:

@@ -1,6 +1,6 @@
 """An image or TREC benchmark: its labels or judgements, its pictures, and the models' results."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from pagelens.folders.importing.tables import (
     unclear,
 )
 from pagelens.folders.new_files import Content
+from pagelens.scoring.discovery import open_truth
+from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import InputError, Note, examples
 from pagelens.scoring.readers.formats.files import (
     children,
@@ -29,14 +31,13 @@ from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
     TableChoices,
-    find_table,
     predicted_columns,
     read_table,
     report_table,
 )
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import read_class_folders
-from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of, read_labels
+from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of
 from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
 from pagelens.scoring.readers.images.qrels import JUDGEMENTS, judgement_rows, read_grades
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES
@@ -48,6 +49,8 @@ COLUMNS = {**LABELS.spellings, **PREDICTIONS.spellings, **RANKINGS.spellings, **
 
 
 class ImagePlan:
+    placeholders: Collection[Path] = ()
+
     def __init__(
         self,
         folder: Path,
@@ -64,13 +67,13 @@ class ImagePlan:
         self.files: Files = {}
         self._classes: Sequence[str] = ()
         pictures = Pictures(images) if images else None
-        self._has_truth = truth is not None
+        self._is_judged = False
         if truth is None:
             if pictures:
                 self._list_unlabelled(pictures)
-            elif table := find_table(folder, "labels"):
-                with recording():
-                    self._classes = read_labels(table, [], is_judged=True).classes
+            else:
+                known = open_truth(folder).require(ImageBenchmark, "This result")
+                self._classes, self._is_judged = known.catalogue.classes, known.judgements is not None
             return
         names = {stem_of(Path(name)).lower(): name for name in sources if "/" not in name}
         if nested := next((name for name in sources if name.startswith("qrels/")), None):
@@ -79,6 +82,7 @@ class ImagePlan:
         if labels := names.get("labels"):
             self._add_labels(labels, sources[labels], pictures, is_judged="qrels" in names)
         if qrels := names.get("qrels"):
+            self._is_judged = True
             self._add_judgements(qrels, sources[qrels], None if labels else pictures)
         if not labels and not qrels:
             self._check_folder(truth, images)
@@ -108,7 +112,7 @@ class ImagePlan:
         found = {} if self.truth.lies_in(source) else recognise.result_files(source, merged)
         if not found and source.is_file() and suffix_of(source) in TABLE_SUFFIXES:
             # Its reader says which column is missing.
-            is_search = self._has_truth and not self._classes
+            is_search = self._is_judged and not self._classes
             is_ranked = is_search or merged.columns.keys() & {"query", "rank", "distance"}
             found = {"rankings" if is_ranked else "predictions": source}
         if not found:

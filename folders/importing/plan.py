@@ -1,6 +1,6 @@
 """What every kind of benchmark has to plan: the files of its truth, and those of each model."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +16,8 @@ Files = dict[Path, Content]
 class Plan(Protocol):
     files: Files
     """The truth and its pictures, by their place in the benchmark."""
+    placeholders: Collection[Path]
+    """The files of unlabelled items that get their truth now. They alone may be replaced."""
     truth: TruthColumns
 
     def models_in_truth(self) -> Mapping[str, TableChoices]:

@@ -1,7 +1,7 @@
 """A splitting benchmark: a file in `inputs/` for each document, its PDF, and the models' answers."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,6 +37,7 @@ from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES,
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
 from pagelens.scoring.readers.splitting.tables.page_columns import page_column
 from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file, truth_files
+from pagelens.scoring.readers.splitting.truth_json import read_inputs
 
 # Unmarked flags beside start probabilities could be taken for the truth's.
 _STORED_AS = {"start_flag": "predicted_start_flag", "segment": "predicted_segment"}
@@ -62,7 +63,13 @@ class SplittingPlan:
                 table = read_table(truth, SCHEMA, choices, "truth")
         self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
         found, unnamed = _find_pdfs(drafts, pdfs) if pdfs else ({}, [])
+        with recording():
+            waiting = {own.source: own for own in read_inputs(folder / "inputs") if own.unlabelled}
+        self.placeholders: Collection[Path] = waiting.keys() & {_input_path(folder, d) for d in drafts}
         for draft in drafts:
+            if own := waiting.get(_input_path(folder, draft)):
+                draft.page_count, draft.file_name = own.page_count, own.file_name
+                draft.pdf_path, draft.pdf_url = own.pdf_path, own.pdf_url or draft.pdf_url
             if pdf := found.get(draft.name):
                 _take_page_count(draft, pdf, count_pages, notes)
                 self._add_pdf(folder, draft, pdf)
@@ -85,7 +92,7 @@ class SplittingPlan:
         if pdfs and not drafts and not holds_splitting(folder):
             raise InputError("The folder holds no PDF that can be read.", pdfs)
         # Where a name is changed for Windows, results still find the document by its file_name.
-        self.files |= {place_in(folder / "inputs", Path(f"{d.name}.json")): input_file(d) for d in drafts}
+        self.files |= {_input_path(folder, draft): input_file(draft) for draft in drafts}
 
     def _add_pdf(self, folder: Path, draft: Draft, pdf: Path) -> None:
         stored = place_in(folder / "pdfs", Path(pdf.name))
@@ -163,6 +170,10 @@ class SplittingPlan:
         for path in paths:
             add_file(files, place_in(model, path.relative_to(source)), path, path)
         return files
+
+
+def _input_path(folder: Path, draft: Draft) -> Path:
+    return place_in(folder / "inputs", Path(f"{draft.name}.json"))
 
 
 def _how_read(path: Path, choices: TableChoices) -> How:

@@ -41,40 +41,41 @@ class Assembly:
                     raise InputError("It holds no row of a table with the columns “from” and “to”.")
             except InputError as error:
                 self._refuse(part, error)
-        while truth := contents.in_use("truth"):
+        while basis := contents.basis:
+            truth = contents.in_use("truth")
             shutil.rmtree(self.folder.parent, ignore_errors=True)
             try:
                 self._add_truth(truth)
             except InputError as error:
-                culprit, pages = self._culprit(error) or truth, contents.in_use("pages")
-                if culprit is truth and pages and self._reads_alone(truth):
+                culprit, pages = self._culprit(error) or basis, contents.in_use("pages")
+                if truth and culprit is truth and pages and self._reads_alone(truth):
                     pages.refusal = _PAGES_DO_NOT_FIT
                 else:
                     self._refuse(culprit, error)
             else:
-                # A truth is replaced only once its successor has been read.
-                contents.remove(contents.of("truth")[: contents.of("truth").index(truth)])
+                if truth:  # it replaces an earlier one only now that it has been read
+                    contents.remove(contents.of("truth")[: contents.of("truth").index(truth)])
                 self._add_the_rest(truth)
                 return
         shutil.rmtree(self.folder, ignore_errors=True)
         contents.remove(part for part in contents.parts if part.column)
 
-    def _add_truth(self, truth: Part) -> None:
+    def _add_truth(self, truth: Part | None) -> None:
         """With the pages, and with the models that need converting."""
         part = self.contents.in_use("pages")
         pages = part.source(self.store) if part else None
-        if truth.verbatim:
+        if truth is None:
+            notes = self._init(None, NO_CHOICES, pages)
+        elif truth.verbatim:
             link(truth.source(self.store), self.folder)
-            is_splitting = holds_splitting(self.folder)
             if pages:
-                link(pages, self.folder / ("pdfs" if is_splitting else "images"))
-            if self._to_convert():
-                self._convert_models(is_splitting=is_splitting)
+                link(pages, self.folder / ("pdfs" if holds_splitting(self.folder) else "images"))
+            notes = self._init(None, NO_CHOICES, None) if self._to_convert() else []
         else:
-            notes = self._init(self.folder, truth.source(self.store), truth.choices, pages)
-            self.contents.notes = [self._without_paths(note) for note in notes]
-            with suppress(FileNotFoundError):
-                (self.folder / "results" / RESULT_SET).rename(self._converted)
+            notes = self._init(truth.source(self.store), truth.choices, pages)
+        self.contents.notes = [self._without_paths(note) for note in notes]
+        with suppress(FileNotFoundError):
+            (self.folder / "results" / RESULT_SET).rename(self._converted)
         open_truth(self.folder)
 
     def _reads_alone(self, truth: Part) -> bool:
@@ -90,23 +91,11 @@ class Assembly:
             part for part in self.contents.of("model") if not (part.refusal or part.verbatim or part.column)
         ]
 
-    def _convert_models(self, *, is_splitting: bool) -> None:
-        """`init` converts results only along with a truth, from which it takes the kind of benchmark.
-
-        A reopened truth must stay as it is, so `init` gets a one-row table of its kind, in another folder.
-        """
-        sample, aside = self.folder.with_name("sample.csv"), self.folder.with_name("aside")
-        sample.write_text("document,type,pages\nd,a,1\n" if is_splitting else "image,label\nd.png,a\n")
-        notes = self._init(aside, sample, NO_CHOICES, None)
-        self.contents.notes = [self._without_paths(n) for n in notes if self._part_with(Path(n.file))]
-        with suppress(FileNotFoundError):
-            (aside / "results" / RESULT_SET).rename(self._converted)
-
-    def _init(self, folder: Path, truth: Path, choices: TableChoices, pages: Path | None) -> list[Note]:
+    def _init(self, truth: Path | None, choices: TableChoices, pages: Path | None) -> list[Note]:
         models = self._to_convert()
         are_pdfs = pages is not None and any(suffix_of(path) == ".pdf" for path in files_under(pages))
         return init_folder(
-            folder,
+            self.folder,
             truth,
             pages if are_pdfs else None,
             # Under their ids, models cannot clash with those that the truth's table holds.
@@ -118,10 +107,11 @@ class Assembly:
             link=True,
         )
 
-    def _add_the_rest(self, truth: Part) -> None:
+    def _add_the_rest(self, truth: Part | None) -> None:
         contents = self.contents
         converted = {path.name.removesuffix(_suffix(path)): path for path in children(self._converted)}
-        self._list_columns([n for n in converted if not contents.find(n) and n not in truth.removed_columns])
+        removed = truth.removed_columns if truth else []
+        self._list_columns([name for name in converted if not contents.find(name) and name not in removed])
         for model in contents.of("model"):
             source = model.source(self.store) if model.verbatim else converted.get(model.column or model.id)
             if source:

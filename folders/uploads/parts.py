@@ -71,6 +71,11 @@ class Contents:
         """The newest part of a role that was not refused."""
         return next((part for part in reversed(self.of(role)) if not part.refusal), None)
 
+    @property
+    def basis(self) -> Part | None:
+        """What the benchmark is built from: the truth or, while there is none, the pages."""
+        return self.in_use("truth") or self.in_use("pages")
+
     def find(self, part_id: str) -> Part | None:
         return next((part for part in self.parts if part.id == part_id), None)
 

@@ -10,6 +10,7 @@ import numpy as np
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, ratio
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.corrections.progress import Progress, image_progress
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.classification import Classification, classify
 from pagelens.scoring.images.metrics import METRICS, TopK
@@ -103,6 +104,9 @@ class ImageScores(Scores):
         nothing = Coverage(0, sum(len(protocol.tested(self.benchmark, p)) for p in self.partitions))
         return min(coverages, key=lambda found: found.answered / max(found.total, 1), default=nothing)
 
+    def _progress(self) -> Progress:
+        return image_progress(self.benchmark)
+
     def item_name(self, item: int) -> str:
         return self.benchmark.catalogue.ids[item]
 
@@ -174,6 +178,8 @@ class ImageScores(Scores):
                 counted(catalogue.image_count, "image"),
                 counted(len(catalogue.classes), "class", "classes"),
             ]
+        elif not judgements:
+            sizes.append(counted(catalogue.image_count, "image"))
         if judgements:
             sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
         if len(self.partitions) > 1:

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.splitting.records import Segment
-from pagelens.scoring.splitting.scores import SplitScores
+
+if TYPE_CHECKING:
+    from pagelens.scoring.splitting.scores import SplitScores
 
 AGREEMENT, BLANK = "agreement", "blank"
 
@@ -20,7 +22,7 @@ class Draft(NamedTuple):
     """The model whose answer it equals, as `SET/MODEL`, or else `AGREEMENT` or `BLANK`."""
 
 
-def draft(scores: SplitScores, position: int) -> Draft:
+def draft(scores: "SplitScores", position: int) -> Draft:
     """A boundary stands where the answering models' mean belief is at least a half.
 
     A tie gives a boundary, since a reviewer sees an extra one sooner than a missed one.
@@ -40,13 +42,13 @@ def draft(scores: SplitScores, position: int) -> Draft:
     return Draft(segments, str(next(same, AGREEMENT)))
 
 
-def answers_to(scores: SplitScores, position: int) -> dict[ModelId, tuple[Segment, ...]]:
+def answers_to(scores: "SplitScores", position: int) -> dict[ModelId, tuple[Segment, ...]]:
     """The segments of each chosen model that gave some for a document."""
     name, results = scores.item_name(position), scores.benchmark.results
     return {model: answer for model in scores.models if (answer := results[model].predictions.get(name))}
 
 
-def start_beliefs(scores: SplitScores, position: int) -> list[float]:
+def start_beliefs(scores: "SplitScores", position: int) -> list[float]:
     """For each page, the answering models' mean belief that it starts a segment. The first page has 1."""
     document = scores.benchmark.documents[position]
     by_model = [

@@ -10,6 +10,7 @@ import numpy as np
 from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.corrections.progress import Progress, document_progress
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import Note, counted
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
@@ -90,6 +91,9 @@ class SplitScores(Scores):
         seconds = [cost.seconds for cost in costs if cost.seconds is not None]
         credits = [cost.credits for cost in costs if cost.credits is not None]
         return Cost(fmean(seconds) if seconds else None, fmean(credits) if credits else None)
+
+    def _progress(self) -> Progress:
+        return document_progress(self.benchmark)
 
     def item_name(self, item: int) -> str:
         return self.benchmark.documents[item].name

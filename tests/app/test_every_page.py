@@ -5,6 +5,7 @@ import pytest
 from pagelens import scoring
 from pagelens.app import PAGES
 
+from support.commands import pagelens
 from support.folders import split_folder, table, write
 from support.pages import Site
 
@@ -35,6 +36,23 @@ BENCHMARKS = {
     "one image model": lambda f: images(f, m=PREDICTIONS),
     "no image model": images,
 }
+OPEN = {f"inputs/{name}.json": {"page_count": 4} for name in "uv"}
+SPLITTERS = {"m": dict.fromkeys("du", RIGHT), "n": dict.fromkeys("duv", MERGED)}
+CLASSIFIERS = {"m": PREDICTIONS | RANKINGS, "n": {"predictions": "id,label\n1,x\n2,y\n4,y\n"}}
+
+
+def labelled(folder, labels, **models):
+    rows = [(image, label, f"{image}.png") for image, label in zip("1234", labels, strict=True)]
+    return write(images(folder, **models), {"labels.csv": table("id,label,path", rows)})
+
+
+UNFINISHED = {
+    "no truth": lambda f: write(split_folder(f, {}, **SPLITTERS), OPEN),
+    "some truth": lambda f: write(split_folder(f, {"d": RIGHT}, **SPLITTERS), OPEN),
+    "only documents": lambda f: write(f, OPEN),
+    "no labels": lambda f: labelled(f, [""] * 4, **CLASSIFIERS),
+    "some labels": lambda f: labelled(f, ["x", "", "x", ""], **CLASSIFIERS),
+}
 ERROR_PARTS = ("types", "suspects", "sensitivity", "queries")
 
 
@@ -50,3 +68,23 @@ def test_every_page_opens_with_every_ranking_metric(tmp_path, name):
     for part in ERROR_PARTS:
         site.open(f"errors?part={part}")
         site.open(f"errors?part={part}&common=1")
+
+
+@pytest.mark.parametrize("name", UNFINISHED)
+def test_every_page_and_command_works_before_the_truth_is_complete(tmp_path, name):
+    folder = UNFINISHED[name](tmp_path / "benchmark")
+    site, scores = Site(folder), scoring.score(folder)
+    for route in [page.route for page in PAGES if page.needs_benchmark and page.fits(scores.benchmark)]:
+        site.open(f"{route}?further=1&doc=u")
+        site.open(f"{route}?common=1")
+    for part in ERROR_PARTS:
+        site.open(f"errors?part={part}")
+    for route in ("", "briefing"):
+        assert f"{scores.progress.reviewed} of {scores.progress.total} reviewed" in site.open(route).text()
+
+    report = ("report", "--no-images", "--out", tmp_path / "report.html")
+    commands = [("score",), ("score", "--json", "--out", tmp_path / "out"), report, (*report, "--anonymise")]
+    commands += [("compare", "m", "n"), ("compare", "m", "n", "--json")] if scores.models else []
+    for command, *options in commands:
+        assert pagelens(command, folder, *options).status == 0, command
+    assert scores.progress.phrase in (tmp_path / "report.html").read_text("utf-8")

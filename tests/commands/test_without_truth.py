@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from pagelens import scoring
@@ -5,6 +7,7 @@ from pagelens.scoring.splitting.drafts import draft
 
 from support.commands import pagelens
 from support.folders import pdf, picture, result, split_folder, table, truth, write
+from support.pages import Site
 
 WHOLE, HALVES = [("a", 1, 4)], [("a", 1, 2), ("b", 3, 4)]
 UNLABELLED = {"inputs/u.json": {"page_count": 4}}
@@ -39,6 +42,15 @@ def test_pdfs_that_a_partial_truth_lacks_count_in_no_score(sources):
     assert (model["metrics"]["typed_iou_f1"], model["coverage"]) == (1, {"answered": 1, "total": 1})
 
 
+def test_a_truth_that_comes_later_labels_its_documents_and_replaces_no_other_truth(sources):
+    pagelens("init", "out", "--pdfs", "scans")
+    assert pagelens("init", "out", "--truth", "truth.csv").status == 0
+    assert pagelens("init", "out", "--pdfs", "scans").status == 0
+    write(sources, {"truth.csv": "document,type,pages\nd,b,1-4\n"})
+    assert pagelens("init", "out", "--truth", "truth.csv").status == 2
+    assert [[s.type for s in d.truth] for d in scoring.open_benchmark("out").documents] == [["a"], []]
+
+
 def test_a_folder_of_pdfs_and_results_is_told_what_to_run(tmp_path):
     write(tmp_path, {"pdfs/d.pdf": pdf(4), "results/s/one/d.json": result(WHOLE)})
     assert "pagelens init FOLDER --pdfs FOLDER/pdfs" in pagelens("score", tmp_path).err
@@ -50,7 +62,7 @@ def test_images_need_no_labels(sources):
     assert pagelens("init", "out", "--images", "pictures", "--results", "one=guess.csv").status == 0
     scores = scoring.score("out")
     assert scores.benchmark.catalogue.labels.tolist() == [-1, -1]
-    assert (len(scores.classifiers), scores.applicable()) == (1, [])
+    assert (len(scores.classifiers), scores.applicable(), scores.notes) == (1, [], [])
 
 
 @pytest.mark.parametrize(
@@ -80,6 +92,56 @@ def test_a_draft_follows_the_majority_and_names_its_source(tmp_path, answers, ex
     found = draft(scoring.score(write(split_folder(tmp_path, {}, **models), UNLABELLED)), 0)
     assert [(s.type, s.pages[0], s.pages[-1]) for s in found.segments] == expected
     assert found.source == source
+
+
+def test_the_overview_says_where_the_models_differ_and_leads_to_the_review(tmp_path):
+    thirds = [("a", 1, 1), ("a", 2, 2), ("b", 3, 4)]
+    answers = {"m": {"u": HALVES, "same": HALVES}, "n": {"u": thirds, "same": HALVES}}
+    write(split_folder(tmp_path, {}, **answers), UNLABELLED | {"inputs/same.json": {"page_count": 4}})
+    overview = Site(tmp_path).open()
+    assert "differ on 1 of the 2 unlabelled documents" in overview.text("verdict")
+    assert "80.0%" in overview.text("table agreement")  # 2 shared boundaries, of 2 and of 3
+    assert "The models differ at page 2." in overview.text("listing unlabelled")
+    [(_, address)] = overview.links("verdict")
+    assert (address.startswith("./review?"), address.endswith("doc=u")) == (True, True)
+
+
+def test_a_gate_does_not_pass_for_lack_of_truth(tmp_path):
+    write(split_folder(tmp_path, {}, m={"u": WHOLE}, n={"u": HALVES}), UNLABELLED)
+    assert pagelens("compare", tmp_path, "m", "n", "--fail-on-regression").status == 2
+
+
+@pytest.mark.parametrize(("confirmed", "is_flattered"), [([WHOLE, WHOLE], True), ([WHOLE, HALVES], False)])
+def test_scores_say_how_much_is_reviewed_and_whose_output_the_truth_is(tmp_path, confirmed, is_flattered):
+    lines = [
+        json.dumps(truth(segments, document=name)) for name, segments in zip("uv", confirmed, strict=True)
+    ]
+    files = {f"inputs/{name}.json": {"page_count": 4} for name in "uvw"}
+    split_folder(tmp_path, {}, secret=dict.fromkeys("uvw", WHOLE))
+    write(tmp_path, files | {"corrections.jsonl": "\n".join(lines) + "\n"})
+    printed = " ".join(pagelens("score", tmp_path).out.split())
+    assert "2 of 3 reviewed" in printed
+    assert ("(2 of 2 documents) is the output of secret, unchanged" in printed) == is_flattered
+    copied = {"models": ["s/secret"], "count": 2} if is_flattered else None
+    review = pagelens("score", tmp_path, "--json").json["review"]
+    assert review == {"reviewed": 2, "total": 3, "unchanged_output": copied}
+
+    pagelens("report", tmp_path, "--anonymise", "--no-images", "--out", tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert ("secret" in report, "output of Model A, unchanged" in report) == (False, is_flattered)
+
+
+def test_the_log_names_the_source_of_a_draft_after_the_model_is_gone(tmp_path):
+    line = truth(WHOLE, document="u", draft=truth(WHOLE)["sub_documents"], draft_source="s/old")
+    write(tmp_path, UNLABELLED | {"corrections.jsonl": json.dumps(line) + "\n"})
+    assert scoring.score(tmp_path).progress.copied_from == ("s/old",)
+
+
+def test_a_local_splitter_runs_on_unlabelled_documents(sources):
+    pagelens("init", "out", "--pdfs", "scans")
+    assert pagelens("run", "out", "--model", "page-numbers").status == 0
+    [results] = scoring.open_benchmark("out").results.values()
+    assert set(results.predictions) == {"d", "e"}
 
 
 def test_a_sure_model_outweighs_a_doubtful_one(tmp_path):

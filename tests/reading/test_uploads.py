@@ -103,8 +103,8 @@ def test_no_order_of_changes_loses_a_part(upload, seed):
         upload = Upload(upload.home, upload.count_pages)
         assert {part.name for part in upload.contents().of("model")} == models.keys()
         assert (upload.folder / "corrections.jsonl").read_text() == "{}\n"
-        assert (upload.folder / "inputs").exists() == has_truth
-        assert (upload.folder / "pdfs" / "d.pdf").exists() == (has_truth and has_pdf)
+        assert (upload.folder / "inputs").exists() == (has_truth or has_pdf)
+        assert (upload.folder / "pdfs" / "d.pdf").exists() == has_pdf
         if has_truth and models:
             assert upload.board() == models
 

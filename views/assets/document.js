@@ -37,6 +37,7 @@ export class SplitDocument {
       error: outcome ? data.outcomes[outcome] : null,
       confidence: typeof confidence === "number" ? confidence.toFixed(2) : confidence,
     });
+    this.unlabelled = data.unlabelled;
     this.truth = data.truth.map(unpack);
     this.truthLanes = inLanes(this.truth);
     this.models = data.models.map((model) => {
@@ -58,6 +59,7 @@ export class SplitDocument {
   }
 
   truthAt(page) {
+    if (this.unlabelled && !this.truth.length) return "unlabelled";
     if (this.ignored.has(page)) return "dropped by the label map";
     return this.truth.filter((segment) => holds(segment.runs, page)).map(describe).join("; ") || "in no segment";
   }

@@ -26,13 +26,14 @@ export class Minimap {
       byColour.set(colour, (byColour.get(colour) ?? "") + boxes(runs, 0, TRUTH_HEIGHT - 1, gap));
     }
     for (const [fill, d] of byColour) map.append(shape("path", { d, fill }));
+    const disputed = (doc.errorPages ?? []).map((page) => [page, page]);
     doc.models.forEach((model, index) => {
       const top = TRUTH_HEIGHT + index * MODEL_HEIGHT + 1;
       const unmatched = [...model.missed, ...model.segments.filter((segment) => segment.error)];
-      const errors = unmatched.flatMap((segment) => segment.runs).concat(model.wrong);
+      const errors = unmatched.flatMap((segment) => segment.runs).concat(doc.unlabelled ? disputed : model.wrong);
       map.append(
         shape("path", { d: boxes([[1, doc.pageCount]], top + 2, 1), class: "pl-clear" }),
-        shape("path", { d: boxes(errors, top, MODEL_HEIGHT - 2), class: "pl-errors" }),
+        shape("path", { d: boxes(errors, top, MODEL_HEIGHT - 2), ...(doc.unlabelled ? { fill: model.colour } : { class: "pl-errors" }) }),
       );
     });
 

@@ -39,7 +39,7 @@ export class Run {
     for (let page = from; page <= to; page++) {
       if (!this.pages.has(page)) this.pages.set(page, this.pageTrack.appendChild(this.#page(page)));
     }
-    this.truthTrack.replaceChildren(...this.#bands(this.doc.truth, false));
+    this.truthTrack.replaceChildren(...this.#truth());
     this.doc.models.forEach((model, index) => this.modelTracks[index].replaceChildren(...this.#model(model)));
     return this.select(this.selected);
   }
@@ -99,13 +99,18 @@ export class Run {
     });
   }
 
+  #truth() {
+    if (this.doc.truth.length || !this.doc.unlabelled) return this.#bands(this.doc.truth, false);
+    return this.#place("pl-no-result", [this.first, this.last], {}, element("span", "", {}, "Unlabelled: not scored"));
+  }
+
   #model(model) {
     const titles = { missed: "Missed boundary", extra: "Extra boundary", near: "Boundary within the tolerance" };
-    const noResult = element("span", "", {}, "No result for this document: scored as empty");
+    const noResult = element("span", "", {}, `No result for this document${this.doc.unlabelled ? "" : ": scored as empty"}`);
     return [
       ...(model.answered ? [] : this.#place("pl-no-result", [this.first, this.last], {}, noResult)),
       ...model.wrong.flatMap((run) => this.#place("pl-wrong-pages", run, { title: "Wrong page type" })),
-      ...this.#bands(model.segments, true),
+      ...this.#bands(model.segments, !this.doc.unlabelled),
       ...this.#visible(model.missed).flatMap((segment) =>
         segment.runs.flatMap((run) => {
           const title = `Missed segment: ${describe(segment)} (${segment.error})`;

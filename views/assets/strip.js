@@ -101,7 +101,7 @@ export class Strip {
       rows.push(new Run(this.doc, page, Math.min(page + PAGES_PER_ROW - 1, last), 320).show().load().node);
     }
     const name = `${this.doc.name}, pages ${first}–${last}`;
-    const legend = this.node.querySelector(".pl-legend").cloneNode(true);
+    const legend = this.node.querySelector(".pl-legend")?.cloneNode(true) ?? "";
     const drawing = element("div", "pl-strip", {}, element("h3", "", {}, name), ...rows, legend);
     savePng(this.node, name, 170 + 116 * clamp(last - first + 1, 7, PAGES_PER_ROW), drawing);
   }
@@ -147,6 +147,20 @@ export class Strip {
   }
 
   #describe() {
+    this.status.textContent = this.status.title = this.doc.unlabelled ? this.#differences() : this.#faults();
+  }
+
+  #differences() {
+    const { doc, errors: disputed, page } = this;
+    if (!page) {
+      const count = `${disputed.length} ${disputed.length > 1 ? "pages" : "page"}`;
+      return `This document is unlabelled.${disputed.length ? ` The models differ at ${count}.` : ""} Click a page to enlarge it.`;
+    }
+    const place = disputed.includes(page) ? `Difference ${disputed.indexOf(page) + 1} of ${disputed.length}, page` : "Page";
+    return [`${place} ${page}.`, ...doc.models.map((model) => `${model.name}: ${doc.verdict(model, page).said}.`)].join(" ");
+  }
+
+  #faults() {
     const { doc, errors, page } = this;
     let text = errors.length ? `${errors.length} ${errors.length > 1 ? "errors" : "error"} in this document. Click a page to enlarge it.` : "The selected models make no errors in this document.";
     if (page) {
@@ -157,7 +171,7 @@ export class Strip {
       const count = errors.includes(page) ? `Error ${errors.indexOf(page) + 1} of ${errors.length}, page` : "Page";
       text = `${count} ${page}. Truth: ${doc.truthAt(page)}. ${faults.join(" ") || "No error."}`;
     }
-    this.status.textContent = this.status.title = text;
+    return text;
     this.node.querySelector(".pl-status-line .pl-correct")?.setAttribute("href", doc.correctionLink(page ?? 1));
   }
 }

@@ -51,7 +51,7 @@ export function pageView(doc, page, thumbnailWidth) {
   const details = doc.models.map((model) => {
     const { said, faults } = doc.verdict(model, page);
     const [style, text] = faults.length ? ["pl-wrong", `✗ ${faults.join(", ")}`] : ["pl-right", "✓ right"];
-    return fact([swatch(model.colour), model.name], said, element("span", style, {}, text));
+    return fact([swatch(model.colour), model.name], said, doc.unlabelled ? "" : element("span", style, {}, text));
   });
   return {
     name: `${doc.name}, page ${page} of ${doc.pageCount}`,

@@ -9,6 +9,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.standings import against_leader
 from pagelens.views import sentences, verdicts
+from pagelens.views.agreement import summary
 from pagelens.views.briefing.steps import Example, Role, Step
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
@@ -28,7 +29,8 @@ _PLAINLY = {
 
 
 def examples(scene: Scene[AnyScores]) -> list[Example]:
-    return [example for example in views_of(scene).briefing_examples() if example.candidates]
+    found = views_of(scene).briefing_examples() if scene.scores.progress.reviewed else []
+    return [example for example in found if example.candidates]
 
 
 def steps(scene: Scene[AnyScores], choices: Choices) -> list[Step]:
@@ -46,6 +48,9 @@ def deck(scene: Scene[AnyScores], choices: Choices, *, stacked: bool = False) ->
 
 def _who_leads(scene: Scene[AnyScores]) -> Step:
     scores, metric, ranked = scene.scores, scene.scores.ranking_metric, scene.scores.ranked()
+    if not scores.progress.reviewed:
+        more = [summary(scores, views_of(scene).unlabelled().agreement)] if scores.models else []
+        return Step("Who leads", sentences.NO_TRUTH, more)
     if not ranked:
         return Step("Who leads", sentences.lead(scores) if scores.models else "There are no results yet.")
     values = {model: scores.value(model, metric) or 0.0 for model in ranked[:_MODELS_SHOWN]}
@@ -73,7 +78,7 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
     return Step(
         "Who leads",
         sentences.lead(scores, plain=True),
-        [sureness],
+        [sureness, *scores.progress.sentences],
         table.html(),
         " ".join(small_print).strip(),
     )
@@ -92,7 +97,8 @@ def _limits(scene: Scene[AnyScores]) -> Step:
         more.append(f"Each score is the median of {partitions} different divisions into training and test.")
     if left_out := len(scores.benchmark.left_out):
         more.append(f"{counted(left_out, *noun)} had unusable labels, and did not count.")
-    if scores.models:
+    more += scores.progress.sentences
+    if scores.models and scores.progress.reviewed:
         more += [
             verdicts.unanswered(scores) or "Every model answered everything.",
             verdicts.type_warning(scores),

@@ -9,10 +9,12 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.cases import disagreements
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.metric import AnyMetric
+from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.images import briefing, report, worked_examples
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
+from pagelens.views.images.unlabelled import unlabelled
 from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
 
 
@@ -58,6 +60,9 @@ class ImageViews(KindViews[ImageScores]):
             queries_per_page(self.scores, [a, b]),
         )
         return Disagreements(rule, cases, lambda _, shown: rank_grids(scene, shown, [a, b]), size, 1)
+
+    def unlabelled(self) -> Unlabelled:
+        return unlabelled(self.scene)
 
     def worst_items(self) -> Iterator[Markup]:
         return report.worst_images(self.scene)

@@ -58,6 +58,7 @@ class Report:
             parts += [*sections.standings(scene), *sections.top_two(scene), *views_of(scene).worst_items()]
         if self.scores.reviewed.corrections:
             parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
+        parts += sections.agreement(scene)
         parts += sections.basis(scores, fingerprint(self.scores), f"pagelens {version('pagelens')}")
         left_out = scene.pictures.left_out if isinstance(scene.pictures, InlinePictures) else 0
         remarks = [

@@ -11,6 +11,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.comparison import Change, compare_within
 from pagelens.views import sentences, verdicts
+from pagelens.views.agreement import pair_table, summary
 from pagelens.views.comparison import difference_table
 from pagelens.views.corrections import effect_table, log_table
 from pagelens.views.elements import numbers
@@ -66,6 +67,17 @@ def corrections(scores: AnyScores, found: Sequence[Effect], *, with_log: bool) -
     if with_log:
         part = f": the last {_CORRECTIONS} of {len(log):,} lines" if len(log) > _CORRECTIONS else ""
         yield subheading(f"The log{part}") + log_table(scores).html(slice(_CORRECTIONS))
+
+
+def agreement(scene: Scene[AnyScores]) -> Parts:
+    scores = scene.scores
+    if scores.progress.reviewed == scores.progress.total:
+        return
+    unlabelled = views_of(scene).unlabelled()
+    if (found := unlabelled.agreement).pairs:
+        yield section("How much the models agree", f"{summary(scores, found)} {unlabelled.measure}")
+        yield _with_csv(pair_table(scores, found))
+        yield unlabelled.draw(found.unlabelled[: min(found.disputed, unlabelled.per_page)])
 
 
 def basis(scores: AnyScores, fingerprint: str, release: str) -> Parts:

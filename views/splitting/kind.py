@@ -11,12 +11,14 @@ from pagelens.scoring.scores import WHOLE
 from pagelens.scoring.splitting.cases import Case, disagreements
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.comparison import Change
+from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table
 from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
 from pagelens.views.splitting import briefing, report, strip, worked_examples
 from pagelens.views.splitting.errors import case_excerpts
 from pagelens.views.splitting.tables import type_table
+from pagelens.views.splitting.unlabelled import unlabelled
 
 
 class SplitViews(KindViews[SplitScores]):
@@ -65,6 +67,9 @@ class SplitViews(KindViews[SplitScores]):
             return case_excerpts(self.scene, shown, [a, b], right)
 
         return Disagreements("A segment is right if it matches a true one.", cases, draw, 5, 3)
+
+    def unlabelled(self) -> Unlabelled:
+        return unlabelled(self.scene)
 
     def worst_items(self) -> Iterator[Markup]:
         return report.worst_documents(self.scene)

@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.splitting.agreement import disputed_pages
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages, wrong_type_pages
 from pagelens.scoring.splitting.errors import Outcome, outcomes
@@ -24,7 +25,11 @@ def strip(
     """The whole document, to scroll through. The `main` strip of a page takes the keys and the URL."""
     pages = range(1, scene.scores.benchmark.documents[position].page_count + 1)
     data = strip_data(scene, position, models, pages)
-    return render("strip", data=data | {"errorPages": error_pages(scene.scores, models, position)}, main=main)
+    if data["unlabelled"]:
+        stops = disputed_pages(scene.scores.of_models(tuple(models)), position)
+    else:
+        stops = error_pages(scene.scores, models, position)
+    return render("strip", data=data | {"errorPages": stops}, main=main)
 
 
 def excerpt(
@@ -52,7 +57,10 @@ def legend() -> Markup:
 def strip_data(
     scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
 ) -> dict[str, Any]:
-    """Only what touches `pages`. A segment is its type's number, runs of pages, outcome and confidence."""
+    """Only what touches `pages`. A segment is its type's number, runs of pages, outcome and confidence.
+
+    In an unlabelled document nothing is right or wrong, so it has no outcomes and no errors.
+    """
     scores = scene.scores
     document, codes = scores.benchmark.documents[position], type_codes(scores.benchmark)
     types: dict[str | None, int] = {}
@@ -65,14 +73,16 @@ def strip_data(
 
     true = [index for index, segment in enumerate(document.truth) if touches(segment)]
     truth = [packed(document.truth[index]) for index in true]
+    judged = pages if document.truth else range(0)
     bands = []
     for model in models:
         matches = scores.matches(model)
         alignment, found = matches.alignment, outcomes(matches)
         own = alignment.predicted.segments_of(position)
-        predicted = zip(alignment.predicted.segments[own], found.predicted[own].tolist(), strict=True)
+        kinds = [kind if document.truth else None for kind in found.predicted[own].tolist()]
+        predicted = zip(alignment.predicted.segments[own], kinds, strict=True)
         boundaries = {
-            kind: [page for page in found_at if page in pages]
+            kind: [page for page in found_at if page in judged]
             for kind, found_at in boundary_errors(matches, position)._asdict().items()
         }
         bands.append(
@@ -82,7 +92,7 @@ def strip_data(
                 "answered": bool(scores.answered(model)[position]),
                 "segments": [packed(s, outcome, s.confidence) for s, outcome in predicted if touches(s)],
                 "outcomes": found.true[alignment.truth.segments_of(position)][true].tolist(),
-                "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in pages]),
+                "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in judged]),
                 "boundaries": boundaries,
             }
         )
@@ -96,6 +106,7 @@ def strip_data(
         "ignored": sorted(page for page in document.ignored if page in pages),
         "types": [[name, type_colour(codes[name]) if name else NO_TYPE] for name in types],
         "outcomes": [str(outcome) for outcome in Outcome],
+        "unlabelled": not document.truth,
         "truth": truth,
         "models": bands,
     }

@@ -40,7 +40,7 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
     names, confidence, scores = _predicted_classes(table, known, notes)
     numbered = numbered_classes(known)
     classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
-    if foreign := classes[len(known) :]:
+    if known and (foreign := classes[len(known) :]):
         notes.append(
             Note(str(path), f"Predicted, but no class of the labels, so wrong: {examples(foreign)}.")
         )
