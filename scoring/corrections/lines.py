@@ -162,7 +162,7 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
         "edited_draft": [_part(segment) for segment in correction.edited_draft or ()],
         "event": correction.event,
     }
-    said = {key: value for key, value in body.items() if value is not None}
+    said: dict[str, object] = {key: value for key, value in body.items() if value is not None}
     said |= {key: value for key, value in details.items() if value}
     return json.dumps(said, ensure_ascii=False).encode(errors="replace")
 
