@@ -4,7 +4,20 @@ import sys
 
 import typer
 
-from pagelens.cli import cache, check, compare, fetch, init, partition, report, review, run, score, view
+from pagelens.cli import (
+    cache,
+    check,
+    compare,
+    export,
+    fetch,
+    init,
+    partition,
+    report,
+    review,
+    run,
+    score,
+    view,
+)
 from pagelens.cli.terminal import UNUSABLE, complain
 from pagelens.scoring.notes import InputError
 
@@ -15,7 +28,7 @@ commands = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (view, review, score, compare, report, init, check, run, partition, fetch, cache):
+for module in (view, review, score, compare, report, export, init, check, run, partition, fetch, cache):
     commands.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 

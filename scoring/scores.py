@@ -45,6 +45,7 @@ class Scores(ABC):
     """What ranks the models by default: the first of these that every model has."""
     option_names: ClassVar[tuple[str, ...]]
     breakdown_name: ClassVar[str]
+    own_error_columns: ClassVar[tuple[str, ...]]
 
     def __init__(
         self,
@@ -106,6 +107,13 @@ class Scores(ABC):
     @abstractmethod
     def suspects(self) -> "pd.DataFrame":
         """A row for each label that the models doubt, the most likely to be wrong first."""
+
+    @abstractmethod
+    def truth_rows(self) -> list[Row]:
+        """The corrected truth as a table that can be read again. The label map is not applied to it."""
+
+    @abstractmethod
+    def _errors_of(self, model: ModelId) -> list[Row]: ...
 
     @abstractmethod
     def _sizes(self) -> list[str]:
@@ -298,6 +306,17 @@ class Scores(ABC):
     def leaderboard(self) -> "pd.DataFrame":
         """A row per model, best first, with every metric and the coverage."""
         return frame(self.summary_rows())
+
+    @property
+    def error_columns(self) -> tuple[str, ...]:
+        return ("results", "model", *self.own_error_columns)
+
+    def error_rows(self) -> list[Row]:
+        return [model_columns(model) | row for model in self.standings() for row in self._errors_of(model)]
+
+    def errors(self) -> "pd.DataFrame":
+        """A row for each error of each model. An error that spans several segments is listed once."""
+        return frame(self.error_rows()).reindex(columns=list(self.error_columns))
 
     def to_json(self) -> Row:
         """Everything, as `pagelens score --json` prints it."""

@@ -11,7 +11,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, ratio
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.progress import Progress, image_progress
-from pagelens.scoring.images import protocol
+from pagelens.scoring.images import protocol, tables
 from pagelens.scoring.images.classification import Classification, classify
 from pagelens.scoring.images.metrics import METRICS, TopK
 from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
@@ -42,6 +42,7 @@ class ImageScores(Scores):
     ranking_keys = ("accuracy", "map@K")
     option_names = ("k", "ap", "pca", "normalise")
     breakdown_name = "partition"
+    own_error_columns = tables.ERROR_COLUMNS
 
     benchmark: ImageBenchmark
 
@@ -169,6 +170,20 @@ class ImageScores(Scores):
             answered, given = retrieval.queries, retrieval.results
         rows = np.full((len(items), given.shape[1]), NOTHING)
         rows[np.isin(items, answered)] = given[np.isin(answered, items)]
+        return rows
+
+    def truth_rows(self) -> list[Row]:
+        return tables.label_rows(self.benchmark.catalogue)
+
+    def _errors_of(self, model: ModelId) -> list[Row]:
+        catalogue, rows = self.benchmark.catalogue, []
+        for partition in self.partitions:
+            found: list[Row] = []
+            if model in self.classifiers:
+                found += tables.classification_errors(self.classification(model, partition), catalogue)
+            if scored := self.tally(model, self.metric("map"), partition):
+                found += tables.retrieval_errors(self.retrieval(model, partition), scored.items, catalogue)
+            rows += [{"partition": partition} | row for row in found]
         return rows
 
     def _sizes(self) -> list[str]:

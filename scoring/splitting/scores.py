@@ -10,6 +10,7 @@ import numpy as np
 from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.corrections.documents import corrected
 from pagelens.scoring.corrections.progress import Progress, document_progress
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import Note, counted
@@ -18,6 +19,7 @@ from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.metrics import METRICS
 from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
 from pagelens.scoring.statistics.groups import group_scores
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ class SplitScores(Scores):
     ranking_keys = ("typed_iou_f1", "boundary_f1")
     option_names = ("iou", "tolerance")
     breakdown_name = "document"
+    own_error_columns = ERROR_COLUMNS
 
     benchmark: SplitBenchmark
 
@@ -144,6 +147,13 @@ class SplitScores(Scores):
             return len({split and frozenset(segment[:2] for segment in split) for split in splits}) > 1
 
         return np.array([document for document in self.documents if changes(document)], dtype=int)
+
+    def truth_rows(self) -> list[Row]:
+        saved = self.benchmark.saved
+        return truth_rows((corrected(saved) if saved else self.benchmark).documents)
+
+    def _errors_of(self, model: ModelId) -> list[Row]:
+        return error_rows(self.matches(model), self.in_scope, list(self.benchmark.positions))
 
     def _sizes(self) -> list[str]:
         benchmark = self.benchmark

@@ -1,4 +1,4 @@
-"""A row for each misclassified image, and for each query whose first result is not relevant."""
+"""The labels and a model's errors as rows, for export."""
 
 import math
 from collections.abc import Iterator
@@ -12,6 +12,19 @@ from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.scores import Row
 
 ERROR_COLUMNS = ("partition", "id", "error", "true_class", "predicted_class", "confidence", "first_result")
+
+
+def label_rows(catalogue: Catalogue) -> list[Row]:
+    """A row for each labelled image."""
+
+    def place(image: int) -> Row:
+        path = {"path": catalogue.paths[image]} if catalogue.paths else {}
+        return path | ({"page": catalogue.pages[image]} if image in catalogue.pages else {})
+
+    return [
+        {"id": catalogue.ids[image], "label": catalogue.class_name(image), **place(image)}
+        for image in np.flatnonzero(catalogue.labels >= 0).tolist()
+    ]
 
 
 def classification_errors(answers: Classification, catalogue: Catalogue) -> Iterator[Row]:
@@ -31,6 +44,7 @@ def classification_errors(answers: Classification, catalogue: Catalogue) -> Iter
 
 
 def retrieval_errors(retrieval: Retrieval, scored: Ints, catalogue: Catalogue) -> Iterator[Row]:
+    """The scored queries whose first result is not relevant."""
     names = [*catalogue.ids, *retrieval.rankings.unknown_ids]
     for row in np.flatnonzero(~retrieval.relevant[:, 0] & np.isin(retrieval.queries, scored)).tolist():
         query, first = int(retrieval.queries[row]), int(retrieval.results[row, 0])

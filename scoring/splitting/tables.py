@@ -1,4 +1,4 @@
-"""A row for each of a splitter's errors, with the true and the predicted segments that it involves."""
+"""The truth and a splitter's errors as rows, for export."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,12 +9,32 @@ from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.scores import Row
 from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
-from pagelens.scoring.splitting.records import Segment, page_list
+from pagelens.scoring.splitting.records import Document, Segment, page_list
 
 ERROR_COLUMNS = (
     *("document", "error", "start_page", "end_page"),
     *("true_type", "true_pages", "predicted_type", "predicted_pages", "confidence"),
 )
+
+
+def truth_rows(documents: Sequence[Document]) -> list[Row]:
+    """A row for each segment. One with a gap has a list of pages in place of a range."""
+
+    def place(pages: Sequence[int]) -> Row:
+        if isinstance(pages, range):
+            return {"start_page": pages[0], "end_page": pages[-1]}
+        return {"pages": page_list(pages, most_runs=len(pages))}
+
+    return [
+        {
+            "document": document.name,
+            "type": segment.type,
+            **place(segment.pages),
+            "page_count": document.page_count,
+        }
+        for document in documents
+        for segment in document.truth
+    ]
 
 
 def error_rows(matches: Matches, scored: Mask, names: Sequence[str]) -> list[Row]:
