@@ -14,6 +14,7 @@ from pagelens.scoring.splitting.cases import kinds_by_count
 
 from support.commands import pagelens
 from support.folders import PACKETS, pdf, split_folder, table, write
+from support.pages import Site
 
 TRUTH = [("a", 1, 2), ("b", 3, 4), ("c/d", 5, 8)]
 
@@ -115,3 +116,10 @@ def test_no_truth_file_is_overwritten_and_no_name_becomes_a_formula(tmp_path):
     assert (folder / "truth.csv").read_text() == stated
     pagelens("export", folder, "--truth", tmp_path / "copy/truth.xlsx")
     assert scoring.open_benchmark(tmp_path / "copy").types == {"=1+1"}
+
+
+def test_the_app_offers_the_same_exports():
+    buttons = Site(PACKETS).open("review?part=export").app.get("download_button")
+    assert [button.proto.label for button in buttons] == [
+        f"Download the {what}" for what in ("truth", "errors", "PDFs")
+    ]
