@@ -2,6 +2,7 @@
 // The documents come through a block of their own, the feed.
 import { currentRoute, navigate, onNavigation, parameter, remember } from "../address.js";
 import { dataOf, element } from "../dom.js";
+import { pageContent, scrollingArea } from "../streamlit.js";
 import { Board, pageAddress, replacePicture } from "./board.js";
 import { bannersOf, factsOf, savingState, standingOf } from "./panels.js";
 import { openPrompt } from "./prompt.js";
@@ -57,8 +58,8 @@ class SplitEditor {
       if (target) this.#act(target.dataset.do, { ...target.dataset, x: event.offsetX / target.clientWidth, y: event.offsetY / target.clientHeight });
     };
     this.board.node.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
-    const resizing = new ResizeObserver(() => this.draw());
-    resizing.observe(this.part("body"));
+    const resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
+    for (const box of [this.part("body"), pageContent()]) resizing.observe(box);
     signal.addEventListener("abort", () => {
       resizing.disconnect();
       if (review.editor === this) review.editor = null;
@@ -181,6 +182,14 @@ class SplitEditor {
       },
     };
     openPrompt(this.node, { ...prompts[name], onClose: () => (this.#focus(), this.draw()) });
+  }
+
+  // The editor takes the height that the heading above it leaves.
+  #fit() {
+    if (!this.node.isConnected) return;
+    const above = this.node.parentElement.getBoundingClientRect().top + scrollingArea().scrollTop;
+    this.node.style.setProperty("--above", `${Math.round(above)}px`);
+    this.draw();
   }
 
   #focus() {

@@ -69,7 +69,10 @@ function modelFact(model, number, { page, version }) {
   const said = element("span", differs ? "pl-wrong" : "", {}, `${differs ? "≠ " : ""}${starts ? "Starts here" : "Continues"}${chance}`);
   const [own, key] = [{ "data-model": number }, number < 9 ? String(number + 1) : ""];
   const buttons = [editButton("Take", "segment", { ...own, title: "Take this segment" }, key), editButton("Take all", "answer", { ...own, title: "Take the whole answer" }, key && `⇧${key}`)];
-  return element("div", "pl-fact", {}, modelName(model), said, element("small", "", {}, segmentTitle(segment)), element("div", "pl-toolbar", {}, ...buttons));
+  const ownType = segmentAt(version.segments, page)?.type;
+  const isOtherType = segment.type && ownType && segment.type !== ownType;
+  const title = element("small", isOtherType ? "pl-wrong" : "", {}, `${isOtherType ? "≠ " : ""}${segmentTitle(segment)}`);
+  return element("div", "pl-fact", {}, modelName(model), said, title, element("div", "pl-toolbar", {}, ...buttons));
 }
 
 export function factsOf(doc, colourOf) {
