@@ -60,6 +60,9 @@ def log_table(scores: AnyScores, links: Callable[[str], str] = lambda item: "") 
 
 def described(entry: Correction) -> str:
     """What one line of the log says, without its note."""
+    if entry.edited_draft is not None:
+        change = "Made a draft again" if entry.reverted else "Edited the draft"
+        return f"{change}. {_segments(entry.edited_draft)}"
     truth = _segments(entry.segments) if entry.segments is not None else entry.label
     if entry.excluded:
         said = "Excluded"
@@ -77,7 +80,9 @@ def _state(entry: Correction, *, outdated: bool, unfit: bool) -> str:
         return ""
     if unfit:
         return "Does not fit"
-    return "Replaced" if outdated else "In force"
+    if outdated:
+        return "Replaced"
+    return "In force" if entry.edited_draft is None else "Not scored"
 
 
 def _segments(segments: Sequence[Segment]) -> str:
