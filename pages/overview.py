@@ -12,6 +12,7 @@ from pagelens.views.heat_map import heat_map
 from pagelens.views.kinds import views_of
 from pagelens.views.leaderboard import leaderboard, verdict
 from pagelens.views.published import caveat, published_table
+from pagelens.views.review_log import effect_line
 from pagelens.views.scene import Scene
 
 
@@ -19,6 +20,8 @@ def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     blocks.heading(scores.benchmark.name, f"{scores.extent()}. {scores.benchmark.config.description}")
     blocks.show("verdict", verdict(scene))
+    if corrections := effect_line(scene):
+        blocks.show("corrections", corrections)
     # Checking the PDFs may take a while, so the notes are filled in last.
     notes = st.container()
     findings.label_map(scores.benchmark)

@@ -2,6 +2,7 @@
 
 import errno
 import html
+import io
 import json
 import os
 import re
@@ -12,7 +13,9 @@ import pytest
 from pagelens import scoring
 from pagelens.components.server.launch import Launch, launch
 from pagelens.components.state.events import Event
+from pagelens.components.state.uploads import workspace
 from pagelens.folders.corrections import ConflictError, append
+from pagelens.folders.uploads.dropped import Dropped
 from pagelens.scoring.corrections.log import LOG_FILE, Correction
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.splitting.records import Segment
@@ -79,6 +82,19 @@ def test_a_correction_outlasts_a_reload_and_a_restart_and_changes_no_truth_file(
         assert visited.open().text("table leaderboard") != leaderboard
         assert re.search("Dana.*One letter", visited.open("review?part=log").text("table log"))
     assert before.items() <= files(folder).items()
+
+
+def test_the_overview_says_what_the_corrections_did_and_leads_to_the_same_figure(start, folder):
+    site = start(folder, reviewer="Dana")
+    assert "corrections" not in site.open().blocks
+    editor_of(site).save([MERGED])
+    overview = site.open()
+    # Of 4 true and 3 predicted segments 2 matched, which is an F1 of 4 in 7. Now all match.
+    assert overview.text("corrections").startswith("1 correction: +42.9 points for m.")
+    assert "m 57.1% 100.0% +42.9 points" in site.open(overview.links("corrections")[0][1]).text(
+        "table effect"
+    )
+    assert "Turn it off to edit" in site.open("review?original_truth=1").text()
 
 
 def test_only_a_change_of_another_file_than_the_log_reads_the_folder_again(start, folder):
@@ -186,3 +202,18 @@ def test_errors_lead_to_their_review_but_not_in_a_report(start, bundled, address
     scores = scoring.score(bundled)
     report = Report(scores, scores.first_partition, None, False, {}, False).html()
     assert "./review" not in (report if isinstance(report, str) else report.decode())
+
+
+def test_an_upload_can_be_edited_and_keeps_its_corrections_when_a_part_is_added(start, folder):
+    site = start(folder)
+    table = b"document,type,start_page,end_page\nd,a,1,2\nd,b,3,4\n"
+    with browser("a"), patch("pagelens.components.review.splitting.draw") as draw:
+        upload = workspace()
+        upload.add("truth", [Dropped("truth.csv", io.BytesIO(table))])
+        site.open("review?benchmark=(upload)")
+        editor = draw.call_args.args[1]
+        editor.save([MERGED])
+        upload.add("model", [Dropped("model.csv", io.BytesIO(table))])
+        assert "One letter" in site.open("review?benchmark=(upload)&part=log").text()
+    assert editor.benchmark.models() and len(editor.benchmark.documents[0].truth) == 1
+    assert not (folder / LOG_FILE).exists()
