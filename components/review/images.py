@@ -1,10 +1,126 @@
-"""Correcting the truth of images."""
+"""Correcting the labels of images."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+import streamlit as st
 
 from pagelens.components import blocks
+from pagelens.components.state import url
 from pagelens.components.state.editing import Editor
+from pagelens.components.state.events import Event
+from pagelens.scoring.corrections.labelling import labelling
+from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.images.suspects import Suspect, drafts, polled, suspects
+from pagelens.scoring.notes import InputError, quoted
+from pagelens.views.images.review import review_grid, saved_feed, saved_states
 from pagelens.views.scene import Scene
+
+_PER_PAGE = 24
+_QUEUES = "image_review_queues"
+_TITLES = {"unlabelled": "Unlabelled", "suspects": "Suspects"}
+_EXPLANATIONS = {
+    "unlabelled": "Images with no label. The models' draft is not scored until you accept it.",
+    "suspects": "Labels that the models doubt, the most likely to be wrong first.",
+}
+
+
+@dataclass
+class _Queues:
+    """The lists as they were when the review began. Every edit changes the ranking, and must move nothing."""
+
+    source: object
+    lists: Mapping[str, list[Suspect]]
+    shown: dict[int, Suspect] = field(default_factory=dict)
+    """By image: the proposal that the reviewer has seen."""
 
 
 def draw(scene: Scene[ImageScores], editor: Editor) -> None:
-    blocks.text("no editor", "This kind of benchmark has no editor yet.")
+    scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
+    if scores.benchmark.judgements is not None and not catalogue.classes:
+        blocks.text("no classes", "This benchmark has no classes to review. Its truth is in the qrels file.")
+        return
+    queues = _queues(scores)
+    titles = {name: f"{_TITLES[name]} ({len(found):,})" for name, found in queues.lists.items() if found}
+    with blocks.row(vertical_alignment="center"):
+        name = url.tabs("List", "list", titles) if len(titles) > 1 else next(iter(titles), "suspects")
+        listed = queues.lists[name]
+        url.pager(name, len(listed), _PER_PAGE)
+        st.space("stretch")
+        st.button(
+            "Update the list",
+            icon=":material/refresh:",
+            type="tertiary",
+            help="Remove the reviewed images, and rank the others again.",
+            on_click=_start_over,
+        )
+    part = url.part(name, len(listed), _PER_PAGE)
+    asked = _asked_for(scores, queues) if part.start == 0 else []
+    shown = list({suspect.image: suspect for suspect in [*asked, *listed[part]]}.values())
+    queues.shown |= {suspect.image: suspect for suspect in shown}
+    blocks.text("list", _EXPLANATIONS[name] if listed else "No image is waiting for review.", "quiet")
+    if shown:
+        blocks.show("label grid", review_grid(scene, shown), on_event=partial(_save, editor, scores, queues))
+        blocks.show("label feed", saved_feed(_current(editor), (catalogue.ids[s.image] for s in shown)))
+
+
+def _queues(scores: ImageScores) -> _Queues:
+    benchmark = scores.benchmark
+    source = (benchmark.folder, scores.models, scores.settings, benchmark.catalogue.ids)
+    queues: _Queues | None = st.session_state.get(_QUEUES)
+    if queues is None or queues.source != source:
+        queues = _Queues(source, {"unlabelled": drafts(scores), "suspects": suspects(scores)})
+        st.session_state[_QUEUES] = queues
+    return queues
+
+
+def _start_over() -> None:
+    st.session_state.pop(_QUEUES, None)
+    url.update(dict.fromkeys(["image", *(f"at_{name}" for name in _TITLES)]))
+
+
+def _asked_for(scores: ImageScores, queues: _Queues) -> list[Suspect]:
+    """The image that the URL names, suspect or not."""
+    if not (name := url.text("image")):
+        return []
+    try:
+        return [_proposal(scores, queues, name)]
+    except InputError as error:
+        blocks.text("unknown image", str(error), "warning")
+        return []
+
+
+def _proposal(scores: ImageScores, queues: _Queues, name: str) -> Suspect:
+    image = scores.benchmark.catalogue.positions.get(name)
+    if image is None:
+        raise InputError(f"The benchmark has no image {quoted(name)}.")
+    return queues.shown.get(image) or polled(scores, np.array([image]))[0]
+
+
+def _current(editor: Editor) -> ImageBenchmark:
+    return cast(ImageBenchmark, editor.benchmark)
+
+
+def _save(editor: Editor, scores: ImageScores, queues: _Queues, event: Event) -> dict[str, Any]:
+    """An event holds edits that are saved together, each with the revision that the reviewer saw."""
+    benchmark, edits = _current(editor), event.data["edits"]
+
+    def correction(edit: Mapping[str, Any]) -> Correction:
+        name = edit["id"]
+        if "label" in edit:
+            return labelling(benchmark, _proposal(scores, queues, name), edit["label"], event.id)
+        if edit.get("undo") and benchmark.corrections.standing(name):
+            return benchmark.corrections.reverting(name, event=event.id)
+        excluded, reverted = bool(edit.get("excluded")), bool(edit.get("undo"))
+        return Correction(
+            name, note=edit.get("note", ""), excluded=excluded, reverted=reverted, event=event.id
+        )
+
+    revisions = {edit["id"]: edit["revision"] for edit in edits}
+    saved = editor.save([correction(edit) for edit in edits], based_on=revisions)
+    return saved_states(cast(ImageBenchmark, saved), revisions)
