@@ -4,6 +4,7 @@ import { element } from "./dom.js";
 import { hydrate } from "./main.js";
 import { Outbox } from "./outbox.js";
 import { hydrateReview } from "./review/editor.js";
+import { hydrateLabels } from "./review/label_grid.js";
 import { PAGE_LINK, linkTarget, pageContent, releaseKeysAfterChoice, scrollingArea, takeOverHistory } from "./streamlit.js";
 
 const mounted = new WeakMap();
@@ -60,6 +61,7 @@ function mount({ data, parentElement }) {
     const send = data.block ? (event) => outbox.send(data.block, event) : null;
     hydrate(block.root, block.life.signal, send);
     hydrateReview(block.root, block.life.signal, send); // not part of `hydrate`, since a report has no editor
+    hydrateLabels(block.root, block.life.signal, send);
   }
   return () => block.life.abort();
 }
