@@ -66,7 +66,8 @@ def draw(scene: Scene[ImageScores], editor: Editor) -> None:
     blocks.text("list", _EXPLANATIONS[name] if listed else "No image is waiting for review.", "quiet")
     if shown:
         blocks.show("label grid", review_grid(scene, shown), on_event=partial(_save, editor, scores, queues))
-        blocks.show("label feed", saved_feed(_current(editor), (catalogue.ids[s.image] for s in shown)))
+        names = [catalogue.ids[suspect.image] for suspect in shown]
+        blocks.show("label feed", saved_feed(scores, _current(editor), names))
 
 
 def _queues(scores: ImageScores) -> _Queues:

@@ -9,6 +9,7 @@ import numpy as np
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, ratio
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.corrections.progress import unlabelled_images
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING, Predictions, serving
 from pagelens.scoring.images.scores import ImageScores
@@ -67,18 +68,27 @@ class Opinion:
 
 
 @memoised
+def candidate_classes(scores: ImageScores) -> list[str]:
+    """The labels' classes. While images wait for a label, those that only the models name follow."""
+    benchmark = scores.benchmark
+    models = scores.classifiers if len(unlabelled_images(benchmark)) else []
+    saved = [found for model in models for found in benchmark.results[model].predictions.values()]
+    return list(dict.fromkeys([*benchmark.catalogue.classes, *(name for s in saved for name in s.classes)]))
+
+
+@memoised
 def opinions(scores: ImageScores) -> dict[ModelId, Opinion]:
     """A model that both classifies and retrieves votes once, as a classifier."""
-    catalogue, found = scores.benchmark.catalogue, {}
-    for model in scores.models if len(catalogue.classes) > 1 else ():
-        if model in scores.classifiers or model in scores.retrievers:
+    catalogue, class_count, found = scores.benchmark.catalogue, len(candidate_classes(scores)), {}
+    for model in scores.models if class_count > 1 else ():
+        if model in scores.classifiers or (model in scores.retrievers and catalogue.classes):
             cast = _predicted if model in scores.classifiers else _retrieved
             ballots = [one for name in scores.partitions if (one := cast(scores, model, name))]
             if ballots:
                 said = np.concatenate([one.said for one in ballots])
                 labels = catalogue.labels[np.concatenate([one.images for one in ballots])]
                 accuracy = votes.agreement((said == labels)[labels != NOTHING])
-                found[model] = Opinion(ballots, accuracy, len(catalogue), len(catalogue.classes))
+                found[model] = Opinion(ballots, accuracy, len(catalogue), class_count)
     return found
 
 
@@ -89,19 +99,21 @@ def _predicted(scores: ImageScores, model: ModelId, partition: str) -> _Ballots 
     if saved is None:
         return None
     unseen = mask_of(protocol.tested(benchmark, partition), len(catalogue)) | (catalogue.labels == NOTHING)
+    codes = {name: code for code, name in enumerate(candidate_classes(scores))}
+    said = np.array([codes.get(name, NOTHING) for name in saved.classes], dtype=int)[saved.labels]
     _, rows = np.unique(saved.images, return_index=True)
-    rows = rows[unseen[saved.images[rows]] & (saved.labels[rows] < len(catalogue.classes))]
-    return _Ballots(saved.images[rows], saved.labels[rows], *_shares(saved, rows))
+    rows = rows[unseen[saved.images[rows]] & (said[rows] != NOTHING)]
+    return _Ballots(saved.images[rows], said[rows], *_shares(saved, said, rows))
 
 
-def _shares(saved: Predictions, rows: Ints) -> tuple[Ints, Floats]:
+def _shares(saved: Predictions, said: Ints, rows: Ints) -> tuple[Ints, Floats]:
     if saved.class_scores is not None:
         shares = _probabilities(saved.class_scores[rows])
         return np.broadcast_to(np.arange(shares.shape[1]), shares.shape), shares
     confidence = saved.confidence[rows]
     if (confidence < 0).any() or (confidence > 1).any():  # on an unknown scale
         confidence = np.full(len(rows), np.nan)
-    return saved.labels[rows, None], confidence[:, None]
+    return said[rows, None], confidence[:, None]
 
 
 def _probabilities(class_scores: Floats) -> Floats:
@@ -123,6 +135,6 @@ def _retrieved(scores: ImageScores, model: ModelId, partition: str) -> _Ballots:
     classes = classes[kept]
     shares = (classes != NOTHING) / np.arange(1, retrieval.depth + 1)
     shares, classes = ratio(shares, shares.sum(axis=1, keepdims=True)), np.maximum(classes, 0)
-    by_class = np.zeros((len(classes), len(scores.benchmark.catalogue.classes)))
+    by_class = np.zeros((len(classes), len(candidate_classes(scores))))
     np.add.at(by_class, (np.arange(len(classes))[:, None], classes), shares)
     return _Ballots(retrieval.queries[kept], by_class.argmax(axis=1), classes, shares)

@@ -8,7 +8,8 @@ import numpy as np
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, Mask, ratio
 from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.images.opinions import opinions
+from pagelens.scoring.corrections.progress import unlabelled_images
+from pagelens.scoring.images.opinions import candidate_classes, opinions
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.statistics.votes import is_suspect
@@ -42,8 +43,7 @@ def suspects(scores: ImageScores) -> list[Suspect]:
 @memoised
 def drafts(scores: ImageScores) -> list[Suspect]:
     """The unlabelled images by proposed class, so that a reviewer sees alike images together."""
-    unlabelled = (scores.benchmark.catalogue.labels == NOTHING) & _undecided(scores)
-    found = polled(scores, np.flatnonzero(unlabelled))
+    found = polled(scores, unlabelled_images(scores.benchmark))
     return sorted(found, key=lambda draft: (not draft.proposed, draft.proposed, -len(draft.backers)))
 
 
@@ -66,7 +66,7 @@ def _poll(scores: ImageScores, images: Ints) -> tuple[list[Suspect], Mask]:
     catalogue, rows = scores.benchmark.catalogue, np.arange(len(images))
     labels = catalogue.labels[images]
     # The last column stays empty. It stands for no class, which `NOTHING` indexes.
-    names = [*catalogue.classes, ""]
+    names = [*candidate_classes(scores), ""]
     pooled, dissent, answers = np.zeros((len(images), len(names))), np.zeros(len(images)), {}
     is_answer = np.zeros(pooled.shape, dtype=bool)
     for model, opinion in opinions(scores).items():

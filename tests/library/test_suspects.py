@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from pagelens import scoring
+from pagelens.scoring.images.suspects import drafts
 
 from support.folders import npz, split_folder, table, write
 
@@ -66,6 +67,17 @@ def test_a_reviewed_image_is_no_suspect_and_a_note_is_no_review(tmp_path, decisi
     lines = [{"id": "4", **decision}, {"id": "9", "note": "Look again."}]
     write(tmp_path, {"corrections.jsonl": "\n".join(map(json.dumps, lines))})
     assert image_suspects(tmp_path, a=answers())["id"].tolist() == ["9"]
+
+
+def test_images_with_no_labels_at_all_get_the_majoritys_class_as_a_draft(tmp_path):
+    files = {"labels.csv": table("id,label", [(0, ""), (1, "")])}
+    for model, said in (("a", "xy"), ("b", "zy"), ("c", "zx")):
+        files[f"results/s/{model}/predictions.csv"] = table("id,label", enumerate(said))
+    found = drafts(scoring.score(write(tmp_path, files)))
+    assert [(draft.image, draft.proposed, len(draft.backers)) for draft in found] == [
+        (1, "y", 2),
+        (0, "z", 2),
+    ]
 
 
 def test_more_bad_labels_than_cleanlab_finds(real_data):

@@ -6,6 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from pagelens.scoring.corrections.labelling import given_label
+from pagelens.scoring.images.opinions import candidate_classes
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.images.suspects import Suspect
@@ -52,10 +53,10 @@ def saved_states(benchmark: ImageBenchmark, names: Iterable[str]) -> dict[str, A
     return states
 
 
-def saved_feed(benchmark: ImageBenchmark, names: Iterable[str]) -> Markup:
-    """It shows nothing itself, and tells the grid what is saved."""
+def saved_feed(scores: ImageScores, benchmark: ImageBenchmark, names: Iterable[str]) -> Markup:
+    """It shows nothing itself, and tells the grid what is saved. `benchmark` may be newer than the scores."""
     classes = [
         {"label": name, "value": name, "colour": type_colour(code)}
-        for code, name in enumerate(benchmark.catalogue.classes)
+        for code, name in enumerate(dict.fromkeys([*benchmark.catalogue.classes, *candidate_classes(scores)]))
     ]
     return render("label_grid_feed", data={"states": saved_states(benchmark, names), "classes": classes})
