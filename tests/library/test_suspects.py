@@ -70,7 +70,7 @@ def test_a_reviewed_image_is_no_suspect_and_a_note_is_no_review(tmp_path, decisi
 
 
 def test_images_with_no_labels_at_all_get_the_majoritys_class_as_a_draft(tmp_path):
-    files = {"labels.csv": table("id,label", [(0, ""), (1, "")])}
+    files = {"labels.csv": table("id,path,label", [(0, "0.png", ""), (1, "1.png", "")])}
     for model, said in (("a", "xy"), ("b", "zy"), ("c", "zx")):
         files[f"results/s/{model}/predictions.csv"] = table("id,label", enumerate(said))
     found = drafts(scoring.score(write(tmp_path, files)))
