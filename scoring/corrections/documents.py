@@ -9,7 +9,7 @@ from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.splitting.label_map import DROPPED, Renames, mapped_truth
 from pagelens.scoring.splitting.records import TRUTH, Document, Segment
 from pagelens.scoring.splitting.saved import SavedSplits
-from pagelens.scoring.splitting.tidy import check_truth, truth_remarks, untyped_remark
+from pagelens.scoring.splitting.tidy import check_truth, remark_notes, truth_remarks, untyped_remark
 
 
 @memoised
@@ -20,17 +20,18 @@ def corrected(saved: SavedSplits) -> SavedSplits:
         return saved
     documents = {document.name: document for document in saved.documents}
     notes, outdated = list(log.notes), set[Note]()
+    remarked_on = {note.file for note in saved.truth_notes}
     changed: list[str] = []
     faults: dict[Correction, InputError] = {}
     for name, decisions in log.decisions.items():
         if name not in documents:
             faults[decisions[-1]] = _unknown(saved, name)
             continue
-        original = documents[name]
+        original, remarks = documents[name], list[str]()
         for correction in reversed(decisions):
             try:
                 if correction.gives_truth:
-                    documents[name] = _with_truth(original, correction)
+                    documents[name], remarks = _with_truth(original, correction)
                     break
             except InputError as error:
                 faults[correction] = error
@@ -40,8 +41,8 @@ def corrected(saved: SavedSplits) -> SavedSplits:
             del documents[name]
         if documents.get(name) is not original:
             changed.append(name)
-            outdated.update(truth_remarks(original))
-            notes += truth_remarks(documents[name], LOG_FILE) if name in documents else []
+            outdated.update(truth_remarks(original) if original.source in remarked_on else ())
+            notes += remark_notes(name, remarks, LOG_FILE) if name in documents else []
     before, after = untyped_remark(saved.documents), untyped_remark(documents.values())
     if after != before:
         outdated.update(note for note in saved.truth_notes if note.message == before)
@@ -73,7 +74,7 @@ def as_stated(saved: SavedSplits, correction: Correction) -> Correction:
         )
         segments = _before_map(correction.segments, current, renames)
         correction = replace(correction, segments=segments, page_count=original.page_count)
-    if correction.gives_truth and not mapped_truth(_with_truth(original, correction), renames).truth:
+    if correction.gives_truth and not mapped_truth(_with_truth(original, correction)[0], renames).truth:
         raise InputError(
             "The label map drops every one of these segments, so nothing would be left to score."
         )
@@ -99,8 +100,8 @@ def _before_map(segments: tuple[Segment, ...], document: Document, renames: Rena
     return tuple(sorted(stated, key=lambda segment: tuple(segment.pages[:1])))
 
 
-def _with_truth(document: Document, correction: Correction) -> Document:
-    """Raises `InputError` if the correction does not fit."""
+def _with_truth(document: Document, correction: Correction) -> tuple[Document, list[str]]:
+    """The corrected document, and the remarks on it. Raises `InputError` if the correction does not fit."""
     if correction.segments is None:
         raise InputError("It gives a label, and a document needs “sub_documents”.")
     if correction.page_count not in (None, document.page_count):
@@ -108,8 +109,10 @@ def _with_truth(document: Document, correction: Correction) -> Document:
             f"It was made for {counted(correction.page_count or 0, 'page')}, and the document now has "
             f"{document.page_count:,}. Review the document again."
         )
-    check_truth(correction.segments, document.page_count)
-    return document if correction.segments == document.truth else replace(document, truth=correction.segments)
+    remarks = check_truth(correction.segments, document.page_count)
+    if correction.segments != document.truth:
+        document = replace(document, truth=correction.segments)
+    return document, remarks
 
 
 def _unknown(saved: SavedSplits, name: str) -> InputError:

@@ -27,10 +27,10 @@ def check_truth(segments: Sequence[Segment], page_count: int) -> list[str]:
     return remarks + _overlap_remarks(segments, claims)
 
 
-def truth_remarks(document: Document, source: str = "") -> list[Note]:
-    """The remarks of `check_truth` as notes, by default on the document's own file."""
+def truth_remarks(document: Document) -> list[Note]:
+    """The remarks of `check_truth` as notes on the document's own file."""
     remarks = check_truth(document.truth, document.page_count) if document.truth else []
-    return remark_notes(document.name, remarks, source or document.source)
+    return remark_notes(document.name, remarks, document.source)
 
 
 def remark_notes(name: str, remarks: Sequence[str], source: str) -> list[Note]:
