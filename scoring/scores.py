@@ -349,7 +349,7 @@ def model_columns(model: ModelId) -> Row:
     return {"results": model.results, "model": model.name}
 
 
-def frame(rows: list[Row], columns: Sequence[str] | None = None) -> "pd.DataFrame":
+def frame(rows: list[Row], columns: tuple[str, ...] | None = None) -> "pd.DataFrame":
     import pandas as pd  # slower to import than a small folder is to score
 
     table = pd.DataFrame(rows, columns=columns)
