@@ -53,7 +53,8 @@ class Layout:
         self.counts: Ints = np.fromiter(map(len, splits), np.int64)
         self.first_segment = offsets(self.counts)
         self.document: Ints = np.repeat(np.arange(len(splits)), self.counts)
-        code_of = {None: NO_TYPE, "": NO_TYPE, **codes}
+        code_of: dict[str | None, int] = {None: NO_TYPE, "": NO_TYPE}
+        code_of.update(codes.items())
         self.type: Ints = np.fromiter(
             map(code_of.__getitem__, map(attrgetter("type"), self.segments)), np.int32
         )
