@@ -352,5 +352,5 @@ def model_columns(model: ModelId) -> Row:
 def frame(rows: list[Row], columns: tuple[str, ...] | None = None) -> "pd.DataFrame":
     import pandas as pd  # slower to import than a small folder is to score
 
-    table = pd.DataFrame(rows, columns=None if columns is None else list(columns))
+    table = pd.DataFrame(rows, columns=columns)
     return table.astype({name: float for name in table if table[name].isna().all()})
