@@ -5,6 +5,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.scores import Scores
 from pagelens.scoring.statistics.comparison import Comparison
+from pagelens.scoring.statistics.sample_size import more_items_to_settle
 from pagelens.scoring.statistics.sensitivity import Sweep
 from pagelens.scoring.statistics.standings import against_leader, held_back
 from pagelens.views.elements.numbers import gap, p_value, shown
@@ -36,7 +37,21 @@ def who_leads(comparison: Comparison) -> str:
 def qualifications(comparison: Comparison) -> list[str]:
     """The sentences that follow `who_leads` wherever it is shown."""
     holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
-    return list(filter(None, [holm, across_partitions(comparison), dissent(comparison)]))
+    found, settle = comparison.verdict, ""
+    if found and not found.significant and not found.unearned:
+        settle = what_would_settle(comparison.scores, comparison.a, comparison.b, comparison.scope)
+    return list(filter(None, [settle, holm, across_partitions(comparison), dissent(comparison)]))
+
+
+def what_would_settle(
+    scores: Scores, a: ModelId, b: ModelId, partition: str | None = None, lead: str = "the lead"
+) -> str:
+    """What follows "could be chance". Empty for a tie, and where there are too few items to estimate it."""
+    if (more := more_items_to_settle(scores, a, b, partition)) is None:
+        return ""
+    one, many = scores.item_noun(scores.ranking_metric)
+    items = counted(more, f"more labelled {one}", f"more labelled {many}")
+    return f"If {lead} is as large as it looks, about {items} would probably settle it."
 
 
 def dissent(comparison: Comparison) -> str:
@@ -117,7 +132,9 @@ def _chance(scores: AnyScores) -> str:
     if not (rest := [model for model in rest if model not in tied]):
         return f"These {items} cannot tell them apart."
     if close := [model for model in rest if not standings[model].differs]:
-        return f"With {items}, the lead over {_names(scores, close)} could be chance."
+        lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "the lead"
+        settle = what_would_settle(scores, leader, close[0], lead=lead)
+        return f"With {items}, the lead over {_names(scores, close)} could be chance. {settle}".rstrip()
     return f"With {items}, the lead{' over the others' if len(tied) > 1 else ''} is unlikely to be chance."
 
 

@@ -40,6 +40,15 @@ class Interval(NamedTuple):
     high: float
 
 
+class Spread(NamedTuple):
+    """Standard deviations of a difference."""
+
+    resampled: float
+    """From one sample of items to the next."""
+    swapped: float
+    """If the two models were equally good."""
+
+
 def items_of(sample: Sample) -> Ints:
     """The items that any partition scores, ascending."""
     return sample[0].items if len(sample) == 1 else np.unique(np.concatenate([t.items for t in sample]))
@@ -56,25 +65,11 @@ def score_intervals(samples: Sequence[Sample], seed: int = 0) -> list[Interval |
 
 def difference_intervals(pairs: Sequence[Pair], seed: int = 0) -> list[Interval | None]:
     """The 95% interval of B − A for each pair, or None where there are too few items."""
-
-    def difference(index: int, totals: Totals) -> Floats:
-        a, b = pairs[index]
-        return _median_score(b, totals) - _median_score(a, totals)
-
-    groups = [[*a, *b] for a, b in pairs]
-    return [_interval(drawn) for drawn in _resample(groups, _bootstrap_weights, difference, seed)]
+    return [_interval(drawn) for drawn in _resampled_differences(pairs, seed)]
 
 
 def p_values(pairs: Sequence[Pair], seed: int = 0) -> list[float | None]:
     """Two-sided: how often swapping the models' answers on some items gives a difference as large."""
-    groups = [[*a, *b] for a, b in pairs]
-    whole = {tally: tally.totals(np.ones((1, len(tally.items)))) for group in groups for tally in group}
-
-    def difference(index: int, swapped: Totals) -> Floats:
-        a, b = pairs[index]
-        of_a: Totals = {x: whole[x] - swapped[x] + swapped[y] for x, y in zip(a, b, strict=True)}
-        of_b: Totals = {y: whole[y] - swapped[y] + swapped[x] for x, y in zip(a, b, strict=True)}
-        return _median_score(b, of_b) - _median_score(a, of_a)
 
     def p_value(a: Sample, b: Sample, drawn: Floats) -> float:
         as_large = int((np.abs(drawn) >= abs(headline(b) - headline(a)) - EQUAL_WITHIN).sum())
@@ -82,8 +77,14 @@ def p_values(pairs: Sequence[Pair], seed: int = 0) -> list[float | None]:
         observed = int(len(items_of(a)) > _ENUMERATED_UP_TO)
         return (as_large + observed) / (len(drawn) + observed)
 
-    draws = _resample(groups, _swaps, difference, seed)
+    draws = _swapped_differences(pairs, seed)
     return [p_value(*pair, drawn) if len(drawn) else None for pair, drawn in zip(pairs, draws, strict=True)]
+
+
+def spread_of_difference(pair: Pair, seed: int = 0) -> Spread | None:
+    """How much B − A varies in the draws of the interval and of the test. None with too few items."""
+    (resampled,), (swapped,) = _resampled_differences([pair], seed), _swapped_differences([pair], seed)
+    return Spread(float(resampled.std()), float(swapped.std())) if len(resampled) else None
 
 
 def holm(values: Sequence[float | None]) -> list[float | None]:
@@ -93,6 +94,27 @@ def holm(values: Sequence[float | None]) -> list[float | None]:
     for rank, (value, index) in enumerate(tested):
         corrected[index] = floor = max(floor, min(1.0, (len(tested) - rank) * value))
     return corrected
+
+
+def _resampled_differences(pairs: Sequence[Pair], seed: int) -> list[Floats]:
+    def difference(index: int, totals: Totals) -> Floats:
+        a, b = pairs[index]
+        return _median_score(b, totals) - _median_score(a, totals)
+
+    return _resample([[*a, *b] for a, b in pairs], _bootstrap_weights, difference, seed)
+
+
+def _swapped_differences(pairs: Sequence[Pair], seed: int) -> list[Floats]:
+    groups = [[*a, *b] for a, b in pairs]
+    whole = {tally: tally.totals(np.ones((1, len(tally.items)))) for group in groups for tally in group}
+
+    def difference(index: int, swapped: Totals) -> Floats:
+        a, b = pairs[index]
+        of_a: Totals = {x: whole[x] - swapped[x] + swapped[y] for x, y in zip(a, b, strict=True)}
+        of_b: Totals = {y: whole[y] - swapped[y] + swapped[x] for x, y in zip(a, b, strict=True)}
+        return _median_score(b, of_b) - _median_score(a, of_a)
+
+    return _resample(groups, _swaps, difference, seed)
 
 
 def _interval(drawn: Floats) -> Interval | None:
