@@ -14,6 +14,7 @@ from pagelens.pages import (
     briefing,
     classification,
     compare,
+    decision,
     document,
     errors,
     metrics,
@@ -24,7 +25,7 @@ from pagelens.pages import (
 )
 
 _GROUPS = {
-    "Scores": (overview, compare, briefing),
+    "Scores": (overview, compare, decision, briefing),
     "Examples": (document, retrieval, classification, errors),
     "Benchmark": (review, metrics, open_files),
 }

@@ -14,6 +14,7 @@ from pagelens.scoring.benchmark import Benchmark, Cost, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.progress import Progress
+from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.metric import AnyMetric, Tally, with_own
 from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.settings import Settings
@@ -46,6 +47,8 @@ class Scores(ABC):
     option_names: ClassVar[tuple[str, ...]]
     breakdown_name: ClassVar[str]
     own_error_columns: ClassVar[tuple[str, ...]]
+    acceptance_units: ClassVar[tuple[Unit, ...]]
+    """What can be accepted unchecked. The first is the default."""
 
     def __init__(
         self,
@@ -103,6 +106,10 @@ class Scores(ABC):
     @abstractmethod
     def changing_items(self, partition: str) -> Ints:
         """The scored items whose answer differs between the models, even where their score does not."""
+
+    @abstractmethod
+    def confidences(self, model: ModelId, unit: Unit) -> Confidences | None:
+        """A model's scored answers with their confidences, or None if it gives no answers of that unit."""
 
     @abstractmethod
     def suspects(self) -> "pd.DataFrame":

@@ -11,8 +11,10 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, ratio
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.progress import Progress, image_progress
+from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.images import protocol, tables
 from pagelens.scoring.images.classification import Classification, classify
+from pagelens.scoring.images.confidences import image_confidences
 from pagelens.scoring.images.metrics import METRICS, TopK
 from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
@@ -43,6 +45,7 @@ class ImageScores(Scores):
     option_names = ("k", "ap", "pca", "normalise")
     breakdown_name = "partition"
     own_error_columns = tables.ERROR_COLUMNS
+    acceptance_units = ("image",)
 
     benchmark: ImageBenchmark
 
@@ -171,6 +174,11 @@ class ImageScores(Scores):
         rows = np.full((len(items), given.shape[1]), NOTHING)
         rows[np.isin(items, answered)] = given[np.isin(answered, items)]
         return rows
+
+    def confidences(self, model: ModelId, unit: Unit) -> Confidences | None:
+        if model not in self.classifiers:
+            return None
+        return image_confidences([self.classification(model, partition) for partition in self.partitions])
 
     def truth_rows(self) -> list[Row]:
         return tables.label_rows(self.benchmark.catalogue)

@@ -12,11 +12,13 @@ from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.documents import corrected
 from pagelens.scoring.corrections.progress import Progress, document_progress
+from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import Note, counted
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
+from pagelens.scoring.splitting.confidences import document_confidences, segment_confidences
 from pagelens.scoring.splitting.metrics import METRICS
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
@@ -41,6 +43,7 @@ class SplitScores(Scores):
     option_names = ("iou", "tolerance")
     breakdown_name = "document"
     own_error_columns = ERROR_COLUMNS
+    acceptance_units = ("segment", "document")
 
     benchmark: SplitBenchmark
 
@@ -147,6 +150,10 @@ class SplitScores(Scores):
             return len({split and frozenset(segment[:2] for segment in split) for split in splits}) > 1
 
         return np.array([document for document in self.documents if changes(document)], dtype=int)
+
+    def confidences(self, model: ModelId, unit: Unit) -> Confidences:
+        collect = document_confidences if unit == "document" else segment_confidences
+        return collect(self.matches(model), self.documents)
 
     def truth_rows(self) -> list[Row]:
         saved = self.benchmark.saved

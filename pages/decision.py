@@ -1,0 +1,19 @@
+"""Which model to use, what it costs, and how much of its work can go through unchecked."""
+
+from pagelens.components import blocks
+from pagelens.components.shell import Page
+from pagelens.scoring.discovery import AnyScores
+from pagelens.views import sentences
+from pagelens.views.scene import Scene
+
+
+def draw(scene: Scene[AnyScores]) -> None:
+    scores = scene.scores
+    if not scores.applicable():
+        reason = "Nothing is scored." if scores.progress.reviewed else sentences.NO_TRUTH
+        blocks.heading("Decision", reason if scores.models else sentences.NO_RESULTS)
+        return
+    blocks.heading("Decision", f"{scores.benchmark.name}: {scores.extent()}.")
+
+
+PAGE = Page("decision", "Decision", "balance", draw)

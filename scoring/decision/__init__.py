@@ -1,0 +1,1 @@
+"""From scores to a decision: cost, speed, automatic acceptance and the recommendation."""
