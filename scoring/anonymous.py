@@ -36,7 +36,13 @@ def anonymised(scores: AnyScores) -> AnyScores:
         unfit=frozenset(),
         folder=Path(),
         config=Config(
-            name="Benchmark", synthetic=benchmark.config.synthetic, subdocuments=benchmark.config.subdocuments
+            name="Benchmark",
+            synthetic=benchmark.config.synthetic,
+            subdocuments=benchmark.config.subdocuments,
+            prices={str(alias): price for model, alias in names.items() if (price := benchmark.price(model))},
+            review_cost=benchmark.config.review_cost,
+            currency=benchmark.config.currency,
+            example_prices=benchmark.config.example_prices,
         ),
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),
         left_out=("",) * len(benchmark.left_out),

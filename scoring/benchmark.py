@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 from pagelens.scoring.common.record import Record
-from pagelens.scoring.config import Config
+from pagelens.scoring.config import Config, Price
 from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.notes import InputError, Note, examples, quoted
 
@@ -48,6 +48,19 @@ class Cost(NamedTuple):
     seconds: float | None = None
     credits: float | None = None
 
+
+class Spend(NamedTuple):
+    """All that is known of what one answer took."""
+
+    seconds: float | None = None
+    credits: float | None = None
+    cost: float | None = None
+    """In the config's currency."""
+    input_tokens: float | None = None
+    output_tokens: float | None = None
+
+
+UNKNOWN_SPEND = Spend()
 
 SavedResults = TypeVar("SavedResults", bound=Results, covariant=True)
 OneKind = TypeVar("OneKind", bound="Benchmark[Results]")
@@ -105,6 +118,24 @@ class Benchmark(ABC, Generic[SavedResults]):
     @abstractmethod
     def item_names(self) -> Sequence[str]:
         """The names of the documents, or the ids of the images, in order."""
+
+    @abstractmethod
+    def spending(
+        self, model: ModelId, partition: str, items: Sequence[int] | None
+    ) -> list[tuple[int, Spend]]:
+        """The pages of some items, or of all that a model answered, and what the model took for each."""
+
+    def price_name(self, model: ModelId) -> str | None:
+        """The key of the config's prices that names a model. `SET/MODEL` comes before `MODEL`."""
+        if str(model) in self.config.prices:
+            return str(model)
+        return next(
+            (name for name in self.config.prices if folder_name(name) == folder_name(model.name)), None
+        )
+
+    def price(self, model: ModelId) -> Price | None:
+        name = self.price_name(model)
+        return None if name is None else self.config.prices[name]
 
     def unknown_types(self, model: ModelId) -> list[str]:
         """The types of a model that a label map could rename to the truth's."""

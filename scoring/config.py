@@ -1,10 +1,12 @@
 """The shape of `benchmark_config.json`. Every key is optional, and unknown keys are ignored."""
 
-from typing import Any
+from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
 CONFIG_FILE = "benchmark_config.json"
+
+Money = Annotated[FiniteFloat, Field(ge=0)]
 
 
 class _Section(BaseModel):
@@ -46,6 +48,24 @@ class Published(_Section):
         return given
 
 
+class Price(_Section):
+    """What a model charges. The parts that are given are added up."""
+
+    # A misspelt part would make the cost too low.
+    model_config = ConfigDict(extra="forbid")
+
+    page: Money | None = None
+    credit: Money | None = None
+    million_input_tokens: Money | None = None
+    million_output_tokens: Money | None = None
+
+    @model_validator(mode="after")
+    def _has_a_part(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("Give a price for a page, a credit, or a million input or output tokens")
+        return self
+
+
 class Config(_Section):
     name: str = ""
     description: str = ""
@@ -57,6 +77,13 @@ class Config(_Section):
         default=[], validation_alias=AliasChoices("subdocuments", "sub_documents", "taxonomy")
     )
     published: list[Published] = []
+    prices: dict[str, Price] = {}
+    """By `MODEL` or `SET/MODEL`."""
+    review_cost: Money | None = None
+    """What it costs for a person to check one item."""
+    currency: str = ""
+    example_prices: bool = False
+    """Whether the prices are made up. They are then called examples wherever they are shown."""
 
     @field_validator("models", mode="before")
     @classmethod

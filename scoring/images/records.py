@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from pagelens.scoring.benchmark import Benchmark, Kind, ModelId, Results
+from pagelens.scoring.benchmark import UNKNOWN_SPEND, Benchmark, Kind, ModelId, Results, Spend
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.corrections.log import Correction, Corrections
 
@@ -118,6 +118,8 @@ class Predictions:
     """The catalogue's classes, then those that only this model names."""
     class_scores: Floats | None = field(default=None, compare=False)
     """If saved: a row for each image, and a column for each of the first `classes`. No metric uses them."""
+    spends: Mapping[int, Spend] = field(default_factory=dict, compare=False)
+    """By image, where the table says what an answer took."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -204,6 +206,15 @@ class ImageBenchmark(Benchmark[ImageResults]):
             "truth": labels | {"partitions": self.partitions, "judgements": self.judgements},
             "results": {model: {1: found.predictions, 2: found.retrievals} for model, found in saved.items()},
         }
+
+    def spending(
+        self, model: ModelId, partition: str, items: Sequence[int] | None
+    ) -> list[tuple[int, Spend]]:
+        predictions = serving(self.results[model].predictions, partition)
+        spends = predictions.spends if predictions else {}
+        if items is None:
+            items = predictions.images.tolist() if predictions else []
+        return [(1, spends.get(item, UNKNOWN_SPEND)) for item in items]
 
     def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
         ids = [f"Image {position + 1}" for position in range(len(self.catalogue))]

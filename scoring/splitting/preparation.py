@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.corrections.documents import corrected
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
 from pagelens.scoring.splitting.label_map import (
@@ -125,12 +125,12 @@ def _results(
         else:
             document_notes.pop(name, None)
 
-    notes, costs, remarks = list(own.notes), {}, defaultdict(list)
+    notes, spends, remarks = list(own.notes), {}, defaultdict(list)
     for name, answer in own.answers.items():
         if name in document_notes:
             notes += document_notes[name]
-        if answer.cost is not None and name in predictions:
-            costs[name] = answer.cost
+        if answer.spend is not None and name in predictions:
+            spends[name] = answer.spend
             for remark in answer.vendor_remarks:
                 remarks[remark].append(name)
     for remark, concerned in remarks.items():
@@ -144,7 +144,8 @@ def _results(
         formats=own.formats,
         notes=tuple(notes),
         predictions=predictions,
-        costs=costs,
+        costs={name: Cost(spend.seconds, spend.credits) for name, spend in spends.items()},
+        spends=spends,
         start_probabilities={
             name: {page: p for page, p in by_page.items() if 1 <= page <= documents[name].page_count}
             for name, by_page in own.start_probabilities.items()

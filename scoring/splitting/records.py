@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from pagelens.scoring.benchmark import Benchmark, Cost, Kind, ModelId, Results
+from pagelens.scoring.benchmark import UNKNOWN_SPEND, Benchmark, Cost, Kind, ModelId, Results, Spend
 from pagelens.scoring.common.arrays import Mask
 from pagelens.scoring.common.spelling import alike, composed
 from pagelens.scoring.corrections.log import Correction, Corrections
@@ -71,6 +71,8 @@ class SplitResults(Results):
     predictions: Mapping[str, tuple[Segment, ...]]
     """By document. One that failed or has no result is absent."""
     costs: Mapping[str, Cost] = field(default_factory=dict)
+    spends: Mapping[str, Spend] = field(default_factory=dict, repr=False)
+    """By document: its `costs`, and also the money and the tokens."""
     start_probabilities: Mapping[str, Mapping[int, float]] = field(default_factory=dict, repr=False)
     """By document and then by page: the probability that the page starts a segment, if the model gave it."""
     document_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict, repr=False)
@@ -177,6 +179,15 @@ class SplitBenchmark(Benchmark[SplitResults]):
             "results": {model: self.results[model].predictions for model in models},
         }
 
+    def spending(
+        self, model: ModelId, partition: str, items: Sequence[int] | None
+    ) -> list[tuple[int, Spend]]:
+        results = self.results[model]
+        if items is None:
+            items = [self.positions[name] for name in results.predictions]
+        documents = (self.documents[item] for item in items)
+        return [(d.page_count, results.spends.get(d.name, UNKNOWN_SPEND)) for d in documents]
+
     def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
         numbered = {name: f"Document {position + 1}" for name, position in self.positions.items()}
         return replace(
@@ -191,6 +202,7 @@ class SplitBenchmark(Benchmark[SplitResults]):
                     source="",
                     predictions={numbered[name]: split for name, split in saved.predictions.items()},
                     costs={numbered[name]: cost for name, cost in saved.costs.items()},
+                    spends={numbered[name]: spend for name, spend in saved.spends.items()},
                     start_probabilities={
                         numbered[name]: by_page for name, by_page in saved.start_probabilities.items()
                     },

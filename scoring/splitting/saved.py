@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.scoring.benchmark import Cost, ModelId, Results
+from pagelens.scoring.benchmark import ModelId, Results, Spend
 from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config
 from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
@@ -21,7 +21,7 @@ class Answer(NamedTuple):
     """None if the answer could not be read."""
     notes: tuple[Note, ...] = ()
     """What the reader noticed about this answer."""
-    cost: Cost | None = None
+    spend: Spend | None = None
     vendor_remarks: tuple[str, ...] = ()
     """Remarks on a vendor's response. Each is reported once for all the documents that it concerns."""
     start_probabilities: Mapping[int, float] | None = None

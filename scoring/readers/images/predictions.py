@@ -20,6 +20,7 @@ from pagelens.scoring.readers.images.labels import (
     id_column,
 )
 from pagelens.scoring.readers.images.rvl_cdip import numbered_classes
+from pagelens.scoring.readers.spending import spend_of_row, take_amounts
 
 PREDICTIONS = Schema(
     {
@@ -37,6 +38,8 @@ _SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
     table, known = read_table(path, PREDICTIONS, role="result"), ids.catalogue.classes
+    table, amounts = take_amounts(table, notes, known)
+    report_table(table)
     names, confidence, scores = _predicted_classes(table, known, notes)
     numbered = numbered_classes(known)
     classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
@@ -58,8 +61,14 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
             Note(str(path), f"{table.place(torn[0])}: two different predictions count as none: {twice}.")
         )
     kept = (images < len(ids.catalogue)) & (labels != NOTHING) & ~np.isin(images, images[torn])
+    rows = np.flatnonzero(kept).tolist() if amounts else []
     return Predictions(
-        images[kept], labels[kept], confidence[kept], classes, None if scores is None else scores[kept]
+        images[kept],
+        labels[kept],
+        confidence[kept],
+        classes,
+        None if scores is None else scores[kept],
+        {int(images[row]): spend_of_row(amounts, row) for row in rows},
     )
 
 

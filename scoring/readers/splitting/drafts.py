@@ -4,6 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pagelens.scoring.benchmark import Spend
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.splitting.records import Segment
@@ -26,6 +27,7 @@ class Draft:
     """The last page that the file names, where that may lie in no segment."""
     start_probabilities: dict[int, float] | None = None
     """By page."""
+    spend: Spend | None = None
     unlabelled: bool = False
     """Whether the file gives the document's length, and says nothing of its segments."""
     unread_keys: tuple[str, ...] = ()

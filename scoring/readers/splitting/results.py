@@ -61,10 +61,10 @@ class _Model:
             except InputError as error:
                 self._fail(name, error, path, notes)
                 continue
-            cost = response.cost()
-            cost = cost._replace(seconds=seconds.get(name, cost.seconds))
+            spend = response.spend()
+            spend = spend._replace(seconds=seconds.get(name, spend.seconds))
             remarks = tuple(response.remarks(self.truth.page_counts[name]))
-            self.answers[name] = Answer(str(path), tuple(segments), tuple(notes), cost, remarks)
+            self.answers[name] = Answer(str(path), tuple(segments), tuple(notes), spend, remarks)
 
     def add_drafts(self, drafts: Iterable[Draft], path: Path, form: str) -> None:
         self.formats[form] = None
@@ -82,7 +82,7 @@ class _Model:
                         raise draft.fault
                     segments = tuple(draft.completed(self.truth.page_counts[name]))
                     self.answers[name] = Answer(
-                        str(path), segments, start_probabilities=draft.start_probabilities
+                        str(path), segments, spend=draft.spend, start_probabilities=draft.start_probabilities
                     )
                 except InputError as error:
                     self._fail(name, error, path)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from pagelens.scoring.benchmark import Spend
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError, Note, Role, quoted
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, real_number, whole_number
@@ -17,6 +18,7 @@ from pagelens.scoring.readers.formats.table import (
     read_table,
     report_table,
 )
+from pagelens.scoring.readers.spending import spend_by_document, take_amounts
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.tables.cells import confidence_of
 from pagelens.scoring.readers.splitting.tables.page_columns import basis_notes, page_column, page_columns
@@ -64,6 +66,11 @@ def read_segment_table(
         Note(str(path), f"{table.place(index)} is a total and not a document, so it was skipped.", False)
         for index in totals[:3]
     ]
+    if role == "result":
+        table, amounts = take_amounts(table, notes)
+        spends = spend_by_document(table, amounts, [rows for _, rows in documents], notes, by_page=bool(page))
+        for (draft, _), spend in zip(documents, spends, strict=True):
+            draft.spend = spend if amounts else None
     if page:
         columns = page_columns(table, page, choices, role)
         _report(table, "page", {page: "page"} | columns.read())
@@ -152,7 +159,7 @@ def _fill_from_segments(table: Table, documents: Documents) -> list[Note]:
 
 
 def _report(table: Table, row: str, read: dict[str, str]) -> None:
-    read = read | {"document": "document", "page_count": "page_count"}
+    read = read | {name: name for name in ("document", "page_count", *Spend._fields)}
     used = {header: read[name] for name, header in table.headers.items() if name in read}
     report_table(table, f"{table.form} with a row for each {row}", used)
 

@@ -10,6 +10,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     FiniteFloat,
     ValidationError,
     ValidatorFunctionWrapHandler,
@@ -17,7 +18,7 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel, to_pascal
 
-from pagelens.scoring.benchmark import Cost
+from pagelens.scoring.benchmark import Cost, Spend
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.numbers import whole_number
@@ -43,6 +44,7 @@ Lenient = WrapValidator(_or_none)
 Page = Annotated[int, BeforeValidator(lambda value: whole_number(value))]
 Type = Annotated[str | None, BeforeValidator(lambda name: composed(name) if isinstance(name, str) else name)]
 Number = Annotated[FiniteFloat | None, Lenient]
+Amount = Annotated[Annotated[FiniteFloat, Field(ge=0)] | None, Lenient]
 Text = Annotated[str | None, Lenient]
 
 
@@ -110,6 +112,10 @@ class Response(Shape):
 
     def cost(self) -> Cost:
         return Cost()
+
+    def spend(self) -> Spend:
+        """For a format that states more than seconds and credits."""
+        return Spend(*self.cost())
 
     def remarks(self, page_count: int) -> list[str]:
         """What the user should know about how this response was read."""

@@ -2,10 +2,13 @@
 
 from typing import Annotated, Any, ClassVar
 
-from pagelens.scoring.benchmark import Cost
+from pydantic import AliasChoices, Field
+
+from pagelens.scoring.benchmark import Spend
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.reducto import is_bare_result
 from pagelens.scoring.readers.splitting.vendors.response import (
+    Amount,
     Lenient,
     Number,
     Page,
@@ -17,6 +20,7 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     dig,
     has_keys,
     require_finished,
+    spellings,
 )
 from pagelens.scoring.splitting.records import Segment
 
@@ -58,6 +62,18 @@ class _File(Shape):
     filename: Text = None
 
 
+class _Usage(Usage):
+    """Retab states credits. The rest is for results of one's own."""
+
+    cost: Amount = None
+    input_tokens: Amount = Field(
+        None, validation_alias=AliasChoices(*spellings("input_tokens"), *spellings("prompt_tokens"))
+    )
+    output_tokens: Amount = Field(
+        None, validation_alias=AliasChoices(*spellings("output_tokens"), *spellings("completion_tokens"))
+    )
+
+
 class Retab(Response):
     title: ClassVar[str] = "Retab"
 
@@ -70,7 +86,9 @@ class Retab(Response):
     model: Text = None
     file: Annotated[_File | None, Lenient] = None
     consensus: Annotated[_Consensus | None, Lenient] = None
-    usage: Annotated[Usage | None, Lenient] = None
+    usage: Annotated[_Usage | None, Lenient] = None
+    seconds: Amount = None
+    money: Amount = Field(None, validation_alias="cost")
 
     @classmethod
     def has_items(cls, body: object) -> bool:
@@ -104,8 +122,10 @@ class Retab(Response):
     def model_name(self) -> str | None:
         return self.model
 
-    def cost(self) -> Cost:
-        return Cost(credits=self.usage.credits if self.usage else None)
+    def spend(self) -> Spend:
+        usage = self.usage or _Usage.model_validate({})
+        cost = usage.cost if self.money is None else self.money
+        return Spend(self.seconds, usage.credits, cost, usage.input_tokens, usage.output_tokens)
 
     def _confidence(self, index: int) -> float | None:
         """The lowest agreement on the type or on any page, since a segment is right only if all are."""
