@@ -8,6 +8,7 @@ from pagelens.cli import (
     cache,
     check,
     compare,
+    decide,
     export,
     fetch,
     init,
@@ -28,7 +29,21 @@ commands = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for module in (view, review, score, compare, report, export, init, check, run, partition, fetch, cache):
+for module in (
+    view,
+    review,
+    score,
+    compare,
+    decide,
+    report,
+    export,
+    init,
+    check,
+    run,
+    partition,
+    fetch,
+    cache,
+):
     commands.command()(getattr(module, module.__name__.rpartition(".")[2]))
 
 

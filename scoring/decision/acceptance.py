@@ -99,15 +99,19 @@ def at_threshold(confidences: Confidences, threshold: Threshold) -> Acceptance:
     return Acceptance(unit, threshold, int(sums.a), int(sums.w), total, float(sums.error_bound()))
 
 
-@memoised
-def for_max_error(confidences: Confidences, max_error: float = DEFAULT_MAX_ERROR) -> Acceptance:
-    """A threshold whose true error is at most `max_error` in 95 of 100 samples, if there is one."""
+def checked_max_error(max_error: float) -> float:
     if not 0 < max_error < 1:
         raise InputError(
             f"The error to bear is a share between 0 and 1, such as 0.05, and not {max_error:g}."
         )
+    return max_error
+
+
+@memoised
+def for_max_error(confidences: Confidences, max_error: float = DEFAULT_MAX_ERROR) -> Acceptance:
+    """A threshold whose true error is at most `max_error` in 95 of 100 samples, if there is one."""
     curve = confidences.curve
-    if (step := curve.promised_step(max_error)) is not None:
+    if (step := curve.promised_step(checked_max_error(max_error))) is not None:
         threshold = as_stated(confidences, curve.rounded(step))
         return at_threshold(confidences, threshold)._replace(max_error=max_error)
     growth = curve.growth_needed(max_error)

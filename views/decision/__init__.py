@@ -1,0 +1,1 @@
+"""How the Decision page is drawn and worded."""

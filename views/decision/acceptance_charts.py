@@ -1,0 +1,82 @@
+"""The error against the share that is accepted, and the reliability diagram."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from pagelens.scoring.decision.acceptance import Acceptance, acceptance_curve, reliability
+from pagelens.scoring.decision.confidences import Confidences
+from pagelens.scoring.notes import counted
+from pagelens.views.decision.acceptance import bearable, outcome
+from pagelens.views.elements.charts import Figure, figure
+from pagelens.views.elements.numbers import percent
+
+_GUIDE = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
+
+
+def _share_axis(title: str, **more: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, "tickformat": ".1~%"} | more
+
+
+def error_curve(confidences: Confidences, chosen: Acceptance, max_error: float, colour: str) -> Figure:
+    def trace(name: str, points: Sequence[Acceptance], *, bound: bool = False, **style: Any) -> go.Scatter:
+        return go.Scatter(
+            x=[point.share for point in points],
+            y=[point.error_bound if bound else point.error for point in points],
+            name=name,
+            hovertext=[outcome(point).replace(", and ", ",<br>and ") for point in points],
+            hoverinfo="text",
+            **style,
+        )
+
+    points = acceptance_curve(confidences)
+    mode = "lines" if len(points) > 20 else "lines+markers"
+    ring = {"symbol": "circle-open", "size": 16, "color": colour, "line": {"width": 3}}
+    traces = [
+        trace("Measured", points, mode=mode, line={"color": colour}),
+        trace("At most (95%)", points, bound=True, mode=mode, line={"color": colour, "dash": "dash"}),
+        go.Scatter(
+            x=[0, 1],
+            y=[max_error, max_error],
+            name=f"Bearable: {bearable(max_error)}",
+            mode="lines",
+            line=_GUIDE,
+            hoverinfo="skip",
+        ),
+        trace("Your threshold", [chosen] if chosen.accepted else [], mode="markers", marker=ring),
+    ]
+    return figure(
+        traces,
+        340,
+        xaxis=_share_axis(f"{confidences.unit.capitalize()}s that go through unchecked", range=[0, 1.02]),
+        yaxis=_share_axis("Wrong among those", rangemode="tozero"),
+        showlegend=True,
+    )
+
+
+def reliability_diagram(confidences: Confidences, colour: str) -> Figure:
+    """A point for each bin, labelled with its count."""
+    bins = reliability(confidences)
+    points = go.Scatter(
+        x=[found.name if confidences.in_words else found.confidence for found in bins],
+        y=[found.accuracy for found in bins],
+        name=f"Measured, with the number of {confidences.unit}s",
+        mode="lines+markers+text",
+        text=[f"{found.size:,}" for found in bins],
+        textposition="top center",
+        cliponaxis=False,
+        line={"color": colour},
+        marker={"size": 9},
+        hovertext=[
+            f"{found.name}: {percent(found.accuracy)} of {counted(found.size, confidences.unit)} right"
+            for found in bins
+        ],
+        hoverinfo="text",
+    )
+    yaxis = _share_axis("Right", range=[-0.03, 1.08])
+    if confidences.in_words:
+        return figure([points], 340, xaxis={"title": {"text": "Confidence"}}, yaxis=yaxis, showlegend=True)
+    ideal = go.Scatter(x=[0, 1], y=[0, 1], name="Calibrated", mode="lines", line=_GUIDE, hoverinfo="skip")
+    xaxis = {"title": {"text": "Mean confidence, in ten bins"}, "range": [0, 1.02]}
+    return figure([points, ideal], 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
