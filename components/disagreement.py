@@ -1,4 +1,4 @@
-"""What B fixed, what B broke and what both get wrong, as pages."""
+"""What only one of two models gets right, and what both get wrong, as pages."""
 
 from collections.abc import Mapping, Sequence, Sized
 from functools import partial
@@ -12,8 +12,6 @@ from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 from pagelens.views.sentences import in_partition
 
-_TITLES: dict[Change, str] = {"fixed": "B fixed", "broke": "B broke", "both": "Both wrong"}
-
 
 def disagreement(
     scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric, groups: Sequence[str]
@@ -23,10 +21,10 @@ def disagreement(
     found = views.disagreements(a, b, metric, url.choice("group", groups, ""))
     label, where = scene.scores.label, in_partition(scene.scores, scene.partition)
     blocks.section(
-        f"Disagreement{where}", f"A is {label(a)}, and B is {label(b)}. {found.rule}", key="disagreement"
+        f"Disagreement{where}", found.rule, key="disagreement"
     )
     with blocks.row():
-        change = _pick_change(found.cases)
+        change = _pick_change(found.cases, label(a), label(b))
         if groups:
             noun = views.group_noun.capitalize()
             pickers.one_or_all(noun, "group", sorted(groups), width=260, label_visibility="collapsed")
@@ -34,6 +32,11 @@ def disagreement(
     blocks.listing("disagreement", found.cases[change], found.per_page, draw, "There is no such case.")
 
 
-def _pick_change(found: Mapping[Change, Sized]) -> Change:
-    titles = {change: f"{title} ({len(found[change]):,})" for change, title in _TITLES.items()}
+def _pick_change(found: Mapping[Change, Sized], baseline: str, challenger: str) -> Change:
+    names: dict[Change, str] = {
+        "fixed": f"Only {challenger} is right",
+        "broke": f"Only {baseline} is right",
+        "both": "Both wrong",
+    }
+    titles = {change: f"{title} ({len(found[change]):,})" for change, title in names.items()}
     return url.tabs("Cases", "change", titles, next((change for change in titles if found[change]), None))

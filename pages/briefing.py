@@ -9,7 +9,8 @@ from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.briefing.deck import Choices, deck, examples
 from pagelens.views.briefing.steps import TITLES
-from pagelens.views.report.page import Report
+from pagelens.views.elements.markup import paragraph
+from pagelens.views.report.page import Report, who_is_who
 from pagelens.views.scene import Scene
 
 _CANDIDATES = 100
@@ -38,6 +39,9 @@ def _offer_report(scene: Scene[AnyScores], choices: Choices) -> None:
     blocks.section("Send it", "One file that opens offline: this briefing, the scores, and the worst pages.")
     with blocks.row(vertical_alignment="center"):
         button = st.container(width="content")
+        everything = url.toggle(
+            "The whole benchmark", "all", help="Every document, image or query, with a search."
+        )
         hidden = url.toggle("Without pictures", "no_images", help="For confidential pages.")
         anonymise = url.toggle(
             "Without names", "anonymise", help="Of documents and models. Pictures may still show some."
@@ -49,7 +53,11 @@ def _offer_report(scene: Scene[AnyScores], choices: Choices) -> None:
         anonymise,
         choices,
         scene.pictures.confined,
+        everything,
     )
+    if anonymise:
+        key = " ".join(["Only you see this key.", *who_is_who(scene.scores)])
+        blocks.show("aliases", paragraph(key, "quiet"))
     with button:
         blocks.download("Download the report", "report.html", report.html, type="primary", mime="text/html")
 

@@ -44,23 +44,23 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
             Cell(None, "", detail=ends, bar=Bar.within(span, found.value, found.interval, zero=0)),
             *map(Cell, (low, high, found.p, *found.record)),
             Cell(None, " / ".join(f"{count:,}" for count in found.record)),
-            _verdict(found, fails_holm=found is comparison.verdict and comparison.fails_holm),
+            _verdict(comparison, found),
         ]
 
     columns = [
         text_column("Metric"),
         *_model_columns(comparison),
-        Column("B − A", "difference"),
+        _difference_column(comparison),
         Column("95% interval", hint="Of the difference. The rule is zero.", numeric=False, only="screen"),
         *(Column(name, only="file") for name in ("low", "high", "p", "wins", "ties", "losses")),
-        Column("B wins / ties / loses", hint="Counted item by item.", only="screen"),
+        Column("Wins / ties / losses", hint="Counted item by item.", detail=f"of {_names(comparison)[1]}", only="screen"),
         text_column("Verdict"),
     ]
     return Table("Differences", columns, differences, row)
 
 
 def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Table:
-    """B's gain on each type or class, the largest either way first."""
+    """The challenger's gain on each type or class, the largest either way first."""
     scores, models = scene.scores, (comparison.a, comparison.b)
     noun, title = views_of(scene).group_noun, views_of(scene).group_title(metric)
     of_a, of_b = (scores.group_values(model, metric, scene.partition) for model in models)
@@ -82,15 +82,16 @@ def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: A
     columns = [
         text_column(noun.capitalize()),
         *_model_columns(comparison),
-        Column("B − A", "difference", detail="points"),
+        _difference_column(comparison, ", in points"),
+        Column("← {} better · {} better →".format(*_names(comparison)), numeric=False, only="screen"),
     ]
-    columns.append(Column("← A better · B better →", numeric=False, only="screen"))
     return Table(f"{title} by {noun}", columns, sorted(gains, key=lambda n: -abs(gains[n])), row)
 
 
 class ItemScores(NamedTuple):
     """Both models' score on each item, and the point of the scatter that it falls on."""
 
+    comparison: Comparison
     metric: AnyMetric
     items: Ints
     a: Floats
@@ -104,7 +105,7 @@ class ItemScores(NamedTuple):
         assert pair is not None
         a, b = (tally.per_item for tally in pair)
         steps = _FINE_STEPS if len(a) <= _FEW_ITEMS else _COARSE_STEPS
-        return cls(metric, pair[0].items, a, b, float(max(1, a.max(), b.max())), steps)
+        return cls(comparison, metric, pair[0].items, a, b, float(max(1, a.max(), b.max())), steps)
 
     @property
     def points(self) -> Ints:
@@ -115,7 +116,7 @@ class ItemScores(NamedTuple):
 def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) -> Markup:
     """A point opens its item. Items that fall on one spot share a larger point, which lists them."""
     scores, metric = scene.scores, found.metric
-    dots = []
+    dots, (baseline, challenger) = [], _names(comparison)
     points, firsts, counts = np.unique(found.points, return_index=True, return_counts=True)
     for point, first, count in zip(points.tolist(), firsts.tolist(), counts.tolist(), strict=True):
         item, a, b = int(found.items[first]), float(found.a[first]), float(found.b[first])
@@ -125,16 +126,16 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
             {
                 "place": [100 * step / found.steps for step in divmod(point, found.steps + 1)],
                 "size": min(9 + 2.5 * np.log2(count), 26),
-                "title": f"{name}: A {numbers.shown(metric, a)}, B {numbers.shown(metric, b)}",
+                "title": f"{name}: {baseline} {numbers.shown(metric, a)}, {challenger} {numbers.shown(metric, b)}",
                 "link": views_of(scene).item_link(metric, item) if count == 1 else listing,
             }
         )
     return render(
         "scatter",
         dots=sorted(dots, key=lambda dot: -dot["size"]),
-        names=[scores.label(model) for model in (comparison.a, comparison.b)],
+        names=[baseline, challenger],
         ticks=[numbers.shown(metric, found.top * share).replace(".0%", "%") for share in (0, 0.5, 1)],
-        corners=["B better", "A better"][:: metric.sign],
+        corners=[f"{challenger} better", f"{baseline} better"][:: metric.sign],
     )
 
 
@@ -154,25 +155,37 @@ def item_table(scene: Scene[AnyScores], found: ItemScores, point: int = -1) -> T
         ]
 
     noun = scene.scores.item_noun(metric)[0]
-    columns = [text_column(noun.capitalize()), Column("A"), Column("B"), Column("B − A", "difference")]
+    models = [Column(name, side) for side, name in zip("AB", _names(found.comparison), strict=True)]
+    columns = [text_column(noun.capitalize()), *models, _difference_column(found.comparison)]
     rows = order[found.points[order] == point] if point >= 0 else order
     return Table(f"Differences by {noun}", columns, rows.tolist(), row)
 
 
+def _names(comparison: Comparison) -> tuple[str, str]:
+    """The baseline's name, and the challenger's."""
+    return comparison.scores.label(comparison.a), comparison.scores.label(comparison.b)
+
+
 def _model_columns(comparison: Comparison) -> list[Column]:
-    names = [comparison.scores.label(model) for model in (comparison.a, comparison.b)]
-    return [Column(side, f"{side}: {name}", name, name) for side, name in zip("AB", names, strict=True)]
+    return [Column(name, f"{side}: {name}") for side, name in zip("AB", _names(comparison), strict=True)]
 
 
-def _verdict(found: Difference, *, fails_holm: bool) -> Cell:
+def _difference_column(comparison: Comparison, unit: str = "") -> Column:
+    baseline, challenger = _names(comparison)
+    return Column("Difference", "difference", f"{challenger} minus {baseline}", f"for {challenger}{unit}")
+
+
+def _verdict(comparison: Comparison, found: Difference) -> Cell:
+    baseline, challenger = _names(comparison)
+    fails_holm = found is comparison.verdict and comparison.fails_holm
     p = "" if found.p is None else numbers.p_value(found.p)
     if found.unearned:
-        return Cell(f"{found.unearned.upper()} gains only by not answering")
+        return Cell(f"{baseline if found.unearned == 'a' else challenger} gains only by not answering")
     if not found.gain:
         return Cell("A tie")
     if not found.significant:
         return Cell("Could be chance" if p else "Too few to tell", detail=p)
     better = found.gain > 0
-    verdict = "B is better" if better else "B is worse"
+    verdict = f"{challenger} is {'better' if better else 'worse'}"
     text = f"{verdict}, but not after Holm's correction" if fails_holm else verdict
     return Cell(text, detail=p, style="right" if better else "wrong")

@@ -30,7 +30,7 @@ def test_the_page_shows_the_librarys_difference_and_a_point_opens_its_document(b
     )
     expect(page.locator(".pl-verdict")).to_contain_text("The metrics disagree")
     page.get_by_role("button", name="Swap").click()
-    expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text("B is worse")
+    expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text(" is worse")
     page.locator(".pl-plot a[title^=loan-file-04]").click()
     expect(page.get_by_role("region", name="Pages of loan-file-04")).to_be_visible()
 

@@ -38,13 +38,13 @@ def told(folder, **options):
         (
             {"m": TRUTH | {"d": MERGED, "e": MERGED}},
             "What that means in practice",
-            "m, 75 need no correction",
+            "Of the 8 documents split by m, 6 need no correction",
         ),
         ({"m": dict.fromkeys(TRUTH, MERGED)}, "What that means in practice", "all need some correction"),
         (
             {"m": dict.fromkeys(TRUTH, UNTYPED)},
             "What that means in practice",
-            "split exactly right, but get no types",
+            "8 get exactly the right boundaries, but no types",
         ),
         (
             {"m": TRUTH | {"d": MERGED}},
@@ -79,7 +79,7 @@ def test_a_rate_is_never_rounded_to_all_or_none():
 def assert_reports(folder, metric, common):
     scores = scoring.score(folder, scoring.Settings(metric=metric, common=common))
     for anonymise in (False, True):
-        assert b"The limits" in Report(scores, scores.first_partition, None, anonymise).html()
+        assert b"The limits" in Report(scores, scores.first_partition, None, anonymise, everything=anonymise).html()
 
 
 ANSWERS = st.dictionaries(st.sampled_from("de"), st.sampled_from([RIGHT, MERGED, UNTYPED, [], RIGHT * 2]))

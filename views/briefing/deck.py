@@ -36,7 +36,7 @@ def examples(scene: Scene[AnyScores]) -> list[Example]:
 def steps(scene: Scene[AnyScores], choices: Choices) -> list[Step]:
     scores = scene.scores
     shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
-    found = [*filter(None, [shown.pop("task", None)]), _who_leads(scene)]
+    found = [_who_leads(scene)]
     found += map(views_of(scene).in_practice, scores.ranked()[:1])
     return [*found, *shown.values(), _limits(scene)]
 

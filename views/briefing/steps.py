@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.views.elements.markup import render
 
 Role = Literal["task", "success", "failure", "worst"]
 
@@ -60,3 +61,37 @@ def in_a_hundred(share: float) -> str:
     if share in (0, 1):
         return "all" if share else "none"
     return "more than 99" if share >= 0.995 else "fewer than 1" if share <= 0.005 else f"{100 * share:.0f}"
+
+
+class Rate(NamedTuple):
+    """So many of some items. Fewer than a hundred are counted, since a rate in 100 would overstate them."""
+
+    share: float
+    total: int
+
+    @property
+    def base(self) -> int:
+        return min(self.total, 100)
+
+    def out_of(self, singular: str, plural: str = "") -> str:
+        """As in "Of the 6 documents" or "Of 100 documents"."""
+        noun = singular if self.total == 1 else plural or f"{singular}s"
+        return f"Of the {self.total} {noun}" if self.total < 100 else f"Of 100 {noun}"
+
+    @property
+    def amount(self) -> str:
+        if self.total >= 100:
+            return in_a_hundred(self.share)
+        # The median of several partitions may lie between two counts.
+        return f"{round(self.share * self.total, 1):g}" if self.share else "none"
+
+    def verb(self, plural: str) -> str:
+        return f"{plural}s" if self.amount == "1" else plural
+
+    def boxes(self, right: str, wrong: str) -> Markup:
+        """A box for each item, or for each in a hundred. Only all fills them all, and only none fills none."""
+        filled = round(self.share * self.base)
+        if 0 < self.share < 1:
+            filled = min(max(filled, 1), self.base - 1)
+        each = "one in a hundred" if self.total >= 100 else "one of them"
+        return render("hundred", count=self.base, filled=filled, each=each, right=right, wrong=wrong)

@@ -1,5 +1,7 @@
 """The briefing's own words and examples for classification and retrieval."""
 
+from statistics import median_low
+
 import numpy as np
 from markupsafe import Markup
 
@@ -7,7 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted, quoted
-from pagelens.views.briefing.steps import Example, Step, from_the_middle, in_a_hundred
+from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
 from pagelens.views.elements.confusion import pair_counts
 from pagelens.views.elements.markup import render
 from pagelens.views.images.rank_grid import rank_grids
@@ -55,15 +57,14 @@ def task(scene: Scene[ImageScores]) -> Example:
 
 def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
     scores, name, said = scene.scores, scene.scores.label(model), []
-    accuracy, first, precision = (
-        scores.value(model, scores.metric(key))
-        for key in ("accuracy", "nearest_neighbour_accuracy", "precision")
-    )
+    accuracy, first = (_rate(scores, model, key) for key in ("accuracy", "nearest_neighbour_accuracy"))
+    precision = scores.value(model, scores.metric("precision"))
     if accuracy is not None:
-        said.append((accuracy, f"Of 100 pages, {name} labels {in_a_hundred(accuracy)} correctly."))
+        said.append((accuracy, f"{accuracy.out_of('page')}, {name} labels {accuracy.amount} correctly."))
     if first is not None:
-        said.append((first, f"Of 100 searches by {name}, {in_a_hundred(first)} begin with a right result."))
-    (share, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
+        searches = f"{first.out_of('search', 'searches')} by {name}"
+        said.append((first, f"{searches}, {first.amount} {first.verb('begin')} with a right result."))
+    (rate, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
     more, k = [sentence for _, sentence in rest], scores.settings.k
     if precision is not None and k > 1:
         more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
@@ -71,8 +72,16 @@ def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
         "What that means in practice",
         lead,
         more,
-        render("hundred", share=share, right="right", wrong="wrong"),
+        rate.boxes("right", "wrong")
     )
+
+
+def _rate(scores: ImageScores, model: ModelId, key: str) -> Rate | None:
+    """With several partitions, the median count where they are of one size."""
+    metric = scores.metric(key)
+    if (share := scores.value(model, metric)) is None:
+        return None
+    return Rate(share, median_low(len(tally.items) for tally in scores.sample(model, metric)))
 
 
 def examples(scene: Scene[ImageScores], model: ModelId) -> list[Example]:

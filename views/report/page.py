@@ -1,6 +1,7 @@
 """The whole file, within its size limit."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,9 +15,10 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.fingerprint import fingerprint
 from pagelens.scoring.notes import counted
 from pagelens.views.briefing.deck import Choices, deck
-from pagelens.views.elements.markup import paragraph, render, script, stylesheet
+from pagelens.views.elements.markup import link, paragraph, render, script, section, stylesheet
 from pagelens.views.kinds import views_of
 from pagelens.views.report import sections
+from pagelens.views.report.listings import Listing, listed_pictures, packed_listings
 from pagelens.views.report.pictures import InlinePictures
 from pagelens.views.scene import NoPictures, Scene
 
@@ -32,18 +34,42 @@ class Report:
     anonymise: bool = False
     choices: Choices = field(default_factory=dict)
     confined: bool = False
+    everything: bool = False
+    """Whether to list every document, image and query, and not only the worst."""
 
     def html(self) -> bytes:
-        shown = anonymised(self.scores) if self.anonymise else self.scores
+        shown = self._shown
         if self.renderer is None:
             return self._page(Scene(shown, NoPictures("This report was made without them."), self.partition))
-        room = limits.REPORT_BYTES - _ROOM_FOR_TEXT
+        room = limits.REPORT_BYTES - _ROOM_FOR_TEXT - len(self._packed_listings)
         while True:
             pictures = InlinePictures(self.scores.benchmark, self.renderer, room, confined=self.confined)
             content = self._page(Scene(shown, pictures, self.partition))
             if len(content) < limits.REPORT_BYTES or not pictures.used:
                 return content
             room = pictures.used - (len(content) - limits.REPORT_BYTES) - 10_000
+
+    @cached_property
+    def _shown(self) -> AnyScores:
+        return anonymised(self.scores) if self.anonymise else self.scores
+
+    @cached_property
+    def _listings(self) -> list[Listing]:
+        if not self.everything:
+            return []
+        listings = views_of(Scene(self._shown, NoPictures(), self.partition)).listings()
+        return [listing for listing in listings if listing.items]
+
+    @cached_property
+    def _packed_listings(self) -> Markup:
+        return packed_listings(self._shown, self._listings) if self._listings else Markup()
+
+    def _every_item(self, scene: Scene[AnyScores]) -> Markup:
+        if not self._listings:
+            return Markup()
+        title = section("The whole benchmark", "Search the list, and choose the models to show.")
+        pictures = listed_pictures(self._listings, scene.pictures, self.partition)
+        return Markup('<div class="pl-on-screen">{}</div>').format(title + self._packed_listings + pictures)
 
     def _effects(self) -> list[Effect]:
         """They come from the real scores, since an anonymised benchmark cannot be corrected again."""
@@ -59,6 +85,7 @@ class Report:
         if self.scores.reviewed.corrections:
             parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
         parts += sections.agreement(scene)
+        parts.append(self._every_item(scene))
         parts += sections.basis(scores, fingerprint(self.scores), f"pagelens {version('pagelens')}")
         left_out = scene.pictures.left_out if isinstance(scene.pictures, InlinePictures) else 0
         remarks = [
@@ -74,11 +101,20 @@ class Report:
             render("heading", title=scores.benchmark.name, detail=about),
             paragraph(" ".join(remarks).strip(), "quiet"),
         ]
+        if self._listings:
+            jump = link("Go to the whole benchmark, item by item", "#everything")
+            top.append(Markup('<p class="pl-on-screen">{}</p>').format(jump))
         return render(
             "report",
             title=f"{scores.benchmark.name} · pagelens",
             styles=Markup(stylesheet()),
             own_styles=Markup(Path(__file__).with_name("report.css").read_text("utf-8")),
-            script=Markup(script("main.js")),
+            script=Markup(script("report/main.js")),
             parts=[*top, *parts],
         ).encode(errors="replace")
+
+
+def who_is_who(scores: AnyScores) -> list[str]:
+    """For the sender of an anonymised report: the model behind each letter."""
+    names = aliases(scores)
+    return [f"{names[model].name} is {model}." for model in scores.standings()]

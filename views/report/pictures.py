@@ -43,6 +43,9 @@ class InlinePictures:
         return Thumbnail(found[page]) if found else Thumbnail(why=NO_ROOM)
 
     def _fitted(self, source: Source, pages: Sequence[int], width: int) -> dict[int, str]:
+        if self.used >= self.room:
+            return {}
+
         def address(page: int) -> str:
             if self.used >= self.room:
                 return ""

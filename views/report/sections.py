@@ -44,7 +44,7 @@ def top_two(scene: Scene[AnyScores]) -> Parts:
     comparison = compare_within(scene.scores, a, b)
     scores = scene.scores
     more = verdicts.qualifications(comparison)
-    yield section("Comparison of the top two", f"A is {scores.label(a)}, and B is {scores.label(b)}.")
+    yield section("Comparison of the top two", f"{scores.label(b)} against {scores.label(a)}.")
     yield render("verdict", lead=verdicts.who_leads(comparison), more=more, links=[])
     yield _with_csv(difference_table(comparison, scores.main_metrics(further=True)))
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):

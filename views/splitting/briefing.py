@@ -9,7 +9,7 @@ from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.briefing.steps import Describe, Example, Step, from_the_middle, in_a_hundred
+from pagelens.views.briefing.steps import Describe, Example, Rate, Step, from_the_middle
 from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend
@@ -46,29 +46,33 @@ def task(scene: Scene[SplitScores]) -> Example:
 def in_practice(scene: Scene[SplitScores], model: ModelId) -> Step:
     scores, name = scene.scores, scene.scores.label(model)
     flawless = _flawless(scores, model)
-    share, total = float(flawless.mean()), len(flawless)
+    rate = Rate(float(flawless.mean()), len(flawless))
     outcome = (
-        "need no correction"
+        f"{rate.verb('need')} no correction"
         if _gives_needed_types(scores, model)
-        else "are split exactly right, but get no types"
+        else f"{rate.verb('get')} exactly the right boundaries, but no types"
     )
     moves = scores.value(model, scores.metric("page_moves")) or 0.0
     length = np.mean([scores.benchmark.documents[item].page_count for item in scores.documents])
-    more = [f"In this test, it got {int(flawless.sum()):,} of {counted(total, 'document')} exactly right."]
+    more = []
+    if rate.total > rate.base:
+        more.append(f"In this test, it got {int(flawless.sum()):,} of {rate.total:,} documents exactly right.")
     if moves:
         more.append(
             f"To correct the boundaries, a person would move "
             f"{moves:,.1f} of a document's {length:,.0f} pages on average."
         )
     if (typed := scores.value(model, scores.metric("page_level_accuracy"))) is not None:
-        more.append(f"Of 100 pages, {in_a_hundred(typed)} get the right type.")
-    rate = f"{in_a_hundred(share)} {outcome}" if share else "all need some correction"
-    lead = f"Of 100 documents split by {name}, {rate}."
+        pages = Rate(typed, round(length * len(scores.documents)))
+        if pages.total >= 100:
+            more.append(f"{pages.out_of('page')}, {pages.amount} {pages.verb('get')} the right type.")
+    result = f"{rate.amount} {outcome}" if rate.share else "all need some correction"
+    lead = f"{rate.out_of('document')} split by {name}, {result}."
     return Step(
         "What that means in practice",
         lead,
         more,
-        render("hundred", share=share, right="right", wrong="to correct"),
+        rate.boxes("right", "to correct")
     )
 
 
