@@ -20,9 +20,7 @@ def disagreement(
     views, a, b = views_of(scene), comparison.a, comparison.b
     found = views.disagreements(a, b, metric, url.choice("group", groups, ""))
     label, where = scene.scores.label, in_partition(scene.scores, scene.partition)
-    blocks.section(
-        f"Disagreement{where}", found.rule, key="disagreement"
-    )
+    blocks.section(f"Disagreement{where}", found.rule, key="disagreement")
     with blocks.row():
         change = _pick_change(found.cases, label(a), label(b))
         if groups:

@@ -53,7 +53,12 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
         _difference_column(comparison),
         Column("95% interval", hint="Of the difference. The rule is zero.", numeric=False, only="screen"),
         *(Column(name, only="file") for name in ("low", "high", "p", "wins", "ties", "losses")),
-        Column("Wins / ties / losses", hint="Counted item by item.", detail=f"of {_names(comparison)[1]}", only="screen"),
+        Column(
+            "Wins / ties / losses",
+            hint="Counted item by item.",
+            detail=f"of {_names(comparison)[1]}",
+            only="screen",
+        ),
         text_column("Verdict"),
     ]
     return Table("Differences", columns, differences, row)
@@ -126,7 +131,8 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
             {
                 "place": [100 * step / found.steps for step in divmod(point, found.steps + 1)],
                 "size": min(9 + 2.5 * np.log2(count), 26),
-                "title": f"{name}: {baseline} {numbers.shown(metric, a)}, {challenger} {numbers.shown(metric, b)}",
+                "title": f"{name}: {baseline} {numbers.shown(metric, a)}, "
+                f"{challenger} {numbers.shown(metric, b)}",
                 "link": views_of(scene).item_link(metric, item) if count == 1 else listing,
             }
         )

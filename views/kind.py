@@ -13,6 +13,7 @@ from pagelens.scoring.statistics.comparison import Change
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table
+from pagelens.views.report.listings import Listing
 from pagelens.views.scene import KindOfScores, Scene
 
 
@@ -91,6 +92,10 @@ class KindViews(ABC, Generic[KindOfScores]):
     @abstractmethod
     def worst_items(self) -> Iterator[Markup]:
         """The report's sections on the worst items."""
+
+    @abstractmethod
+    def listings(self) -> list[Listing]:
+        """Every item, for the report of the whole benchmark."""
 
     @abstractmethod
     def briefing_examples(self) -> list[Example]:

@@ -38,6 +38,23 @@ def test_a_report_opens_offline_with_pictures_and_the_commands_figures(visit, tm
     assert report.stat().st_size < 20_000_000
 
 
+def test_a_report_of_the_whole_benchmark_is_searched_offline_for_the_chosen_models(visit, tmp_path):
+    right, merged = [("memo", 1, 2), ("form", 3, 4)], [("memo", 1, 4)]
+    truth = {f"file-{number}": right for number in range(60)}
+    folder = split_folder(tmp_path / "f", truth, careful=truth, hasty=truth | {"file-57": merged})
+    write(folder, {"pdfs/file-57.pdf": pdf(4)})
+    listed = visit(report_of(folder, tmp_path, "--all").as_uri(), offline=True).locator(".pl-listings")
+    expect(listed).to_contain_text("1 to 20 of 60 documents")
+    expect(listed.locator("summary").first).to_contain_text("file-57")
+    expect(listed.locator(".pl-status")).to_contain_text("in this document. Click a page")
+    listed.get_by_label("hasty").uncheck()
+    listed.get_by_role("searchbox").fill("57 memo")
+    expect(listed.locator("summary")).to_have_text(["file-57100.0%"])
+    expect(listed.locator(".pl-status")).to_contain_text("make no errors")
+    listed.locator(".pl-strip").scroll_into_view_if_needed()
+    wait_for_pictures(listed.page, ".pl-listings img", 4)
+
+
 def test_the_arrow_keys_move_through_the_briefing_and_an_example_can_be_swapped(bundled, visit):
     page = visit(f"{bundled}/briefing")
     step = page.locator(".pl-step:visible")

@@ -1,3 +1,6 @@
+import base64
+import gzip
+import json
 import re
 import shutil
 
@@ -76,3 +79,41 @@ def test_published_figures_stand_apart_with_their_caveat(tmp_path):
 def test_a_report_replaces_no_other_kind_of_file(tmp_path):
     write(tmp_path, {"truth.csv": "document,pages\nd,1\n"})
     assert pagelens("report", tmp_path, "--out", tmp_path / "truth.csv").status == 2
+
+
+def listings(text):
+    """Each list's index and the details of its items, unpacked."""
+
+    def unpacked(packed):
+        return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+    found = json.loads(re.search(r'id="everything".*?json">(.*?)</script>', text, re.DOTALL)[1])
+    return [
+        (unpacked(each["index"]), [item for chunk in each["chunks"] for item in unpacked(chunk)])
+        for each in found
+    ]
+
+
+@pytest.mark.parametrize(("folder", "sizes"), [(PACKETS, [12]), (PAGES, [160] * 20)])
+def test_the_whole_benchmark_is_listed_without_its_names_or_pictures(tmp_path, folder, sizes):
+    text = report(folder, tmp_path, "--all", "--anonymise", "--no-images")
+    found, scores = listings(text), scoring.score(folder)
+    assert [len(index["names"]) for index, _ in found] == [len(details) for _, details in found] == sizes
+    unpacked = text + json.dumps(found)
+    for name in ["loan-file", "scan-0", "data:image/jpeg", "A is Model", *(m.name for m in scores.models)]:
+        assert name not in unpacked
+    assert "Model A is better" in text or "Could be chance" in text
+
+
+def test_the_whole_benchmark_keeps_to_the_size_limit_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "REPORT_BYTES", 2_000_000)
+    text = report(PACKETS, tmp_path, "--all")
+    assert len(text.encode()) < 2_000_000 and "under 2 MB, it shows fewer pictures" in text
+    assert len(listings(text)[0][1]) == 12
+
+
+def test_only_the_scored_documents_are_listed_with_the_worst_first(tmp_path):
+    right, merged = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)]
+    folder = split_folder(tmp_path / "f", dict.fromkeys("def", right), m={"d": right, "e": merged})
+    ((index, _),) = listings(report(folder, tmp_path, "--all", "--common"))
+    assert index["names"] == ["e", "d"]

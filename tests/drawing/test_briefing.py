@@ -79,7 +79,10 @@ def test_a_rate_is_never_rounded_to_all_or_none():
 def assert_reports(folder, metric, common):
     scores = scoring.score(folder, scoring.Settings(metric=metric, common=common))
     for anonymise in (False, True):
-        assert b"The limits" in Report(scores, scores.first_partition, None, anonymise, everything=anonymise).html()
+        assert (
+            b"The limits"
+            in Report(scores, scores.first_partition, None, anonymise, everything=anonymise).html()
+        )
 
 
 ANSWERS = st.dictionaries(st.sampled_from("de"), st.sampled_from([RIGHT, MERGED, UNTYPED, [], RIGHT * 2]))

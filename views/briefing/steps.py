@@ -89,7 +89,7 @@ class Rate(NamedTuple):
         return f"{plural}s" if self.amount == "1" else plural
 
     def boxes(self, right: str, wrong: str) -> Markup:
-        """A box for each item, or for each in a hundred. Only all fills them all, and only none fills none."""
+        """A box for each item, or for each in a hundred. It is never rounded to all or to none."""
         filled = round(self.share * self.base)
         if 0 < self.share < 1:
             filled = min(max(filled, 1), self.base - 1)

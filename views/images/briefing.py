@@ -11,12 +11,11 @@ from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted, quoted
 from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
 from pagelens.views.elements.confusion import pair_counts
-from pagelens.views.elements.markup import render
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
-_TASK_IMAGES = 7
+_TASK_IMAGES = 5
 
 
 def task(scene: Scene[ImageScores]) -> Example:
@@ -68,12 +67,7 @@ def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
     more, k = [sentence for _, sentence in rest], scores.settings.k
     if precision is not None and k > 1:
         more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
-    return Step(
-        "What that means in practice",
-        lead,
-        more,
-        rate.boxes("right", "wrong")
-    )
+    return Step("What that means in practice", lead, more, rate.boxes("right", "wrong"))
 
 
 def _rate(scores: ImageScores, model: ModelId, key: str) -> Rate | None:

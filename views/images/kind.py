@@ -12,10 +12,12 @@ from pagelens.scoring.metric import AnyMetric
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.images import briefing, report, worked_examples
+from pagelens.views.images.listings import every_image
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.images.unlabelled import unlabelled
 from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
+from pagelens.views.report.listings import Listing
 
 
 class ImageViews(KindViews[ImageScores]):
@@ -66,6 +68,9 @@ class ImageViews(KindViews[ImageScores]):
 
     def worst_items(self) -> Iterator[Markup]:
         return report.worst_images(self.scene)
+
+    def listings(self) -> list[Listing]:
+        return list(every_image(self.scores, self.scene.partition))
 
     def briefing_examples(self) -> list[Example]:
         of_leader = [briefing.examples(self.scene, leader) for leader in self.scores.ranked()[:1]]

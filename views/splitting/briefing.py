@@ -10,10 +10,10 @@ from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages
 from pagelens.scoring.splitting.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.steps import Describe, Example, Rate, Step, from_the_middle
-from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
-from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend
+from pagelens.views.splitting.strip import excerpt, legend
 
+_SLIDE_PAGES = 6
 _PLAINLY = {
     Outcome.MERGED: "merged with a neighbour",
     Outcome.CUT_IN_PIECES: "split into several",
@@ -35,7 +35,7 @@ def task(scene: Scene[SplitScores]) -> Example:
                 f"This document has {counted(len(document.truth), 'segment')} on "
                 f"{counted(document.page_count, 'page')}. The bands under the pages are the right answer."
             ],
-            excerpt(scene, item, [], _busiest_page(scores, item, None)),
+            excerpt(scene, item, [], _busiest_page(scores, item, None), length=_SLIDE_PAGES),
         )
 
     items = scores.documents if len(scores.documents) else np.arange(len(documents))
@@ -56,7 +56,9 @@ def in_practice(scene: Scene[SplitScores], model: ModelId) -> Step:
     length = np.mean([scores.benchmark.documents[item].page_count for item in scores.documents])
     more = []
     if rate.total > rate.base:
-        more.append(f"In this test, it got {int(flawless.sum()):,} of {rate.total:,} documents exactly right.")
+        more.append(
+            f"In this test, it got {int(flawless.sum()):,} of {rate.total:,} documents exactly right."
+        )
     if moves:
         more.append(
             f"To correct the boundaries, a person would move "
@@ -68,12 +70,7 @@ def in_practice(scene: Scene[SplitScores], model: ModelId) -> Step:
             more.append(f"{pages.out_of('page')}, {pages.amount} {pages.verb('get')} the right type.")
     result = f"{rate.amount} {outcome}" if rate.share else "all need some correction"
     lead = f"{rate.out_of('document')} split by {name}, {result}."
-    return Step(
-        "What that means in practice",
-        lead,
-        more,
-        rate.boxes("right", "to correct")
-    )
+    return Step("What that means in practice", lead, more, rate.boxes("right", "to correct"))
 
 
 def examples(scene: Scene[SplitScores], model: ModelId) -> list[Example]:
@@ -127,7 +124,7 @@ def _described(
     elif errors and not faults:
         more = ["Still, a boundary is not on the exact page, or there is an extra segment."]
     page = errors[0] if errors and not at_best else _busiest_page(scores, item, model)
-    return lead, more, excerpt(scene, item, [model], page) + legend()
+    return lead, more, excerpt(scene, item, [model], page, length=_SLIDE_PAGES) + legend()
 
 
 def _gives_needed_types(scores: SplitScores, model: ModelId) -> bool:
@@ -155,5 +152,5 @@ def _busiest_page(scores: SplitScores, item: int, model: ModelId | None) -> int:
             worth[segment.pages[0] - 1] += 1
         else:
             worth[np.array(segment.pages) - 1] -= 2
-    window = min(EXCERPT_PAGES, document.page_count)
+    window = min(_SLIDE_PAGES, document.page_count)
     return int(np.convolve(worth, np.ones(window), "valid").argmax()) + 1 + (window - 1) // 2

@@ -15,6 +15,7 @@ from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table
 from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
+from pagelens.views.report.listings import Listing
 from pagelens.views.splitting import briefing, report, strip, worked_examples
 from pagelens.views.splitting.errors import case_excerpts
 from pagelens.views.splitting.tables import type_table
@@ -73,6 +74,9 @@ class SplitViews(KindViews[SplitScores]):
 
     def worst_items(self) -> Iterator[Markup]:
         return report.worst_documents(self.scene)
+
+    def listings(self) -> list[Listing]:
+        return [report.every_document(self.scores)]
 
     def briefing_examples(self) -> list[Example]:
         of_leader = [briefing.examples(self.scene, leader) for leader in self.scores.ranked()[:1]]

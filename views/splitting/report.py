@@ -6,10 +6,10 @@ import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.scores import WHOLE
 from pagelens.scoring.splitting.error_pages import error_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.markup import paragraph, render, section, subheading
-from pagelens.scoring.scores import WHOLE
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Scene
 from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend, strip, strip_data
