@@ -1,5 +1,7 @@
 """What only one of two models gets right, and what both get wrong, as pages."""
 
+import re
+import string
 from collections.abc import Mapping, Sequence, Sized
 from functools import partial
 
@@ -22,7 +24,7 @@ def disagreement(
     label, where = scene.scores.label, in_partition(scene.scores, scene.partition)
     blocks.section(f"Disagreement{where}", found.rule, key="disagreement")
     with blocks.row():
-        change = _pick_change(found.cases, label(a), label(b))
+        change = _pick_change(found.cases, _as_text(label(a)), _as_text(label(b)))
         if groups:
             noun = views.group_noun.capitalize()
             pickers.one_or_all(noun, "group", sorted(groups), width=260, label_visibility="collapsed")
@@ -38,3 +40,8 @@ def _pick_change(found: Mapping[Change, Sized], baseline: str, challenger: str) 
     }
     titles = {change: f"{title} ({len(found[change]):,})" for change, title in names.items()}
     return url.tabs("Cases", "change", titles, next((change for change in titles if found[change]), None))
+
+
+def _as_text(name: str) -> str:
+    """Streamlit reads a tab's title as Markdown, in which a backslash disarms any ASCII punctuation."""
+    return re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", name)

@@ -46,10 +46,10 @@ def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
 
     b = url.choice("b", models, next(model for model in models if str(model) != url.text("a")))
     others = [model for model in models if model != b]
-    a = url.select("A, the baseline", "a", models, others[0], shown=shown, drops=["point"], held=True)
+    a = url.select("Baseline", "a", models, others[0], shown=shown, drops=["point"], held=True)
     swap = ({"a": b, "b": a}, ["point"])
     st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=swap)
-    return a, url.select("B, the challenger", "b", models, b, shown=shown, drops=["point"], held=True)
+    return a, url.select("Challenger", "b", models, b, shown=shown, drops=["point"], held=True)
 
 
 def partition(scene: Scene[AnyScores], **more: Any) -> None:

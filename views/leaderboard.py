@@ -29,6 +29,9 @@ from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 from pagelens.views.verdicts import how_sure
 
+_NO_CORRECTION = "straight_through_rate"
+_FEW_ITEMS = 100
+
 
 def verdict(scene: Scene[AnyScores]) -> Markup:
     """Who leads and how sure that is, with the way to where the leader fails."""
@@ -55,7 +58,10 @@ def verdict(scene: Scene[AnyScores]) -> Markup:
 
 
 def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
+    """The share of documents that need no correction always has a column, where it applies."""
     scores = scene.scores
+    always = [m for m in scores.metrics if m.key == _NO_CORRECTION and scores.ranked(m)]
+    metrics = list(dict.fromkeys([*metrics, *always]))
     best = {metric: _best_models(scores, metric) for metric in metrics}
 
     def score(model: ModelId, metric: AnyMetric) -> Cell:
@@ -64,7 +70,7 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
         return score_cell(
             metric,
             value,
-            detail=" to ".join(ends),
+            detail=_few_counted(scores, model, metric) or " to ".join(ends),
             style="best" if model in best[metric] else "",
             link=views_of(scene).worst_link(model, metric) if value is not None else "",
         )
@@ -88,6 +94,14 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     answered = Column("Answered", "coverage", "Whatever a model left unanswered counts against it.")
     columns = [text_column("Model"), first, *certainty.columns, *others, *costs.columns, answered]
     return Table("Leaderboard", columns, scores.standings(), row)
+
+
+def _few_counted(scores: AnyScores, model: ModelId, metric: AnyMetric) -> str:
+    """As in "2 of 6", where the share of documents alone would overstate a small sample."""
+    for tally in scores.sample(model, metric) if metric.key == _NO_CORRECTION else ():
+        if len(tally.items) < _FEW_ITEMS:
+            return f"{tally.per_item.sum():.0f} of {len(tally.items)}"
+    return ""
 
 
 def _best_models(scores: AnyScores, metric: AnyMetric) -> list[ModelId]:

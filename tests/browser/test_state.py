@@ -148,7 +148,7 @@ def test_a_link_lands_on_its_section_and_again_after_a_reload(open_slowly):
 
 @pytest.mark.parametrize(
     ("route", "names", "label"),
-    [("document", ["doc"], "Document"), ("compare", ["a", "b"], "B, the challenger")],
+    [("document", ["doc"], "Document"), ("compare", ["a", "b"], "Challenger")],
 )
 def test_a_default_stays_when_the_ranking_changes(open_slowly, route, names, label):
     page = open_slowly(f"/{route}")
