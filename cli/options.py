@@ -27,6 +27,10 @@ _HELP = {
     "common": "Score only what every model answered.",
     "original_truth": "Score against the truth files alone, and ignore corrections.jsonl.",
 }
+Where = Annotated[
+    list[str] | None,
+    typer.Option("--where", metavar="NAME=VALUE", help="Only the items with this attribute. Repeatable."),
+]
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
@@ -41,10 +45,13 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
             ],
         )
         for field in fields(Settings)
+        if field.name != "where"
     ]
+    options.append(inspect.Parameter("where", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Where))
 
     @functools.wraps(command)
     def parsing(**arguments: Any) -> None:
+        arguments["where"] = arguments["where"] or ()
         settings = Settings(**{option.name: arguments.pop(option.name) for option in options})
         command(**arguments, settings=settings)
 

@@ -1,5 +1,6 @@
 """The same benchmark under other names, so that nothing drawn from it can give a name away."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
@@ -8,6 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.config import Config
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import Note
+from pagelens.scoring.slices.attributes import DIGITAL, LENGTH, PDF, SCANNED, described, parse_condition
 
 Names = dict[ModelId, ModelId]
 
@@ -27,6 +29,7 @@ def anonymised(scores: AnyScores) -> AnyScores:
     names, benchmark = aliases(scores), scores.benchmark
     numbered = benchmark.anonymised(names)
     items = dict(zip(benchmark.item_names, numbered.item_names, strict=True))
+    nameless = {name: cells for name, cells in benchmark.attributes.items() if _is_nameless(name, cells)}
     hidden = replace(
         numbered,
         corrections=benchmark.corrections.anonymised(
@@ -46,12 +49,29 @@ def anonymised(scores: AnyScores) -> AnyScores:
         ),
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),
         left_out=("",) * len(benchmark.left_out),
+        attributes=nameless,
+        narrowed_to=_narrowed_to(scores, nameless),
     )
-    shown = scores.on(hidden, [names[model] for model in scores.models])
+    whole = scores.with_settings(replace(scores.settings, where=()))  # `hidden` is the slice already
+    shown = whole.on(hidden, [names[model] for model in scores.models])
     by_name = {str(model): str(alias) for model, alias in names.items()}
     sources = tuple(by_name.get(source, "an earlier model") for source in scores.progress.copied_from)
     shown.progress = scores.progress._replace(copied_from=sources)  # the hidden benchmark has no history
     return shown
+
+
+def _is_nameless(name: str, cells: Sequence[str]) -> bool:
+    """Only what pagelens itself derives is sure to hold no name."""
+    if name == LENGTH:
+        return all(cell.isdecimal() for cell in cells)
+    return name == PDF and set(cells) <= {SCANNED, DIGITAL, ""}
+
+
+def _narrowed_to(scores: AnyScores, nameless: Collection[str]) -> str:
+    where = scores.settings.where
+    shown = [condition for condition in where if parse_condition(condition)[0] in nameless]
+    withheld = ["a withheld condition holds"] if len(shown) < len(where) else []
+    return " and ".join(filter(None, [described(shown), *withheld]))
 
 
 def _letters(place: int) -> str:

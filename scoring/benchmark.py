@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
+from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config, Price
 from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
@@ -87,6 +88,23 @@ class Benchmark(ABC, Generic[SavedResults]):
     """The items whose truth the log changes, gives or excludes."""
     unfit: frozenset[Correction] = frozenset()
     """The corrections that are not applied, since they no longer fit their item."""
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    """By name: a value for each of `item_names`, which is empty where the item has none."""
+    narrowed_to: str = ""
+    """In a slice, what selects its items, as in "source is fax"."""
+
+    @property
+    @abstractmethod
+    def sliced_items(self) -> Ints:
+        """The items that slices divide: the documents, or the test images and the queries."""
+
+    @abstractmethod
+    def only(self, kept: Mask) -> Self:
+        """The benchmark that scores only some of its items. A gallery stays whole."""
+
+    @abstractmethod
+    def with_own_notes(self) -> Self:
+        """A result of `only`, without the notes on the answers to the items that it left out."""
 
     @abstractmethod
     def with_corrections(self, corrections: Corrections) -> Self:

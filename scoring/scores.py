@@ -18,6 +18,7 @@ from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.metric import AnyMetric, Tally, with_own
 from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.settings import Settings
+from pagelens.scoring.slices.selection import narrowed
 from pagelens.scoring.statistics.ranking import in_order
 
 if TYPE_CHECKING:
@@ -59,7 +60,9 @@ class Scores(ABC):
     ) -> None:
         self.reviewed = benchmark
         """The benchmark with its corrections, even where the settings ignore them."""
-        self.benchmark = benchmark.original if settings.original_truth else benchmark
+        self.unsliced = benchmark.original if settings.original_truth else benchmark
+        """The benchmark before `settings.where` narrows it."""
+        self.benchmark = narrowed(self.unsliced, tuple(settings.where))
         self.models = tuple(dict.fromkeys(models))
         self.settings = settings
         self.own_metrics = tuple(own_metrics)
@@ -138,7 +141,8 @@ class Scores(ABC):
         """How much is scored, as in "12 documents, 468 pages, 8 types"."""
         reviewed = [self.progress.phrase] if self.progress.phrase else []
         synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
-        return ", ".join([*self._sizes(), *reviewed, *self._corrections(), *synthetic])
+        sizes = ", ".join([*self._sizes(), *reviewed, *self._corrections(), *synthetic])
+        return f"{sizes} (only where {self.benchmark.narrowed_to})" if self.benchmark.narrowed_to else sizes
 
     def _corrections(self) -> list[str]:
         if not self.reviewed.corrected:
@@ -295,6 +299,7 @@ class Scores(ABC):
         """The settings that bear on this kind of benchmark."""
         chosen = {name: getattr(self.settings, name) for name in self.option_names}
         chosen |= {"metric": self.ranking_metric.key, "common": self.settings.common}
+        chosen |= {"where": list(self.settings.where)} if self.settings.where else {}
         return chosen | ({"original_truth": True} if self.settings.original_truth else {})
 
     def summary_rows(self) -> list[Row]:
@@ -313,6 +318,16 @@ class Scores(ABC):
     def leaderboard(self) -> "pd.DataFrame":
         """A row per model, best first, with every metric and the coverage."""
         return frame(self.summary_rows())
+
+    def by(self, name: str) -> "pd.DataFrame":
+        """A row for each value of an attribute and each model, with the count and every metric.
+
+        `low` and `high` bound the ranking metric. `beats_leader` marks where another model than the
+        overall leader wins, at a `p` that is corrected for the number of slices and models.
+        """
+        from pagelens.scoring.slices.breakdown import slice_rows  # which builds on this class
+
+        return frame(slice_rows(self, name))
 
     @property
     def error_columns(self) -> tuple[str, ...]:

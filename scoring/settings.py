@@ -1,10 +1,12 @@
 """The scoring options, the same in the library, on the command line and in the app."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from pagelens.scoring import limits
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.slices.attributes import parse_condition
 
 ApDenominator = Literal["hits", "min", "all"]
 
@@ -43,8 +45,18 @@ class Settings:
     """Score only what every model answered."""
     original_truth: bool = False
     """Score against the truth files alone, and ignore `corrections.jsonl`."""
+    where: Sequence[str] = ()
+    """Score only the items that meet these conditions, each written `NAME=VALUE`.
+
+    An item must have one of the values of every attribute that is named.
+    """
 
     def __post_init__(self) -> None:
+        given = [self.where] if isinstance(self.where, str) else self.where
+        if isinstance(given, Mapping):
+            given = [f"{name}={value}" for name, value in given.items()]
+        conditions = ("=".join(parse_condition(condition)) for condition in given)
+        object.__setattr__(self, "where", tuple(dict.fromkeys(conditions)))
         rules = [
             ("iou", 0 < self.iou <= 1, "above 0 and at most 1"),
             ("tolerance", 0 <= self.tolerance <= limits.PAGES_PER_DOCUMENT, "a number of pages, 0 or more"),

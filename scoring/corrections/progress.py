@@ -76,7 +76,8 @@ def image_progress(benchmark: ImageBenchmark) -> Progress:
     catalogue, stated = benchmark.catalogue, (benchmark.saved or benchmark).catalogue
     if benchmark.judgements is not None:
         return Progress("judged query", len(benchmark.judgements.queries), len(benchmark.judgements.queries))
-    changed = np.flatnonzero((catalogue.labels != stated.labels) & (catalogue.labels != NOTHING))
+    labelled = (catalogue.labels != NOTHING) & benchmark.in_slice
+    changed = np.flatnonzero((catalogue.labels != stated.labels) & labelled)
     agreeing: dict[int, set[ModelId]] = {image: set() for image in changed.tolist()}
     for model, results in benchmark.results.items() if agreeing else ():
         for saved in results.predictions.values():
@@ -84,12 +85,12 @@ def image_progress(benchmark: ImageBenchmark) -> Progress:
             for image in np.intersect1d(same, changed).tolist():
                 agreeing[image].add(model)
     lines = {image: benchmark.corrections.truth_of(catalogue.ids[image]) for image in agreeing}
-    reviewed = int((catalogue.labels != NOTHING).sum())
+    reviewed = int(labelled.sum())
     progress = Progress(
         "image",
         reviewed,
         reviewed + len(unlabelled_images(benchmark)),
-        bool((stated.labels == NOTHING).any()),
+        bool((stated.labels == NOTHING)[benchmark.in_slice].any()),
     )
     return _with_origins(progress, [_origins(line, agreeing[image]) for image, line in lines.items() if line])
 
@@ -98,7 +99,7 @@ def image_progress(benchmark: ImageBenchmark) -> Progress:
 def unlabelled_images(benchmark: ImageBenchmark) -> Ints:
     """The images that wait for a label. Judged pages need none, and excluded images have lost theirs."""
     catalogue = benchmark.catalogue
-    waiting = (catalogue.labels == NOTHING) & (benchmark.judgements is None)
+    waiting = (catalogue.labels == NOTHING) & benchmark.in_slice & (benchmark.judgements is None)
     waiting[
         [catalogue.positions[name] for name in benchmark.corrections.excluded & catalogue.positions.keys()]
     ] = False

@@ -19,12 +19,17 @@ from pagelens.scoring.scores import WHOLE
 def audited(saved: ImageBenchmark) -> ImageBenchmark:
     """The step between reading and scoring: apply the corrections, and add these notes. It reads no file."""
     benchmark = corrected(saved)
-    results = {
-        model: replace(found, notes=relative_to(saved.folder, [*found.notes, *_audit(benchmark, model)]))
-        for model, found in benchmark.results.items()
-    }
     notes = (*benchmark.notes, *_truth_notes(benchmark.catalogue))
-    return replace(benchmark, results=results, notes=notes, saved=saved)
+    return replace(with_audit(benchmark, saved), notes=notes, saved=saved)
+
+
+def with_audit(benchmark: ImageBenchmark, saved: ImageBenchmark) -> ImageBenchmark:
+    """Each model gets the notes of its reader, and those on what `benchmark` scores."""
+    results = {}
+    for model, found in benchmark.results.items():
+        notes = [*saved.results[model].notes, *_audit(benchmark, model)]
+        results[model] = replace(found, notes=relative_to(saved.folder, notes))
+    return replace(benchmark, results=results)
 
 
 def _truth_notes(catalogue: Catalogue) -> Iterator[Note]:

@@ -13,12 +13,13 @@ def tested(benchmark: ImageBenchmark, partition: str) -> Ints:
     """The test images. Without partitions, every labelled image is one."""
     if benchmark.partitions:
         return benchmark.partitions[partition].test
-    return np.flatnonzero(benchmark.catalogue.labels >= 0)
+    return np.flatnonzero((benchmark.catalogue.labels >= 0) & benchmark.in_slice)
 
 
 def gallery(benchmark: ImageBenchmark, partition: str) -> Ints:
     """What a query searches: the training images, or without partitions all the others."""
-    return benchmark.partitions[partition].train if benchmark.partitions else tested(benchmark, partition)
+    whole = benchmark.whole or benchmark
+    return whole.partitions[partition].train if whole.partitions else tested(whole, partition)
 
 
 @memoised

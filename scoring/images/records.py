@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, Self, TypeVar
 import numpy as np
 
 from pagelens.scoring.benchmark import UNKNOWN_SPEND, Benchmark, Kind, ModelId, Results, Spend
-from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.common.arrays import Floats, Ints, Mask
 from pagelens.scoring.corrections.log import Correction, Corrections
 
 NOTHING = -1
@@ -174,6 +174,50 @@ class ImageBenchmark(Benchmark[ImageResults]):
     judgements: Judgements | None = None
     saved: "ImageBenchmark | None" = field(default=None, repr=False)
     """The benchmark as it was read, before its labels were corrected and its results audited."""
+    whole: "ImageBenchmark | None" = field(default=None, repr=False)
+    """In a slice, the benchmark that it is a part of. Queries search the gallery of that one."""
+    kept: Mask | None = field(default=None, repr=False)
+    """In a slice, by entry of the catalogue: whether it belongs to the slice."""
+
+    @cached_property
+    def in_slice(self) -> Mask:
+        return np.ones(len(self.catalogue), dtype=bool) if self.kept is None else self.kept
+
+    @cached_property
+    def sliced_items(self) -> Ints:
+        """An image that waits for its label is among them, so that a review can be narrowed."""
+        labelled = self.catalogue.labels != NOTHING
+        sliced = np.zeros_like(labelled) if self.partitions else labelled.copy()
+        for roles in self.partitions.values():
+            sliced[roles.test] = True
+        sliced[~labelled if self.judgements is None else self.judgements.queries] = True
+        return np.flatnonzero(sliced & self.in_slice)
+
+    def only(self, kept: Mask) -> Self:
+        kept = kept & self.in_slice
+        roles = {name: replace(own, test=own.test[kept[own.test]]) for name, own in self.partitions.items()}
+        judgements, results = self.judgements, self.results
+        if judgements is not None:
+            if (pairs := kept[judgements.query]).any():
+                columns = (judgements.query, judgements.result, judgements.grade)
+                judgements = Judgements(*(column[pairs] for column in columns))
+            else:
+                judgements, results = None, {m: replace(own, retrievals={}) for m, own in results.items()}
+        names = {self.catalogue.ids[image] for image in np.flatnonzero(kept)} if self.corrected else set()
+        return replace(
+            self,
+            whole=self.whole or self,
+            kept=kept,
+            partitions={name: own for name, own in roles.items() if len(own.test)} or roles,
+            judgements=judgements,
+            results=results,
+            corrected=tuple(name for name in self.corrected if name in names),
+        )
+
+    def with_own_notes(self) -> "ImageBenchmark":
+        from pagelens.scoring.images.audit import with_audit  # it imports these records
+
+        return with_audit(self, self.saved) if self.saved else self
 
     @property
     def adjustable_settings(self) -> tuple[str, ...]:
@@ -200,7 +244,13 @@ class ImageBenchmark(Benchmark[ImageResults]):
 
     def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
         catalogue = self.catalogue
-        labels = {"ids": catalogue.ids, "classes": catalogue.classes, "labels": catalogue.labels}
+        labels: dict[str, object] = {
+            "ids": catalogue.ids,
+            "classes": catalogue.classes,
+            "labels": catalogue.labels,
+        }
+        if self.kept is not None:
+            labels["slice"] = self.kept
         saved = {model: self.results[model] for model in models}
         return {
             "truth": labels | {"partitions": self.partitions, "judgements": self.judgements},
@@ -224,6 +274,7 @@ class ImageBenchmark(Benchmark[ImageResults]):
                 self.catalogue, ids=ids, paths=(), queries=dict.fromkeys(self.catalogue.queries, Query())
             ),
             saved=None,
+            whole=self.whole and self.whole.anonymised(aliases),
             results={
                 aliases[model]: ImageResults(
                     source="",

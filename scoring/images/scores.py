@@ -57,9 +57,9 @@ class ImageScores(Scores):
         own_metrics: Sequence[AnyMetric] = (),
     ) -> None:
         super().__init__(benchmark, models, settings, own_metrics)
-        self.partitions = tuple(benchmark.partitions) or (WHOLE,)
+        self.partitions = tuple(self.benchmark.partitions) or (WHOLE,)
         self.classifiers = [model for model in self.models if benchmark.results[model].predictions]
-        self.retrievers = [model for model in self.models if benchmark.results[model].retrievals]
+        self.retrievers = [model for model in self.models if self.benchmark.results[model].retrievals]
 
     def classification(self, model: ModelId, partition: str) -> Classification:
         """A classifier's answers on the images that are scored."""
@@ -181,7 +181,8 @@ class ImageScores(Scores):
         return image_confidences([self.classification(model, partition) for partition in self.partitions])
 
     def truth_rows(self) -> list[Row]:
-        return tables.label_rows(self.benchmark.catalogue)
+        catalogue, rows = self.benchmark.catalogue, tables.label_rows(self.benchmark.catalogue)
+        return [row for row in rows if self.benchmark.in_slice[catalogue.positions[row["id"]]]]
 
     def _errors_of(self, model: ModelId) -> list[Row]:
         catalogue, rows = self.benchmark.catalogue, []
@@ -196,13 +197,15 @@ class ImageScores(Scores):
 
     def _sizes(self) -> list[str]:
         catalogue, judgements, sizes = self.benchmark.catalogue, self.benchmark.judgements, []
+        inside = self.benchmark.in_slice
+        images = counted(int(inside.sum() - inside[list(catalogue.queries)].sum()), "image")
         if catalogue.classes:
             sizes += [
-                counted(catalogue.image_count, "image"),
+                images,
                 counted(len(catalogue.classes), "class", "classes"),
             ]
         elif not judgements:
-            sizes.append(counted(catalogue.image_count, "image"))
+            sizes.append(images)
         if judgements:
             sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
         if len(self.partitions) > 1:

@@ -25,7 +25,7 @@ def search(benchmark: ImageBenchmark, embeddings: Embeddings, partition: str, se
     reduces = 0 < settings.pca < embeddings.vectors.shape[1]
     depth = search_depth(benchmark, partition, settings.k)
     pca, normalise = (settings.pca, False) if reduces else (0, settings.normalise)
-    return _search(benchmark, embeddings, partition, depth, pca, normalise)
+    return _search(benchmark.whole or benchmark, embeddings, partition, depth, pca, normalise)
 
 
 @memoised

@@ -54,7 +54,7 @@ def polled(scores: ImageScores, images: Ints) -> list[Suspect]:
 
 def _undecided(scores: ImageScores) -> Mask:
     catalogue = scores.benchmark.catalogue
-    undecided = np.ones(len(catalogue), dtype=bool)
+    undecided = scores.benchmark.in_slice.copy()
     undecided[list(catalogue.queries)] = False
     decided = (catalogue.positions.get(name) for name in scores.benchmark.corrections.decisions)
     undecided[[image for image in decided if image is not None]] = False

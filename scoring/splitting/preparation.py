@@ -7,6 +7,7 @@ from dataclasses import replace
 from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.corrections.documents import corrected
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
+from pagelens.scoring.slices.attributes import LENGTH
 from pagelens.scoring.splitting.label_map import (
     Renames,
     map_notes,
@@ -56,6 +57,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         corrections=saved.corrections,
         corrected=stated.corrected,
         unfit=stated.unfit,
+        attributes=_attributes(saved, documents),
     )
     notes = list(stated.truth_notes)
     if emptied := [document.name for document in mapped if _is_emptied(document)]:
@@ -71,6 +73,25 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         for model, found in benchmark.results.items()
     }
     return replace(benchmark, results=results, notes=relative_to(saved.folder, notes))
+
+
+def _attributes(saved: SavedSplits, documents: Mapping[str, Document]) -> dict[str, list[str]]:
+    stated = {name: [values.get(d, "") for d in documents] for name, values in saved.attributes.items()}
+    if LENGTH not in map(str.casefold, stated):
+        stated[LENGTH] = [str(document.page_count) for document in documents.values()]
+    return stated
+
+
+def with_own_notes(part: SplitBenchmark) -> SplitBenchmark:
+    """A slice, with each model's notes as a folder of only its documents would have them."""
+    if (saved := part.saved) is None:
+        return part
+    documents = {document.name: document for document in part.documents}
+    results = {}
+    for model, found in part.results.items():
+        notes = [*_results(saved, model, documents, (), found).notes, *type_note(part, model, saved.map_file)]
+        results[model] = replace(found, notes=relative_to(saved.folder, notes))
+    return replace(part, results=results)
 
 
 def _is_emptied(document: Document) -> bool:

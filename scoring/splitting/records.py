@@ -4,18 +4,21 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
+from itertools import compress
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from pagelens.scoring.benchmark import UNKNOWN_SPEND, Benchmark, Cost, Kind, ModelId, Results, Spend
-from pagelens.scoring.common.arrays import Mask
+from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.common.spelling import alike, composed
 from pagelens.scoring.corrections.log import Correction, Corrections
 from pagelens.scoring.notes import InputError, Note
 
 if TYPE_CHECKING:
     from pagelens.scoring.splitting.saved import SavedSplits
+
+Value = TypeVar("Value")
 
 TRUTH = "truth"
 """What the label map calls the truth, in place of a model."""
@@ -157,6 +160,41 @@ class SplitBenchmark(Benchmark[SplitResults]):
     @property
     def item_names(self) -> Sequence[str]:
         return list(self.positions)
+
+    @property
+    def sliced_items(self) -> Ints:
+        return np.arange(len(self.documents))
+
+    def only(self, kept: Mask) -> Self:
+        positions = np.flatnonzero(kept).tolist()
+        documents = {self.documents[position].name: self.documents[position] for position in positions}
+
+        def among(by_document: Mapping[str, Value]) -> dict[str, Value]:
+            return {name: by_document[name] for name in documents if name in by_document}
+
+        return replace(
+            self,
+            documents=tuple(documents.values()),
+            attributes={
+                name: list(compress(cells, kept.tolist())) for name, cells in self.attributes.items()
+            },
+            corrected=tuple(name for name in self.corrected if name in documents),
+            results={
+                model: replace(
+                    found,
+                    predictions=among(found.predictions),
+                    costs=among(found.costs),
+                    start_probabilities=among(found.start_probabilities),
+                    document_notes=among(found.document_notes),
+                )
+                for model, found in self.results.items()
+            },
+        )
+
+    def with_own_notes(self) -> "SplitBenchmark":
+        from pagelens.scoring.splitting.preparation import with_own_notes  # it imports these records
+
+        return with_own_notes(self)
 
     def with_corrections(self, corrections: Corrections) -> "SplitBenchmark":
         from pagelens.scoring.splitting.preparation import prepare  # it imports these records

@@ -68,6 +68,8 @@ class SavedSplits:
     corrected: tuple[str, ...] = ()
     unfit: frozenset[Correction] = frozenset()
     """As in `Benchmark`, once the log has been applied."""
+    attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False)
+    """By name, and then by document."""
 
 
 def unusable_answer(document: str, error: InputError, source: str) -> Note:

@@ -157,7 +157,10 @@ class SplitScores(Scores):
 
     def truth_rows(self) -> list[Row]:
         saved = self.benchmark.saved
-        return truth_rows((corrected(saved) if saved else self.benchmark).documents)
+        documents = (corrected(saved) if saved else self.benchmark).documents
+        if self.benchmark.narrowed_to:
+            documents = tuple(d for d in documents if d.name in self.benchmark.positions)
+        return truth_rows(documents)
 
     def _errors_of(self, model: ModelId) -> list[Row]:
         return error_rows(self.matches(model), self.in_scope, list(self.benchmark.positions))

@@ -32,6 +32,13 @@ def report(path: Path, form: str, used: Mapping[str, str] | None = None, unread:
         record.reports[path] = How(form, tuple(used.items()) if used else (), tuple(unread))
 
 
+def report_attributes(path: Path, headers: Iterable[str]) -> None:
+    """Add to a file's report that some of its unread columns became attributes."""
+    if (record := _record.get()) and (how := record.reports.get(path)):
+        used = dict.fromkeys(headers, "attribute")
+        report(path, how.form, dict(how.used) | used, [name for name in how.unread if name not in used])
+
+
 def mark_opened(path: Path) -> None:
     if record := _record.get():
         record.opened.add(path)

@@ -6,6 +6,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.corrections.lines import read_corrections
 from pagelens.scoring.images.records import Catalogue, ImageBenchmark, Partition
 from pagelens.scoring.notes import Note, relative_to
+from pagelens.scoring.readers.attributes import image_attributes
 from pagelens.scoring.readers.formats.files import children
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
@@ -31,6 +32,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
         return None
     ids = ImageIds(catalogue, judgements)
     partitions = read_partitions(folder / "partitions", ids, notes) or partitions
+    attributes = image_attributes(folder, ids, notes)
 
     results = {}
     for set_name, set_folder in result_sets(folder, only_set, notes).items() if with_results else ():
@@ -48,6 +50,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
         catalogue=catalogue,
         partitions=partitions,
         judgements=judgements,
+        attributes=attributes,
         corrections=read_corrections(folder),
     )
 

@@ -1,5 +1,6 @@
 """`queries.csv` or `queries.jsonl`: the queries of judgements, whose ids are apart from the pages'."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from pagelens.scoring.images.records import Query
@@ -25,6 +26,23 @@ def read_queries(path: Path) -> dict[str, Query]:
         if queries.setdefault(name, Query(text)).text != text:
             raise InputError(f"The query {quoted(name)} stands twice, with different texts. Keep one.", path)
     return queries
+
+
+def query_columns(path: Path) -> dict[str, dict[str, str]]:
+    """The further columns or keys, and each query's value in them. BEIR keeps them under `metadata`."""
+    if suffix_of(path) != ".jsonl":
+        table = read_table(path, replace(_SCHEMA, keeps_others=True))
+        return {header: dict(zip(table["id"], cells, strict=True)) for header, cells in table.others.items()}
+    columns: dict[str, dict[str, str]] = {}
+    lines = [line for line in read_text(path).split("\n") if line.strip()]
+    for (name, _), line in zip(_json_rows(path), lines, strict=True):
+        entry = parse_json(line, path)
+        entry = entry if isinstance(entry, dict) else {}
+        nested = entry["metadata"] if isinstance(entry.get("metadata"), dict) else {}
+        for key, value in (nested | entry).items():
+            if isinstance(value, str | int | float) and plain(key) not in _SCHEMA.columns_by_spelling:
+                columns.setdefault(key, {})[name] = str(value).strip()
+    return columns
 
 
 def _json_rows(path: Path) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.corrections.lines import read_corrections
 from pagelens.scoring.notes import Note
+from pagelens.scoring.readers.attributes import document_attributes
 from pagelens.scoring.readers.result_sets import result_sets
 from pagelens.scoring.readers.shapes import config_or_note
 from pagelens.scoring.readers.splitting.label_map import map_file_name, read_label_map
@@ -22,6 +23,8 @@ def read_saved_splits(folder: Path, only_set: str | None, *, with_results: bool)
     result_notes: list[Note] = []
     config, label_map = config_or_note(folder, truth_notes), read_label_map(folder)
     documents, left_out = read_truth(folder, truth_notes)
+    truth_file = next(iter(truth_files(folder)), None)
+    attributes = document_attributes(folder, truth_file, documents, left_out, truth_notes)
     truth = Truth(documents, left_out)
     sets = result_sets(folder, only_set, result_notes) if with_results else {}
     results = {
@@ -36,6 +39,7 @@ def read_saved_splits(folder: Path, only_set: str | None, *, with_results: bool)
         left_out=tuple(left_out),
         results=results,
         label_map=label_map,
+        attributes=attributes,
         map_file=map_file_name(folder),
         has_every_set=with_results and only_set is None,
         truth_notes=tuple(truth_notes),

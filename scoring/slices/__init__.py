@@ -1,0 +1,1 @@
+"""Attributes of items, and the slices of a benchmark that they select."""
