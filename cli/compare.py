@@ -20,8 +20,10 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.statistics.comparison import Comparison
+from pagelens.scoring.statistics.gate import Gate
 from pagelens.views import sentences, verdicts
 from pagelens.views.agreement import summary
+from pagelens.views.exports import pull_request
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import NoPictures, Scene
 
@@ -38,35 +40,57 @@ def compare(
     partition: Annotated[
         str | None, typer.Option(metavar="NAME", help="Judge in this partition only, not over all.")
     ] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print a pull request comment.")] = False,
+    max_drop: Annotated[
+        float | None,
+        typer.Option(metavar="D", help="Exit 1 if B is worse than A by more than this, such as 0.02."),
+    ] = None,
+    minimum: Annotated[
+        float | None,
+        typer.Option("--min", metavar="SCORE", help="Exit 1 if B's score is worse than this, such as 0.9."),
+    ] = None,
     *,
     settings: Settings,
 ) -> None:
     """Say whether B is better than A, and how sure that is."""
+    if as_json and markdown:
+        raise InputError("Choose one of --json and --markdown.")
+    gate = Gate(fail_on_regression, max_drop, minimum)
     with showing_progress():
         benchmark = scoring.open_benchmark(folder)
         # The other models of the two result sets count for Holm's correction, as they do in the app.
         models = benchmark.models(*(benchmark.find_model(name).results for name in (a, b)))
         scores = scoring.score(benchmark, settings, models=[a, b])
-        if fail_on_regression and not scores.progress.reviewed:
+        if gate.is_set and not scores.progress.reviewed:
             raise InputError(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", folder)
         comparison = scoring.compare(scoring.score(benchmark, settings, models=models), a, b, partition)
-        failed = fail_on_regression and comparison.is_regression
+        failures, warnings = gate.failures(comparison), gate.warnings(comparison)
     if as_json:
-        print_json(comparison.to_json() | {"review": scores.progress.to_json()})
+        outcome = {"passed": not failures, "failures": failures, "warnings": warnings}
+        more = {"review": scores.progress.to_json(), "gate": outcome if gate.is_set else None}
+        print_json(comparison.to_json() | more)
     elif not scores.progress.reviewed:
-        say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
-        say(summary(scores, views_of(Scene(scores, NoPictures())).unlabelled().agreement))
+        agreement = views_of(Scene(scores, NoPictures())).unlabelled().agreement
+        said = [f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", summary(scores, agreement)]
+        for line in pull_request.paragraphs(said).split("\n") if markdown else said:
+            say(line)
+    elif markdown:
+        for line in pull_request.comment(comparison, failures if gate.is_set else None, warnings).split("\n"):
+            say(line)
     else:
         _print_comparison(scores, comparison)
-    if failed:
-        complain(f"Regression: {comparison.b} is worse than {comparison.a} on {scores.ranking_metric.key}.")
+    for sentence in [*(f"Warning: {warning}" for warning in warnings), *failures]:
+        complain(sentence)
+    if failures:
         raise typer.Exit(FAILED)
 
 
 def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
-    say(f"A is {comparison.a}, and B is {comparison.b}. {scores.method(medians=not comparison.named)}")
+    a, b = scores.label(comparison.a), scores.label(comparison.b)
+    say(f"The baseline is {comparison.a}. The change and the wins are those of {comparison.b}.")
+    say(scores.method(medians=not comparison.named))
     say()
-    rows = [["metric", "A", "B", "B - A", "95% interval", "p", "wins", "ties", "losses"]]
+    rows = [["metric", a, b, "change", "95% interval", "p", "wins", "ties", "losses"]]
     for key, found in comparison.reported.items():
         interval = " to ".join(f"{end:+.4f}" for end in found.interval or ()) or "too few items"
         figures = [figure(found.a), figure(found.b), f"{found.value:+.4f}", interval, figure(found.p)]

@@ -26,15 +26,16 @@ _LATEX = str.maketrans(
 )
 
 
-def markdown(table: Table) -> str:
-    def escaped(text: str) -> str:
-        return re.sub(r"([\\`*_\[\]|$~:@])", r"\\\1", text.replace("&", "&amp;").replace("<", "&lt;"))
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]|$~:@])", r"\\\1", text.replace("&", "&amp;").replace("<", "&lt;"))
 
+
+def markdown(table: Table) -> str:
     columns, rows = table.without("file")
-    lines = [[escaped(_title(column)) for column in columns]]
+    lines = [[markdown_text(_title(column)) for column in columns]]
     lines.append(["---:" if column.numeric else "---" for column in columns])
     for row in rows:
-        texts = zip(row, map(escaped, _texts(row)), strict=True)
+        texts = zip(row, map(markdown_text, _texts(row)), strict=True)
         lines.append([f"**{text}**" if cell.style == "best" else text for cell, text in texts])
     return "".join(f"| {' | '.join(line)} |\n" for line in lines)
 
