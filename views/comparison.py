@@ -61,7 +61,7 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
         ),
         text_column("Verdict"),
     ]
-    return Table("Differences", columns, differences, row)
+    return Table("Differences", columns, differences, row, "compact")
 
 
 def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Table:

@@ -1,6 +1,8 @@
 """The models in order, with their scores and coverage."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -90,10 +92,15 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
             Cell(str(coverage), style="wrong" if coverage.answered < coverage.total else ""),
         ]
 
-    first, *others = map(metric_column, metrics)
+    first, *others = map(_narrow_column, metrics)
     answered = Column("Answered", "coverage", "Whatever a model left unanswered counts against it.")
     columns = [text_column("Model"), first, *certainty.columns, *others, *costs.columns, answered]
-    return Table("Leaderboard", columns, scores.standings(), row)
+    return Table("Leaderboard", columns, scores.standings(), row, "compact")
+
+
+def _narrow_column(metric: AnyMetric) -> Column:
+    hyphenated = re.sub(r"^(Over|Under)(?=\w{8})", "\\1\N{SOFT HYPHEN}", metric.title)
+    return replace(metric_column(metric), hyphenated=hyphenated)
 
 
 def _few_counted(scores: AnyScores, model: ModelId, metric: AnyMetric) -> str:

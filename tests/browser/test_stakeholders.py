@@ -24,8 +24,9 @@ def test_a_report_opens_offline_with_pictures_and_the_commands_figures(visit, tm
     folder = {"packets": PACKETS, "pages": PAGES}.get(name) or request.getfixturevalue("real_data") / name
     report = report_of(folder, tmp_path)
     page = visit(report.as_uri(), offline=True)
+    expect(page.locator(".pl-step .pl-lead").first).to_be_in_viewport()
+    page.get_by_role("heading", name="The task").scroll_into_view_if_needed()
     wait_for_pictures(page, ".pl-step img", 8)
-    expect(page.locator(".pl-step img").first).to_be_in_viewport()
     rows = page.get_by_role("group", name="Leaderboard").locator("tbody tr")
     for row, model in zip(rows.all(), pagelens("score", folder, "--json").json["models"], strict=True):
         for key in {"typed_iou_f1", "page_level_accuracy", "boundary_f1", "accuracy", "map@10"} & {
@@ -130,5 +131,6 @@ def test_names_stay_text_on_every_page_and_in_every_export(browser, visit, tmp_p
                 assert_stays_text(page)
     for folder in folders:
         page = visit(report_of(folder, tmp_path).as_uri())
+        page.get_by_role("heading", name="The task").scroll_into_view_if_needed()
         wait_for_pictures(page, ".pl-step img", 2)
         assert_stays_text(page)

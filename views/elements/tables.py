@@ -29,6 +29,8 @@ class Column:
     """A drawing belongs on the screen alone, and the figures behind it in the file."""
     plain: str = ""
     """A plain phrase under the title, on the screen."""
+    hyphenated: str = ""
+    """The title with soft hyphens, where a narrow screen may break a long word."""
 
 
 class Bar(NamedTuple):
@@ -93,7 +95,7 @@ class Table:
     row: Callable[[Any], Sequence[Cell]]
     """The cells of an item. The first one heads the row."""
     style: str = "plain"
-    """One of plain, prose, heat and matrix."""
+    """One of plain, compact, prose, heat and matrix."""
 
     def html(self, part: slice = slice(None)) -> Markup:
         columns, rows = self.without("file", part)

@@ -70,7 +70,9 @@ def listed_pictures(listings: Sequence[Listing], pictures: Pictures, partition: 
     found: dict[int, object] = {}
     for first in (True, False):
         turns = zip_longest(*(_wanted(each) for each in listings if (each.partition == partition) == first))
-        for listing, items in filter(None, chain.from_iterable(turns)):
+        wanted = list(filter(None, chain.from_iterable(turns)))
+        for done, (listing, items) in enumerate(wanted):
+            advance("Adding pictures", done, len(wanted))
             found |= {item: listing.picture(pictures, item) for item in items if item not in found}
     return render("listed_pictures", pictures=found)
 

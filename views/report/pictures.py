@@ -60,7 +60,8 @@ class InlinePictures:
             for done, (page, picture) in enumerate(
                 zip(pages, pool.map(address, pages), strict=True), start=1
             ):
-                advance("Drawing pages", done, len(pages))
+                if len(pages) > 1:
+                    advance("Drawing pages", done, len(pages))
                 if picture and self.used + len(picture) <= self.room:
                     found[page], self.used = picture, self.used + len(picture)
                 else:
