@@ -73,6 +73,7 @@ def init(
                 images=images,
                 result_choices=by_model,
                 readings=readings,
+                is_scanned=renderer.is_scanned,
             )
     except InputError as error:
         if not error.choice:

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Annotated, assert_never
 
 import typer
 
-from pagelens.cli.options import Folder
+from pagelens.cli.options import Folder, Where
 from pagelens.cli.process import INTERRUPTED
 from pagelens.cli.terminal import FAILED, complain, print_table, say, showing_progress
 from pagelens.scoring.discovery import open_truth
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.notes import InputError, counted, examples
+from pagelens.scoring.readers.splitting.drafts import document_name
+from pagelens.scoring.slices.selection import narrowed
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 if TYPE_CHECKING:
@@ -31,6 +33,7 @@ def run(
     ] = None,
     resume: Annotated[str | None, typer.Option(metavar="RUN_ID", help="Finish an earlier run.")] = None,
     document: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only these documents.")] = None,
+    where: Where = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the work, and do none of it.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before paid calls.")] = False,
     jobs: Annotated[int, typer.Option(min=1, max=32, help="How many paid calls run at a time.")] = 4,
@@ -50,14 +53,16 @@ def run(
 
     def planned(make: Callable[[], "Plan"]) -> "Plan":
         plan = make() if models or not earlier else earlier.plan
-        if earlier and (plan != earlier.plan or (documents and not models)):
+        if earlier and (plan != earlier.plan or ((documents or where) and not models)):
             raise InputError(
-                "A resumed run keeps its own models and documents. Leave out --model and --document."
+                "A resumed run keeps its own models and documents. Leave out --model, --document and --where."
             )
         return plan
 
     match benchmark:
         case SplitBenchmark() as splitting:
+            if where:
+                documents = _among(narrowed(splitting, tuple(where)), documents)
             plan = planned(lambda: plan_splitting(splitting, models, documents))
             failures = _split(
                 splitting, plan, earlier, jobs, dry_run=dry_run, ask=not yes and sys.stdin.isatty()
@@ -65,12 +70,22 @@ def run(
         case ImageBenchmark() as images:
             if documents:
                 raise InputError("--document is for splitting, and this is a benchmark of images.")
-            plan = planned(lambda: plan_images(images, models, backbone or BACKBONE))
-            failures = _encode(images, plan, earlier, dry_run=dry_run)
+            chosen = {"where": where or []}
+            plan = planned(
+                lambda: plan_images(images, models, backbone or BACKBONE).model_copy(update=chosen)
+            )
+            failures = _encode(narrowed(images, tuple(plan.where)), plan, earlier, dry_run=dry_run)
         case _:
             assert_never(benchmark)
     if failures:
         raise typer.Exit(FAILED)
+
+
+def _among(part: SplitBenchmark, named: list[str]) -> list[str]:
+    """The documents of a slice, or those of them that are named."""
+    if outside := [name for name in named if document_name(name) not in part.positions]:
+        raise InputError(f"These are not among the documents where {part.narrowed_to}: {examples(outside)}.")
+    return named or list(part.positions)
 
 
 def _split(
@@ -115,6 +130,8 @@ def _encode(benchmark: ImageBenchmark, plan: "Plan", earlier: "Run | None", *, d
 
     if dry_run:
         size = counted(len(benchmark.catalogue), "image")
+        if benchmark.narrowed_to:
+            size = f"{counted(len(benchmark.sliced_items), 'test image')} and all training images"
         say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
         return 0
     pages = Pages(benchmark)

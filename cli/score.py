@@ -18,9 +18,11 @@ from pagelens.cli.terminal import (
 )
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.settings import Settings
+from pagelens.scoring.slices.breakdown import json_with_slices, slices_of
 from pagelens.views import sentences
 from pagelens.views.exports.metric_files import write_metric_files
 from pagelens.views.leaderboard import cost_columns
+from pagelens.views.slices import rival_phrase, slice_verdict
 
 
 @with_settings
@@ -32,6 +34,9 @@ def score(
         Path | None, typer.Option(metavar="DIR", help="Write one JSON and two CSV files here.")
     ] = None,
     further: Annotated[bool, typer.Option("--all", help="Print the further metrics too.")] = False,
+    by: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Also score each value of this attribute.")
+    ] = None,
     *,
     settings: Settings,
 ) -> None:
@@ -39,16 +44,34 @@ def score(
     with showing_progress():
         scores = scoring.score(folder, settings, results=results)
         scores.applicable()
+        for name in by or ():
+            slices_of(scores, name)
     written = write_metric_files(scores, out) if out else []
     if as_json:
-        print_json(scores.to_json())
+        print_json(json_with_slices(scores, by) if by else scores.to_json())
     else:
-        _print_scores(scores, further)
+        _print_scores(scores, further, by or [])
     for path in written:
         complain(f"Wrote {path}")
 
 
-def _print_scores(scores: AnyScores, further: bool) -> None:
+def _print_slices(scores: AnyScores, name: str) -> None:
+    metric, models = scores.ranking_metric, scores.ranked()
+    rows = [[name, scores.item_noun(metric)[1], *map(scores.label, models), "another model ahead"]]
+    for one in slices_of(scores, name):
+        cells = []
+        for model in models:
+            interval = one.intervals.get(model)
+            spread = f" ({figure(interval.low)} to {figure(interval.high)})" if interval else ""
+            cells.append(figure(one.scores.value(model, one.metric)) + spread)
+        rows.append([one.value, f"{one.count:,}", *cells, rival_phrase(scores, one)])
+    say()
+    say(f"{metric.key} by {name}, with 95% intervals. {slice_verdict(scores, name)}".strip())
+    say()
+    print_table(rows if len(models) > 1 else [row[:-1] for row in rows], text_columns=1)
+
+
+def _print_scores(scores: AnyScores, further: bool, by: list[str]) -> None:
     say(f"{scores.benchmark.name}: {scores.extent()}")
     if not scores.progress.reviewed:
         say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
@@ -69,6 +92,8 @@ def _print_scores(scores: AnyScores, further: bool) -> None:
                 cells.append(figure(scores.value(model, metric)) + spread)
             rows.append([*model, *cells, *map(str, costs.row(model)), str(scores.coverage(model))])
         print_table(rows, text_columns=2)
+        for name in by:
+            _print_slices(scores, name)
     else:
         say(sentences.NO_RESULTS)
     if scores.notes:

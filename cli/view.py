@@ -58,8 +58,8 @@ def start_server(
 ) -> None:
     """Check what can be checked at once, and then become the server."""
     truths = [open_truth(folder) for folder in launch.folders]
-    if launch.settings.metric:
-        _check_metric(truths or [open_truth(folder) for folder in BUNDLED], launch.settings)
+    if launch.settings.metric or launch.settings.where:
+        _check_settings(truths or [open_truth(folder) for folder in BUNDLED], launch.settings)
     _check_address(host, port)
     launch = replace(launch, folders=tuple(dict.fromkeys(truth.folder for truth in truths)))
     names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *allowed_hosts])
@@ -81,8 +81,8 @@ def start_server(
     os.execve(sys.executable, command, environment)
 
 
-def _check_metric(truths: list[AnyBenchmark], settings: Settings) -> None:
-    """Raise `InputError` unless at least one of the benchmarks has the metric."""
+def _check_settings(truths: list[AnyBenchmark], settings: Settings) -> None:
+    """Raise `InputError` unless at least one of the benchmarks has the metric and the slice."""
     for truth in truths[1:]:
         with suppress(InputError):
             scoring.score(truth, settings)

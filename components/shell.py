@@ -9,7 +9,9 @@ import streamlit as st
 
 from pagelens.components import blocks, bridge, sidebar
 from pagelens.components.progress import showing_progress
+from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import RoutedPictures
+from pagelens.components.slices import narrowed_line
 from pagelens.components.state import address, editing, url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
 from pagelens.components.state.uploads import visible_folders
@@ -126,6 +128,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: O
             "An upload opens only in the browser that made it, until it is deleted."
         )
         blocks.text("other benchmark", gone, "warning")
+    narrowed_line(scores, tuple(launch().settings.where))
     if not page.fits(loaded.benchmark):
         blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")
         return

@@ -8,11 +8,12 @@ import streamlit as st
 from pagelens.components import blocks
 from pagelens.components.server.launch import launch
 from pagelens.components.setting_controls import pick_settings
+from pagelens.components.slices import pick_where
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.notes import examples, quoted
+from pagelens.scoring.notes import InputError, examples, quoted
 
 _NONE_CHOSEN = "(none)"
 """In the URL: the reader removed the last model or result set."""
@@ -38,8 +39,9 @@ def pick_scores(loaded: Loaded) -> AnyScores:
     notices: list[str] = []
     above = st.container()
     models = tuple(_pick_models(benchmark, notices))
+    where = pick_where(benchmark, tuple(launch().settings.where), notices)
     with st.expander("Scoring", expanded=True):
-        settings = pick_settings(benchmark.adjustable_settings)
+        settings = replace(pick_settings(benchmark.adjustable_settings), where=where)
         common = (
             "`--common`: score only what every chosen model answered. Otherwise no answer counts as wrong."
         )
@@ -48,7 +50,12 @@ def pick_scores(loaded: Loaded) -> AnyScores:
         )
         if benchmark.corrected:
             settings = replace(settings, original_truth=_pick_truth(settings.original_truth))
-        metric = _pick_metric(loaded.scores(models, settings), notices)
+        try:
+            scores = loaded.scores(models, settings)
+        except InputError as error:  # only the corrected truth has the slice
+            notices.append(f"{error} The filter is not applied.")
+            scores = loaded.scores(models, settings := replace(settings, where=()))
+        metric = _pick_metric(scores, notices)
     if notices:
         with above:
             blocks.text("selection notice", " ".join(notices), "warning")

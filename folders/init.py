@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.importing.images import ImagePlan
 from pagelens.folders.importing.plan import Files, Plan
 from pagelens.folders.importing.splitting import SplittingPlan
@@ -45,6 +46,7 @@ def init_folder(
     result_choices: Mapping[str, TableChoices] | None = None,
     link: bool = False,
     readings: list[Reading] | None = None,
+    is_scanned: ScanTest | None = None,
 ) -> list[Note]:
     """Make a benchmark of the kind that the truth shows, or add to one.
 
@@ -60,6 +62,7 @@ def init_folder(
         result_choices: By model, its own sheet and headers. One with no result lies in the truth's table.
         link: Allows hard links in place of copies, for sources that never change.
         readings: A list to which is added how each source was read.
+        is_scanned: Tells a scanned PDF from a digital one, for the attribute `pdf`.
 
     Returns:
         Notes on the source files.
@@ -70,7 +73,7 @@ def init_folder(
     notes: list[Note] = []
     readings = [] if readings is None else readings
     with recording() as record:
-        plan = _plan(folder, truth, choices, pdfs, images, count_pages, notes)
+        plan = _plan(folder, truth, choices, pdfs, images, count_pages, is_scanned, notes)
     readings += source_readings(record, "The truth")
     used = {header for how in record.reports.values() for header, _ in how.used}
     files = dict(plan.files)
@@ -104,6 +107,7 @@ def _plan(
     pdfs: Path | None,
     images: Path | None,
     count_pages: PageCounter,
+    is_scanned: ScanTest | None,
     notes: list[Note],
 ) -> Plan:
     if truth and not truth.exists():
@@ -116,7 +120,7 @@ def _plan(
         is_splitting = bool(pdfs) or (not images and holds_splitting(folder))
         _require_same_kind(folder, is_splitting=is_splitting)
         if is_splitting:
-            return SplittingPlan(folder, None, choices, pdfs, count_pages, notes)
+            return SplittingPlan(folder, None, choices, pdfs, count_pages, is_scanned, notes)
         return ImagePlan(folder, None, {}, choices, images, notes)
     sources = {} if pdfs else _image_truth(truth, choices, has_images=bool(images))
     _require_same_kind(folder, is_splitting=not sources)
@@ -124,7 +128,7 @@ def _plan(
         return ImagePlan(folder, truth, sources, choices, images, notes)
     if images:
         raise InputError("It is no table of labels, no folder of classes and no qrels file.", truth)
-    return SplittingPlan(folder, truth, choices, pdfs, count_pages, notes)
+    return SplittingPlan(folder, truth, choices, pdfs, count_pages, is_scanned, notes)
 
 
 def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dict[str, Path]:

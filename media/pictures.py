@@ -38,6 +38,9 @@ class Renderer:
     def page_count(self, source: Source) -> int:
         return int(self.pool.call("page_count", self._file(source), source.version))
 
+    def is_scanned(self, source: Source) -> bool:
+        return bool(self.pool.call("is_scanned", self._file(source), source.version))
+
     def extracted(self, source: Source, runs: list[range]) -> bytes:
         """A PDF with only these runs of pages."""
         return bytes(self.pool.call("extracted", self._file(source), source.version, runs))

@@ -24,6 +24,21 @@ def page_count(path: Path, version: str = "") -> int:
     return int(_open_pdf(path, version).page_count)
 
 
+def is_scanned(path: Path, version: str = "") -> bool:
+    """Whether a picture covers most of the page, on most of five pages. Text from OCR changes nothing."""
+    pdf = _open_pdf(path, version)
+
+    def is_covered(page: pymupdf.Page) -> bool:
+        areas = [abs(pymupdf.Rect(picture["bbox"])) for picture in page.get_image_info()]
+        return bool(sum(areas) > abs(page.rect) / 2)
+
+    sampled = {(pdf.page_count - 1) * step // 4 for step in range(5)}
+    try:
+        return 2 * sum(is_covered(pdf[index]) for index in sampled) > len(sampled)
+    except Exception as error:  # as in `read_page`
+        raise PictureError("The PDF cannot be read: it is damaged or cut short.") from error
+
+
 def extracted(path: Path, version: str, runs: list[range]) -> bytes:
     """A new PDF with some runs of a PDF's pages."""
     pdf = _open_pdf(path, version)

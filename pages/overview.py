@@ -5,6 +5,7 @@ import streamlit as st
 from pagelens.components import blocks, findings, pickers, readings
 from pagelens.components.agreement import agreement
 from pagelens.components.shell import Page
+from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.elements import charts
@@ -52,6 +53,8 @@ def _scores(scene: Scene[AnyScores]) -> None:
                 list(dict.fromkeys([*metrics, *scores.applicable()])), width=260, label_visibility="collapsed"
             )
         blocks.table("heat", heat_map(scene, metric), 16)
+
+    by_attribute(scene)
 
     blocks.section("Side by side")
     blocks.chart("scores", charts.score_bars(scores, scores.main_metrics()), "The leaderboard as bars")

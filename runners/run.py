@@ -38,6 +38,8 @@ class Plan(BaseModel):
     """By the name of each one's folder."""
     documents: list[str] = []
     """Empty for all."""
+    where: list[str] = []
+    """The conditions that select the test images."""
 
 
 def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:

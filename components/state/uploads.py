@@ -47,7 +47,7 @@ def has_cookie() -> bool:
 
 
 def workspace() -> Workspace:
-    return Workspace(home_of(_token()), renderer().page_count)
+    return Workspace(home_of(_token()), renderer().page_count, renderer().is_scanned)
 
 
 def review_home() -> Path:
@@ -106,4 +106,4 @@ def _copy_of(bundled: OpenFolder, home: Path) -> PrivateCopy:
 
 @lru_cache(_UPLOADS_IN_MEMORY)
 def _folder_in(home: Path) -> UploadFolder:
-    return UploadFolder(Workspace(home, renderer().page_count))
+    return UploadFolder(Workspace(home, renderer().page_count, renderer().is_scanned))

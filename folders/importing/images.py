@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.importing.pictures import Pictures
@@ -18,6 +19,7 @@ from pagelens.folders.new_files import Content
 from pagelens.scoring.discovery import open_truth
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import InputError, Note, examples
+from pagelens.scoring.readers.attributes import ATTRIBUTES, label_columns
 from pagelens.scoring.readers.formats.files import (
     children,
     files_under,
@@ -26,7 +28,7 @@ from pagelens.scoring.readers.formats.files import (
     stem_of,
     suffix_of,
 )
-from pagelens.scoring.readers.formats.readings import recording, report
+from pagelens.scoring.readers.formats.readings import recording, report, report_attributes
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
@@ -166,6 +168,12 @@ class ImagePlan:
 
     def _add_labels(self, name: str, source: Path, pictures: Pictures | None, *, is_judged: bool) -> None:
         table = read_table(source, LABELS, self.truth.choices, "truth")
+        further = {}
+        with suppress(InputError), recording():  # two further columns may share a header
+            full = read_table(source, replace(LABELS, keeps_others=True), self.truth.choices, "truth")
+            if len(full) == len(table):
+                further = {header: full.others[header] for header in label_columns(full)}
+        report_attributes(source, further)
         self._classes = labels_of(table, [], may_be_blank=is_judged).classes  # `check` gives the notes
         self.truth = TruthColumns(self.truth.choices, table)
         columns = dict(table.columns)
@@ -182,7 +190,7 @@ class ImagePlan:
                 columns = {**columns, "id": ids, "path": paths}
         if columns != table.columns or not reads_unaided(table, LABELS, "truth"):
             del self.files[self._folder / name]
-            self.files[self._folder / "labels.csv"] = csv_file(columns)
+            self.files[self._folder / "labels.csv"] = csv_file(columns | further)
 
     def _add_judgements(self, name: str, source: Path, pictures: Pictures | None) -> None:
         choices = self.truth.choices
@@ -229,10 +237,12 @@ class ImagePlan:
             self._classes = catalogue.classes
 
     def _add_companions(self, beside: Path, *, is_judged: bool) -> None:
-        """The partitions and the queries' texts, which lie beside the truth as they do in a benchmark."""
+        """The partitions, queries and attributes, which lie beside the truth as in a benchmark."""
         paths = [path for path in children(beside / "partitions") if suffix_of(path) in TABLE_SUFFIXES]
         if is_judged and (queries := find_file(beside, "queries", QUERIES_SUFFIXES)):
             paths.append(queries)
+        if attributes := find_file(beside, ATTRIBUTES, TABLE_SUFFIXES):
+            paths.append(attributes)
         for path in paths:
             self.files[place_in(self._folder, path.relative_to(beside))] = path
             report(path, "part of the truth, since it lies beside it")

@@ -17,7 +17,10 @@ class Plan(Protocol):
     files: Files
     """The truth and its pictures, by their place in the benchmark."""
     placeholders: Collection[Path]
-    """The files of unlabelled items that get their truth now. They alone may be replaced."""
+    """The files of unlabelled items that get their truth now, and a table that is added to.
+
+    They alone may be replaced.
+    """
     truth: TruthColumns
 
     def models_in_truth(self) -> Mapping[str, TableChoices]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.attributes import ScanTest, attribute_files, beside_truth, pdf_kinds
 from pagelens.folders.importing.plan import Files, add_file, place_in
 from pagelens.folders.importing.tables import TruthColumns, csv_file, read_result, require_known_columns
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
@@ -13,6 +14,7 @@ from pagelens.folders.new_files import Content
 from pagelens.media.sources import PictureError, Source
 from pagelens.scoring.common.record import How
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.readers.attributes import Stated, further_columns
 from pagelens.scoring.readers.formats.files import (
     children,
     files_under,
@@ -21,10 +23,11 @@ from pagelens.scoring.readers.formats.files import (
     stem_of,
     suffix_of,
 )
-from pagelens.scoring.readers.formats.readings import recording, report
+from pagelens.scoring.readers.formats.readings import recording, report, report_attributes
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
+    Table,
     TableChoices,
     predicted_columns,
     read_table,
@@ -51,6 +54,7 @@ class SplittingPlan:
         choices: TableChoices,
         pdfs: Path | None,
         count_pages: PageCounter,
+        is_scanned: ScanTest | None,
         notes: list[Note],
     ) -> None:
         self.files: Files = {}
@@ -93,6 +97,10 @@ class SplittingPlan:
             raise InputError("The folder holds no PDF that can be read.", pdfs)
         # Where a name is changed for Windows, results still find the document by its file_name.
         self.files |= {_input_path(folder, draft): input_file(draft) for draft in drafts}
+        kinds = pdf_kinds(found | {draft.name: draft.source for draft in unlabelled}, is_scanned)
+        added = attribute_files(folder, [beside_truth(truth, notes), _truth_attributes(table), kinds], notes)
+        self.files |= added
+        self.placeholders = [*self.placeholders, *(path for path in added if path.exists())]
 
     def _add_pdf(self, folder: Path, draft: Draft, pdf: Path) -> None:
         stored = place_in(folder / "pdfs", Path(pdf.name))
@@ -170,6 +178,14 @@ class SplittingPlan:
         for path in paths:
             add_file(files, place_in(model, path.relative_to(source)), path, path)
         return files
+
+
+def _truth_attributes(table: Table | None) -> Stated:
+    if table is None:
+        return {}
+    stated = further_columns(table, [base_name(name) for name in table["document"]], [SCHEMA])
+    report_attributes(table.path, stated)
+    return stated
 
 
 def _input_path(folder: Path, draft: Draft) -> Path:

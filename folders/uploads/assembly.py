@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.init import RESULT_SET, ResultError, init_folder
 from pagelens.folders.uploads.parts import Contents, Part
 from pagelens.scoring.discovery import open_truth
@@ -26,8 +27,16 @@ _PAGES_DO_NOT_FIT = (
 class Assembly:
     """Builds `folder`, with its parent as scratch space, and notes in `contents` what became of each part."""
 
-    def __init__(self, contents: Contents, store: Path, folder: Path, count_pages: PageCounter) -> None:
+    def __init__(
+        self,
+        contents: Contents,
+        store: Path,
+        folder: Path,
+        count_pages: PageCounter,
+        is_scanned: ScanTest | None,
+    ) -> None:
         self.contents, self.store, self.folder, self.count_pages = contents, store, folder, count_pages
+        self.is_scanned = is_scanned
         self._converted = folder.with_name("converted")
 
     def build(self) -> None:
@@ -105,6 +114,7 @@ class Assembly:
             images=None if are_pdfs else pages,
             result_choices={model.id: model.choices for model in models},
             link=True,
+            is_scanned=self.is_scanned,
         )
 
     def _add_the_rest(self, truth: Part | None) -> None:

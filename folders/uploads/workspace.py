@@ -19,6 +19,7 @@ from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.uploads import dropped
 from pagelens.folders.uploads.assembly import Assembly
@@ -40,8 +41,8 @@ _LONGEST_NAME = 100
 class Workspace:
     """A change that raises `InputError` has changed nothing."""
 
-    def __init__(self, home: Path, count_pages: PageCounter) -> None:
-        self.home, self.count_pages = home, count_pages
+    def __init__(self, home: Path, count_pages: PageCounter, is_scanned: ScanTest | None = None) -> None:
+        self.home, self.count_pages, self.is_scanned = home, count_pages, is_scanned
         self.folder, self._store, self._scratch = home / "upload", home / "parts", home / "scratch"
         self.lock = FileLock(home.with_name(f"{home.name[:2]}.lock"), is_singleton=True)
         """Held during a change. Uploads share a few lock files, so that none has to be deleted."""
@@ -172,7 +173,7 @@ class Workspace:
 
     def _build(self, contents: Contents) -> None:
         staged = self._scratch / "built" / self.folder.name
-        Assembly(contents, self._store, staged, self.count_pages).build()
+        Assembly(contents, self._store, staged, self.count_pages, self.is_scanned).build()
         # Results are built anew each time. Other files are placed once, since the app may add to them.
         others = {part.name: part for part in contents.of("other") if part.name != "results"}
         kept = {name: part.id for name, part in others.items() if contents.placed.get(name) == part.id}

@@ -34,7 +34,11 @@ class Pages:
         """For each image that could not be read, the reason."""
         self._files: dict[int, tuple[Source, int]] = {}
         self._missing: dict[int, str] = {}
-        for image in np.flatnonzero(self.benchmark.catalogue.labels >= 0).tolist():
+        # Of a slice, the images that a model learns from or searches are needed too.
+        needed = benchmark.in_slice | (not benchmark.partitions)
+        for roles in benchmark.partitions.values():
+            needed[roles.train] = needed[roles.val] = True
+        for image in np.flatnonzero(needed & (benchmark.catalogue.labels >= 0)).tolist():
             try:
                 self._files[image] = image_source(self.benchmark, image)
             except PictureError as error:

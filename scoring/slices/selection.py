@@ -14,6 +14,8 @@ from pagelens.scoring.slices.attributes import Attribute, by_name, described, fi
 
 OneKind = TypeVar("OneKind", bound=Benchmark[Results])
 
+_FEW, _MOST_OFFERED = 12, 200
+
 
 def attribute(benchmark: Benchmark[Results], name: str) -> Attribute:
     return _attribute(benchmark, find_name(name, list(benchmark.attributes)))
@@ -22,6 +24,14 @@ def attribute(benchmark: Benchmark[Results], name: str) -> Attribute:
 @memoised
 def _attribute(benchmark: Benchmark[Results], name: str) -> Attribute:
     return Attribute(name, benchmark.attributes[name], benchmark.sliced_items)
+
+
+def dividing_attributes(benchmark: Benchmark[Results]) -> list[str]:
+    """Those that put the items in several groups, and not each item in its own."""
+    most = min(_MOST_OFFERED, len(benchmark.sliced_items) - 1)
+    counts = {name: len(attribute(benchmark, name).values) for name in benchmark.attributes}
+    names = [name for name, count in counts.items() if 1 < count <= most]
+    return sorted(names, key=lambda name: counts[name] > _FEW)
 
 
 def selected(benchmark: Benchmark[Results], where: Iterable[str]) -> Mask:

@@ -1,0 +1,71 @@
+"""The attributes that `init` finds, added to the benchmark's `attributes.csv`."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pagelens.folders.importing.plan import Files
+from pagelens.folders.importing.tables import csv_file
+from pagelens.media.sources import PictureError, Source
+from pagelens.scoring.notes import InputError, Note, examples
+from pagelens.scoring.readers.attributes import ATTRIBUTES, Stated, read_attribute_table
+from pagelens.scoring.readers.formats.readings import recording
+from pagelens.scoring.readers.formats.table import find_table
+from pagelens.scoring.readers.splitting.drafts import document_name
+from pagelens.scoring.slices.attributes import DIGITAL, PDF, SCANNED
+
+ScanTest = Callable[[Source], bool]
+
+
+def pdf_kinds(pdfs: Mapping[str, Path], is_scanned: ScanTest | None) -> Stated:
+    kinds = {}
+    for name, path in pdfs.items():
+        with suppress(PictureError):  # checking the folder reports it
+            if is_scanned:
+                scanned = is_scanned(Source(path, version=str(path.stat().st_mtime_ns)))
+                kinds[name] = SCANNED if scanned else DIGITAL
+    return {PDF: kinds} if kinds else {}
+
+
+def beside_truth(truth: Path | None, notes: list[Note]) -> Stated:
+    """The attributes of documents in a table that lies beside the truth, as it does in a benchmark."""
+    try:
+        path = find_table(truth.parent, ATTRIBUTES) if truth else None
+        return read_attribute_table(path, of_documents=True) if path else {}
+    except InputError as error:
+        notes.append(Note(error.note.file, f"Not copied. {error.note.message}"))
+        return {}
+
+
+def attribute_files(folder: Path, sources: list[Stated], notes: list[Note]) -> Files:
+    """`attributes.csv`, if there is something to add to it. A stored value wins, then the earlier source."""
+    sources = [stated for stated in sources if stated]
+    if not sources:
+        return {}
+    target = folder / f"{ATTRIBUTES}.csv"
+    try:
+        with recording():
+            path = find_table(folder, ATTRIBUTES) or target
+            stored = read_attribute_table(path, of_documents=True) if path.exists() else {}
+        merged = _merged([stored, *sources])
+        if merged == _merged([stored]):
+            return {}
+        if path != target:
+            raise InputError(f"Only {target.name} can be added to.")
+    except InputError as error:
+        names = examples(list(_merged(sources)))
+        notes.append(Note(str(folder), f"The attributes {names} were not stored. {error}", problem=False))
+        return {}
+    documents = list(dict.fromkeys(name for values in merged.values() for name in values))
+    columns = {header: [values.get(name, "") for name in documents] for header, values in merged.items()}
+    return {target: csv_file({"document": documents, **columns})}
+
+
+def _merged(sources: list[Stated]) -> Stated:
+    merged: Stated = {}
+    for stated in sources:
+        for header, values in stated.items():
+            column = merged.setdefault(header, {})
+            for name, value in values.items():
+                column.setdefault(document_name(name), value)
+    return merged

@@ -1,0 +1,83 @@
+"""Attributes as `init` keeps them, and slices in the commands and the app."""
+
+import shutil
+
+import pymupdf
+from PIL import Image
+
+from pagelens import scoring
+
+from support.commands import pagelens
+from support.folders import write
+from support.pages import Site
+
+TRUTH = "document,type,start_page,end_page,client,remark\na,x,1,1,Acme,one\na,y,2,2,,two\nb,x,1,2,Zenith,\n"
+ANSWER = "document,type,start_page,end_page\na,x,1,2\nb,x,1,2\n"
+
+
+def packets(folder):
+    write(folder, {"truth.csv": TRUTH, "results/s/m.csv": ANSWER, "results/s/n.csv": TRUTH})
+    return folder
+
+
+def test_init_keeps_further_columns_and_tells_scans_apart(tmp_path):
+    write(tmp_path, {"truth.csv": TRUTH, "out/attributes.csv": "document,year\na.pdf,2020\n"})
+    (tmp_path / "pdfs").mkdir()
+    Image.new("L", (60, 80)).save(
+        tmp_path / "pdfs/a.pdf", save_all=True, append_images=[Image.new("L", (6, 8))]
+    )
+    with pymupdf.open() as pdf:
+        for _ in range(2):
+            pdf.new_page().insert_text((50, 50), "Typed")
+        pdf.save(tmp_path / "pdfs/b.pdf")
+    for _ in range(2):
+        pagelens("init", tmp_path / "out", "--truth", tmp_path / "truth.csv", "--pdfs", tmp_path / "pdfs")
+        assert scoring.open_benchmark(tmp_path / "out").attributes == {
+            "year": ["2020", ""],
+            "client": ["Acme", "Zenith"],
+            "pdf": ["scanned", "digital"],
+            "length": ["2", "2"],
+        }
+
+
+def test_init_keeps_further_columns_of_labels_that_it_rewrites(tmp_path):
+    write(tmp_path, {"mine.csv": "id,kind of page,site\na,x,north\nb,y,south\n"})
+    pagelens("init", tmp_path / "out", "--truth", tmp_path / "mine.csv", "--column", "label=kind of page")
+    assert scoring.open_benchmark(tmp_path / "out").attributes == {"site": ["north", "south"]}
+
+
+def test_metadata_gives_attributes_and_a_faulty_table_gives_a_note(tmp_path):
+    metadata, faulty = "file_name,year\na.pdf,2020\n", "document,site\na,north\na,south\n"
+    write(packets(tmp_path), {"huggingface/metadata.csv": metadata, "attributes.csv": faulty})
+    benchmark = scoring.open_benchmark(tmp_path)
+    assert benchmark.attributes["year"] == ["2020", ""]
+    assert "Row 3: “a” has two values for “site”" in benchmark.notes[0].message
+
+
+def test_score_by_gives_each_models_slices(tmp_path):
+    models = pagelens("score", packets(tmp_path), "--by", "client", "--json").json["models"]
+    found = [(one["value"], one["count"], one["metrics"]["typed_iou_f1"]) for one in models[1]["slices"]]
+    assert found == [("Acme", 1, 0), ("Zenith", 1, 1)]
+
+
+def test_run_takes_only_the_slice(tmp_path):
+    options = ["--model", "page-numbers", "--where", "client=Zenith", "--dry-run"]
+    assert "That is 1 call," in pagelens("run", packets(tmp_path), *options).out
+
+
+def test_an_image_run_predicts_only_the_slice(tmp_path):
+    folder = shutil.copytree("snapshots/pages", tmp_path / "pages", ignore=shutil.ignore_patterns("results"))
+    [first, *others] = sorted((folder / "partitions").iterdir())
+    for path in others:
+        path.unlink()
+    benchmark = scoring.open_benchmark(folder)
+    name = benchmark.catalogue.ids[benchmark.partitions[first.stem].test[0]]
+    write(folder, {"attributes.csv": f"id,batch\n{name},new\n"})
+    pagelens("run", folder, "--model", "pixels", "--where", "batch=new")
+    assert scoring.score(folder).summary_rows()[0]["answered"] == 1
+
+
+def test_the_app_is_narrowed_and_says_so(tmp_path):
+    site = Site(packets(tmp_path))
+    assert "Only where client is Acme: 1 of 2 documents." in site.open("errors?where=client%3DAcme").text()
+    assert "The filter is not applied." in site.open("?where=client%3DNobody").text()
