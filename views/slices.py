@@ -7,6 +7,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted, examples, quoted
 from pagelens.scoring.slices.breakdown import Slice, slices_of
+from pagelens.scoring.statistics.resampling import FEWEST_ITEMS
 from pagelens.views.elements import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, model_column, score_cell, text_column
 from pagelens.views.kinds import views_of
@@ -17,6 +18,7 @@ _NAMED_WINS = 3
 
 def slice_table(scene: Scene[AnyScores], name: str) -> Table:
     scores, metric, models = scene.scores, scene.scores.ranking_metric, scene.scores.ranked()
+    has_rivals = any(one.rival for one in slices_of(scores, name))
 
     def cells(one: Slice, within: Scene[AnyScores], model: ModelId) -> list[Cell]:
         if (value := one.scores.value(model, one.metric)) is None:
@@ -34,13 +36,13 @@ def slice_table(scene: Scene[AnyScores], name: str) -> Table:
         found = [cell for model in models for cell in cells(one, within, model)]
         lead = [Cell(rival_phrase(scores, one), style="" if one.rival_wins else "faint")]
         head = [Cell(one.value, link=within.link("")), Cell(one.count)]
-        return [*head, *found, *(lead if len(models) > 1 else [])]
+        return [*head, *found, *(lead if has_rivals else [])]
 
     columns = [text_column(name), Column(scores.item_noun(metric)[1].capitalize())]
     for model in models:
         ends = [Column(f"{scores.label(model)} {end}", only="file") for end in ("low", "high")]
         columns += [model_column(scores, model), *ends]
-    columns += [text_column("Another model ahead")] if len(models) > 1 else []
+    columns += [text_column("Another model ahead")] if has_rivals else []
     return Table(f"{metric.title} by {name}", columns, slices_of(scores, name), row)
 
 
@@ -59,11 +61,14 @@ def slice_verdict(scores: AnyScores, name: str) -> str:
     slices, ranked = slices_of(scores, name), scores.ranked()
     if len(ranked) < 2 or not slices:
         return ""
+    if all(one.count < FEWEST_ITEMS for one in slices):
+        noun = scores.item_noun(scores.ranking_metric)[1]
+        return f"No value has the {FEWEST_ITEMS} {noun} that an interval or a test needs."
     wins: dict[str, list[str]] = {}
     for one in slices:
         if one.rival and one.rival_wins:
             wins.setdefault(scores.label(one.rival), []).append(one.value)
-    leader, allowing = scores.label(ranked[0]), f"This allows for looking at {counted(len(slices), 'slice')}."
+    leader, allowing = scores.label(ranked[0]), f"The test is corrected for {counted(len(slices), 'slice')}."
     if not wins:
         return f"No model beats {leader} by more than chance for any value of {quoted(name)}. {allowing}"
     found = (f"{m} beats {leader} where {name} is {examples(own, _NAMED_WINS)}." for m, own in wins.items())

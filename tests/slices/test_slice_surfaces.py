@@ -1,11 +1,10 @@
 """Attributes as `init` keeps them, and slices in the commands and the app."""
 
-import shutil
-
 import pymupdf
 from PIL import Image
 
 from pagelens import scoring
+from pagelens.runners.images.pages import Pages
 
 from support.commands import pagelens
 from support.folders import write
@@ -65,16 +64,18 @@ def test_run_takes_only_the_slice(tmp_path):
     assert "That is 1 call," in pagelens("run", packets(tmp_path), *options).out
 
 
-def test_an_image_run_predicts_only_the_slice(tmp_path):
-    folder = shutil.copytree("snapshots/pages", tmp_path / "pages", ignore=shutil.ignore_patterns("results"))
-    [first, *others] = sorted((folder / "partitions").iterdir())
-    for path in others:
-        path.unlink()
-    benchmark = scoring.open_benchmark(folder)
-    name = benchmark.catalogue.ids[benchmark.partitions[first.stem].test[0]]
-    write(folder, {"attributes.csv": f"id,batch\n{name},new\n"})
-    pagelens("run", folder, "--model", "pixels", "--where", "batch=new")
-    assert scoring.score(folder).summary_rows()[0]["answered"] == 1
+def test_an_image_run_reads_the_slice_and_the_training_images(tmp_path):
+    files = {
+        "labels.csv": "id,path,label,batch\na,a.png,x,old\nb,b.png,x,old\nc,c.png,x,new\n",
+        "partitions/1.csv": "id,role\na,train\nb,test\nc,test\n",
+    }
+    write(tmp_path, files)
+    for name in "abc":
+        Image.new("L", (60, 80)).save(tmp_path / f"{name}.png")
+    pages = Pages(scoring.score(tmp_path, scoring.Settings(where="batch=new")).benchmark)
+    pages.work = tmp_path / "work"
+    [batch] = pages.batches("nothing", lambda pictures: {})
+    assert batch["images"].tolist() == [0, 2]
 
 
 def test_the_app_is_narrowed_and_says_so(tmp_path):
