@@ -55,7 +55,7 @@ def input_file(draft: Draft) -> bytes:
 
 
 def _entry(segment: Segment) -> dict[str, object]:
-    pages = segment.pages
+    pages = segment.order
     if isinstance(pages, range):
         return {"type": segment.type, "start_page": pages.start, "end_page": pages.stop - 1}
     return {"type": segment.type, "pages": list(pages)}

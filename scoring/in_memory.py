@@ -203,7 +203,7 @@ def ranking_scores(
 def as_segment(entry: SegmentLike) -> Segment:
     match entry:
         case Segment():
-            return Segment.of(*entry)
+            return Segment.of(entry.type, entry.order, entry.confidence)
         case Mapping():
             return parse_segment(entry)
         case [kind, first, last]:

@@ -174,6 +174,8 @@ class Metric(Generic[Evidence]):
         higher_is_better: False for a metric that counts errors.
         core: Whether the published benchmark reports it.
         unit: A "share" is shown as a percentage, and "pages" as a plain number.
+        applies: A quick function that says whether a model has the metric, from the same argument as `tally`.
+            With it, a splitting metric is counted only when its score is needed.
 
     >>> def any_boundary(matches):
     ...     return Tally.averaged(matches.documents, [len(split) > 1 for split in matches.predicted])
@@ -193,6 +195,7 @@ class Metric(Generic[Evidence]):
     higher_is_better: bool = True
     core: bool = False
     unit: Literal["share", "pages"] = "share"
+    applies: Callable[[Evidence], bool] | None = None
 
     def __post_init__(self) -> None:
         # Scores are remembered by metric, so a list given here must not make it unhashable.
@@ -211,7 +214,7 @@ class Metric(Generic[Evidence]):
 
     def count(self, evidence: Evidence) -> Tally | None:
         """The tally of one model's answers, with the unanswered items marked."""
-        if (tally := self.tally(evidence)) is None:
+        if (self.applies and not self.applies(evidence)) or (tally := self.tally(evidence)) is None:
             return None
         if not isinstance(tally, Tally):
             raise InputError(f"The metric {self.key} must return a Tally, such as Tally.averaged(...).")

@@ -223,12 +223,16 @@ class Scores(ABC):
         values = self.values(model, metric)
         return median(values.values()) if values else None
 
+    def has_score(self, model: ModelId, metric: AnyMetric) -> bool:
+        """Whether a model has a score on a metric."""
+        return bool(self.values(model, metric))
+
     def applicable(self, *, core: bool | None = None) -> list[AnyMetric]:
         """The metrics that some model has: the benchmark's own, the further ones, or all."""
         return [
             metric
             for metric in self.metrics
-            if core in (None, metric.core) and any(self.values(model, metric) for model in self.models)
+            if core in (None, metric.core) and any(self.has_score(model, metric) for model in self.models)
         ]
 
     def main_metrics(self, *, further: bool = False) -> list[AnyMetric]:

@@ -61,7 +61,7 @@ def split_locally(call: Call, splitter: Splitter, benchmark: Path) -> float:
             raise CallError(
                 f"It gave the range {segment.pages.start}–{segment.pages.stop - 1}, which no PDF has."
             )
-        output.append({"name": segment.type, "pages": list(segment.pages)})
+        output.append({"name": segment.type, "pages": list(segment.order)})
     file = {"filename": call.document.file_name, "mime_type": "application/pdf"}
     write_json(call.result, {"file": file, "model": call.model.name, "output": output})
     return seconds

@@ -168,6 +168,6 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
 
 
 def _part(segment: Segment) -> dict[str, Any]:
-    if isinstance(segment.pages, range):
-        return {"type": segment.type, "start_page": segment.pages.start, "end_page": segment.pages.stop - 1}
-    return {"type": segment.type, "pages": list(segment.pages)}
+    if isinstance(segment.order, range):
+        return {"type": segment.type, "start_page": segment.order.start, "end_page": segment.order.stop - 1}
+    return {"type": segment.type, "pages": list(segment.order)}

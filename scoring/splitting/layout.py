@@ -81,12 +81,16 @@ class Layout:
         """The segments of each document."""
         return [self.segments[self.segments_of(document)] for document in range(self.axis.document_count)]
 
-    @cached_property
-    def page_type(self) -> Ints:
-        """Each page's type. Where segments overlap, the later segment decides."""
+    @property
+    def page_owner(self) -> Ints:
+        """Each page's segment, or -1. Where segments overlap, it is the later one."""
         owner = np.full(len(self.axis.document), -1)
         np.maximum.at(owner, self.claimed_page, self.claimant)
-        return np.asarray(np.append(self.type, np.int32(UNCOVERED))[owner])
+        return owner
+
+    @cached_property
+    def page_type(self) -> Ints:
+        return np.asarray(np.append(self.type, np.int32(UNCOVERED))[self.page_owner])
 
     @cached_property
     def boundaries(self) -> Ints:

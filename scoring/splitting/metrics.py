@@ -1,4 +1,4 @@
-"""The splitting metrics. A new one is a function here and an entry in `METRICS`."""
+"""The splitting metrics. A new one is a function and an entry, here or in `further_metrics.py`."""
 
 import math
 
@@ -13,27 +13,47 @@ SUMMED = "Counts are summed over all documents, so long documents weigh more."
 AVERAGED = "The mean of the documents' scores."
 
 
-def page_level_accuracy(matches: Matches) -> Tally | None:
+def always(matches: Matches) -> bool:
+    return True
+
+
+def both_have_types(matches: Matches) -> bool:
+    return matches.alignment.typed
+
+
+def has_needed_types(matches: Matches) -> bool:
+    """False for a model without types against a truth with types, so that leaving them out cannot win."""
+    return not matches.alignment.lacks_types
+
+
+def segment_counts(matches: Matches) -> Floats:
+    """The columns `F1_COUNTS` for segments."""
+    alignment = matches.alignment
+    matched = alignment.per_document(matches.pairs)
+    return _f1_counts(alignment, matched, alignment.truth.counts, alignment.predicted.counts)
+
+
+def boundary_counts(matches: Matches) -> Floats:
+    """The columns `F1_COUNTS` for boundaries."""
+    alignment = matches.alignment
+    matched = alignment.boundary_hits(matches.settings.tolerance)
+    return _f1_counts(
+        alignment, matched, alignment.truth.boundary_counts, alignment.predicted.boundary_counts
+    )
+
+
+def page_level_accuracy(matches: Matches) -> Tally:
     alignment, axis = matches.alignment, matches.alignment.axis
-    if not alignment.typed:
-        return None
     right = axis.per_document(axis.document[axis.counted & ~alignment.wrong_pages])
     return Tally.summed(matches.documents, right, axis.sizes)
 
 
-def typed_iou_f1(matches: Matches) -> Tally | None:
-    alignment = matches.alignment
-    if alignment.lacks_types:
-        return None
-    return _f1(
-        matches, alignment.per_document(matches.pairs), alignment.truth.counts, alignment.predicted.counts
-    )
+def typed_iou_f1(matches: Matches) -> Tally:
+    return F1Tally(matches.documents, segment_counts(matches))
 
 
 def boundary_f1(matches: Matches) -> Tally:
-    alignment = matches.alignment
-    matched = alignment.boundary_hits(matches.settings.tolerance)
-    return _f1(matches, matched, alignment.truth.boundary_counts, alignment.predicted.boundary_counts)
+    return F1Tally(matches.documents, boundary_counts(matches))
 
 
 def oversegmentation(matches: Matches) -> Tally:
@@ -66,10 +86,8 @@ def start_page_f1(matches: Matches) -> Tally:
     return Tally.averaged(matches.documents, 2 * (alignment.boundary_hits(0) + answered) / starts)
 
 
-def straight_through_rate(matches: Matches) -> Tally | None:
+def straight_through_rate(matches: Matches) -> Tally:
     alignment = matches.alignment
-    if alignment.lacks_types:
-        return None
     identical = alignment.per_document(alignment.identical_pairs)
     return Tally.averaged(matches.documents, 2 * identical == _both_sides(alignment))
 
@@ -84,9 +102,8 @@ def page_moves(matches: Matches) -> Tally:
     return Tally.averaged(matches.documents, np.maximum(0, pages - in_place))
 
 
-def _f1(matches: Matches, matched: Ints | Floats, true: Ints, predicted: Ints) -> Tally:
-    columns = np.column_stack([matched, true, predicted, ~matches.alignment.answered])
-    return F1Tally(matches.documents, columns.astype(float))
+def _f1_counts(alignment: Alignment, matched: Ints | Floats, true: Ints, predicted: Ints) -> Floats:
+    return np.column_stack([matched, true, predicted, ~alignment.answered]).astype(float)
 
 
 def _both_sides(alignment: Alignment) -> Ints:
@@ -111,6 +128,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="The share of pages whose predicted type is the true type.",
         aggregation=SUMMED,
         tally=page_level_accuracy,
+        applies=both_have_types,
         core=True,
     ),
     Metric(
@@ -122,6 +140,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         "their page overlap (IoU) reaches the threshold.",
         aggregation=SUMMED,
         tally=typed_iou_f1,
+        applies=has_needed_types,
         core=True,
     ),
     Metric(
@@ -132,6 +151,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="F1 of the boundaries that lie within the tolerance of a true one. Page 1 is not a boundary.",
         aggregation=SUMMED,
         tally=boundary_f1,
+        applies=always,
         core=True,
     ),
     Metric(
@@ -142,6 +162,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="How many more segments were predicted than there are, as a share of the true ones.",
         aggregation=AVERAGED,
         tally=oversegmentation,
+        applies=always,
         higher_is_better=False,
         core=True,
     ),
@@ -152,6 +173,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="1 minus the share by which the predicted segments fall short of the true number.",
         aggregation=AVERAGED,
         tally=undersegmentation,
+        applies=always,
         core=True,
     ),
     Metric(
@@ -161,6 +183,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="The share of documents whose segments and types are all exactly right.",
         aggregation=AVERAGED,
         tally=straight_through_rate,
+        applies=has_needed_types,
     ),
     Metric(
         key="page_moves",
@@ -170,6 +193,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="The fewest pages that a person must drag to another segment to correct a document.",
         aggregation=AVERAGED,
         tally=page_moves,
+        applies=always,
         higher_is_better=False,
         unit="pages",
     ),
@@ -180,6 +204,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="F1 of the exact start pages, with page 1 counted on each side that has a segment.",
         aggregation=AVERAGED,
         tally=start_page_f1,
+        applies=always,
     ),
     Metric(
         key="panoptic_quality",
@@ -188,6 +213,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="Segmentation quality times recognition quality.",
         aggregation=AVERAGED,
         tally=panoptic_quality,
+        applies=always,
     ),
     Metric(
         key="segmentation_quality",
@@ -196,6 +222,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="The mean IoU of the segments that match at an IoU above 0.5, whatever their types.",
         aggregation=AVERAGED,
         tally=segmentation_quality,
+        applies=always,
     ),
     Metric(
         key="recognition_quality",
@@ -204,5 +231,6 @@ METRICS: tuple[Metric[Matches], ...] = (
         meaning="F1 of the segments that match at an IoU above 0.5, whatever their types.",
         aggregation=AVERAGED,
         tally=recognition_quality,
+        applies=always,
     ),
 )

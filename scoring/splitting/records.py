@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -32,6 +33,8 @@ class Segment(NamedTuple):
 
     >>> list(Segment.of("invoice", [3, 1, 2]).pages)
     [1, 2, 3]
+    >>> Segment.of("invoice", [3, 1, 2]).order
+    (3, 1, 2)
     """
 
     type: str | None
@@ -42,14 +45,43 @@ class Segment(NamedTuple):
     """
     confidence: Confidence = None
 
+    @property
+    def order(self) -> Sequence[int]:
+        """The pages in the order in which they were saved. It plays no part when segments are compared."""
+        return self.pages
+
     @classmethod
     def of(cls, type: str | None, pages: Iterable[int], confidence: Confidence = None) -> "Segment":
-        """A segment from pages in any order."""
-        if not (isinstance(pages, range) and pages.step == 1):
-            ordered = sorted(set(pages))
-            unbroken = bool(ordered) and ordered[-1] - ordered[0] == len(ordered) - 1
-            pages = range(ordered[0], ordered[-1] + 1) if unbroken else tuple(ordered)
-        return cls((type or "").strip() or None, pages, confidence)
+        """A segment from pages in any order. That order is kept as `order`, unless the pages are a set."""
+        name = (type or "").strip() or None
+        if isinstance(pages, range) and pages.step == 1:
+            return cls(name, pages, confidence)
+        listed = sorted(pages) if isinstance(pages, AbstractSet) else list(dict.fromkeys(pages))
+        ordered = sorted(listed)
+        unbroken = bool(ordered) and ordered[-1] - ordered[0] == len(ordered) - 1
+        pages = range(ordered[0], ordered[-1] + 1) if unbroken else tuple(ordered)
+        if listed == ordered:
+            return cls(name, pages, confidence)
+        segment = _ReorderedSegment(name, pages, confidence)
+        segment.saved_order = tuple(listed)
+        return segment
+
+
+class _ReorderedSegment(Segment):
+    """A segment whose pages were not saved in ascending order. As a tuple, it has the same three fields."""
+
+    saved_order: tuple[int, ...]
+
+    @property
+    def order(self) -> Sequence[int]:
+        return self.saved_order
+
+    def _replace(self, *args: Any, **changes: Any) -> Any:
+        changed = Segment(*self)._replace(*args, **changes)
+        return changed if "pages" in changes else Segment.of(changed.type, self.order, changed.confidence)
+
+    def __repr__(self) -> str:
+        return f"Segment.of({self.type!r}, {self.order!r}, {self.confidence!r})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_c
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.confidences import document_confidences, segment_confidences
-from pagelens.scoring.splitting.metrics import METRICS
+from pagelens.scoring.splitting.further_metrics import ALL_METRICS
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
 from pagelens.scoring.statistics.groups import group_scores
@@ -38,7 +38,7 @@ class SplitScores(Scores):
     'Typed IoU F1'
     """
 
-    declarations = METRICS
+    declarations = ALL_METRICS
     ranking_keys = ("typed_iou_f1", "boundary_f1")
     option_names = ("iou", "tolerance")
     breakdown_name = "document"
@@ -86,6 +86,11 @@ class SplitScores(Scores):
         if tally is None or not len(self.documents):
             return None
         return tally if self.in_scope.all() else tally.only(self.documents)
+
+    def has_score(self, model: ModelId, metric: AnyMetric) -> bool:
+        if metric.applies is None:
+            return super().has_score(model, metric)
+        return bool(len(self.documents)) and metric.applies(self.matches(model))
 
     def coverage(self, model: ModelId) -> Coverage:
         predictions = self.benchmark.results[model].predictions

@@ -29,7 +29,7 @@ def truth_rows(documents: Sequence[Document]) -> list[Row]:
         {
             "document": document.name,
             "type": segment.type,
-            **place(segment.pages),
+            **place(segment.order),
             "page_count": document.page_count,
         }
         for document in documents

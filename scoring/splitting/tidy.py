@@ -93,7 +93,7 @@ def _outside(pages: Sequence[int], page_count: int) -> list[int]:
 
 
 def _clipped(segment: Segment, page_count: int) -> Segment:
-    pages = segment.pages
+    pages = segment.order
     if isinstance(pages, range):
         return segment._replace(pages=range(max(pages.start, 1), min(pages.stop, page_count + 1)))
     return Segment.of(segment.type, (page for page in pages if 1 <= page <= page_count), segment.confidence)

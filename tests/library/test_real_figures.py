@@ -39,6 +39,13 @@ OPENPSS = ("start_page_f1", "segmentation_quality", "recognition_quality", "pano
             CORE + TABME,
             (None, 0.3908, 0.597, 0.0004, 0.497, 0.6217, 9.9742, 0.007),
         ),
+        (
+            "tobacco800",
+            "tabme",
+            {"common": True},
+            ("start_page_accuracy", "start_page_kappa"),
+            (0.9768, 0.9521),
+        ),
         ("tobacco3482", None, {}, ["accuracy"], [2928 / 3482]),
         (
             "trec",

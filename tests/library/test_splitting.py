@@ -47,6 +47,8 @@ def test_worked_examples(true, predicted, expected):
 def test_a_document_scores_as_the_literal_scorer_says(document, iou, tolerance):
     page_count, true, predicted = document
     expected = literal.core_scores([document], iou, tolerance) | literal.further_scores(*document)
+    expected |= literal.halves([document], iou, tolerance)
+    expected |= literal.page_stream_scores([document]) | literal.packet_scores([document])
     scores = scoring.score_split(true, predicted, page_count=page_count, iou=iou, tolerance=tolerance)
     assert scores == pytest.approx(expected)
 
@@ -59,7 +61,8 @@ def test_a_corpus_scores_as_the_literal_scorer_says(tmp_path_factory, documents,
         files[f"inputs/{name}.json"] = {"page_count": page_count, "sub_documents": entries[0]}
         files[f"results/s/m/{name}.json"] = {"output": entries[1]}
     scores = metrics(write(tmp_path_factory.mktemp("corpus"), files), iou=0.5, tolerance=tolerance)
-    expected = literal.core_scores(documents, 0.5, tolerance)
+    expected = literal.core_scores(documents, 0.5, tolerance) | literal.halves(documents, 0.5, tolerance)
+    expected |= literal.page_stream_scores(documents) | literal.packet_scores(documents)
     assert {key: scores[key] for key in expected} == pytest.approx(expected)
 
 

@@ -94,7 +94,9 @@ def parse_segment(entry: object) -> Segment:
         raise InputError(f"the type is {quoted(kind)}, not text.")
     name = None if kind is None else composed(str(kind))
     pages = _first(fields, _PAGES)
-    if isinstance(pages, list | tuple | set | range):
+    if isinstance(pages, set):
+        return Segment.of(name, set(map(whole_number, pages)))
+    if isinstance(pages, list | tuple | range):
         return Segment.of(name, map(whole_number, pages))
     if pages is not None and _first(fields, _START) is None:
         return Segment.of(name, parse_pages(str(pages)))

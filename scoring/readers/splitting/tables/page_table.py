@@ -122,12 +122,12 @@ class _Reader:
         draft.last_page = max(rows)
 
     def _by_id(self, rows: Rows) -> list[list[int]]:
-        """A page without an id is in no segment."""
+        """A page without an id is in no segment. The order of the rows is no page order."""
         groups = defaultdict(list)
         for page, index in rows.items():
             if self.marks[index]:
                 groups[self.marks[index]].append(page)
-        return list(groups.values())
+        return [sorted(pages) for pages in groups.values()]
 
     def _by_starts(self, rows: Rows, starts: set[int]) -> list[list[int]]:
         # Page 1 always starts a segment, so a model that judges pairs of pages has no row for it.
