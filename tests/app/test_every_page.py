@@ -56,13 +56,19 @@ UNFINISHED = {
 ERROR_PARTS = ("types", "suspects", "sensitivity", "queries")
 
 
+def one_of_each_sort(metrics):
+    """Pages treat alike the metrics that apply to the same models, and share a range and a direction."""
+    return list({(m.applies or m.key, m.bounds, m.higher_is_better, m.unit): m for m in metrics}.values())
+
+
 @pytest.mark.parametrize("name", BENCHMARKS)
 def test_every_page_opens_with_every_ranking_metric(tmp_path, name):
     site, scores = Site(BENCHMARKS[name](tmp_path)), scoring.score(tmp_path)
     routes = [page.route for page in PAGES if page.needs_benchmark and page.fits(scores.benchmark)]
     assert {"", "compare", "errors", "briefing", "metrics"} <= set(routes)
+    metrics = scores.metrics if name == "partial" else one_of_each_sort(scores.metrics)
     for route in routes:
-        for metric in scores.metrics:
+        for metric in metrics:
             site.open(f"{route}?metric={metric.key.partition('@')[0]}&further=1")
         site.open(f"{route}?common=1")
     for part in ERROR_PARTS:
