@@ -101,6 +101,7 @@ class ItemScores(NamedTuple):
     items: Ints
     a: Floats
     b: Floats
+    bottom: float
     top: float
     steps: int
 
@@ -110,11 +111,13 @@ class ItemScores(NamedTuple):
         assert pair is not None
         a, b = (tally.per_item for tally in pair)
         steps = _FINE_STEPS if len(a) <= _FEW_ITEMS else _COARSE_STEPS
-        return cls(comparison, metric, pair[0].items, a, b, float(max(1, a.max(), b.max())), steps)
+        bottom, top = float(np.floor(min(0, a.min(), b.min()))), float(max(1, a.max(), b.max()))
+        return cls(comparison, metric, pair[0].items, a, b, bottom, top, steps)
 
     @property
     def points(self) -> Ints:
-        across, up = (np.rint(side / self.top * self.steps).astype(int) for side in (self.a, self.b))
+        places = np.interp([self.a, self.b], (self.bottom, self.top), (0, self.steps))
+        across, up = np.rint(places).astype(int)
         return np.asarray(across * (self.steps + 1) + up)
 
 
@@ -140,7 +143,10 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
         "scatter",
         dots=sorted(dots, key=lambda dot: -dot["size"]),
         names=[baseline, challenger],
-        ticks=[numbers.shown(metric, found.top * share).replace(".0%", "%") for share in (0, 0.5, 1)],
+        ticks=[
+            numbers.shown(metric, at).replace(".0%", "%")
+            for at in np.linspace(found.bottom, found.top, 3).tolist()
+        ],
         corners=[f"{challenger} better", f"{baseline} better"][:: metric.sign],
     )
 
