@@ -117,3 +117,14 @@ def test_only_the_scored_documents_are_listed_with_the_worst_first(tmp_path):
     folder = split_folder(tmp_path / "f", dict.fromkeys("def", right), m={"d": right, "e": merged})
     ((index, _),) = listings(report(folder, tmp_path, "--all", "--common"))
     assert index["names"] == ["e", "d"]
+
+
+@pytest.mark.parametrize(("folder", "column"), [(PACKETS, "document"), (PAGES, "id")])
+def test_a_slice_lists_its_own_items_alone(tmp_path, folder, column):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    chosen = scoring.score(copy).benchmark.item_names[2:8]
+    write(copy, {"attributes.csv": table(f"{column},client", [(name, "acme") for name in chosen])})
+    found = listings(report(copy, tmp_path, "--all", "--no-images", "--where", "client=acme"))
+    assert {name for index, _ in found for name in index["names"]} == set(chosen)
+    hidden = report(copy, tmp_path, "--all", "--no-images", "--where", "client=acme", "--anonymise")
+    assert [index["values"] for index, _ in listings(hidden)] == [index["values"] for index, _ in found]
