@@ -216,6 +216,7 @@ class SplitBenchmark(Benchmark[SplitResults]):
                     found,
                     predictions=among(found.predictions),
                     costs=among(found.costs),
+                    spends=among(found.spends),
                     start_probabilities=among(found.start_probabilities),
                     document_notes=among(found.document_notes),
                 )
