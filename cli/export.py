@@ -56,6 +56,8 @@ def export(
                     "A file inside the benchmark is never overwritten. Choose another name.", path
                 )
         is_complete = _write_pdfs(scores, pdfs, of_model=bool(model)) if pdfs else True
+    if scores.benchmark.narrowed_to:
+        say(f"This exports only the items where {scores.benchmark.narrowed_to}.")
     for path, (content, count) in files.items():
         write_atomic(path, content)
         say(f"Wrote {counted(count, 'row')} to {path}.")

@@ -32,6 +32,8 @@ def find_image(scene: Scene[ImageScores], page: str, text: str, scored: Ints) ->
 
 def _why_not_scored(scene: Scene[ImageScores], page: str, image: int) -> Markup:
     benchmark, name = scene.scores.benchmark, scene.scores.item_name(image)
+    if not benchmark.in_slice[image] and image in scene.scores.unsliced.sliced_items:
+        return _notice(f"{quoted(name)} is outside the filter. Choose “Show all” to see it.")
     judgements = benchmark.judgements if page == "retrieval" else None
     if judgements is not None:
         if image not in judgements.queries:
