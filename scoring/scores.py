@@ -155,6 +155,8 @@ class Scores(ABC):
         sentences = self._rules()
         if medians and len(self.partitions) > 1:
             sentences.insert(0, f"Each score is the median of {len(self.partitions)} partitions.")
+        if self.benchmark.narrowed_to:
+            sentences.insert(0, f"Only the items where {self.benchmark.narrowed_to} are scored.")
         if self.settings.common and len(self.models) > 1:
             sentences.append(self._common_items())
         return " ".join([*sentences, *self.progress.sentences])

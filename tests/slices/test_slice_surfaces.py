@@ -82,3 +82,18 @@ def test_the_app_is_narrowed_and_says_so(tmp_path):
     site = Site(packets(tmp_path))
     assert "Only where client is Acme: 1 of 2 documents." in site.open("errors?where=client%3DAcme").text()
     assert "The filter is not applied." in site.open("?where=client%3DNobody").text()
+
+
+def test_an_anonymised_report_of_a_slice_names_no_attribute(tmp_path):
+    folder, out = packets(tmp_path / "in"), tmp_path / "report.html"
+    pagelens("report", folder, "--out", out, "--all", "--where", "client=Zenith")
+    assert "only where client is Zenith" in out.read_text(encoding="utf-8")
+    pagelens("report", folder, "--out", out, "--all", "--where", "client=Zenith", "--anonymise")
+    assert "Zenith" not in out.read_text(encoding="utf-8")
+    assert "only where a withheld condition holds" in out.read_text(encoding="utf-8")
+
+
+def test_a_comparison_says_that_it_is_narrowed(tmp_path):
+    assert (
+        "where client is Acme" in pagelens("compare", packets(tmp_path), "m", "n", "--where=client=Acme").out
+    )

@@ -9,6 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.corrections.effects import Effect
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
+from pagelens.scoring.slices.selection import attribute, dividing_attributes
 from pagelens.scoring.statistics.comparison import Change, compare_within
 from pagelens.views import sentences, verdicts
 from pagelens.views.agreement import pair_table, summary
@@ -22,9 +23,11 @@ from pagelens.views.leaderboard import leaderboard
 from pagelens.views.notes import notes_table
 from pagelens.views.published import caveat, published_table
 from pagelens.views.scene import Scene
+from pagelens.views.slices import slice_table, slice_verdict
 
 Parts = Iterator[Markup]
 
+_ATTRIBUTES, _SLICES = 3, 12
 _NOTES = 50
 _CORRECTIONS = 200
 
@@ -35,6 +38,10 @@ def standings(scene: Scene[AnyScores]) -> Parts:
     yield _with_csv(leaderboard(scene, scores.main_metrics()))
     if (published := published_table(scores)).items:
         yield section("Published figures", caveat(scores)) + published.html()
+    for name in dividing_attributes(scores.benchmark)[:_ATTRIBUTES] if scores.ranked() else ():
+        if len(attribute(scores.benchmark, name).values) <= _SLICES:
+            about = f"“{scores.ranking_metric.title}” with its 95% interval. {slice_verdict(scores, name)}"
+            yield section(f"By {name}", about.strip()) + slice_table(scene, name).html()
 
 
 def top_two(scene: Scene[AnyScores]) -> Parts:
