@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -47,3 +48,9 @@ def retab(monkeypatch):
         monkeypatch.setenv("RETAB_API_BASE_URL", stand_in.url)
         monkeypatch.setenv("RETAB_API_KEY", KEY)
         yield stand_in
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _interruptible():
+    """A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -56,9 +56,9 @@ def test_a_large_upload_passes_the_proxy_and_lasts_through_a_reload(proxied, vis
     write(tmp_path, {"scan.pdf": b"0" * 3 * 2**20})  # nginx refuses more than 1 MB unless it is told
     page = visit(f"{proxied}/open", http_credentials=LOGIN)
     page.locator("[class*=st-key-drop-pages-] input").set_input_files(tmp_path / "scan.pdf")
-    expect(page.locator(".pl-lead")).to_have_text("Add the truth to get scores.")
+    expect(page.locator(".pl-lead")).to_have_text("Add the truth, or the pages.")
     page.reload()
-    expect(page.locator(".pl-part")).to_contain_text("3 MB · waiting for the truth")
+    expect(page.locator(".pl-part")).to_contain_text("3 MB · not in use")
 
 
 def test_the_cache_is_listed_and_cleared(cache_folder, tmp_path):

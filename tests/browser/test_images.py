@@ -10,7 +10,7 @@ def test_a_link_to_retrieval_opens_the_first_image_benchmark(bundled, visit):
     query = page.locator(".pl-query").first
     expect(query.locator(".pl-ranks")).to_have_count(3)
     wait_for_pictures(page, ".pl-query img", 31)
-    true_class = query.locator(".pl-asked figcaption").inner_text().strip()
+    true_class = query.locator(".pl-asked figcaption span").inner_text().strip()
     for tile in query.locator(".pl-ranks .pl-tile").all():
         same_class = tile.locator("figcaption span").first.inner_text().strip() == true_class
         assert ("✓" in tile.locator("b").inner_text()) == same_class
@@ -25,7 +25,7 @@ def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):
     page.get_by_role("button", name="Next page").click()
     expect(page.locator(".pl-asked > p").first).not_to_have_text(first)
     choose(page, "Class", "invoice")
-    expect(page.locator(".pl-asked figcaption")).to_have_text(["invoice"] * 7)
+    expect(page.locator(".pl-asked figcaption span")).to_have_text(["invoice"] * 7)
     page.locator(".pl-ranks button").nth(1).click()
     expect(page.get_by_role("dialog")).to_contain_text("Rank 2")
     wait_for_pictures(page, "dialog img[src$='/1200']", 1)
