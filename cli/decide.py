@@ -13,12 +13,14 @@ from pagelens.scoring.decision import acceptance
 from pagelens.scoring.decision.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
 from pagelens.scoring.decision.confidences import LEVELS, Confidences, Unit, level_of
 from pagelens.scoring.decision.costs import model_costs, price_notes
+from pagelens.scoring.decision.recommendation import recommend
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.scores import JSON_FORMAT, Row, Scores, model_columns
 from pagelens.scoring.settings import Settings
 from pagelens.views import sentences
 from pagelens.views.decision import acceptance as wording
+from pagelens.views.decision.recommendation import Advice, worded
 
 Rated = dict[ModelId, tuple[Confidences, Acceptance]]
 
@@ -60,10 +62,12 @@ def decide(
                     else acceptance.at_threshold(confidences, given)
                 )
                 rated[model] = confidences, found
+        recommended = recommend(scores, max_error=bearable)
     if as_json:
         print_json(
             {"format": JSON_FORMAT, "currency": scores.benchmark.config.currency or None}
             | _json(scores, rated)
+            | {"recommendation": recommended.to_json()}
         )
         return
     say(f"{scores.benchmark.name}: {scores.extent()}")
@@ -72,6 +76,7 @@ def decide(
     elif not scores.models:
         say(sentences.NO_RESULTS)
     else:
+        _print_advice(worded(scores, recommended))
         _print_figures(scores, rated)
         _print_acceptance(scores, rated)
     if notes := [*scores.notes, *price_notes(scores)]:
@@ -104,6 +109,15 @@ def _json(scores: Scores, rated: Rated) -> Row:
             for model, cost in model_costs(scores).items()
         ],
     }
+
+
+def _print_advice(advice: Advice) -> None:
+    say()
+    say(advice.headline)
+    for title, points in (("Why", advice.reasons), ("What would change it", advice.changes)):
+        say(f"{title}:")
+        for point in points:
+            say(f"  - {point}")
 
 
 def _print_figures(scores: Scores, rated: Rated) -> None:

@@ -39,5 +39,5 @@ def heat_map(scene: Scene[AnyScores], metric: AnyMetric) -> Table:
 def _badness(metric: AnyMetric, values: Floats) -> Floats:
     """From 0 for a perfect score to 1."""
     if metric.higher_is_better:
-        return np.nan_to_num(1 - np.maximum(values, 0))
+        return np.asarray(np.nan_to_num(1 - np.maximum(values, 0)))
     return ratio(np.nan_to_num(values), np.array(np.nanmax(values, initial=1.0)))

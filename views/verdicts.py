@@ -83,7 +83,7 @@ def across_partitions(comparison: Comparison) -> str:
     return f"{name} wins in {record.wins} of {counted(sum(record), 'partition')}{ties}."
 
 
-def unanswered(scores: AnyScores) -> str:
+def unanswered(scores: Scores) -> str:
     """Empty if every model answered everything."""
     lacking = [
         f"{scores.label(model)} answered {coverage}"

@@ -14,7 +14,7 @@ from pagelens.scoring.settings import Settings
 Option = TypeVar("Option")
 Number = TypeVar("Number", int, float)
 
-SELECTION = ("benchmark", "sets", "models", "partition", *(field.name for field in fields(Settings)))
+SELECTION = ("benchmark", "sets", "models", "partition", "cost", *(field.name for field in fields(Settings)))
 """The parameters that every page shares. The others belong to one page."""
 
 

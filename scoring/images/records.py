@@ -203,7 +203,11 @@ class ImageBenchmark(Benchmark[ImageResults]):
                 judgements = Judgements(*(column[pairs] for column in columns))
             else:
                 judgements, results = None, {m: replace(own, retrievals={}) for m, own in results.items()}
-        names = {self.catalogue.ids[image] for image in np.flatnonzero(kept)} if self.corrected else set()
+        names = (
+            {self.catalogue.ids[image] for image in np.flatnonzero(kept).tolist()}
+            if self.corrected
+            else set()
+        )
         return replace(
             self,
             whole=self.whole or self,

@@ -90,7 +90,7 @@ def _packed_listing(scores: AnyScores, listing: Listing) -> dict[str, Any]:
         "names": [scores.item_name(item) for item in items],
         "groups": [listing.groups(item) for item in items],
         "items": list(items),
-        "values": np.where(np.isnan(listing.values), None, listing.values.round(6)).tolist(),
+        "values": np.ma.masked_invalid(listing.values.round(6)).tolist(),
         "shared": listing.shared,
     }
     return {

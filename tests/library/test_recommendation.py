@@ -1,0 +1,71 @@
+"""The recommendation holds with one model, a tie, no prices, no confidences and no truth."""
+
+import pytest
+
+from pagelens import scoring
+from pagelens.scoring.decision.recommendation import recommend
+from pagelens.views.decision.recommendation import worded
+
+from support.folders import table, write
+
+
+def scored(folder, count, prices=None, labelled=True, **wrong):
+    """Each model is wrong on the given images, and unsure of just those."""
+    files = {
+        "labels.csv": table("id,label", [(i, "ab"[i % 2] if labelled else "") for i in range(count)]),
+        "benchmark_config.json": {"prices": {name: {"page": p} for name, p in (prices or {}).items()}},
+    }
+    for name, errors in wrong.items():
+        rows = [(i, "ab"[(i + (i in errors)) % 2], 0.5 if i in errors else 0.9) for i in range(count)]
+        files[f"results/s/{name}/predictions.csv"] = table("id,label,confidence", rows)
+    return scoring.score(write(folder, files))
+
+
+@pytest.mark.parametrize(
+    ("count", "prices", "wrong", "basis", "model"),
+    [
+        (400, {}, {"x": [1]}, "only", "x"),
+        (400, {}, {"x": [1], "y": range(60)}, "clear", "x"),
+        (400, {"x": 9, "y": 0}, {"x": [1], "y": range(60)}, "clear", "x"),
+        (400, {}, {"x": [1], "y": [2]}, "tie", "x"),
+        (400, {"y": 1}, {"x": [1], "y": [2]}, "tie", "x"),
+        (400, {"x": 1, "y": 1}, {"x": [1], "y": [2]}, "tie", "x"),
+        (400, {"x": 2, "y": 1}, {"x": [1], "y": [2]}, "cheaper", "y"),
+        (400, {"x": 2, "y": 1}, {"x": [1], "y": [2, 3]}, "cheaper", "y"),
+        (400, {"y": 1}, {"x": [1], "y": [2, 3]}, "provisional", "x"),
+        # A lead of 30 points could be chance here, which does not make the models equal.
+        (10, {"x": 2, "y": 1}, {"x": [1], "y": [1, 2, 3, 4]}, "provisional", "x"),
+        (2, {"x": 2, "y": 1}, {"x": [], "y": [1]}, "provisional", "x"),
+    ],
+)
+def test_the_choice_agrees_with_the_verdict(tmp_path, count, prices, wrong, basis, model):
+    scores = scored(tmp_path, count, prices, **wrong)
+    found = recommend(scores)
+    assert (found.basis, found.model.name) == (basis, model)
+    if found.comparison:
+        assert not found.comparison.is_regression
+        assert found.comparison.verdict.significant == (basis == "clear")
+    said = worded(scores, found)
+    assert model in said.headline and said.changes
+    assert ("is unknown" in " ".join(said.reasons)) == (model not in prices)
+
+
+def test_the_price_that_would_change_the_choice_does(tmp_path):
+    scores = scored(tmp_path, 400, {"x": 0.002, "y": 0.001}, x=[1], y=[2, 3])
+    assert "x would be the choice if it cost no more than 1.00" in " ".join(
+        worded(scores, recommend(scores)).changes
+    )
+    x = scores.benchmark.find_model("x")
+    assert recommend(scores, {x: 1.0}).model == x != recommend(scores, {x: 1.01}).model
+
+
+def test_it_says_what_can_go_through_unchecked(tmp_path):
+    scores = scored(tmp_path, 400, x=range(100))
+    assert "300 of 400 images (75.0%) can go through" in worded(scores, recommend(scores)).reasons[-1]
+
+
+def test_with_no_truth_or_no_results_nothing_is_recommended(tmp_path):
+    for scores in (scored(tmp_path / "a", 4, labelled=False, x=[]), scored(tmp_path / "b", 4)):
+        found = recommend(scores)
+        assert found.model is None
+        assert worded(scores, found).headline == "No model can be recommended yet."
