@@ -59,7 +59,13 @@ def test_a_report_of_the_whole_benchmark_is_searched_offline_for_the_chosen_mode
 def test_the_arrow_keys_move_through_the_briefing_and_an_example_can_be_swapped(bundled, visit):
     page = visit(f"{bundled}/briefing")
     step = page.locator(".pl-step:visible")
-    for title in ("Who leads", "What that means in practice", "The task", "A typical success"):
+    for title in (
+        "The recommendation",
+        "Who leads",
+        "What that means in practice",
+        "The task",
+        "A typical success",
+    ):
         expect(step.locator("h2")).to_have_text(title)
         page.keyboard.press("ArrowRight")
     expect(step).to_contain_text("Chosen by rule")

@@ -59,6 +59,18 @@ def test_sentences_hold_in_odd_cases(tmp_path, models, title, words):
     assert words in told(split_folder(tmp_path, TRUTH, **models))[title]
 
 
+def test_the_briefing_begins_with_the_recommendation(tmp_path):
+    said = told(split_folder(tmp_path, TRUTH, m=TRUTH, n=dict.fromkeys(TRUTH, MERGED)))
+    assert list(said)[:2] == ["The recommendation", "Who leads"]
+    assert said["The recommendation"].startswith("Use m")
+
+
+def test_a_typed_cost_decides_in_an_anonymised_report_too(tmp_path):
+    scores = scoring.score(split_folder(tmp_path, TRUTH, m=TRUTH, n=TRUTH))
+    costs = dict(zip(scores.standings(), (9.0, 1.0), strict=True))
+    assert b"Use Model B" in Report(scores, scores.first_partition, None, True, costs=costs).html()
+
+
 def test_no_failure_or_success_is_shown_where_there_is_none(tmp_path):
     assert "A typical failure" not in told(split_folder(tmp_path / "1", TRUTH, m=TRUTH))
     assert "A typical success" not in told(

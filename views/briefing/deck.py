@@ -5,12 +5,15 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.decision.costs import Typed
+from pagelens.scoring.decision.recommendation import recommend
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.standings import against_leader
 from pagelens.views import sentences, verdicts
 from pagelens.views.agreement import summary
 from pagelens.views.briefing.steps import Example, Role, Step
+from pagelens.views.decision.recommendation import worded
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
@@ -33,17 +36,28 @@ def examples(scene: Scene[AnyScores]) -> list[Example]:
     return [example for example in found if example.candidates]
 
 
-def steps(scene: Scene[AnyScores], choices: Choices) -> list[Step]:
+def steps(scene: Scene[AnyScores], choices: Choices, costs: Typed | None = None) -> list[Step]:
+    """The answer first, and then the evidence. `costs` are those that the presenter typed."""
     scores = scene.scores
     shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
-    found = [_who_leads(scene)]
+    found = [_recommendation(scores, costs)] if scores.ranked() else []
+    found.append(_who_leads(scene))
     found += map(views_of(scene).in_practice, scores.ranked()[:1])
     return [*found, *shown.values(), _limits(scene)]
 
 
-def deck(scene: Scene[AnyScores], choices: Choices, *, stacked: bool = False) -> Markup:
+def deck(
+    scene: Scene[AnyScores], choices: Choices, costs: Typed | None = None, *, stacked: bool = False
+) -> Markup:
     """`stacked` steps stand one under another until they are presented."""
-    return render("deck", steps=steps(scene, choices), stacked=stacked, name=scene.scores.benchmark.name)
+    return render(
+        "deck", steps=steps(scene, choices, costs), stacked=stacked, name=scene.scores.benchmark.name
+    )
+
+
+def _recommendation(scores: AnyScores, costs: Typed | None) -> Step:
+    advice = worded(scores, recommend(scores, costs))
+    return Step("The recommendation", advice.headline, drawing=advice.html(with_headline=False))
 
 
 def _who_leads(scene: Scene[AnyScores]) -> Step:

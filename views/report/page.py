@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from pagelens.media.pictures import Renderer
 from pagelens.scoring import limits
-from pagelens.scoring.anonymous import aliases, anonymised
+from pagelens.scoring.anonymous import Names, aliases, anonymised
 from pagelens.scoring.corrections.effects import Effect, effects
+from pagelens.scoring.decision.costs import Typed
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.fingerprint import fingerprint
 from pagelens.scoring.notes import counted
@@ -36,6 +37,8 @@ class Report:
     confined: bool = False
     everything: bool = False
     """Whether to list every document, image and query, and not only the worst."""
+    costs: Typed = field(default_factory=dict)
+    """The costs of 1,000 pages that the sender typed."""
 
     def html(self) -> bytes:
         shown = self._shown
@@ -52,6 +55,10 @@ class Report:
     @cached_property
     def _shown(self) -> AnyScores:
         return anonymised(self.scores) if self.anonymise else self.scores
+
+    @cached_property
+    def _aliases(self) -> Names:
+        return aliases(self.scores) if self.anonymise else {}
 
     @cached_property
     def _listings(self) -> list[Listing]:
@@ -74,12 +81,12 @@ class Report:
     def _effects(self) -> list[Effect]:
         """They come from the real scores, since an anonymised benchmark cannot be corrected again."""
         found = effects(self.scores) if self.scores.reviewed.corrected else []
-        names = aliases(self.scores) if self.anonymise else {}
-        return [effect._replace(model=names.get(effect.model, effect.model)) for effect in found]
+        return [effect._replace(model=self._aliases.get(effect.model, effect.model)) for effect in found]
 
     def _page(self, scene: Scene[AnyScores]) -> bytes:
         scores = scene.scores
-        parts = [deck(scene, self.choices, stacked=True)]
+        costs = {self._aliases.get(model, model): cost for model, cost in self.costs.items()}
+        parts = [deck(scene, self.choices, costs, stacked=True)]
         if scores.applicable():
             parts += [*sections.standings(scene), *sections.top_two(scene), *views_of(scene).worst_items()]
         if self.scores.reviewed.corrections:
