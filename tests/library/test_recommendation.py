@@ -12,7 +12,9 @@ from support.folders import table, write
 def scored(folder, count, prices=None, labelled=True, **wrong):
     """Each model is wrong on the given images, and unsure of just those."""
     files = {
-        "labels.csv": table("id,label", [(i, "ab"[i % 2] if labelled else "") for i in range(count)]),
+        "labels.csv": table(
+            "id,path,label", [(i, f"{i}.png", "ab"[i % 2] if labelled else "") for i in range(count)]
+        ),
         "benchmark_config.json": {"prices": {name: {"page": p} for name, p in (prices or {}).items()}},
     }
     for name, errors in wrong.items():
