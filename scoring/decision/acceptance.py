@@ -133,6 +133,18 @@ def acceptance_curve(confidences: Confidences) -> list[Acceptance]:
     return [at_threshold(confidences, threshold) for threshold in thresholds]
 
 
+def thresholds_to_offer(confidences: Confidences) -> list[Threshold]:
+    """Ascending: each hundredth for probabilities, with finer steps near 1, and otherwise the curve's."""
+    curve = confidences.curve
+    if confidences.in_words:
+        return [as_stated(confidences, value) for value in curve.thresholds[::-1].tolist()]
+    values = [curve.rounded(step) for step in curve.candidates[::-1].tolist()]
+    if not are_probabilities(confidences):
+        return list(values)
+    hundredths = (step / 100 for step in range(101))
+    return [*sorted({*hundredths, *(value for value in values if value > 0.99)})]
+
+
 def slipping_through(confidences: Confidences, threshold: Threshold) -> Ints:
     """The entries that are accepted and wrong, the most confident first."""
     found = np.flatnonzero((confidences.values >= on_scale(confidences, threshold)) & ~confidences.right)
