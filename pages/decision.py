@@ -1,9 +1,11 @@
 """Which model to use, what it costs, and how much of its work can go through unchecked."""
 
 from pagelens.components import blocks
+from pagelens.components.decision import acceptance
 from pagelens.components.shell import Page
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views import sentences
+from pagelens.views.decision.money import typed_costs
 from pagelens.views.scene import Scene
 
 
@@ -14,6 +16,8 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.heading("Decision", reason if scores.models else sentences.NO_RESULTS)
         return
     blocks.heading("Decision", f"{scores.benchmark.name}: {scores.extent()}.")
+    typed = typed_costs(scene)
+    acceptance.draw(scene, typed)
 
 
 PAGE = Page("decision", "Decision", "balance", draw)

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Floats, Mask
+from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Change
 from pagelens.views.agreement import Unlabelled
@@ -52,6 +53,7 @@ class KindViews(ABC, Generic[KindOfScores]):
 
     group_noun: ClassVar[str]
     """What the truth sorts things into: "type" or "class"."""
+    accepted_errors_per_page: ClassVar[int]
 
     def __init__(self, scene: Scene[KindOfScores]) -> None:
         self.scene, self.scores = scene, scene.scores
@@ -85,6 +87,10 @@ class KindViews(ABC, Generic[KindOfScores]):
 
     @abstractmethod
     def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements: ...
+
+    @abstractmethod
+    def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
+        """Some entries of `confidences`, which are wrong and would go through unchecked."""
 
     @abstractmethod
     def unlabelled(self) -> Unlabelled: ...

@@ -6,12 +6,14 @@ import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.images.cases import disagreements
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.images import briefing, report, worked_examples
+from pagelens.views.images.acceptance import accepted_errors
 from pagelens.views.images.listings import every_image
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
@@ -22,6 +24,7 @@ from pagelens.views.report.listings import Listing
 
 class ImageViews(KindViews[ImageScores]):
     group_noun = "class"
+    accepted_errors_per_page = 24
 
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link(_page_of(metric), image=self.scores.item_name(item))
@@ -62,6 +65,9 @@ class ImageViews(KindViews[ImageScores]):
             queries_per_page(self.scores, [a, b]),
         )
         return Disagreements(rule, cases, lambda _, shown: rank_grids(scene, shown, [a, b]), size, 1)
+
+    def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
+        return accepted_errors(self.scene, model, confidences, entries)
 
     def unlabelled(self) -> Unlabelled:
         return unlabelled(self.scene)

@@ -6,6 +6,7 @@ import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.scores import WHOLE
 from pagelens.scoring.splitting.cases import Case, disagreements
@@ -17,6 +18,7 @@ from pagelens.views.elements.tables import Table
 from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
 from pagelens.views.splitting import briefing, report, strip, worked_examples
+from pagelens.views.splitting.acceptance import accepted_errors
 from pagelens.views.splitting.errors import case_excerpts
 from pagelens.views.splitting.tables import type_table
 from pagelens.views.splitting.unlabelled import unlabelled
@@ -24,6 +26,7 @@ from pagelens.views.splitting.unlabelled import unlabelled
 
 class SplitViews(KindViews[SplitScores]):
     group_noun = "type"
+    accepted_errors_per_page = 5
 
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link("document", doc=self.scores.item_name(item))
@@ -68,6 +71,9 @@ class SplitViews(KindViews[SplitScores]):
             return case_excerpts(self.scene, shown, [a, b], right)
 
         return Disagreements("A segment is right if it matches a true one.", cases, draw, 5, 3)
+
+    def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
+        return accepted_errors(self.scene, model, confidences, entries)
 
     def unlabelled(self) -> Unlabelled:
         return unlabelled(self.scene)
