@@ -1,11 +1,12 @@
 """Which model to use, what it costs, and how much of its work can go through unchecked."""
 
 from pagelens.components import blocks
-from pagelens.components.decision import acceptance
+from pagelens.components.decision import acceptance, costs
 from pagelens.components.shell import Page
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views import sentences
 from pagelens.views.decision.money import typed_costs
+from pagelens.views.decision.recommendation import advice
 from pagelens.views.scene import Scene
 
 
@@ -17,6 +18,8 @@ def draw(scene: Scene[AnyScores]) -> None:
         return
     blocks.heading("Decision", f"{scores.benchmark.name}: {scores.extent()}.")
     typed = typed_costs(scene)
+    blocks.show("recommendation", advice(scene, acceptance.max_error_in_url()).html())
+    costs.draw(scene, typed)
     acceptance.draw(scene, typed)
 
 

@@ -69,9 +69,13 @@ def _pick_unit(scores: AnyScores) -> None:
         url.select("Accept each", "unit", scores.acceptance_units, drops=drops, width=160)
 
 
+def max_error_in_url() -> float:
+    return url.number("max_error", DEFAULT_MAX_ERROR, _LEAST_ERROR, _MOST_ERROR)
+
+
 def _pick_max_error() -> float:
     """The box shows a percentage, and the URL holds a share, as `--max-error` does."""
-    max_error = url.number("max_error", DEFAULT_MAX_ERROR, _LEAST_ERROR, _MOST_ERROR)
+    max_error = max_error_in_url()
 
     def write(percentage: float) -> None:
         url.update({"max_error": round(percentage / 100, 8)}, ["threshold"])
