@@ -1,19 +1,25 @@
 """Everything that is wrong with a benchmark: the readers' notes, and what only its PDFs and images show."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import assert_never
 
+from pagelens import storage
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.images.copies import examined
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import Note, counted, examples, quoted, relative_to
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 PageCounter = Callable[[Source], int]
 
+_MOST_FILES_COMPARED = 20_000
 _IDENTICAL = "This result is identical to the truth. Make sure that it is not a copy of the truth."
 
 
@@ -24,7 +30,7 @@ def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bo
         case SplitBenchmark():
             of_pictures = _pdf_notes(benchmark, count_pages, confined)
         case ImageBenchmark():
-            of_pictures = _image_notes(benchmark, confined)
+            of_pictures = chain(_image_notes(benchmark, confined), _identical_files(benchmark, confined))
         case _:
             assert_never(benchmark)
     of_models = [note for model in benchmark.models() for note in benchmark.results[model].notes]
@@ -82,4 +88,30 @@ def _image_notes(benchmark: ImageBenchmark, confined: bool) -> Iterator[Note]:
         advice = "Paths start at the benchmark's folder."
         yield Note(
             "", f"{counted(len(missing), 'image file')} cannot be found: {examples(missing)}. {advice}"
+        )
+
+
+def _identical_files(benchmark: ImageBenchmark, confined: bool) -> Iterator[Note]:
+    """Only files of equal size are read. Finding the copies that were changed takes every picture."""
+    catalogue, by_size, by_content = benchmark.catalogue, defaultdict(list), defaultdict(list)
+    if len(catalogue.paths) > _MOST_FILES_COMPARED:
+        return
+    for image in range(len(catalogue.paths)):
+        with suppress(PictureError, OSError):
+            if image not in catalogue.pages and (
+                path := image_source(benchmark, image, confined=confined)[0].path
+            ):
+                by_size[path.stat().st_size].append((image, path))
+    for files in by_size.values():
+        for image, path in files if len(files) > 1 else ():
+            with suppress(OSError):
+                by_content[storage.digest(path.read_bytes())].append(image)
+    groups = examined(benchmark, [images for images in by_content.values() if len(images) > 1])
+    if harmful := [group for group in groups if group.leaks or len(group.labels) > 1]:
+        names = [catalogue.ids[image] for image in harmful[0].images]
+        yield Note(
+            "",
+            f"Identical image files cross from training to test, or have different labels, in "
+            f"{counted(len(harmful), 'case')}, such as {examples(names)}. "
+            "The Similarity page and `pagelens duplicates` show all copies.",
         )

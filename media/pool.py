@@ -28,7 +28,7 @@ class RenderPool:
             self._idle.put(self._start())
 
     def call(self, function: str, *arguments: object) -> Any:
-        """The result of a function of `media.render`."""
+        """The result of a function of `media.render`, or of another module as in `likeness.is_copy`."""
         worker = self._idle.get()
         if worker.poll() is not None:
             worker = self._replace(worker)

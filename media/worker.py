@@ -1,11 +1,11 @@
 """A rendering process. It answers pickled calls on its standard input until that closes."""
 
+import importlib
 import os
 import pickle
 import signal
 import sys
 
-from pagelens.media import render
 from pagelens.media.sources import PictureError
 
 
@@ -14,10 +14,14 @@ def serve() -> None:
     # MuPDF prints its warnings, which must not get between the answers.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    importlib.import_module("pagelens.media.render")  # before the first picture waits for it
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
         function, arguments = pickle.load(sys.stdin.buffer)
+        module, _, name = function.rpartition(".")
         try:
-            answer = getattr(render, function)(*arguments)
+            answer = getattr(importlib.import_module(f"pagelens.media.{module or 'render'}"), name)(
+                *arguments
+            )
         except PictureError as error:
             answer = error
         pickle.dump(answer, answers)

@@ -13,6 +13,7 @@ from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.splitting.drafts import document_name
 from pagelens.scoring.slices.attributes import DIGITAL, PDF, SCANNED
+from pagelens.storage import write_atomic
 
 ScanTest = Callable[[Source], bool]
 
@@ -56,9 +57,25 @@ def attribute_files(folder: Path, sources: list[Stated], notes: list[Note]) -> F
         names = examples(list(_merged(sources)))
         notes.append(Note(str(folder), f"The attributes {names} were not stored. {error}", problem=False))
         return {}
-    documents = list(dict.fromkeys(name for values in merged.values() for name in values))
-    columns = {header: [values.get(name, "") for name in documents] for header, values in merged.items()}
-    return {target: csv_file({"document": documents, **columns})}
+    return {target: _table("document", merged)}
+
+
+def save_image_attribute(folder: Path, name: str, values: dict[str, str]) -> Path:
+    """Set one attribute of the images in `attributes.csv`, and keep its other columns."""
+    target = folder / f"{ATTRIBUTES}.csv"
+    if (path := find_table(folder, ATTRIBUTES) or target) != target:
+        raise InputError(f"Only {target.name} can be added to. Save this table under that name.", path)
+    with recording():
+        stored = read_attribute_table(path, of_documents=False) if path.exists() else {}
+    others = {header: column for header, column in stored.items() if header.casefold() != name}
+    write_atomic(target, _table("id", others | {name: values}))
+    return target
+
+
+def _table(key: str, stated: Stated) -> bytes:
+    names = list(dict.fromkeys(name for values in stated.values() for name in values))
+    columns = {header: [values.get(name, "") for name in names] for header, values in stated.items()}
+    return csv_file({key: names, **columns})
 
 
 def _merged(sources: list[Stated]) -> Stated:
