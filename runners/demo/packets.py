@@ -1,5 +1,6 @@
 """The splitting benchmark: loan files bound from invented documents, and what the splitters make of them."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
@@ -10,7 +11,7 @@ from pagelens.runners.demo.kinds import SEGMENT_KINDS, SegmentKind
 from pagelens.runners.demo.page import Page
 from pagelens.runners.demo.pdf import Binder
 from pagelens.runners.demo.scanner import recognise, scan
-from pagelens.runners.output import write_json
+from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.storage import write_atomic
 
@@ -28,16 +29,19 @@ def write_packets(folder: Path, seed: int, page_counts: Sequence[int] = PAGE_COU
         kind: [invent_issuer(rng, kind.trade) for _ in range(_ISSUERS_PER_KIND)] for kind in SEGMENT_KINDS
     }
     _write_config(folder)
+    attributes = []
     for number, page_count in enumerate(page_counts, 1):
         pdf = folder / "pdfs" / f"loan-file-{number:02}.pdf"
-        _write_document(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
+        found = _write_document(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
+        attributes.append((pdf.stem, *found))
         _write_results(folder, pdf)
+    write_csv(folder / "attributes.csv", ("document", "scans", "text layer"), attributes)
 
 
 def _write_config(folder: Path) -> None:
     config = {
         "name": "Loan files (synthetic)",
-        "description": "A synthetic benchmark: packets of invented paperwork, some of it scanned, "
+        "description": "A synthetic benchmark: files of invented paperwork, some of it scanned, "
         "split by three simple rule-based splitters.",
         "synthetic": True,
         "instructions": "Split this loan file into its documents. Keep neighbours of one type apart, "
@@ -46,17 +50,26 @@ def _write_config(folder: Path) -> None:
             {"name": kind.name, "description": kind.description, "allow_multiple_instances": True}
             for kind in SEGMENT_KINDS
         ],
+        "prices": {
+            "page-numbers": {"page": 0.01},
+            "title-keywords": {"page": 0.002},
+            "layout-change": {"page": 0.005},
+        },
+        "review_cost": 0.25,
+        "currency": "$",
+        "example_prices": True,
     }
     write_json(folder / "benchmark_config.json", config)
 
 
 def _write_document(
     folder: Path, pdf: Path, page_count: int, issuers: Mapping[SegmentKind, Sequence[Issuer]], rng: Random
-) -> None:
+) -> tuple[str, str]:
+    """Returns how much of it is scanned, and whether all its pages have text."""
     binder = Binder()
     scanned_share = rng.choice(_SCANNED_SHARES)
     sub_documents = []
-    end = 0
+    end = scanned_pages = pages_without_text = 0
     for kind, pages in _documents(page_count, issuers, rng):
         scanned, has_ocr = rng.random() < scanned_share, rng.random() < _OCR_SHARE
         for page in pages:
@@ -67,6 +80,9 @@ def _write_document(
                 binder.add_sheet(page.sheet)
         sub_documents.append({"type": kind.name, "start_page": end + 1, "end_page": end + len(pages)})
         end += len(pages)
+        if scanned:
+            scanned_pages += len(pages)
+            pages_without_text += 0 if has_ocr else len(pages)
     write_atomic(pdf, binder.to_bytes())
     truth = {
         "file_name": pdf.name,
@@ -75,6 +91,8 @@ def _write_document(
         "sub_documents": sub_documents,
     }
     write_json(folder / "inputs" / f"{pdf.stem}.json", truth)
+    scans = "a fifth or more" if 5 * scanned_pages >= page_count else "under a fifth"
+    return scans, "has gaps" if pages_without_text else "complete"
 
 
 def _documents(
@@ -97,9 +115,11 @@ def _documents(
 def _write_results(folder: Path, pdf: Path) -> None:
     taxonomy = {kind.name: kind.description for kind in SEGMENT_KINDS}
     for model, split in SPLITTERS.items():
+        started = time.perf_counter()
         result = {
             "file": {"filename": pdf.name, "mime_type": "application/pdf"},
             "model": model,
             "output": split(pdf, taxonomy),
+            "seconds": round(time.perf_counter() - started, 4),
         }
         write_json(folder / RESULTS / model / f"{pdf.stem}.json", result)

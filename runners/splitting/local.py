@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, SupportsFloat
 
 from pagelens.media.download import download
 from pagelens.media.sources import pdf_source
@@ -16,7 +16,7 @@ from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring import limits
 from pagelens.scoring.in_memory import as_segment
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.splitting.records import Document
+from pagelens.scoring.splitting.records import Document, Segment
 
 Splitter = Callable[[Path], Any]
 
@@ -56,12 +56,23 @@ def split_locally(call: Call, splitter: Splitter, benchmark: Path) -> float:
         segments = [as_segment(entry) for entry in entries]
     except InputError as error:
         raise CallError(str(error)) from error
-    for segment in segments:
+    for entry, segment in zip(entries, segments, strict=True):
         if isinstance(segment.pages, range) and not 0 < len(segment.pages) <= limits.PAGES_PER_DOCUMENT:
             raise CallError(
                 f"It gave the range {segment.pages.start}–{segment.pages.stop - 1}, which no PDF has."
             )
-        output.append({"name": segment.type, "pages": list(segment.order)})
+        output.append({"name": segment.type, "pages": list(segment.order)} | _confidence(entry, segment))
     file = {"filename": call.document.file_name, "mime_type": "application/pdf"}
     write_json(call.result, {"file": file, "model": call.model.name, "output": output})
     return seconds
+
+
+def _confidence(entry: object, segment: Segment) -> dict[str, object]:
+    """Under the key that Retab's results have for it."""
+    stated = [entry.get(key) for key in ("likelihood", "confidence")] if isinstance(entry, Mapping) else []
+    confidence = next((value for value in [*stated, segment.confidence] if value is not None), None)
+    if confidence is None:
+        return {}
+    if not isinstance(confidence, SupportsFloat) or not 0 <= float(confidence) <= 1:
+        return {}  # the format holds only shares, and a word must not cost the document
+    return {"likelihood": float(confidence)}

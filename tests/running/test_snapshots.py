@@ -7,6 +7,7 @@ from pagelens.runners.demo.packets import write_packets
 from pagelens.runners.demo.page_images import write_page_images
 from pagelens.runners.splitting.rules import SPLITTERS
 
+from support.commands import pagelens
 from support.folders import PACKETS, PAGES
 
 
@@ -31,7 +32,16 @@ def test_the_saved_splits_are_what_the_splitters_give(name):
 
 
 @pytest.mark.parametrize(("generate", "size"), [(write_packets, [8]), (write_page_images, 1)])
-def test_a_seed_gives_the_same_files_and_another_does_not(tmp_path, generate, size):
+def test_a_seed_gives_the_same_files_and_another_does_not(tmp_path, monkeypatch, generate, size):
+    monkeypatch.setattr("time.perf_counter", lambda: 0.0)  # the results hold measured times
     for name, seed in {"first": 1, "again": 1, "other": 2}.items():
         generate(tmp_path / name, seed, size)
     assert contents(tmp_path / "first") == contents(tmp_path / "again") != contents(tmp_path / "other")
+
+
+@pytest.mark.parametrize("folder", [PACKETS, PAGES])
+def test_a_newcomer_sees_confidences_times_attributes_and_example_prices(folder):
+    decided = pagelens("decide", folder, "--json").json
+    assert decided["example_prices"] and set(scoring.open_benchmark(folder).attributes) - {"length"}
+    for model in decided["models"]:
+        assert model["cost_per_1000_pages"] and model["seconds"]["p50"] and model["calibration_error"]

@@ -27,8 +27,8 @@ Ink = NDArray[np.bool_]
 def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
     with pymupdf.open(pdf) as document:
         inks = [_ink(page) for page in document.pages()]
-    starts = [True, *(_looks_new(before, after) for before, after in pairwise(inks))]
-    return entries_from_starts(read_lines(pdf), starts[: len(inks)], Vocabulary(taxonomy))
+    evidence = [1.0, *(_novelty(before, after) for before, after in pairwise(inks))]
+    return entries_from_starts(read_lines(pdf), evidence[: len(inks)], Vocabulary(taxonomy))
 
 
 def _ink(page: pymupdf.Page) -> Ink:
@@ -38,10 +38,12 @@ def _ink(page: pymupdf.Page) -> Ink:
     return grey[:_HEIGHT, :_WIDTH] < 225
 
 
-def _looks_new(before: Ink, after: Ink) -> bool:
+def _novelty(before: Ink, after: Ink) -> float:
+    """From 0 to 1, and a half where the share of new ink just suffices."""
     head_grew = after[_HEAD].sum() > before[_HEAD].sum()
     margins = (_HEAD, _FOOT) if head_grew else (_FOOT,)
-    return any(_new_share(before[margin], after[margin]) > _NEW_INK_SHARE for margin in margins)
+    share = max(_new_share(before[margin], after[margin]) for margin in margins)
+    return float(np.interp(share, [0, _NEW_INK_SHARE, 1], [0, 0.5, 1]))
 
 
 def _new_share(before: Ink, after: Ink) -> float:

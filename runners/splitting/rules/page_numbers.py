@@ -13,6 +13,8 @@ from pagelens.runners.splitting.rules.text import Line, read_lines
 from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
 _MARGIN = 0.12
+_DOUBT_OF_A_SIGN = 0.15
+_NUMBERED, _UNNUMBERED = 0.02, 0.4  # the evidence for a start on a page with no sign of one
 _PATTERNS = (
     re.compile(r"\bpage\s+(?P<page>\d{1,4})\b(?:\s*(?:of|/)\s*(?P<total>\d{1,4}))?", re.IGNORECASE),
     re.compile(r"^[-–\s]*(?P<page>\d{1,3})(?:\s*(?:of|/)\s*(?P<total>\d{1,3}))?[-–\s]*$"),
@@ -27,16 +29,20 @@ class _Number(NamedTuple):
 def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
     pages = read_lines(pdf)
     numbers = [_printed_number(lines) for lines in pages]
-    starts = [False] * len(pages)
+    signs = [0] * len(pages)
     for index, number in enumerate(numbers):
         if number is None:
             continue
         # First pages often go unnumbered, so a page 2 marks the page before it as a start.
         if number.page in (1, 2) and index + 1 >= number.page:
-            starts[index + 1 - number.page] = True
+            signs[index + 1 - number.page] += 1
         if number.page == number.total and index + 1 < len(pages):
-            starts[index + 1] = True
-    return entries_from_starts(pages, starts, Vocabulary(taxonomy))
+            signs[index + 1] += 1
+    evidence = [
+        1 - _DOUBT_OF_A_SIGN**count if count else _UNNUMBERED if number is None else _NUMBERED
+        for count, number in zip(signs, numbers, strict=True)
+    ]
+    return entries_from_starts(pages, evidence, Vocabulary(taxonomy))
 
 
 def _printed_number(lines: Sequence[Line]) -> _Number | None:

@@ -13,14 +13,20 @@ from pagelens.runners.splitting.rules.vocabulary import Vocabulary
 
 _TITLE_DEPTH = 0.35
 _TITLE_SCALE = 1.4
+_FITTING_TITLE, _NO_TEXT, _OTHER_TITLE, _NO_TITLE = 0.9, 0.5, 0.4, 0.2  # the evidence for a start
 
 
 def split(pdf: Path, taxonomy: Mapping[str, str]) -> list[Entry]:
     pages = read_lines(pdf)
     vocabulary = Vocabulary(taxonomy)
-    # With no types to look for, any title will do.
-    starts = [bool(vocabulary.best_type(titles) if taxonomy else titles) for titles in map(_titles, pages)]
-    return entries_from_starts(pages, starts, vocabulary)
+
+    def evidence(lines: Sequence[Line]) -> float:
+        if not (titles := _titles(lines)):
+            return _NO_TITLE if lines else _NO_TEXT
+        # With no types to look for, any title will do.
+        return _FITTING_TITLE if not taxonomy or vocabulary.best_type(titles) else _OTHER_TITLE
+
+    return entries_from_starts(pages, list(map(evidence, pages)), vocabulary)
 
 
 def _titles(lines: Sequence[Line]) -> list[Line]:
