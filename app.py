@@ -22,11 +22,12 @@ from pagelens.pages import (
     overview,
     retrieval,
     review,
+    similarity,
 )
 
 _GROUPS = {
     "Scores": (overview, compare, decision, briefing),
-    "Examples": (document, retrieval, classification, errors),
+    "Examples": (document, retrieval, classification, similarity, errors),
     "Benchmark": (review, metrics, open_files),
 }
 PAGES = [replace(module.PAGE, group=group) for group, modules in _GROUPS.items() for module in modules]

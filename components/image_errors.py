@@ -32,7 +32,7 @@ def mistakes(scene: Scene[ImageScores]) -> None:
 def failed_queries(scene: Scene[ImageScores]) -> None:
     scores = scene.scores
     pickers.partition(scene, width=260)
-    queries, models = failed_by_all(scores, scene.partition).tolist(), scores.ranked(scores.metric("map"))
+    queries, models = failed_by_all(scores, scene.partition).tolist(), scores.ranked(scores.retrieval_metric)
     blocks.section(
         "Queries that every model fails",
         f"For {counted(len(queries), 'query', 'queries')}, no model has a relevant result "

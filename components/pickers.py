@@ -68,10 +68,11 @@ def partition(scene: Scene[AnyScores], **more: Any) -> None:
         )
 
 
-def image_search() -> str:
+def image_search(*, by_words: bool = False) -> str:
     """A box for an image's id or file name. A list of every id would be too long to send to the browser."""
     text = url.text("image")
-    st.text_input("Find an image", placeholder="Id or file name", **url.bound("image", text, default=""))
+    label, hint = ("Find a query", "Its words or id") if by_words else ("Find an image", "Id or file name")
+    st.text_input(label, placeholder=hint, **url.bound("image", text, default=""))
     return text if text.strip() else ""
 
 

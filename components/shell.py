@@ -130,7 +130,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: O
         blocks.text("other benchmark", gone, "warning")
     narrowed_line(scores, tuple(launch().settings.where))
     if not page.fits(loaded.benchmark):
-        blocks.heading(page.title, "No open benchmark has results for this page. Choose another on the left.")
+        blocks.heading(page.title, "This page does not apply to this benchmark. Choose another on the left.")
         return
     partition = url.choice("partition", scores.partitions, "") or scores.first_partition
     pictures = RoutedPictures(scores.benchmark, confined=folder.private)

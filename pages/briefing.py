@@ -31,7 +31,9 @@ def _pick_examples(scene: Scene[AnyScores]) -> Choices:
     choices = {}
     for example in examples(scene):
         by_name = {scene.scores.item_name(item): item for item in example.candidates[:_CANDIDATES]}
-        choices[example.role] = by_name[url.select(TITLES[example.role], example.role, list(by_name))]
+        titles = {name: scene.scores.item_title(item) for name, item in by_name.items()}
+        chosen = url.select(TITLES[example.role], example.role, list(by_name), shown=titles.__getitem__)
+        choices[example.role] = by_name[chosen]
     return choices
 
 

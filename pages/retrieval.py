@@ -1,23 +1,28 @@
 """Rank grids: each query with what every model retrieved for it."""
 
+import numpy as np
+
 from pagelens.components import blocks, pickers
 from pagelens.components.linked_score import linked_score
 from pagelens.components.sensitivity import sweep_chart
 from pagelens.components.shell import Page
 from pagelens.components.state import url
+from pagelens.scoring.images.cases import ordered_queries
+from pagelens.scoring.images.lookup import queries_with_words
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.notes import quoted
 from pagelens.scoring.statistics.sensitivity import against_k
 from pagelens.views import sentences
-from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
+from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene
 
-_ORDERS = {"worst": "Worst first", "best": "Best first", "listed": "As listed"}
+_ORDERS = {"typical": "Typical first", "worst": "Worst first", "best": "Best first", "listed": "As listed"}
 
 
 def draw(scene: Scene[ImageScores]) -> None:
-    scores, metric = scene.scores, scene.scores.metric("map")
-    models = scores.ranked(metric)
+    scores, metric = scene.scores, scene.scores.retrieval_metric
+    models, catalogue = scores.ranked(metric), scores.benchmark.catalogue
     if not models:
         lacking = "None of the chosen models has rankings or embeddings. Choose others on the left."
         blocks.heading("Retrieval", lacking if scores.progress.reviewed else sentences.NO_TRUTH)
@@ -26,12 +31,16 @@ def draw(scene: Scene[ImageScores]) -> None:
     with blocks.row():
         order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__, drops=["image"])
         judge = pickers.model(scores, models, "For the model")
-        classes = scores.benchmark.catalogue.classes
+        classes = catalogue.classes
         class_name = pickers.one_or_all("Class", "true", classes, drops=["image"]) if classes else ""
         pickers.partition(scene)
-        searched = pickers.image_search()
+        searched = pickers.image_search(by_words=bool(catalogue.query_titles))
 
-    queries = ordered_queries(scene, judge, order, "" if searched else class_name)
+    queries = ordered_queries(scores, judge, scene.partition, order, "" if searched else class_name)
+    if_empty = "No query fits this choice in this partition."
+    if searched and catalogue.query_titles and searched not in catalogue.query_positions:
+        queries = queries[np.isin(queries, queries_with_words(catalogue, searched))]
+        searched, if_empty = "", f"No scored query has the words or the id {quoted(searched)}."
     if searched:
         pickers.searched_image(
             scene, "retrieval", searched, queries, lambda image: rank_grids(scene, [image], models)
@@ -43,7 +52,7 @@ def draw(scene: Scene[ImageScores]) -> None:
             queries.tolist(),
             queries_per_page(scores, models),
             lambda shown: rank_grids(scene, shown, models),
-            "No query fits this choice in this partition.",
+            if_empty,
         )
     sweep_chart(scores, against_k(scores))
 

@@ -169,6 +169,11 @@ class Benchmark(ABC, Generic[SavedResults]):
         return False
 
     @property
+    def can_be_reviewed(self) -> bool:
+        """Whether its truth is of a form that corrections can change."""
+        return True
+
+    @property
     def source_urls(self) -> list[str]:
         """Where the items' files can be downloaded."""
         return []

@@ -43,7 +43,7 @@ class Scores(ABC):
     """Scores are computed when first asked for, and kept."""
 
     declarations: ClassVar[tuple[AnyMetric, ...]]
-    ranking_keys: ClassVar[tuple[str, ...]]
+    ranking_keys: tuple[str, ...]
     """What ranks the models by default: the first of these that every model has."""
     option_names: ClassVar[tuple[str, ...]]
     breakdown_name: ClassVar[str]
@@ -136,6 +136,10 @@ class Scores(ABC):
     def cost(self, model: ModelId) -> Cost:
         """Seconds and credits for one item, on average over those where they are known."""
         return Cost()
+
+    def item_title(self, item: int) -> str:
+        """What a reader knows an item by: its name, or a query's words."""
+        return self.item_name(item)
 
     def extent(self) -> str:
         """How much is scored, as in "12 documents, 468 pages, 8 types"."""

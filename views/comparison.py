@@ -128,7 +128,7 @@ def scatter(scene: Scene[AnyScores], comparison: Comparison, found: ItemScores) 
     points, firsts, counts = np.unique(found.points, return_index=True, return_counts=True)
     for point, first, count in zip(points.tolist(), firsts.tolist(), counts.tolist(), strict=True):
         item, a, b = int(found.items[first]), float(found.a[first]), float(found.b[first])
-        name = scores.item_name(item) if count == 1 else f"{counted(count, *scores.item_noun(metric))} near"
+        name = scores.item_title(item) if count == 1 else f"{counted(count, *scores.item_noun(metric))} near"
         listing = compare_link(scene, comparison, "items", point=point, show=metric.key)
         dots.append(
             {
@@ -158,7 +158,7 @@ def item_table(scene: Scene[AnyScores], found: ItemScores, point: int = -1) -> T
 
     def row(index: int) -> list[Cell]:
         item, a, b = int(found.items[index]), float(found.a[index]), float(found.b[index])
-        name = Cell(scene.scores.item_name(item), link=views_of(scene).item_link(metric, item))
+        name = Cell(scene.scores.item_title(item), link=views_of(scene).item_link(metric, item))
         return [
             name,
             score_cell(metric, a),

@@ -50,7 +50,7 @@ def changing_table(scene: Scene[AnyScores]) -> Table:
         return float(max(values, default=0) - min(values, default=0))
 
     def row(item: int) -> list[Cell]:
-        name = Cell(runs.item_name(item), link=views_of(scene).item_link(metric, item))
+        name = Cell(runs.item_title(item), link=views_of(scene).item_link(metric, item))
         return [name, *(score_cell(metric, run.get(item)) for run in by_run)]
 
     columns = [text_column(runs.item_noun(metric)[0].capitalize()), *_run_columns(runs)]

@@ -42,9 +42,6 @@ class _Queues:
 
 def draw(scene: Scene[ImageScores], editor: Editor) -> None:
     scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
-    if scores.benchmark.judgements is not None and not catalogue.classes:
-        blocks.text("no classes", "This benchmark has no classes to review. Its truth is in the qrels file.")
-        return
     queues = _queues(scores)
     titles = {name: f"{_TITLES[name]} ({len(found):,})" for name, found in queues.lists.items() if found}
     with blocks.row(vertical_alignment="center"):

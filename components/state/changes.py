@@ -13,7 +13,7 @@ from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip
 from pagelens.scoring.readers.splitting.folder import holds_splitting
 from pagelens.scoring.readers.splitting.results import SECONDS_FILE
 
-_READ_FOLDERS = ("inputs", "results", "partitions", "labels", "huggingface")
+_READ_FOLDERS = ("inputs", "results", "partitions", "labels", "qrels", "huggingface")
 _DEPTH = 12
 
 

@@ -40,6 +40,7 @@ from pagelens.scoring.readers.formats.table import (
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import read_class_folders
 from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of
+from pagelens.scoring.readers.images.pages import find_pages
 from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
 from pagelens.scoring.readers.images.qrels import JUDGEMENTS, judgement_rows, read_grades
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES
@@ -85,7 +86,11 @@ class ImagePlan:
             self._add_labels(labels, sources[labels], pictures, is_judged="qrels" in names)
         if qrels := names.get("qrels"):
             self._is_judged = True
-            self._add_judgements(qrels, sources[qrels], None if labels else pictures)
+            self._add_judgements(
+                qrels,
+                sources[qrels],
+                None if labels or find_pages(truth if truth.is_dir() else truth.parent) else pictures,
+            )
         if not labels and not qrels:
             self._check_folder(truth, images)
         if truth.is_file():
@@ -237,12 +242,16 @@ class ImagePlan:
             self._classes = catalogue.classes
 
     def _add_companions(self, beside: Path, *, is_judged: bool) -> None:
-        """The partitions, queries and attributes, which lie beside the truth as in a benchmark."""
+        """The partitions, queries, pages and attributes, which lie beside the truth as in a benchmark."""
         paths = [path for path in children(beside / "partitions") if suffix_of(path) in TABLE_SUFFIXES]
         if is_judged and (queries := find_file(beside, "queries", QUERIES_SUFFIXES)):
             paths.append(queries)
+        if is_judged and (pages := find_pages(beside)):
+            paths.append(pages)
         if attributes := find_file(beside, ATTRIBUTES, TABLE_SUFFIXES):
             paths.append(attributes)
         for path in paths:
             self.files[place_in(self._folder, path.relative_to(beside))] = path
             report(path, "part of the truth, since it lies beside it")
+        for name in recognise.named_pictures(beside) if is_judged else ():
+            self.files[place_in(self._folder, Path(name))] = beside / name

@@ -16,7 +16,11 @@ def disagreements(
     scores: ImageScores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str
 ) -> dict[Change, Ints]:
     """Images by which of two models is right, clearest first. A query is right if its top result is."""
-    keys = ("accuracy", "accuracy") if is_classification(metric) else ("nearest_neighbour_accuracy", "map")
+    keys = (
+        ("accuracy", "accuracy")
+        if is_classification(metric)
+        else ("nearest_neighbour_accuracy", scores.retrieval_metric.key)
+    )
     verdicts, grades = (paired(scores, a, b, scores.metric(key), partition) for key in keys)
     assert verdicts and grades
     by_a, by_b = (tally.per_item > 0 for tally in verdicts)
@@ -56,3 +60,17 @@ def chosen_images(scores: ImageScores, model: ModelId, partition: str, true: str
 
 def has_confidences(scores: ImageScores, model: ModelId, partition: str) -> bool:
     return bool(np.isfinite(scores.classification(model, partition).confidence).any())
+
+
+def ordered_queries(
+    scores: ImageScores, model: ModelId, partition: str, order: str, class_name: str = ""
+) -> Ints:
+    """The scored queries: "worst" or "best" first, "typical" from the median outwards, or else as listed."""
+    tally = scores.tally(model, scores.retrieval_metric, partition)
+    if tally is None:
+        return np.zeros(0, dtype=int)
+    own = np.isin(tally.items, scores.benchmark.catalogue.of_class(tally.items, class_name))
+    queries, values = tally.items[own], tally.per_item[own]
+    middle = np.median(values) if len(values) else 0
+    keys = {"worst": values, "best": -values, "typical": np.abs(values - middle)}
+    return queries[np.argsort(keys[order], kind="stable")] if order in keys else queries

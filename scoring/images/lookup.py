@@ -62,3 +62,11 @@ def _same_file(typed: str, known: str) -> bool:
     """Either may lack the other's leading folders, and one of them the suffix."""
     pairs = [(typed, known), (typed, known.rpartition(".")[0]), (typed.rpartition(".")[0], known)]
     return any(a and b and (f"/{a}".endswith(f"/{b}") or f"/{b}".endswith(f"/{a}")) for a, b in pairs)
+
+
+def queries_with_words(catalogue: Catalogue, text: str) -> list[int]:
+    """The text queries that contain every word of a text."""
+    words = _folded(text).split()
+    return [
+        query for query, title in catalogue.query_titles.items() if all(w in _folded(title) for w in words)
+    ]

@@ -1,6 +1,6 @@
 """Embeddings made ready for search, as in Harley et al. 2015: unit length, exact PCA, unit length again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,13 +57,18 @@ def _main_eigenvectors(symmetric: Floats, count: int) -> Floats:
     return np.asarray(vectors[:, ::-1][:, : max(1, min(count, spanned))])
 
 
-def prepared(vectors: Floats, gallery: Ints, queries: Ints, *, pca: int, normalise: bool) -> list[Floats]:
-    """The gallery's and the queries' vectors as they are compared. PCA sees the gallery only."""
+def transformation(
+    vectors: Floats, gallery: Ints, *, pca: int, normalise: bool
+) -> Callable[[Floats], Floats] | None:
+    """What is done to a vector before it is compared, if anything. PCA sees the gallery only."""
     if 0 < pca < vectors.shape[1]:
-        transform = Pca.fit(vectors, gallery, pca).__call__
-    elif normalise:
-        transform = unit_length
-    else:
+        return Pca.fit(vectors, gallery, pca)
+    return unit_length if normalise else None
+
+
+def prepared(vectors: Floats, gallery: Ints, queries: Ints, *, pca: int, normalise: bool) -> list[Floats]:
+    """The gallery's and the queries' vectors as they are compared."""
+    if (transform := transformation(vectors, gallery, pca=pca, normalise=normalise)) is None:
         return [vectors[gallery], vectors[queries]]
     return [
         np.concatenate([transform(block) for _, block in blocks(vectors, rows)])

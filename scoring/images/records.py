@@ -1,5 +1,6 @@
 """The records of an image benchmark. An image is its position in the catalogue."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -16,6 +17,8 @@ NOTHING = -1
 
 EVERY_PARTITION = ""
 
+_HIDDEN = "Hidden words"
+
 Saved = TypeVar("Saved")
 
 
@@ -23,6 +26,10 @@ class Query(NamedTuple):
     """A query that is no image of the benchmark."""
 
     text: str = ""
+    document: str = ""
+    """The one document that it is asked of, if any."""
+    path: str = ""
+    """Its picture, from the benchmark's folder."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +45,10 @@ class Catalogue:
     """By image: its page in a PDF or TIFF, where one is named."""
     queries: Mapping[int, Query] = field(default_factory=dict)
     """By position: the entries that are queries and no images. One may have the same id as an image."""
+    documents: Mapping[int, str] = field(default_factory=dict)
+    """By page of a search benchmark: the document that it belongs to, where one is named."""
+    texts: Mapping[int, str] = field(default_factory=dict, repr=False)
+    """By page of a search benchmark: its text, where the corpus gives it."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -52,6 +63,16 @@ class Catalogue:
     @cached_property
     def query_positions(self) -> dict[str, int]:
         return {self.ids[position]: position for position in self.queries}
+
+    @cached_property
+    def query_titles(self) -> dict[int, str]:
+        """The words of each text query. Queries with the same words are told apart by their ids."""
+        counts = Counter(query.text for query in self.queries.values())
+        return {
+            position: query.text if counts[query.text] == 1 else f"{query.text} ({self.ids[position]})"
+            for position, query in self.queries.items()
+            if query.text
+        }
 
     @property
     def image_count(self) -> int:
@@ -96,6 +117,11 @@ class Judgements:
         asked = _pair(queries[:, None], results)
         at = np.minimum(np.searchsorted(self._pairs, asked), len(self._pairs) - 1)
         return np.where(self._pairs[at] == asked, np.maximum(self.grade[at], 0), 0)
+
+    def of_query(self, query: int) -> dict[int, int]:
+        """The grade of each page that was judged for a query."""
+        own = slice(*np.searchsorted(self.query, [query, query + 1]))
+        return dict(zip(self.result[own].tolist(), self.grade[own].tolist(), strict=True))
 
     @cached_property
     def _pairs(self) -> Ints:
@@ -231,6 +257,10 @@ class ImageBenchmark(Benchmark[ImageResults]):
         return ("k", "ap") if saved else ()
 
     @property
+    def can_be_reviewed(self) -> bool:
+        return self.judgements is None or bool(self.catalogue.classes)
+
+    @property
     def item_names(self) -> Sequence[str]:
         return self.catalogue.ids
 
@@ -271,11 +301,21 @@ class ImageBenchmark(Benchmark[ImageResults]):
         return [(1, spends.get(item, UNKNOWN_SPEND)) for item in items]
 
     def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
-        ids = [f"Image {position + 1}" for position in range(len(self.catalogue))]
+        nouns = (
+            "Query" if entry in self.catalogue.queries else "Image" for entry in range(len(self.catalogue))
+        )
+        ids = [f"{noun} {number}" for number, noun in enumerate(nouns, start=1)]
         return replace(
             self,
             catalogue=replace(
-                self.catalogue, ids=ids, paths=(), queries=dict.fromkeys(self.catalogue.queries, Query())
+                self.catalogue,
+                ids=ids,
+                paths=(),
+                queries=dict.fromkeys(
+                    self.catalogue.queries, Query(_HIDDEN if self.catalogue.query_titles else "")
+                ),
+                documents={},
+                texts={},
             ),
             saved=None,
             whole=self.whole and self.whole.anonymised(aliases),

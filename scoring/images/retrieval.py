@@ -53,6 +53,15 @@ class Retrieval:
             summed, np.minimum(self.relevant_counts, k) if denominator == "min" else self.relevant_counts
         )
 
+    def rank_of(self, query: int, page: int) -> int | None:
+        """Where a page stands among all the results of a query, also beyond the depth. The first is 1."""
+        rankings = self.rankings
+        row = int(np.searchsorted(rankings.queries, query))
+        if query not in rankings.queries[row : row + 1]:
+            return None
+        places = np.flatnonzero(rankings.results[slice(*rankings.first_result[row : row + 2])] == page)
+        return int(places[0]) + 1 if len(places) else None
+
     def ideal_gain(self, discounts: Floats) -> Floats:
         """The discounted gain of the best possible ranking."""
         if self.judgements is None:

@@ -58,6 +58,11 @@ class ImageScores(Scores):
     ) -> None:
         super().__init__(benchmark, models, settings, own_metrics)
         self.partitions = tuple(self.benchmark.partitions) or (WHOLE,)
+        has_words = bool(benchmark.catalogue.query_titles)
+        self.retrieval_metric = self.metric("ndcg" if has_words else "map")
+        """What orders the queries, and the models in a rank grid."""
+        if has_words:
+            self.ranking_keys = ("ndcg@K",)
         self.classifiers = [model for model in self.models if benchmark.results[model].predictions]
         self.retrievers = [model for model in self.models if self.benchmark.results[model].retrievals]
 
@@ -113,6 +118,9 @@ class ImageScores(Scores):
 
     def item_name(self, item: int) -> str:
         return self.benchmark.catalogue.ids[item]
+
+    def item_title(self, item: int) -> str:
+        return self.benchmark.catalogue.query_titles.get(item) or self.item_name(item)
 
     def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
         return ("test image", "test images") if is_classification(metric) else ("query", "queries")
@@ -208,6 +216,8 @@ class ImageScores(Scores):
             sizes.append(images)
         if judgements:
             sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
+            if not catalogue.classes and (catalogue.texts or any(catalogue.paths)):
+                sizes.append(counted(catalogue.image_count, "page"))
         if len(self.partitions) > 1:
             sizes.append(counted(len(self.partitions), "partition"))
         return sizes

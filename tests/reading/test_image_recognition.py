@@ -29,7 +29,7 @@ def test_folders_of_truth(tmp_path):
     classes = write(tmp_path / "a", {"memo/1.png": "x", "form/2.jp2": "x"})
     assert sorted(truth_files(classes)) == ["images/form/2.jp2", "images/memo/1.png"]
     beir = write(tmp_path / "b", {"qrels/test.tsv": "x", "queries.jsonl": "x", "corpus.jsonl": "x"})
-    assert list(truth_files(beir)) == ["qrels/test.tsv", "queries.jsonl"]
+    assert list(truth_files(beir)) == ["qrels/test.tsv", "queries.jsonl", "corpus.jsonl"]
     assert not truth_files(write(tmp_path / "c", {"x.json": "{}"}))
 
 

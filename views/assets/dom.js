@@ -10,6 +10,12 @@ export function element(tag, className = "", properties = {}, ...children) {
   return node;
 }
 
+export function shape(tag, attributes) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  return node;
+}
+
 export function swatch(colour) {
   const node = element("i", "pl-swatch");
   node.style.background = colour;

@@ -2,6 +2,7 @@
 import { sendOnClick } from "./buttons.js";
 import { runDeck } from "./deck.js";
 import { drawExcerpt } from "./excerpt.js";
+import { drawMap } from "./map.js";
 import { Strip } from "./strip.js";
 import { enlargeTiles, offerPng } from "./tiles.js";
 
@@ -9,6 +10,7 @@ import { enlargeTiles, offerPng } from "./tiles.js";
 export function hydrate(root, signal, send = null) {
   for (const node of root.querySelectorAll(".pl-strip")) new Strip(node, signal, send);
   for (const node of root.querySelectorAll(".pl-deck")) runDeck(node, signal);
+  for (const node of root.querySelectorAll(".pl-embedding-map")) drawMap(node, signal, send);
   for (const button of root.querySelectorAll(".pl-table [data-event]")) sendOnClick(button, send);
   root.querySelectorAll(".pl-query").forEach(offerPng);
   root.querySelectorAll(".pl-excerpt").forEach(drawExcerpt);

@@ -1,15 +1,8 @@
 // The whole document in one line: the true segments, and under them where each model errs.
-import { clamp, element, swatch } from "./dom.js";
+import { clamp, element, shape, swatch } from "./dom.js";
 
-const SVG = "http://www.w3.org/2000/svg";
 const TRUTH_HEIGHT = 14;
 const MODEL_HEIGHT = 7;
-
-function shape(tag, attributes) {
-  const node = document.createElementNS(SVG, tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  return node;
-}
 
 export class Minimap {
   constructor(node, doc, onDrag) {

@@ -3,6 +3,13 @@ import { clamp, element } from "./dom.js";
 import { savePng } from "./png.js";
 import { openViewer } from "./viewer.js";
 
+// A result is judged against its query, so the two are shown together.
+function queryBeside(tile) {
+  const grid = tile.closest(".pl-ranks, .pl-wanted")?.closest(".pl-query");
+  const [words, picture] = [".pl-words", ".pl-asked > .pl-tile img"].map((part) => grid?.querySelector(part)?.cloneNode(true) ?? null);
+  return words || picture ? [element("div", "pl-fact pl-query-beside", {}, words, picture)] : [];
+}
+
 function tileView(button) {
   const tile = button.closest(".pl-tile");
   const context = tile.closest(".pl-ranks")?.previousElementSibling.cloneNode(true);
@@ -13,7 +20,9 @@ function tileView(button) {
     small: button.querySelector("img")?.src,
     large: button.dataset.large,
     why: button.querySelector(".pl-blank")?.dataset.why,
-    details: [element("div", "pl-fact", {}, context ?? null, rank ? `Rank ${rank}` : null, ...lines)],
+    details: [element("div", "pl-fact", {}, context ?? null, rank ? `Rank ${rank}` : null, ...lines), ...queryBeside(tile)],
+    text: button.querySelector(".pl-passage")?.textContent,
+    similarLink: tile.querySelector(".pl-similar")?.getAttribute("href"),
     correctionLink: tile.querySelector(".pl-correct")?.getAttribute("href"),
   };
 }

@@ -32,11 +32,12 @@ export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
   dialog.showModal();
   close.focus();
 
-  return function show({ name, small, large, why, details, correctionLink }) {
+  return function show({ name, small, large, why, text, details, correctionLink, similarLink }) {
     title.textContent = name;
     facts.replaceChildren(...details);
     if (correctionLink) facts.append(element("a", "pl-correct", { href: correctionLink }, "Correct this"));
-    if (!small) return picture.replaceChildren(element("p", "", {}, `No picture. ${why ?? ""}`));
+    if (similarLink) facts.append(" ", element("a", "pl-similar", { href: similarLink }, "Find similar"));
+    if (!small) return picture.replaceChildren(element("p", "", {}, text ?? `No picture. ${why ?? ""}`));
     // The thumbnail is at hand, and stands in until the sharp picture has come.
     const shown = element("img", "", { src: small, alt: name });
     picture.replaceChildren(shown);

@@ -83,7 +83,7 @@ def _changed_items(comparison: Comparison) -> list[str]:
     sides = [(tally.per_item, tally.answered) for tally in pair]
     rows = [
         [
-            _text(scores.item_name(int(pair[0].items[row])), _LONGEST_NAME),
+            _text(scores.item_title(int(pair[0].items[row])), _LONGEST_NAME),
             *(_text(numbers.shown(metric, of[row])) if has[row] else "no answer" for of, has in sides),
             "worse" if gains[row] < 0 else "better",
         ]

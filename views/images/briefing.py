@@ -11,6 +11,7 @@ from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted, quoted
 from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
 from pagelens.views.elements.confusion import pair_counts
+from pagelens.views.elements.numbers import percent
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
@@ -21,7 +22,7 @@ _TASK_IMAGES = 5
 def task(scene: Scene[ImageScores]) -> Example:
     scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
     searcher = next(
-        (m for m in scores.standings() if scores.tally(m, scores.metric("map"), scene.partition)), None
+        (m for m in scores.standings() if scores.tally(m, scores.retrieval_metric, scene.partition)), None
     )
     naming = f"to say which of {counted(len(catalogue.classes), 'kind')} of page an image shows"
     if searcher is None:
@@ -39,6 +40,13 @@ def task(scene: Scene[ImageScores]) -> Example:
         return Example("task", "the first test image of each kind", firsts, classes)
 
     def search(item: int) -> tuple[str, list[str], Markup]:
+        if item in catalogue.query_titles:
+            more = f"{scores.label(searcher)} found the pages on the right. The answer is on the left."
+            return (
+                "The job is to find the pages that answer a question.",
+                [more],
+                rank_grids(scene, [item], [searcher]),
+            )
         wanted = (
             "the results that were judged relevant" if scores.benchmark.judgements else "others of its kind"
         )
@@ -47,7 +55,7 @@ def task(scene: Scene[ImageScores]) -> Example:
         more = f"{scores.label(searcher)} was given the one on the left, and found the others. ✓ is right."
         return f"The job is {', and '.join(jobs)}.", [more], rank_grids(scene, [item], [searcher])
 
-    tally = scores.tally(searcher, scores.metric("map"), scene.partition)
+    tally = scores.tally(searcher, scores.retrieval_metric, scene.partition)
     assert tally is not None
     return Example(
         "task", "the search with the median score", from_the_middle(tally.items, tally.per_item), search
@@ -65,7 +73,9 @@ def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
         said.append((first, f"{searches}, {first.amount} {first.verb('begin')} with a right result."))
     (rate, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
     more, k = [sentence for _, sentence in rest], scores.settings.k
-    if precision is not None and k > 1:
+    if scores.benchmark.judgements and (recall := scores.value(model, scores.metric("recall"))) is not None:
+        more.append(f"On average, its first {k} results hold {percent(recall)} of a query's relevant pages.")
+    elif precision is not None and k > 1:
         more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
     return Step("What that means in practice", lead, more, rate.boxes("right", "wrong"))
 
@@ -137,7 +147,7 @@ def _searches(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
     scores, name = scene.scores, scene.scores.label(model)
     tally, first = (
         scores.tally(model, scores.metric(key), scene.partition)
-        for key in ("map", "nearest_neighbour_accuracy")
+        for key in (scores.retrieval_metric.key, "nearest_neighbour_accuracy")
     )
     assert tally and first
     queries, merit, right = tally.items, tally.per_item, first.per_item > 0
@@ -145,7 +155,9 @@ def _searches(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
 
     def describe(item: int) -> tuple[str, list[str], Markup]:
         row = int(np.searchsorted(retrieval.queries, item))
-        lead = f"In this search, {name} has {retrieval.hits[row]} right in its top {scores.settings.k}."
+        wanted = counted(int(retrieval.relevant_counts[row]), "relevant page")
+        right = f"of the {wanted}" if scores.benchmark.judgements else "right"
+        lead = f"In this search, {name} has {retrieval.hits[row]} {right} in its top {scores.settings.k}."
         more = f"Its first result is {'right' if retrieval.relevant[row, 0] else 'wrong'}."
         if not retrieval.answered[row]:
             lead, more = f"{name} gave no answer for this search.", ""

@@ -33,17 +33,27 @@ class ImageViews(KindViews[ImageScores]):
         return self.scene.review_link(image=name)
 
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
-        return self.scene.link(_page_of(metric), model=str(model), show=metric.key)
+        return self.scene.link(_page_of(metric), model=str(model), show=metric.key, order="worst")
 
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
+        if not self.scores.benchmark.catalogue.classes:
+            return self._query_rows(metric, models)
         medians = [self.scores.class_medians(model, metric) for model in models]
         names = list(dict.fromkeys(name for found in medians for name in found))
         values = np.array([[found.get(name, np.nan) for found in medians] for name in names])
 
         def link(name: str, model: ModelId) -> str:
-            return self.scene.link(_page_of(metric), model=str(model), true=name, show=metric.key)
+            return self.scene.link(
+                _page_of(metric), model=str(model), true=name, show=metric.key, order="worst"
+            )
 
         return HeatRows("class", names, values.reshape(len(names), len(models)), link)
+
+    def _query_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
+        queries, values = self.scores.item_values(metric, models, self.scene.partition)
+        by_title = {self.scores.item_title(query): query for query in queries.tolist()}
+        titles = [self.scores.item_title(query) for query in queries.tolist()]
+        return HeatRows("query", titles, values, lambda title, _: self.item_link(metric, by_title[title]))
 
     def group_title(self, metric: AnyMetric) -> str:
         return metric.title

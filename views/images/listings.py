@@ -6,6 +6,7 @@ import numpy as np
 
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.views.images.rank_grid import query_score_name
 from pagelens.views.images.tiles import class_line, prediction_line
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Pictures, Scene
@@ -40,7 +41,7 @@ def _test_images(scene: Scene[ImageScores]) -> Listing:
 
 
 def _queries(scene: Scene[ImageScores]) -> Listing:
-    scores, metric, catalogue = scene.scores, scene.scores.metric("map"), scene.scores.benchmark.catalogue
+    scores, metric, catalogue = scene.scores, scene.scores.retrieval_metric, scene.scores.benchmark.catalogue
     models = [model for model in scores.ranked(metric) if scores.tally(model, metric, scene.partition)]
     items, values = worst_first(scores, metric, models, scene.partition)
     retrievals = [scores.retrieval(model, scene.partition) for model in models]
@@ -80,7 +81,12 @@ def _queries(scene: Scene[ImageScores]) -> Listing:
         detail=details.__getitem__,
         pictured=pictured,
         picture=_picture,
-        shared={"images": captions | unknown, "k": scores.settings.k},
+        shared={
+            "images": captions | unknown,
+            "k": scores.settings.k,
+            "score": query_score_name(scores),
+            "inWords": bool(catalogue.query_titles),
+        },
     )
 
 
@@ -89,7 +95,7 @@ def _captions(scene: Scene[ImageScores], images: Iterable[int]) -> dict[str, tup
     captions = {}
     for image in images:
         name, colour = next(((line.text, line.colour) for line in class_line(scene, image)), ("", ""))
-        captions[str(image)] = (scene.scores.item_name(image), name, colour)
+        captions[str(image)] = (scene.scores.item_title(image), name, colour)
     return captions
 
 

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
+from pagelens.scoring.images.cases import ordered_queries
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.markup import section
 from pagelens.views.images.classes import images_of
-from pagelens.views.images.rank_grid import ordered_queries, queries_per_page, rank_grids, retrieval_summary
+from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
@@ -16,8 +17,8 @@ _WORST, _MODELS_DRAWN, _IMAGES = 5, 8, 16
 
 def worst_images(scene: Scene[ImageScores]) -> Iterator[Markup]:
     scores = scene.scores
-    if searchers := scores.ranked(scores.metric("map"))[:_MODELS_DRAWN]:
-        queries = ordered_queries(scene, searchers[0], "worst")[
+    if searchers := scores.ranked(scores.retrieval_metric)[:_MODELS_DRAWN]:
+        queries = ordered_queries(scores, searchers[0], scene.partition, "worst")[
             : min(_WORST, queries_per_page(scores, searchers))
         ]
         yield section(f"The worst queries of {scores.label(searchers[0])}", retrieval_summary(scene))

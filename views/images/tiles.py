@@ -8,10 +8,13 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.images.similar import can_find_similar
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.confusion import name_of
 from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene, Thumbnail
+
+_LONGEST_TEXT = 1500
 
 
 class Line(NamedTuple):
@@ -27,6 +30,10 @@ class Tile(NamedTuple):
     right: bool | None = None
     badge: str = ""
     correction_link: str = ""
+    similar_link: str = ""
+    text: str = ""
+    """What stands in place of a picture, for a page that is known only by its text."""
+    unjudged: bool = False
 
 
 def class_line(scene: Scene[ImageScores], image: int) -> list[Line]:
@@ -41,12 +48,24 @@ def correction_link(scene: Scene[ImageScores], image: int) -> str:
     return scene.review_link(image=catalogue.ids[image]) if catalogue.classes else ""
 
 
+def similar_link(scene: Scene[ImageScores], image: int) -> str:
+    """Empty where no chosen model can say what is similar."""
+    has_neighbours = image not in scene.scores.benchmark.catalogue.queries and can_find_similar(scene.scores)
+    return (
+        scene.link("similarity", part="neighbours", image=scene.scores.item_name(image))
+        if has_neighbours
+        else ""
+    )
+
+
 def image_tile(scene: Scene[ImageScores], image: int, lines: Sequence[Line] = ()) -> Tile:
     return Tile(
         scene.scores.item_name(image),
         scene.pictures.of_image(image),
         [*class_line(scene, image), *lines],
         correction_link=correction_link(scene, image),
+        similar_link=similar_link(scene, image),
+        text=scene.scores.benchmark.catalogue.texts.get(image, "")[:_LONGEST_TEXT],
     )
 
 

@@ -87,7 +87,7 @@ def _packed_listing(scores: AnyScores, listing: Listing) -> dict[str, Any]:
         advance(f"Listing {listing.noun[1]}", start, len(items))
         chunks.append(_packed([listing.detail(item) for item in items[start : start + _ITEMS_PER_CHUNK]]))
     index = {
-        "names": [scores.item_name(item) for item in items],
+        "names": [scores.item_title(item) for item in items],
         "groups": [listing.groups(item) for item in items],
         "items": list(items),
         "values": np.ma.masked_invalid(listing.values.round(6)).tolist(),

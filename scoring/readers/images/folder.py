@@ -12,6 +12,7 @@ from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import read_labels, read_partitions
+from pagelens.scoring.readers.images.pages import read_pages
 from pagelens.scoring.readers.images.qrels import find_qrels, read_qrels
 from pagelens.scoring.readers.images.results import read_image_model
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip
@@ -62,4 +63,5 @@ def _labelled(
         return read_labels(table, notes, is_judged=is_judged), {}
     if holds_rvl_cdip(folder):
         return read_rvl_cdip(folder)
-    return read_class_folders(folder, notes), {}
+    pages = read_pages(folder, notes) if is_judged else None
+    return pages or read_class_folders(folder, notes), {}

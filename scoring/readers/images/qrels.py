@@ -57,7 +57,7 @@ def read_qrels(
     path: Path, folder: Path, labelled: Catalogue | None, notes: list[Note]
 ) -> tuple[Catalogue, Judgements]:
     """The judgements, and the catalogue with an entry for every query and page that they name."""
-    grades, listed = read_grades(path, notes), _listed_queries(folder, notes)
+    grades, listed = read_grades(path, notes), listed_queries(folder, notes)
     base = labelled or Catalogue([], [], np.zeros(0, dtype=np.int32))
     judged = dict.fromkeys(query for query, _ in grades)
     entry_of_query = _labelled_as(base, [name for name in judged | listed if _may_be_image(name, listed)])
@@ -85,11 +85,12 @@ def read_qrels(
         add_query(query)
 
     added = len(ids) - len(base)
+    pictures = [queries.get(entry, Query()).path for entry in range(len(base), len(ids))]
     catalogue = replace(
         base,
         ids=ids,
         labels=np.append(base.labels, np.full(added, NOTHING, dtype=np.int32)),
-        paths=[*base.paths, *[""] * added] if base.paths else (),
+        paths=[*(base.paths or [""] * len(base)), *pictures] if base.paths or any(pictures) else (),
         queries=queries,
     )
     query_of = np.array([entry_of_query[query] for query, _ in grades], np.int32)
@@ -100,7 +101,7 @@ def read_qrels(
 
 def _may_be_image(name: str, listed: Mapping[str, Query]) -> bool:
     """Queries and pages are often both numbered, so a shared number alone proves nothing."""
-    return not listed[name].text if name in listed else not name.isdecimal()
+    return not (listed[name].text or listed[name].path) if name in listed else not name.isdecimal()
 
 
 def _labelled_as(labelled: Catalogue, names: Collection[str]) -> dict[str, int]:
@@ -108,7 +109,7 @@ def _labelled_as(labelled: Catalogue, names: Collection[str]) -> dict[str, int]:
     return {name: image for name, image in zip(names, found.tolist(), strict=True) if image < len(labelled)}
 
 
-def _listed_queries(folder: Path, notes: list[Note]) -> dict[str, Query]:
+def listed_queries(folder: Path, notes: list[Note]) -> dict[str, Query]:
     try:
         path = find_file(folder, "queries", QUERIES_SUFFIXES)
         return read_queries(path) if path else {}

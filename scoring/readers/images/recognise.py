@@ -1,6 +1,7 @@
 """Whether a file or folder belongs in an image benchmark, and under what name."""
 
 import math
+import os
 import re
 from contextlib import suppress
 from itertools import islice
@@ -15,6 +16,7 @@ from pagelens.scoring.readers.formats.files import (
     suffix_of,
 )
 from pagelens.scoring.readers.formats.numbers import real_number, whole_number
+from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
@@ -25,7 +27,8 @@ from pagelens.scoring.readers.formats.table import (
 )
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, read_class_folders
 from pagelens.scoring.readers.images.labels import LABELS
-from pagelens.scoring.readers.images.qrels import find_qrels, judgement_rows
+from pagelens.scoring.readers.images.pages import find_pages, read_pages
+from pagelens.scoring.readers.images.qrels import find_qrels, judgement_rows, listed_queries
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES
 from pagelens.scoring.readers.images.rankings import RANKINGS
 from pagelens.scoring.readers.images.results import is_result_name
@@ -51,6 +54,15 @@ def truth_files(source: Path, choices: TableChoices = NO_CHOICES) -> dict[str, P
     if _is_table_of_images(source, choices):
         return {f"labels{full_suffix_of(source)}": source}
     return {}
+
+
+def named_pictures(folder: Path) -> list[str]:
+    """The files within a search benchmark's folder that its pages and queries name."""
+    with recording():
+        pages, queries = read_pages(folder, []), listed_queries(folder, [])
+    names = dict.fromkeys([*(pages.paths if pages else ()), *(query.path for query in queries.values())])
+    inside = (name for name in names if name and not Path(name).anchor and ".." not in Path(name).parts)
+    return [name for name in inside if os.path.isfile(folder / name)]  # noqa: PTH113 (any name is safe here)
 
 
 def result_files(source: Path, choices: TableChoices = NO_CHOICES) -> dict[str, Path]:
@@ -97,7 +109,8 @@ def _truth_folder(folder: Path) -> dict[str, Path]:
     if find_table(folder, "labels") or holds_rvl_cdip(folder):
         return named(list(files_under(folder)))
     if qrels := find_qrels(folder, []):
-        return named([path for path in (qrels, find_file(folder, "queries", QUERIES_SUFFIXES)) if path])
+        parts = (qrels, find_file(folder, "queries", QUERIES_SUFFIXES), find_pages(folder))
+        return named([*filter(None, parts), *(folder / name for name in named_pictures(folder))])
     if catalogue := read_class_folders(folder, []):
         return {
             f"{CLASS_ROOT}/{name}": folder / path

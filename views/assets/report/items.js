@@ -71,15 +71,15 @@ function drawQueries(list, items, view) {
       const results = detail[model.column];
       const relevant = results.filter(([, , right]) => right).length;
       const outcome = results.length ? `${relevant} of ${view.shared.k} relevant` : "No answer";
-      const summary = element("span", "pl-quiet", {}, ` AP ${shownScore(view.metric, values[model.column])} · ${outcome}`);
+      const summary = element("span", "pl-quiet", {}, ` ${view.shared.score} ${shownScore(view.metric, values[model.column])} · ${outcome}`);
       return [
         element("p", "", {}, swatch(model.colour), element("b", "", {}, model.name), summary),
         element("div", "pl-ranks", {}, ...results.map(([rank, image, right]) => listedTile(image, view, { rank, right }))),
       ];
     });
-    const title = element("p", "", { title: name }, element("b", "", {}, "Query"), ` ${name}`);
-    const asked = element("div", "pl-asked", {}, title, listedTile(id, view));
-    enlargeTiles(list.appendChild(element("article", "pl-query", {}, asked, element("div", "pl-answers", {}, ...rows))));
+    const title = element("p", "pl-words", {}, element("b", "", {}, "Query"), ` ${name}`);
+    const asked = element("div", "pl-asked", {}, view.shared.inWords ? null : listedTile(id, view));
+    enlargeTiles(list.appendChild(element("article", "pl-query", {}, element("header", "", {}, title), asked, element("div", "pl-answers", {}, ...rows))));
   }
 }
 
