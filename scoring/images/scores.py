@@ -41,7 +41,7 @@ class ImageScores(Scores):
     """
 
     declarations = METRICS
-    ranking_keys = ("accuracy", "map@K")
+    ranking_keys: tuple[str, ...] = ("accuracy", "map@K")
     option_names = ("k", "ap", "pca", "normalise")
     breakdown_name = "partition"
     own_error_columns = tables.ERROR_COLUMNS
