@@ -45,6 +45,7 @@ def run(
     """Run models, and save their results as the set live/RUN_ID."""
     from pagelens.runners.images.models import BACKBONE, plan_images
     from pagelens.runners.run import Run
+    from pagelens.runners.search.models import is_search, plan_search
     from pagelens.runners.splitting.calls import plan_splitting
 
     benchmark = open_truth(folder)
@@ -71,10 +72,14 @@ def run(
             if documents:
                 raise InputError("--document is for splitting, and this is a benchmark of images.")
             chosen = {"where": where or []}
-            plan = planned(
-                lambda: plan_images(images, models, backbone or BACKBONE).model_copy(update=chosen)
-            )
-            failures = _encode(narrowed(images, tuple(plan.where)), plan, earlier, dry_run=dry_run)
+            if is_search(images, [own.name for own in earlier.plan.models.values()] if earlier else models):
+                plan = planned(lambda: plan_search(images, models).model_copy(update=chosen))
+                failures = _search(narrowed(images, tuple(plan.where)), plan, earlier, dry_run=dry_run)
+            else:
+                plan = planned(
+                    lambda: plan_images(images, models, backbone or BACKBONE).model_copy(update=chosen)
+                )
+                failures = _encode(narrowed(images, tuple(plan.where)), plan, earlier, dry_run=dry_run)
         case _:
             assert_never(benchmark)
     if failures:
@@ -146,11 +151,41 @@ def _encode(benchmark: ImageBenchmark, plan: "Plan", earlier: "Run | None", *, d
         complain(
             "There are no predictions, since those need training images. `pagelens partition` makes some."
         )
-    for image, why in list(pages.unreadable.items())[:_FAILURES_SHOWN]:
+    return _left_out(benchmark, pages.unreadable, "image", started)
+
+
+def _search(benchmark: ImageBenchmark, plan: "Plan", earlier: "Run | None", *, dry_run: bool) -> int:
+    from pagelens.runners.run import is_done, mark_done
+    from pagelens.runners.search.corpus import read_corpus
+    from pagelens.runners.search.execute import write_rankings
+    from pagelens.runners.search.models import searcher
+
+    with showing_progress():
+        corpus = read_corpus(benchmark)
+    for remark in corpus.remarks():
+        say(remark)
+    if dry_run:
+        size = f"{counted(corpus.query_count, 'query', 'queries')} and {counted(len(corpus.texts), 'page')}"
+        say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
+        return 0
+    searchers = {label: searcher(model) for label, model in plan.models.items()}
+    with _running(benchmark.folder, plan, earlier) as started:
+        work = started.folder / ".features"
+        for label, search in searchers.items():
+            if not is_done(started.folder / label, corpus.version):
+                write_rankings(started.folder / label, search, corpus, work)
+                mark_done(started.folder / label, corpus.version)
+        if not corpus.unreadable:
+            shutil.rmtree(work, ignore_errors=True)
+    return _left_out(benchmark, corpus.unreadable, "page", started)
+
+
+def _left_out(benchmark: ImageBenchmark, reasons: dict[int, str], noun: str, started: "Run") -> int:
+    for image, why in list(reasons.items())[:_FAILURES_SHOWN]:
         complain(f"{benchmark.catalogue.ids[image]} was left out: {why}")
-    if pages.unreadable:
-        complain(f"{counted(len(pages.unreadable), 'image')} failed. To retry: {_resume_command(started)}")
-    return len(pages.unreadable)
+    if reasons:
+        complain(f"{counted(len(reasons), noun)} failed. To retry: {_resume_command(started)}")
+    return len(reasons)
 
 
 def _place(folder: Path, earlier: "Run | None") -> Path:

@@ -59,8 +59,24 @@ def read_page(path: Path, page: int, width: int, version: str = "") -> Image.Ima
     except PictureError:
         raise
     except Exception as error:  # decoders raise anything from SyntaxError to MemoryError
-        reason = error.strerror if isinstance(error, OSError) else None
-        raise PictureError(f"The file cannot be read: {reason or 'it is damaged or cut short'}.") from error
+        raise _unreadable(error) from error
+
+
+def page_text(path: Path, page: int, version: str = "") -> str:
+    """A PDF page's text layer. A picture has none."""
+    try:
+        if path.suffix.lower() == ".pdf" or _starts_like_pdf(path):
+            return str(_page_of(_open_pdf(path, version), page).get_text())
+    except PictureError:
+        raise
+    except Exception as error:  # as in `read_page`
+        raise _unreadable(error) from error
+    return ""
+
+
+def _unreadable(error: Exception) -> PictureError:
+    reason = error.strerror if isinstance(error, OSError) else None
+    return PictureError(f"The file cannot be read: {reason or 'it is damaged or cut short'}.")
 
 
 def _starts_like_pdf(path: Path) -> bool:
@@ -87,10 +103,14 @@ def _open_pdf(path: Path, version: str) -> pymupdf.Document:
     return pdf
 
 
-def _pdf_page(pdf: pymupdf.Document, number: int, width: int) -> Image.Image:
+def _page_of(pdf: pymupdf.Document, number: int) -> pymupdf.Page:
     if not 1 <= number <= pdf.page_count:
         raise PictureError(f"The PDF has no page {number:,}. Its last is {pdf.page_count:,}.")
-    page = pdf[number - 1]
+    return pdf[number - 1]
+
+
+def _pdf_page(pdf: pymupdf.Document, number: int, width: int) -> Image.Image:
+    page = _page_of(pdf, number)
     for _, _, across, down, *_ in page.get_images():
         check_pixels(across, down)
     scale = min(width / page.rect.width, _TALLEST * width / page.rect.height)

@@ -19,7 +19,7 @@ from pagelens.scoring.readers.result_sets import LIVE
 from pagelens.scoring.readers.shapes import validated
 from pagelens.storage import write_atomic
 
-_RECORD = ".run.json"
+_RECORD, _DONE = ".run.json", ".done"
 
 
 class CallError(Exception):
@@ -39,7 +39,7 @@ class Plan(BaseModel):
     documents: list[str] = []
     """Empty for all."""
     where: list[str] = []
-    """The conditions that select the test images."""
+    """The conditions that select the test images or the queries."""
 
 
 def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
@@ -50,6 +50,21 @@ def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
         if found.setdefault(name, model) != model:
             raise InputError(f"Two models would share the folder {quoted(name)}. Give them other labels.")
     return found
+
+
+def located(encoder: str) -> str:
+    """Make a local model's path absolute, so that the run can be resumed from any folder."""
+    path = Path(encoder).expanduser()
+    return str(path.resolve()) if path.is_dir() else encoder
+
+
+def is_done(folder: Path, version: str) -> bool:
+    """Whether the results in a folder were made from this version of their input."""
+    return (folder / _DONE).is_file() and (folder / _DONE).read_text() == version
+
+
+def mark_done(folder: Path, version: str) -> None:
+    write_atomic(folder / _DONE, version)
 
 
 @dataclass(frozen=True)

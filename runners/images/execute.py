@@ -9,24 +9,23 @@ from pagelens.runners.images.classifiers import predict
 from pagelens.runners.images.models import Method
 from pagelens.runners.images.pages import Pages
 from pagelens.runners.output import write_csv
+from pagelens.runners.run import is_done, mark_done
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings
 from pagelens.scoring.notes import InputError, quoted
-
-_DONE = ".done"
 
 
 def write_results(folder: Path, method: Method, pages: Pages) -> None:
     """Write one model's results. Files that an earlier attempt made from the same input are kept."""
     catalogue, partitions = pages.benchmark.catalogue, pages.benchmark.partitions
-    if method.frozen and not _is_done(folder, pages.version):
+    if method.frozen and not is_done(folder, pages.version):
         _write_embeddings(folder, method.embed(next(iter(partitions), EVERY_PARTITION)), pages)
-        storage.write_atomic(folder / _DONE, pages.version)
+        mark_done(folder, pages.version)
     for done, (name, partition) in enumerate(partitions.items()):
         advance(f"{folder.name}, partitions", done, len(partitions))
         inputs = (catalogue.labels, partition.train, partition.val, partition.test)
         version = storage.digest(pages.version, *(array.tobytes() for array in inputs))
-        if _is_done(folder / name, version):
+        if is_done(folder / name, version):
             continue
         embeddings = method.embed(name)
         if not method.frozen:
@@ -40,7 +39,7 @@ def write_results(folder: Path, method: Method, pages: Pages) -> None:
             for image, label, confidence in zip(*answers, strict=True)
         )
         write_csv(folder / name / "predictions.csv", ("id", "label", "confidence"), rows)
-        storage.write_atomic(folder / name / _DONE, version)
+        mark_done(folder / name, version)
     advance(f"{folder.name}, partitions", len(partitions), len(partitions))
 
 
@@ -49,7 +48,3 @@ def _write_embeddings(folder: Path, embeddings: Embeddings, pages: Pages) -> Non
     with storage.atomic_file(folder / "embeddings.npz") as file:
         ids = np.array([names[image] for image in embeddings.images])
         np.savez_compressed(file, ids=ids, vectors=embeddings.vectors.astype(np.float32))
-
-
-def _is_done(folder: Path, version: str) -> bool:
-    return (folder / _DONE).is_file() and (folder / _DONE).read_text() == version

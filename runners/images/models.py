@@ -13,7 +13,7 @@ from pagelens.runners.images import classifiers
 from pagelens.runners.images.encoders import REGIONS, encoded
 from pagelens.runners.images.pages import Pages
 from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
-from pagelens.runners.run import Model, Plan, by_folder
+from pagelens.runners.run import Model, Plan, by_folder, located
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.pca import Pca
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, serving
@@ -48,10 +48,10 @@ def plan_images(benchmark: ImageBenchmark, names: Sequence[str], backbone: str) 
             saved = scoring.open_benchmark(benchmark.folder)
             return Model(name=name, options={"on": list(saved.find_model(argument))})
         if family == "hf" and argument:
-            return Model(name=name, options={"encoder": _located(argument)})
+            return Model(name=name, options={"encoder": located(argument)})
         if name not in NAMES:
             raise InputError(f"There is no model {quoted(name)}. {_CHOICES}")
-        return Model(name=name, options={"encoder": _located(backbone)} if name.startswith("cnn-") else {})
+        return Model(name=name, options={"encoder": located(backbone)} if name.startswith("cnn-") else {})
 
     return Plan(models=by_folder((label, model(str(name))) for label, name in stated.items()))
 
@@ -105,9 +105,3 @@ def _saved(folder: Path, model: ModelId, partitions: list[str]) -> Method:
     if lacking := [name for name in partitions if name not in found]:
         raise InputError(f"{model} has no readable embeddings for the partition {quoted(lacking[0])}.")
     return Method(found.__getitem__, frozen=list(saved) == [EVERY_PARTITION])
-
-
-def _located(encoder: str) -> str:
-    """Make a local model's path absolute, so that the run can be resumed from any folder."""
-    path = Path(encoder).expanduser()
-    return str(path.resolve()) if path.is_dir() else encoder

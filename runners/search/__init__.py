@@ -1,0 +1,1 @@
+"""Baselines that search the text of pages with text queries."""
