@@ -106,7 +106,7 @@ def odd_names(root):
 
 
 def assert_stays_text(page):
-    assert TAG in page.locator("body").inner_text()
+    assert TAG in page.locator("body").text_content()  # the briefing shows one slide at a time
     expect(page.locator("b", has_text=re.compile("^x"))).to_have_count(0)
     expect(page.locator("svg tspan[style*=bold]")).to_have_count(0)
 

@@ -12,6 +12,7 @@ from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.images.suspects import Suspect
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.markup import render
+from pagelens.views.images.tiles import similar_link
 from pagelens.views.scene import Scene
 
 
@@ -26,6 +27,7 @@ def review_grid(scene: Scene[ImageScores], shown: Sequence[Suspect]) -> Markup:
             "backers": len(suspect.backers),
             "answers": [[scores.label(model), answer] for model, answer in suspect.answers.items()],
             "picture": scene.pictures.of_image(suspect.image)._asdict(),
+            "similarLink": similar_link(scene, suspect.image),
         }
         for suspect in shown
     ]

@@ -200,7 +200,7 @@ class LabelGrid {
       if (shown === card) return;
       shown = card;
       const focused = document.activeElement;
-      show({ name: card.id, ...card.picture, details: [tools, facts] });
+      show({ name: card.id, ...card.picture, similarLink: card.similarLink, details: [tools, facts] });
       focused.focus(); // a button that is put back loses the focus, and the dialog its keys
     };
     this.#moveTo(index, false);
