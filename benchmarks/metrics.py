@@ -68,7 +68,7 @@ def mean_average_precision(folder: Path) -> None:
 
 def small_folders() -> None:
     imports = median(run([sys.executable, "-c", "import pandas"]).seconds for _ in range(5))
-    for folder in BUNDLED:
+    for folder in BUNDLED[:2]:
         seconds = median(run([*PAGELENS, "score", folder]).seconds for _ in range(5))
         figures = f"{seconds:.2f} s, {seconds / imports:.1f}× importing pandas"
         report(f"`pagelens score` on snapshots/{folder.name}", figures, "under 1 s", seconds < 1)

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from pagelens.scoring.settings import Settings
 
 PACKAGE = Path(__file__).resolve().parents[2]
-BUNDLED = (PACKAGE / "snapshots" / "packets", PACKAGE / "snapshots" / "pages")
+BUNDLED = tuple(PACKAGE / "snapshots" / name for name in ("packets", "pages", "search"))
 
 _VARIABLE = "PAGELENS_LAUNCH"
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from pagelens.runners.demo import RESULTS
 from pagelens.runners.demo.issuer import Issuer, invent_issuer
@@ -23,19 +24,39 @@ _OCR_SHARE = 0.6
 _SCAN_DPI = 110
 
 
-def write_packets(folder: Path, seed: int, page_counts: Sequence[int] = PAGE_COUNTS) -> None:
+class BoundPage(NamedTuple):
+    """What the generator knows of a page, whatever a scan has left of its text."""
+
+    document: str
+    number: int
+    kind: str
+    issuer: str
+    lines: list[str]
+    is_scanned: bool
+    has_text: bool
+
+
+def write_packets(folder: Path, seed: int, page_counts: Sequence[int] = PAGE_COUNTS) -> list[BoundPage]:
     rng = Random(f"issuers {seed}")
     issuers = {
         kind: [invent_issuer(rng, kind.trade) for _ in range(_ISSUERS_PER_KIND)] for kind in SEGMENT_KINDS
     }
     _write_config(folder)
-    attributes = []
+    attributes, every_page = [], list[BoundPage]()
     for number, page_count in enumerate(page_counts, 1):
         pdf = folder / "pdfs" / f"loan-file-{number:02}.pdf"
-        found = _write_document(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
-        attributes.append((pdf.stem, *found))
+        pages = _write_document(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
+        attributes.append((pdf.stem, *_attributes(pages)))
+        every_page += pages
         _write_results(folder, pdf)
     write_csv(folder / "attributes.csv", ("document", "scans", "text layer"), attributes)
+    return every_page
+
+
+def _attributes(pages: Sequence[BoundPage]) -> tuple[str, str]:
+    """How much of a document is scanned, and whether all its pages have text."""
+    scans = "a fifth or more" if 5 * sum(page.is_scanned for page in pages) >= len(pages) else "under a fifth"
+    return scans, "complete" if all(page.has_text for page in pages) else "has gaps"
 
 
 def _write_config(folder: Path) -> None:
@@ -64,25 +85,25 @@ def _write_config(folder: Path) -> None:
 
 def _write_document(
     folder: Path, pdf: Path, page_count: int, issuers: Mapping[SegmentKind, Sequence[Issuer]], rng: Random
-) -> tuple[str, str]:
-    """Returns how much of it is scanned, and whether all its pages have text."""
+) -> list[BoundPage]:
     binder = Binder()
     scanned_share = rng.choice(_SCANNED_SHARES)
     sub_documents = []
-    end = scanned_pages = pages_without_text = 0
+    bound: list[BoundPage] = []
     for kind, pages in _documents(page_count, issuers, rng):
         scanned, has_ocr = rng.random() < scanned_share, rng.random() < _OCR_SHARE
+        start, has_text = len(bound) + 1, has_ocr or not scanned
         for page in pages:
             if scanned:
                 picture = scan(page.sheet, rng, dpi=_SCAN_DPI, drift=0.006)
                 binder.add_scan(picture, recognise(page.sheet, rng) if has_ocr else [])
             else:
                 binder.add_sheet(page.sheet)
-        sub_documents.append({"type": kind.name, "start_page": end + 1, "end_page": end + len(pages)})
-        end += len(pages)
-        if scanned:
-            scanned_pages += len(pages)
-            pages_without_text += 0 if has_ocr else len(pages)
+            lines = [text.words for text in page.sheet.texts]
+            bound.append(
+                BoundPage(pdf.stem, len(bound) + 1, kind.name, page.issuer.name, lines, scanned, has_text)
+            )
+        sub_documents.append({"type": kind.name, "start_page": start, "end_page": len(bound)})
     write_atomic(pdf, binder.to_bytes())
     truth = {
         "file_name": pdf.name,
@@ -91,8 +112,7 @@ def _write_document(
         "sub_documents": sub_documents,
     }
     write_json(folder / "inputs" / f"{pdf.stem}.json", truth)
-    scans = "a fifth or more" if 5 * scanned_pages >= page_count else "under a fifth"
-    return scans, "has gaps" if pages_without_text else "complete"
+    return bound
 
 
 def _documents(

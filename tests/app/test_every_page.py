@@ -25,6 +25,12 @@ def images(folder, partitioned=False, **models):
 
 PREDICTIONS = {"predictions": "id,label\n1,x\n2,x\n3,x\n4,y\n"}
 RANKINGS = {"rankings": "query,rank,id\n1,1,3\n2,1,3\n3,1,1\n4,1,2\n"}
+SEARCH = {
+    "queries.csv": "id,text\nq,What is due?\nr,Who signed?\n",
+    "qrels.txt": "q 0 1 2\nq 0 2 0\nr 0 2 1\n",
+    "results/s/m/run.txt": "q Q0 1 0 2 m\nq Q0 3 0 1 m\nr Q0 2 0 1 m\n",
+    "results/s/n/run.txt": "q Q0 2 0 1 n\n",
+}
 BENCHMARKS = {
     "typed": lambda f: split_folder(f, TYPED_TRUTH, m=TYPED_TRUTH, n={"d": MERGED, "e": RIGHT}),
     "untyped": lambda f: split_folder(f, UNTYPED_TRUTH, m=UNTYPED_TRUTH, n=TYPED_TRUTH),
@@ -35,6 +41,7 @@ BENCHMARKS = {
     "partial images": lambda f: images(f, True, m={"q/predictions": "id,label\n1,y\n"}, n=RANKINGS),
     "one image model": lambda f: images(f, m=PREDICTIONS),
     "no image model": images,
+    "search": lambda f: write(f, SEARCH),
 }
 OPEN = {f"inputs/{name}.json": {"page_count": 4} for name in "uv"}
 SPLITTERS = {"m": dict.fromkeys("du", RIGHT), "n": dict.fromkeys("duv", MERGED)}

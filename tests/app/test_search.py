@@ -5,6 +5,7 @@ import json
 import pytest
 
 from pagelens import scoring
+from pagelens.views.images.listings import every_image
 from pagelens.views.report.page import Report
 
 from support.commands import pagelens
@@ -73,6 +74,12 @@ def test_an_anonymised_report_has_no_query_text(search):
         Report(scores, "all", None, anonymise, everything=True).html() for anonymise in (False, True)
     )
     assert b"Who signed" in named and b"Who signed" not in hidden
+
+
+def test_the_report_lists_every_result_with_its_grade(search):
+    (listing,) = every_image(scoring.score(search), "")
+    query = min(listing.items)
+    assert [grade for *_, grade in listing.detail(query)[0]] == ["grade 2", "not relevant", "not judged"]
 
 
 @pytest.mark.parametrize("truth", ["qrels.txt", ""])

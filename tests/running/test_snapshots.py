@@ -1,14 +1,17 @@
 import json
+import shutil
 
 import pytest
 
 from pagelens import scoring
 from pagelens.runners.demo.packets import write_packets
 from pagelens.runners.demo.page_images import write_page_images
+from pagelens.runners.demo.search import QUESTIONS, write_search
+from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.splitting.rules import SPLITTERS
 
 from support.commands import pagelens
-from support.folders import PACKETS, PAGES
+from support.folders import PACKETS, PAGES, SEARCH
 
 
 def contents(folder):
@@ -45,3 +48,29 @@ def test_a_newcomer_sees_confidences_times_attributes_and_example_prices(folder)
     assert decided["example_prices"] and set(scoring.open_benchmark(folder).attributes) - {"length"}
     for model in decided["models"]:
         assert model["cost_per_1000_pages"] and model["seconds"]["p50"] and model["calibration_error"]
+
+
+def test_the_search_snapshot_is_clean_and_its_bm25_rankings_repeat(tmp_path):
+    scores = scoring.score(SEARCH)
+    assert scores.benchmark.config.synthetic and not scores.notes and len(scores.models) == 2
+    shutil.copytree(PACKETS / "pdfs", tmp_path / "packets/pdfs")
+    assert pagelens("run", shutil.copytree(SEARCH, tmp_path / "search"), "--model=bm25").status == 0
+    (fresh,) = tmp_path.glob("search/results/live/*/bm25/rankings.csv")
+    assert fresh.read_text() == (SEARCH / "results/article_snapshot/bm25/rankings.csv").read_text()
+
+
+def test_the_search_judgements_agree_with_the_text_of_the_pdfs(tmp_path):
+    pages = write_packets(tmp_path / "packets", 1, [40])
+    write_search(tmp_path / "search", pages, 1)
+    benchmark = scoring.open_benchmark(tmp_path / "search")
+    texts = read_corpus(benchmark).texts
+    assert benchmark.catalogue.queries
+    for position, query in benchmark.catalogue.queries.items():
+        grades = benchmark.judgements.of_query(position)
+        assert 2 in grades.values()
+        for at, grade in grades.items():
+            page = pages[at]
+            assert (page.issuer in query.text) == (grade > 0)
+            if not page.is_scanned:
+                begins_a_line = f"\n{QUESTIONS[page.kind].marker}".lower() in texts[at].lower()
+                assert begins_a_line == (grade != 1)

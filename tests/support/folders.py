@@ -13,6 +13,7 @@ from pagelens import scoring
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKETS, PAGES = ROOT / "snapshots" / "packets", ROOT / "snapshots" / "pages"
+SEARCH = ROOT / "snapshots" / "search"
 
 
 def write(folder, files):

@@ -6,7 +6,7 @@ import numpy as np
 
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views.images.rank_grid import query_score_name
+from pagelens.views.images.rank_grid import grade_words, query_score_name
 from pagelens.views.images.tiles import class_line, prediction_line
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Pictures, Scene
@@ -45,27 +45,30 @@ def _queries(scene: Scene[ImageScores]) -> Listing:
     models = [model for model in scores.ranked(metric) if scores.tally(model, metric, scene.partition)]
     items, values = worst_first(scores, metric, models, scene.partition)
     retrievals = [scores.retrieval(model, scene.partition) for model in models]
+    judgements = scores.benchmark.judgements
     unknown: dict[str, tuple[str, str, str]] = {}
 
-    def results(query: int, column: int) -> Iterator[tuple[int, int | str, bool]]:
-        """The rank, image and relevance of each. A result that no label names goes by a key of its own."""
+    def results(query: int, column: int) -> Iterator[tuple[int, int | str, bool, str]]:
+        """The rank, image, relevance and grade of each. A result that no label names gets its own key."""
         retrieval = retrievals[column]
         row = int(np.searchsorted(retrieval.queries, query))
         if query not in retrieval.queries[row : row + 1]:
             return
         found = zip(retrieval.results[row].tolist(), retrieval.relevant[row].tolist(), strict=True)
+        grades = judgements.of_query(query) if judgements else None
         for rank, (image, relevant) in enumerate(found, start=1):
+            grade = "" if grades is None else grade_words(grades.get(image))
             if image >= len(catalogue):
                 key = f"{column}/{image}"
                 unknown[key] = (retrieval.rankings.unknown_ids[image - len(catalogue)], "", "")
-                yield rank, key, relevant
+                yield rank, key, relevant, grade
             elif image != NOTHING:
-                yield rank, image, relevant
+                yield rank, image, relevant, grade
 
     details = {query: [list(results(query, column)) for column in range(len(models))] for query in items}
 
     def pictured(query: int) -> list[int]:
-        return [query, *(image for row in details[query] for _, image, _ in row if isinstance(image, int))]
+        return [query, *(image for row in details[query] for _, image, *_ in row if isinstance(image, int))]
 
     captions = _captions(scene, {image for query in items for image in pictured(query)})
     return Listing(
@@ -86,6 +89,7 @@ def _queries(scene: Scene[ImageScores]) -> Listing:
             "k": scores.settings.k,
             "score": query_score_name(scores),
             "inWords": bool(catalogue.query_titles),
+            "unjudged": grade_words(None),
         },
     )
 

@@ -62,6 +62,10 @@ def query_score_name(scores: ImageScores) -> str:
     return "AP" if scores.retrieval_metric is scores.metric("map") else scores.retrieval_metric.title
 
 
+def grade_words(grade: int | None) -> str:
+    return "not judged" if grade is None else f"grade {grade}" if grade > 0 else "not relevant"
+
+
 def _grid(scene: Scene[ImageScores], query: int, models: Sequence[ModelId]) -> Grid:
     benchmark = scene.scores.benchmark
     grades = benchmark.judgements.of_query(query) if benchmark.judgements else None
@@ -116,10 +120,7 @@ def _result(
     catalogue, rankings = scene.scores.benchmark.catalogue, retrieval.rankings
     image, lines = int(retrieval.results[row, rank]), []
     if grades is not None:
-        grade = grades.get(image)
-        lines.append(
-            Line("not judged" if grade is None else f"grade {grade}" if grade > 0 else "not relevant")
-        )
+        lines.append(Line(grade_words(grades.get(image))))
     if rankings.measures is not None and np.isfinite(
         measure := rankings.measures[retrieval.places[row, rank]]
     ):

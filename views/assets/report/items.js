@@ -44,14 +44,14 @@ function drawDocuments(list, items, view) {
   list.querySelector("details").open = true;
 }
 
-function listedTile(id, { pictures, shared }, { lines = [], right, rank } = {}) {
+function listedTile(id, { pictures, shared }, { lines = [], right, rank, unjudged } = {}) {
   const [name, className, colour] = shared.images[id];
   const [source, why] = pictures[id] ?? ["", "No label has this id."];
   const picture = source ? element("img", "", { src: source, alt: name }) : element("span", "pl-blank", { "data-why": why }, name);
-  const badge = rank ? element("b", "", {}, `${rank} ${MARKS[right]}`) : null;
+  const badge = rank ? element("b", "", {}, `${rank} ${right ? MARKS.true : unjudged ? "?" : ""}`) : null;
   const button = element("button", "", { type: "button", "data-name": name, title: `${name} ${why}` }, picture, badge);
   const truth = className ? element("span", "", { title: className }, swatch(colour), className) : null;
-  return element("figure", `pl-tile ${STATES[right] ?? ""}`, {}, button, element("figcaption", "", {}, truth, ...lines));
+  return element("figure", `pl-tile ${STATES[right] ?? ""} ${unjudged ? "pl-unjudged" : ""}`, {}, button, element("figcaption", "", {}, truth, ...lines));
 }
 
 function drawImages(list, items, view) {
@@ -65,6 +65,11 @@ function drawImages(list, items, view) {
   enlargeTiles(list.appendChild(element("div", "pl-gallery pl-wide", {}, ...tiles)));
 }
 
+function resultTile([rank, image, right, grade], view) {
+  const lines = grade ? [element("span", "", {}, grade)] : [];
+  return listedTile(image, view, { rank, right, lines, unjudged: grade === view.shared.unjudged });
+}
+
 function drawQueries(list, items, view) {
   for (const { id, name, values, detail } of items) {
     const rows = view.models.flatMap((model) => {
@@ -74,7 +79,7 @@ function drawQueries(list, items, view) {
       const summary = element("span", "pl-quiet", {}, ` ${view.shared.score} ${shownScore(view.metric, values[model.column])} · ${outcome}`);
       return [
         element("p", "", {}, swatch(model.colour), element("b", "", {}, model.name), summary),
-        element("div", "pl-ranks", {}, ...results.map(([rank, image, right]) => listedTile(image, view, { rank, right }))),
+        element("div", "pl-ranks", {}, ...results.map((result) => resultTile(result, view))),
       ];
     });
     const title = element("p", "pl-words", {}, element("b", "", {}, "Query"), ` ${name}`);
