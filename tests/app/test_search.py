@@ -77,7 +77,8 @@ def test_an_anonymised_report_has_no_query_text(search):
 
 
 def test_the_report_lists_every_result_with_its_grade(search):
-    (listing,) = every_image(scoring.score(search), "")
+    scores = scoring.score(search)
+    (listing,) = every_image(scores, scores.first_partition)
     query = min(listing.items)
     assert [grade for *_, grade in listing.detail(query)[0]] == ["grade 2", "not relevant", "not judged"]
 
