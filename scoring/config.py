@@ -34,6 +34,8 @@ class Published(_Section):
     name: str = Field(validation_alias=AliasChoices("name", "model", "approach"))
     source: str
     metrics: dict[str, FiniteFloat]
+    marked: bool = True
+    """Whether it is drawn across the chart, as well as listed."""
 
     @field_validator("metrics")
     @classmethod

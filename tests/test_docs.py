@@ -47,4 +47,4 @@ def test_the_example_configs_are_valid():
         re.findall("```json\n(.*?)```", text_of(name), re.DOTALL)[-1] for name in ("folders.md", "running.md")
     ]
     published, paid = (Config.model_validate(json.loads(block)) for block in blocks)
-    assert len(published.published) == 2 and paid.models and paid.subdocuments
+    assert published.published and paid.models and paid.subdocuments

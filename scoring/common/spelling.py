@@ -14,6 +14,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u202f", " ")
 
 
+def bare(name: str) -> str:
+    """A name without its case and punctuation."""
+    return _PUNCTUATION.sub("", name.casefold()) or name
+
+
 def alike(names: Iterable[str]) -> list[list[str]]:
     """The groups of names that differ only in case or punctuation, each with its most frequent first.
 
@@ -22,5 +27,5 @@ def alike(names: Iterable[str]) -> list[list[str]]:
     """
     groups = defaultdict(list)
     for name, _ in Counter(names).most_common():
-        groups[_PUNCTUATION.sub("", name.casefold()) or name].append(name)
+        groups[bare(name)].append(name)
     return [group for group in groups.values() if len(group) > 1]

@@ -94,7 +94,8 @@ def score_bars(scores: Scores, metrics: Sequence[AnyMetric]) -> Figure:
 
 def _published_marks(scores: Scores, metrics: Sequence[AnyMetric]) -> Iterator[go.Scatter]:
     """Each runs across a whole group of bars, so that it is not taken for one model's."""
-    for entry, dash in zip(scores.benchmark.config.published, cycle(_DASHES)):
+    marked = [entry for entry in scores.benchmark.config.published if entry.marked]
+    for entry, dash in zip(marked, cycle(_DASHES)):
         figures = {at: entry.metrics[m.key] for at, m in enumerate(metrics) if m.key in entry.metrics}
         if figures:
             yield go.Scatter(

@@ -10,6 +10,7 @@ from pagelens.scoring.readers.attributes import image_attributes
 from pagelens.scoring.readers.formats.files import children
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
+from pagelens.scoring.readers.images.harley import with_paper_figures
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import read_labels, read_partitions
 from pagelens.scoring.readers.images.pages import read_pages
@@ -45,7 +46,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
                 notes.append(Note(str(path), "Not read: results belong in results/<set>/<model>/."))
     return ImageBenchmark(
         folder=folder,
-        config=config,
+        config=with_paper_figures(config, catalogue.classes),
         results=results,
         notes=relative_to(folder, notes),
         catalogue=catalogue,
