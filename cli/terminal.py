@@ -6,20 +6,14 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from rich.cells import cell_len
-
 from pagelens.scoring.common import progress
 from pagelens.scoring.notes import Note
+from pagelens.scoring.wording.display import aligned, printable
 
 FAILED, UNUSABLE = 1, 2
 
 _NOTES_SHOWN = 12
 _SECONDS_BETWEEN_LOG_LINES = 5
-
-
-def printable(text: str) -> str:
-    """The text on one line and without control characters, which a terminal would act on."""
-    return "".join(c if c.isprintable() or c == "\xa0" else c.encode("unicode_escape").decode() for c in text)
 
 
 def say(text: str = "") -> None:
@@ -37,12 +31,8 @@ def print_json(content: object) -> None:
 
 def print_table(rows: Sequence[Sequence[str]], text_columns: int = 1) -> None:
     """The first row is the header. Nothing is cut to fit the window, so that a pipe gets it all."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
-    for row in [cells[0], ["-" * width for width in widths], *cells[1:]]:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = [cell + gaps[i] if i < text_columns else gaps[i] + cell for i, cell in enumerate(row)]
-        say("  ".join(padded).rstrip())
+    for line in aligned(rows, text_columns):
+        say(line)
 
 
 def print_notes(notes: Iterable[Note]) -> None:

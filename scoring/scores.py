@@ -1,6 +1,6 @@
 """The scores of some models on a benchmark: what every kind shares, and what each must supply."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -20,6 +20,7 @@ from pagelens.scoring.notes import InputError, Note, counted, quoted
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.slices.selection import narrowed
 from pagelens.scoring.statistics.ranking import in_order
+from pagelens.scoring.wording.display import Displayed, Summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,7 +40,7 @@ class Coverage(NamedTuple):
         return f"{self.answered:,} of {self.total:,}"
 
 
-class Scores(ABC):
+class Scores(Displayed):
     """Scores are computed when first asked for, and kept."""
 
     declarations: ClassVar[tuple[AnyMetric, ...]]
@@ -363,6 +364,11 @@ class Scores(ABC):
             "models": [self._json_model(model) for model in self.standings()],
             "notes": [asdict(note) for note in self.notes],
         }
+
+    def _summary(self) -> Summary:
+        from pagelens.scoring.wording.summaries import of_scores  # which builds on this class
+
+        return of_scores(self)
 
     def _headline(self, model: ModelId) -> dict[str, float | None]:
         return {metric.key: self.value(model, metric) for metric in self.metrics}

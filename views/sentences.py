@@ -1,61 +1,27 @@
-"""Sentences computed from the scores. Each holds with one model, a tie or missing results."""
+"""The library's `wording.sentences`, as the views import it."""
 
-import math
-from collections.abc import Sequence
-
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.standings import held_back
-from pagelens.views.elements.numbers import gap, shown
-
-NO_TRUTH = "There is no truth yet, so nothing is scored."
-HOW_TO_LABEL = "To make it, run `pagelens review FOLDER`."
-NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
-SUSPECTS = (
-    "Labels that the chosen models doubt, the most likely to be wrong first. The doubt is the share of their "
-    "vote that the label does not get. More accurate models count more, but they can be wrong too."
+from pagelens.scoring.wording.sentences import (
+    HOW_TO_LABEL,
+    NO_RESULTS,
+    NO_SUSPECTS,
+    NO_TRUTH,
+    SUSPECTS,
+    in_partition,
+    lead,
+    leaders,
+    listed,
+    unknown_types,
 )
-NO_SUSPECTS = "The chosen models doubt no label."
 
-
-def listed(names: Sequence[str], most: int = 4) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
-
-
-def leaders(scores: AnyScores) -> list[ModelId]:
-    """The best model, with those that score exactly the same."""
-    values = {model: scores.value(model, scores.ranking_metric) or 0.0 for model in scores.ranked()}
-    best = next(iter(values.values()), 0.0)
-    tied = [model for model, value in values.items() if math.isclose(value, best, abs_tol=1e-12)]
-    return tied[:1] + [model for model in tied[1:] if model not in held_back(scores)]
-
-
-def lead(scores: AnyScores, *, plain: bool = False) -> str:
-    """Who leads, on which metric, and by how much. With `plain`, the metric goes by its plain phrase."""
-    metric, ranked, first = scores.ranking_metric, scores.ranked(), leaders(scores)
-    if not ranked:
-        return f"No model has a score for “{metric.title}”."
-    best = scores.value(ranked[0], metric) or 0.0
-    result = f"{shown(metric, best)} on “{metric.plain if plain and metric.plain else metric.title}”"
-    if len(first) > 1:
-        return f"{listed([scores.label(model) for model in first])} tie, with {result}."
-    if len(ranked) == 1:
-        return f"{scores.label(ranked[0])} scores {result}. There is no other model to rank it against."
-    if ranked[1] in held_back(scores):
-        return f"{scores.label(ranked[0])} leads with {result}."
-    margin = gap(metric, best - (scores.value(ranked[1], metric) or 0.0))
-    return f"{scores.label(ranked[0])} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
-
-
-def in_partition(scores: Scores, partition: str) -> str:
-    return f" in partition {partition}" if len(scores.partitions) > 1 else ""
-
-
-def unknown_types(scores: AnyScores, model: ModelId) -> str:
-    """The warning beside the score of a model that uses types which the truth lacks."""
-    unknown = scores.benchmark.unknown_types(model)
-    return f"⚠ {counted(len(unknown), 'type')} not in the truth" if unknown else ""
+__all__ = [
+    "HOW_TO_LABEL",
+    "NO_RESULTS",
+    "NO_SUSPECTS",
+    "NO_TRUTH",
+    "SUSPECTS",
+    "in_partition",
+    "lead",
+    "leaders",
+    "listed",
+    "unknown_types",
+]

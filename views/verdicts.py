@@ -1,175 +1,25 @@
-"""Whether a lead is real, in plain sentences."""
+"""The library's `wording.verdicts`, as the views import it."""
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.comparison import Comparison
-from pagelens.scoring.statistics.sample_size import more_items_to_settle
-from pagelens.scoring.statistics.sensitivity import Sweep
-from pagelens.scoring.statistics.standings import against_leader, held_back
-from pagelens.views.elements.numbers import gap, p_value, shown
-from pagelens.views.sentences import in_partition, leaders, listed, unknown_types
+from pagelens.scoring.wording.verdicts import (
+    across_partitions,
+    dependence,
+    dissent,
+    how_sure,
+    qualifications,
+    type_warning,
+    unanswered,
+    what_would_settle,
+    who_leads,
+)
 
-
-def who_leads(comparison: Comparison) -> str:
-    """Which of two models leads, by how much, and whether that could be chance."""
-    scores, difference = comparison.scores, comparison.verdict
-    a, b = scores.label(comparison.a), scores.label(comparison.b)
-    if difference is None:
-        return f"{a} and {b} do not both have a score for “{scores.ranking_metric.title}”."
-    metric = difference.metric
-    where = f"on “{metric.title}”{_scope(scores, comparison.scope)}"
-    if difference.unearned:
-        ahead, behind = (b, a) if difference.unearned == "a" else (a, b)
-        return f"{ahead} leads {where}. {_held_back(scores, [behind])}"
-    if not difference.gain:
-        return f"{a} and {b} tie {where}, with {shown(metric, difference.a)}."
-    items = counted(difference.items, *scores.item_noun(metric))
-    if difference.p is None:
-        sureness = f"{items} {'is' if difference.items == 1 else 'are'} too few to tell that from chance"
-    else:
-        chance = "is unlikely to be" if difference.significant else "could be"
-        sureness = f"with {items} that {chance} chance ({p_value(difference.p)})"
-    return f"{b if difference.gain > 0 else a} leads by {gap(metric, difference.value)} {where}; {sureness}."
-
-
-def qualifications(comparison: Comparison) -> list[str]:
-    """The sentences that follow `who_leads` wherever it is shown."""
-    holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
-    found, settle = comparison.verdict, ""
-    if found and not found.significant and not found.unearned:
-        settle = what_would_settle(comparison.scores, comparison.a, comparison.b, comparison.scope)
-    return list(filter(None, [settle, holm, across_partitions(comparison), dissent(comparison)]))
-
-
-def what_would_settle(
-    scores: Scores, a: ModelId, b: ModelId, partition: str | None = None, lead: str = "the lead"
-) -> str:
-    """What follows "could be chance". Empty for a tie, and where there are too few items to estimate it."""
-    if (more := more_items_to_settle(scores, a, b, partition)) is None:
-        return ""
-    one, many = scores.item_noun(scores.ranking_metric)
-    items = counted(more, f"more labelled {one}", f"more labelled {many}")
-    return f"If {lead} is as large as it looks, about {items} would probably settle it."
-
-
-def dissent(comparison: Comparison) -> str:
-    """Empty unless the metrics disagree about the leader."""
-    favouring = {
-        model: [
-            f"“{d.metric.title}”"
-            for d in comparison.reported.values()
-            if sign * d.gain > 0 and not d.unearned
-        ]
-        for model, sign in ((comparison.a, -1), (comparison.b, 1))
-    }
-    if not all(favouring.values()):
-        return ""
-    fewer, more = sorted(favouring, key=lambda model: len(favouring[model]))
-    label = comparison.scores.label
-    return (
-        f"The metrics disagree: {label(fewer)} is ahead on {listed(favouring[fewer], 6)}, "
-        f"and {label(more)} on {listed(favouring[more], 3)}."
-    )
-
-
-def across_partitions(comparison: Comparison) -> str:
-    if len(comparison.scores.partitions) < 2 or comparison.verdict is None:
-        return ""
-    record = comparison.over_partitions(comparison.verdict.metric)
-    ties = f", and ties in {record.ties}" if record.ties else ""
-    name = comparison.scores.label(comparison.b)
-    return f"{name} wins in {record.wins} of {counted(sum(record), 'partition')}{ties}."
-
-
-def unanswered(scores: Scores) -> str:
-    """Empty if every model answered everything."""
-    lacking = [
-        f"{scores.label(model)} answered {coverage}"
-        for model in scores.standings()
-        if (coverage := scores.coverage(model)).answered < coverage.total
-    ]
-    effect = "Only what all answered is scored." if scores.settings.common else "The rest counts as wrong."
-    return f"{listed(lacking)}. {effect}" if lacking else ""
-
-
-def type_warning(scores: AnyScores) -> str:
-    """Empty unless a model's score may suffer from the names of its types alone."""
-    if not (affected := [model for model in scores.standings() if unknown_types(scores, model)]):
-        return ""
-    who = f"{_names(scores, affected)} {'names' if len(affected) == 1 else 'name'}"
-    return f"{who} types that the truth lacks. They count as wrong until they are mapped."
-
-
-def how_sure(scores: AnyScores) -> str:
-    """Whether the leader can be told from the other models, by the same tests that `who_leads` reports."""
-    if not (standings := against_leader(scores)):
-        return ""
-    behind = [scores.label(model) for model in held_back(scores)]
-    doubtful = [model for model, standing in standings.items() if standing.fails_holm]
-    doubtful = [model for model in doubtful if model not in held_back(scores)]
-    said = [
-        _chance(scores),
-        _holm(scores, f"The lead over {_names(scores, doubtful)}") if doubtful else "",
-        _held_back(scores, behind) if behind else "",
-    ]
-    return " ".join(filter(None, said))
-
-
-def _chance(scores: AnyScores) -> str:
-    metric, standings = scores.ranking_metric, against_leader(scores)
-    leader, *rest = (
-        model for model in standings if model not in held_back(scores) or model == scores.ranked()[0]
-    )
-    first, tied = standings[leader], leaders(scores)
-    items = counted(first.items, *scores.item_noun(metric)) + _scope(scores, None)
-    if first.interval is None:
-        return f"With only {items}, there is no saying how much of that is chance."
-    if not rest:
-        low, high = (shown(metric, end) for end in first.interval)
-        return f"With {items}, its score on more of the same probably lies between {low} and {high}."
-    if not (rest := [model for model in rest if model not in tied]):
-        return f"These {items} cannot tell them apart."
-    if close := [model for model in rest if not standings[model].differs]:
-        lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "the lead"
-        settle = what_would_settle(scores, leader, close[0], lead=lead)
-        return f"With {items}, the lead over {_names(scores, close)} could be chance. {settle}".rstrip()
-    return f"With {items}, the lead{' over the others' if len(tied) > 1 else ''} is unlikely to be chance."
-
-
-def _holm(scores: Scores, lead: str) -> str:
-    return (
-        f"{lead} does not survive Holm's correction for {counted(len(scores.ranked()), 'model')}: "
-        "the more models are compared, the more easily one leads by luck."
-    )
-
-
-def _held_back(scores: Scores, names: list[str]) -> str:
-    items = scores.item_noun(scores.ranking_metric)[1]
-    verb = "is" if len(names) == 1 else "are"
-    return (
-        f"{listed(names)} {verb} ranked lower than the score suggests, because unanswered {items} cannot win."
-    )
-
-
-def _scope(scores: Scores, partition: str | None) -> str:
-    if partition is not None:
-        return in_partition(scores, partition)
-    return f" over {len(scores.partitions)} partitions" if len(scores.partitions) > 1 else ""
-
-
-def dependence(scores: AnyScores, sweep: Sweep) -> str:
-    """Whether the leader changes with a setting."""
-    if len(sweep.curves) < 2:
-        return ""
-    leading = sweep.leaders()
-    if always := [model for model in sweep.curves if all(model in first for first in leading.values())]:
-        return f"No model is ahead of {_names(scores, always)} at any of these values."
-    at = {model: [f"{x:g}" for x, first in leading.items() if model in first] for model in sweep.curves}
-    spans = [f"{scores.label(model)} at {listed(values, 6)}" for model, values in at.items() if values]
-    return f"The leader depends on this setting: {'; '.join(spans)}."
-
-
-def _names(scores: AnyScores, models: list[ModelId]) -> str:
-    return listed([scores.label(model) for model in models])
+__all__ = [
+    "across_partitions",
+    "dependence",
+    "dissent",
+    "how_sure",
+    "qualifications",
+    "type_warning",
+    "unanswered",
+    "what_would_settle",
+    "who_leads",
+]

@@ -16,6 +16,7 @@ from pagelens.scoring.scores import JSON_FORMAT, Row, Scores, frame, model_colum
 from pagelens.scoring.statistics import resampling
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline, item_gains, passes_by_not_answering
 from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, Pair, items_of
+from pagelens.scoring.wording.display import Displayed, Summary
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,8 +72,8 @@ class Difference:
         return sum(self.record)
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Displayed):
     """Two models on the same items, as `compare` returns them. A is the baseline.
 
     Attributes:
@@ -178,6 +179,11 @@ class Comparison:
             "metrics": metrics,
             "notes": [asdict(note) for note in scores.notes],
         }
+
+    def _summary(self) -> Summary:
+        from pagelens.scoring.wording.summaries import of_comparison  # which builds on this class
+
+        return of_comparison(self)
 
     def _figures(self, metric: AnyMetric, partition: str | None) -> Row:
         if not (found := (self.overall if partition is None else self.differences).get(metric.key)):

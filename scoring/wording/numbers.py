@@ -1,0 +1,59 @@
+"""Scores as people read them."""
+
+from pagelens.scoring.metric import AnyMetric
+
+ABSENT = "–"
+
+
+def percent(share: float | None) -> str:
+    """Only a perfect score reads as 100%, and only nothing as 0%."""
+    if share is None:
+        return ABSENT
+    if 0.9995 <= share < 1:
+        return ">99.9%"
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def shown(metric: AnyMetric, value: float | None) -> str:
+    return f"{value:,.2f}" if metric.unit == "pages" and value is not None else percent(value)
+
+
+def signed(metric: AnyMetric, difference: float) -> str:
+    """A difference in points, or in the metric's own unit."""
+    return f"{_sign(difference)}{abs(difference):,.2f}" if metric.unit == "pages" else points(difference)
+
+
+def points(difference: float) -> str:
+    return f"{_sign(difference)}{100 * abs(difference):.1f}"
+
+
+def p_value(p: float) -> str:
+    """Never rounded across the line that decides."""
+    if p < 0.001:
+        return "p < 0.001"
+    return f"p = {p:.2f}" if p >= 0.1 else f"p = {min(p, 0.049) if p < 0.05 else p:.3f}"
+
+
+def gap(metric: AnyMetric, difference: float) -> str:
+    """The size of a difference, with its unit."""
+    if not difference:
+        return "none"
+    if metric.unit == "pages":
+        return f"{abs(difference):,.2f} pages" if abs(difference) >= 0.005 else "less than 0.01 pages"
+    return f"{100 * abs(difference):.1f} points" if abs(difference) >= 0.0005 else "less than 0.1 points"
+
+
+def direction(metric: AnyMetric) -> str:
+    return f"{'Higher' if metric.higher_is_better else 'Lower'} is better."
+
+
+def arrow(metric: AnyMetric) -> str:
+    return "↑ higher is better" if metric.higher_is_better else "↓ lower is better"
+
+
+def definition(metric: AnyMetric) -> str:
+    return f"{metric.key}: {metric.meaning} {direction(metric)}"
+
+
+def _sign(difference: float) -> str:
+    return "+" if difference > 0 else "−" if difference < 0 else ""

@@ -1,0 +1,100 @@
+"""What a benchmark, its scores and a comparison say about themselves, in the app's figures and sentences."""
+
+from collections.abc import Sequence
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.notes import Note, counted
+from pagelens.scoring.scores import Scores
+from pagelens.scoring.statistics.comparison import Comparison, Difference
+from pagelens.scoring.statistics.standings import against_leader
+from pagelens.scoring.wording import numbers, sentences, verdicts
+from pagelens.scoring.wording.display import Summary
+
+_NOTES_SHOWN = 3
+
+
+def of_benchmark(scores: Scores) -> Summary:
+    """What was read. It takes the scores of all the models for their counts of items, and scores nothing."""
+    found = scores.benchmark.results
+    rows = [[m.name, m.results, ", ".join(found[m].formats) or numbers.ABSENT] for m in scores.models]
+    above = [scores.benchmark.config.description, *_lacking(scores)]
+    header = ["Model", "Result set", "Format"]
+    return Summary(_title(scores), above, header, rows, _notes(scores.notes, "scores"), text_columns=3)
+
+
+def of_scores(scores: Scores) -> Summary:
+    """Who leads and how sure that is, over the leaderboard. With nothing to score, what was read."""
+    if _lacking(scores):
+        return of_benchmark(scores)
+    first, *others = scores.main_metrics()
+    standings = against_leader(scores)
+
+    def row(model: ModelId) -> list[str]:
+        interval = standings[model].interval if model in standings else None
+        return [
+            scores.label(model),
+            numbers.shown(first, scores.value(model, first)),
+            " to ".join(numbers.shown(first, end) for end in interval or ()) or numbers.ABSENT,
+            *(numbers.shown(metric, scores.value(model, metric)) for metric in others),
+            str(scores.coverage(model)),
+        ]
+
+    above = [sentences.lead(scores), verdicts.how_sure(scores)]
+    header = ["Model", _heading(first), "95% interval", *map(_heading, others), "Answered"]
+    below = [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores)]
+    rows = [row(model) for model in scores.standings()]
+    return Summary(_title(scores), above, header, rows, [*below, *_notes(scores.notes, "scores")])
+
+
+def of_comparison(comparison: Comparison) -> Summary:
+    """The verdict, over the differences that it rests on."""
+    scores = comparison.scores
+    a, b = scores.label(comparison.a), scores.label(comparison.b)
+    title = f"{b} against the baseline {a}, on {_title(scores)}"
+    if lacking := _lacking(scores):
+        return Summary(title, lacking)
+
+    def row(found: Difference) -> list[str]:
+        metric = found.metric
+        return [
+            _heading(metric),
+            numbers.shown(metric, found.a),
+            numbers.shown(metric, found.b),
+            f"{numbers.signed(metric, found.value)} {'pages' if metric.unit == 'pages' else 'points'}",
+            " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
+            numbers.ABSENT if found.p is None else numbers.p_value(found.p),
+            " / ".join(f"{count:,}" for count in found.record),
+        ]
+
+    above = [verdicts.who_leads(comparison), *verdicts.qualifications(comparison)]
+    header = ["Metric", a, b, "Difference", "95% interval", "Test", "Wins / ties / losses"]
+    rows = [row(found) for metric in scores.main_metrics() if (found := comparison.reported.get(metric.key))]
+    below = [
+        f"The differences and the wins are those of {b}. Call .table() for every metric." if rows else "",
+        scores.method(medians=not comparison.named),
+        verdicts.unanswered(scores),
+        verdicts.type_warning(scores),
+    ]
+    return Summary(title, above, header, rows, [*below, *_notes(scores.notes, "comparison.scores")])
+
+
+def _title(scores: Scores) -> str:
+    return f"{scores.benchmark.name}: {scores.extent()}"
+
+
+def _heading(metric: AnyMetric) -> str:
+    return metric.title if metric.higher_is_better else f"{metric.title} (lower is better)"
+
+
+def _lacking(scores: Scores) -> list[str]:
+    no_truth = [] if scores.progress.reviewed else [sentences.NO_TRUTH]
+    return no_truth if scores.models else [*no_truth, "There are no results yet."]
+
+
+def _notes(notes: Sequence[Note], holder: str) -> list[str]:
+    ordered = sorted(notes, key=lambda note: not note.problem)
+    lines = [f"Note: {note}" for note in ordered[:_NOTES_SHOWN]]
+    if len(ordered) > _NOTES_SHOWN:
+        lines.append(f"{holder}.notes has {counted(len(ordered) - _NOTES_SHOWN, 'more note')}.")
+    return lines
