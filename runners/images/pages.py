@@ -1,6 +1,7 @@
 """Features of every image, computed a batch at a time and kept in the run's folder until it is done."""
 
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,7 @@ Arrays = dict[str, NDArray[Any]]
 Extractor = Callable[[Sequence[Image.Image]], Arrays]
 
 PAPER_SIZE = (600, 780)
-_BATCH = 32
+BATCH = 32
 _WIDEST = 1200
 
 
@@ -53,15 +54,11 @@ class Pages:
         """What `extract` gives for each batch, with `images`: the positions of those that could be read."""
         images, found = list(self._files), False
         self.unreadable |= self._missing
-        for start in range(0, len(images), _BATCH):
+        for start in range(0, len(images), BATCH):
             advance(name, start, len(images))
-            batch = images[start : start + _BATCH]
+            batch = images[start : start + BATCH]
             path = self.work / f"{storage.digest(name, self._version(batch))}.npz"
-            if not path.exists():
-                with storage.atomic_file(path) as file:
-                    np.savez(file, allow_pickle=False, **self._extracted(batch, extract))
-            with np.load(path) as saved:
-                arrays = dict(saved)
+            arrays = saved_batch(path, {image: self._files[image] for image in batch}, extract)
             self.unreadable |= zip(arrays["unreadable"].tolist(), arrays["reasons"].tolist(), strict=True)
             if len(arrays["images"]):
                 found = True
@@ -72,23 +69,36 @@ class Pages:
             first = quoted(self.benchmark.catalogue.ids[image])
             raise InputError(f"No image can be read. Of {first}: {why}", self.benchmark.folder)
 
-    def _extracted(self, batch: list[int], extract: Extractor) -> Arrays:
-        pictures, reasons = {}, {}
-        for image in batch:
-            source, page = self._files[image]
-            assert source.path is not None
-            try:
-                pictures[image] = read_page(source.path, page, _WIDEST, source.version)
-            except PictureError as error:
-                reasons[image] = str(error)
-        return (extract(list(pictures.values())) if pictures else {}) | {
-            "images": np.array(list(pictures), dtype=int),
-            "unreadable": np.array(list(reasons), dtype=int),
-            "reasons": np.array(list(reasons.values()), dtype=str),
-        }
-
     def _version(self, images: list[int]) -> str:
         paths = self.benchmark.catalogue.paths
         return storage.digest(
             ascii([(i, paths[i], self._files[i][0].version, self._files[i][1]) for i in images])
         )
+
+
+def saved_batch(path: Path, files: Mapping[int, tuple[Source, int]], extract: Extractor) -> Arrays:
+    """What `extract` gives for some pages, each a file and a page in it. It is computed only once.
+
+    `images` has the keys of the pages that were read. `unreadable` and `reasons` describe the others.
+    """
+    if not path.exists():
+        with storage.atomic_file(path) as file:
+            np.savez(file, allow_pickle=False, **_extracted(files, extract))
+    with np.load(path) as saved:
+        return dict(saved)
+
+
+def _extracted(files: Mapping[int, tuple[Source, int]], extract: Extractor) -> Arrays:
+    pictures, reasons, started = {}, {}, time.perf_counter()
+    for image, (source, page) in files.items():
+        assert source.path is not None
+        try:
+            pictures[image] = read_page(source.path, page, _WIDEST, source.version)
+        except PictureError as error:
+            reasons[image] = str(error)
+    return (extract(list(pictures.values())) if pictures else {}) | {
+        "images": np.array(list(pictures), dtype=int),
+        "unreadable": np.array(list(reasons), dtype=int),
+        "reasons": np.array(list(reasons.values()), dtype=str),
+        "seconds": np.array(time.perf_counter() - started),
+    }
