@@ -30,6 +30,8 @@ class Model(BaseModel):
     name: str
     options: dict[str, Any] = {}
     """The other options that affect its answers. With them, a resumed run notices a changed config."""
+    family: str = ""
+    """The prefix of a splitter such as `learned:x`, which tells it from a function of the same name."""
 
 
 class Plan(BaseModel):

@@ -1,35 +1,51 @@
 """Making a run's calls: local ones in turn, and paid ones a few at a time."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pagelens.media.sources import PictureError
+from pagelens.runners.libraries import require_libraries
 from pagelens.runners.output import write_csv, write_json
-from pagelens.runners.run import CallError
+from pagelens.runners.run import CallError, Model
 from pagelens.runners.service import StoppedError
-from pagelens.runners.splitting.calls import Call, is_paid, result_names
-from pagelens.runners.splitting.local import load_splitter, split_locally
-from pagelens.runners.splitting.retab_api import RetabApi
-from pagelens.runners.splitting.retab_job import split_with_retab
+from pagelens.runners.splitting.calls import Call, result_names
+from pagelens.runners.splitting.families import family_of
+from pagelens.runners.splitting.family import Family, Splitter, Workplace
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.readers.splitting.results import SECONDS_FILE, recorded_seconds
-from pagelens.scoring.splitting.records import SplitBenchmark
+
+
+def check_models(workplace: Workplace, models: Iterable[Model]) -> None:
+    """For a dry run: raise `InputError` if a model could not be loaded."""
+    for model in models:
+        _installed_family(model).check(model, workplace)
+
+
+@contextmanager
+def loaded(workplace: Workplace, calls: Sequence[Call]) -> Iterator["Caller"]:
+    """Load the models and read the keys that the calls need, so that a run fails before it starts."""
+    models = {call.label: call.model for call in calls}
+    with ExitStack() as stack:
+        splitters = {
+            label: stack.enter_context(_installed_family(model).open(model, workplace))
+            for label, model in models.items()
+        }
+        yield Caller(workplace, splitters)
+
+
+def _installed_family(model: Model) -> Family:
+    family = family_of(model)
+    require_libraries(model.name, family.libraries, family.extra)
+    return family
 
 
 class Caller:
-    """Makes the calls. It first checks the key and imports the functions, so that a run fails early."""
-
-    def __init__(self, benchmark: SplitBenchmark, calls: Sequence[Call]) -> None:
-        self.benchmark, self.failures = benchmark, 0
-        self._stop, self._writing = threading.Event(), threading.Lock()
-        models = {call.label: call.model for call in calls}
-        self._api = RetabApi(self._stop) if any(map(is_paid, models.values())) else None
-        self._splitters = {
-            label: load_splitter(model) for label, model in models.items() if not is_paid(model)
-        }
+    def __init__(self, workplace: Workplace, splitters: Mapping[str, Splitter]) -> None:
+        self.benchmark, self.failures = workplace.benchmark, 0
+        self._stop, self._writing, self._splitters = workplace.stop, threading.Lock(), splitters
 
     def call(self, calls: Sequence[Call], at_once: int, tell: Callable[[str], None]) -> None:
         """Make the calls, and pass each failure to `tell`. A refused key or no credits raise `InputError`."""
@@ -46,11 +62,11 @@ class Caller:
 
         advance("Splitting", 0, len(calls))
         for call in calls:
-            if not is_paid(call.model):
+            if not family_of(call.model).is_paid:
                 count(self._attempt(call))
         pool = ThreadPoolExecutor(at_once)
         try:
-            paid = [pool.submit(self._attempt, call) for call in calls if is_paid(call.model)]
+            paid = [pool.submit(self._attempt, call) for call in calls if family_of(call.model).is_paid]
             for future in as_completed(paid):
                 with suppress(StoppedError):  # the call that stopped the run raises too
                     count(future.result())
@@ -61,12 +77,8 @@ class Caller:
 
     def _attempt(self, call: Call) -> str:
         """Make one call. Returns the reason if it failed."""
-        folder, paid = self.benchmark.folder, is_paid(call.model)
         try:
-            if paid and self._api:
-                seconds = split_with_retab(call, self._api, folder)
-            else:
-                seconds = split_locally(call, self._splitters[call.label], folder)
+            seconds = self._splitters[call.label](call)
         except (CallError, PictureError) as error:
             return f"{call.label} failed on {call.document.name}: {error}"
         if seconds is not None:

@@ -1,0 +1,91 @@
+"""A run of image models or of search models."""
+
+import shutil
+
+from pagelens.cli.running.session import Session, resume_command
+from pagelens.cli.terminal import complain, say, showing_progress
+from pagelens.runners.images.execute import write_results
+from pagelens.runners.images.models import BACKBONE, method, plan_images
+from pagelens.runners.images.pages import Pages
+from pagelens.runners.params import typed_params
+from pagelens.runners.run import Plan, Run, is_done, mark_done
+from pagelens.runners.search.corpus import read_corpus
+from pagelens.runners.search.execute import write_rankings
+from pagelens.runners.search.models import is_search, plan_search, searcher
+from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.slices.selection import narrowed
+
+_FAILURES_SHOWN = 10
+
+
+def run_on_images(benchmark: ImageBenchmark, session: Session) -> int:
+    """Returns the number of images or pages that were left out."""
+    for flag, given in (("--document", session.documents), ("--train-where", session.train_where)):
+        if given:
+            raise InputError(f"{flag} is for splitting, and this is a benchmark of images.")
+    earlier, names = session.earlier, session.models
+    searches = is_search(benchmark, [own.name for own in earlier.plan.models.values()] if earlier else names)
+
+    def new_plan() -> Plan:
+        if searches:
+            plan = plan_search(benchmark, names)
+        else:
+            plan = plan_images(benchmark, names, session.backbone or BACKBONE)
+        for model in plan.models.values():
+            typed_params(session.params, model.name, {})
+        return plan.model_copy(update={"where": session.where})
+
+    plan = session.plan(new_plan)
+    return (_search if searches else _encode)(narrowed(benchmark, tuple(plan.where)), plan, session)
+
+
+def _encode(benchmark: ImageBenchmark, plan: Plan, session: Session) -> int:
+    if session.dry_run:
+        size = counted(len(benchmark.catalogue), "image")
+        if benchmark.narrowed_to:
+            size = f"{counted(len(benchmark.sliced_items), 'test image')} and all training images"
+        say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
+        return 0
+    pages = Pages(benchmark)
+    methods = {label: method(model, pages) for label, model in plan.models.items()}
+    with session.running(plan) as started:
+        pages.work = started.folder / ".features"
+        for label, chosen in methods.items():
+            write_results(started.folder / label, chosen, pages)
+        if not pages.unreadable:
+            shutil.rmtree(pages.work, ignore_errors=True)
+    if not benchmark.partitions:
+        complain(
+            "There are no predictions, since those need training images. `pagelens partition` makes some."
+        )
+    return _left_out(benchmark, pages.unreadable, "image", started)
+
+
+def _search(benchmark: ImageBenchmark, plan: Plan, session: Session) -> int:
+    with showing_progress():
+        corpus = read_corpus(benchmark)
+    for remark in corpus.remarks():
+        say(remark)
+    if session.dry_run:
+        size = f"{counted(corpus.query_count, 'query', 'queries')} and {counted(len(corpus.texts), 'page')}"
+        say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
+        return 0
+    searchers = {label: searcher(model) for label, model in plan.models.items()}
+    with session.running(plan) as started:
+        work = started.folder / ".features"
+        for label, search in searchers.items():
+            if not is_done(started.folder / label, corpus.version):
+                write_rankings(started.folder / label, search, corpus, work)
+                mark_done(started.folder / label, corpus.version)
+        if not corpus.unreadable:
+            shutil.rmtree(work, ignore_errors=True)
+    return _left_out(benchmark, corpus.unreadable, "page", started)
+
+
+def _left_out(benchmark: ImageBenchmark, reasons: dict[int, str], noun: str, started: Run) -> int:
+    for image, why in list(reasons.items())[:_FAILURES_SHOWN]:
+        complain(f"{benchmark.catalogue.ids[image]} was left out: {why}")
+    if reasons:
+        complain(f"{counted(len(reasons), noun)} failed. To retry: {resume_command(started)}")
+    return len(reasons)

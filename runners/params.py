@@ -1,0 +1,33 @@
+"""The values of `--param KEY=VALUE`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from pagelens.scoring.notes import InputError, examples, quoted
+
+
+def param_texts(params: Sequence[str]) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for param in params:
+        key, equals, text = param.partition("=")
+        if not (equals and key.strip()):
+            raise InputError(f"--param takes KEY=VALUE, such as threshold=0.5, and not {quoted(param)}.")
+        if texts.setdefault(key.strip(), text) != text:
+            raise InputError(f"--param gives {quoted(key)} two values. A run has one setup, so make two.")
+    return texts
+
+
+def typed_params(params: Sequence[str], model: str, types: Mapping[str, type]) -> dict[str, Any]:
+    """The parameters of a model that takes those in `types`."""
+    values: dict[str, Any] = {}
+    for key, text in param_texts(params).items():
+        if key not in types:
+            known = examples(types, 20) or "none"
+            raise InputError(f"{quoted(model)} has no parameter {quoted(key)}. It takes {known}.")
+        try:
+            values[key] = TypeAdapter(types[key]).validate_python(text)
+        except ValidationError as error:
+            raise InputError(f"--param {key}={text}: {error.errors()[0]['msg']}.") from error
+    return values

@@ -1,0 +1,86 @@
+"""What a run needs to know of a kind of splitter. A new kind is a subclass, listed in `families`."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+from pagelens.runners.run import Model
+from pagelens.runners.splitting.calls import Call
+from pagelens.scoring.splitting.records import SplitBenchmark
+
+Splitter = Callable[[Call], float | None]
+"""Saves the answer to a call in `call.result`, and returns the seconds that it took, if they are known.
+
+A `CallError` fails that document alone. An `InputError` ends the run.
+"""
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A model as the command and the config ask for it."""
+
+    benchmark: SplitBenchmark
+    name: str
+    options: dict[str, Any]
+    """The config's `subdocuments` and `instructions`, and the other keys of the model's entry there."""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    train_where: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Workplace:
+    """What the splitters of one run share."""
+
+    benchmark: SplitBenchmark
+    """All of it, even if the run is for some documents."""
+    timeout: float | None = None
+    """The seconds that `--timeout` allows for one document."""
+    stop: threading.Event = field(default_factory=threading.Event)
+    """Set when the run ends. Every wait of a paid call must end with it."""
+
+
+class Family(ABC):
+    choices: ClassVar[str]
+    """Its models' names, for the message that lists what can be run."""
+    prefix: ClassVar[str] = ""
+    """For models that are named `prefix:argument`."""
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """The optional modules that it imports."""
+    extra: ClassVar[str] = "models"
+    """The extra of pagelens that installs them."""
+    parameters: ClassVar[Mapping[str, type]] = {}
+    """What `--param` may set, and the type of each."""
+    trains: ClassVar[bool] = False
+    """Whether it takes `--train-where`."""
+    is_paid: ClassVar[bool] = False
+    """Paid calls are confirmed first, and several run at a time, in threads."""
+
+    def plan(self, wish: Wish) -> Model:
+        """The model as the run's record keeps it. Raises `InputError` for a wish that cannot be met."""
+        training = {"train_where": list(wish.train_where)} if wish.train_where else {}
+        return Model(name=wish.name, options={**wish.options, **wish.params, **training})
+
+    def check(self, model: Model, workplace: Workplace) -> None:
+        """For a dry run: raise `InputError` if the model could not be loaded. A paid model needs no key."""
+        if not self.is_paid:
+            with self.open(model, workplace):
+                pass
+
+    @abstractmethod
+    def open(self, model: Model, workplace: Workplace) -> AbstractContextManager[Splitter]:
+        """Load the model or read the key, before the run starts. Training waits for the first call."""
+
+    def recipient(self, model: Model) -> str:
+        """Where a paid model's pages are sent, to follow "3 paid calls to"."""
+        return model.name
+
+    def is_charged(self, call: Call) -> bool:
+        """Whether the call will cost money. A job that is only fetched again does not."""
+        return self.is_paid
+
+    def warning(self, call: Call) -> str:
+        """What the user should know before agreeing to a charged call."""
+        return ""
