@@ -19,6 +19,7 @@ UPLOAD_PARTS = 200
 UPLOAD_IDLE_DAYS = 7
 ZIP_ENTRIES = 100_000
 REPORT_BYTES = 20_000_000
+CELL_BYTES = 5 * MB
 
 
 def too_large(what: str, size: int, limit: int) -> str:

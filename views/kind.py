@@ -41,6 +41,12 @@ class Disagreements(NamedTuple):
     per_report: int
 
 
+class FoundItem(NamedTuple):
+    item: int
+    partitions: list[str]
+    """Those in which it has answers to show."""
+
+
 class WorkedExample(NamedTuple):
     drawing: Markup
     working: str
@@ -65,6 +71,14 @@ class KindViews(ABC, Generic[KindOfScores]):
     @abstractmethod
     def review_link(self, name: str) -> str:
         """The link to where an item's truth is corrected. It is empty where the reader cannot do that."""
+
+    @abstractmethod
+    def find_item(self, name: str, page: int | None = None) -> FoundItem:
+        """The item that a person means by a name. An unknown item or page raises `InputError`."""
+
+    @abstractmethod
+    def one_item(self, item: int, page: int | None = None) -> Markup:
+        """One item with every model's answer, for a notebook's cell. A document opens at `page`."""
 
     @abstractmethod
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:

@@ -15,7 +15,8 @@ let lastPlace = null;
 
 export class Strip {
   constructor(node, signal, send) {
-    const doc = new SplitDocument(dataOf(node));
+    const data = dataOf(node);
+    const doc = new SplitDocument(data);
     Object.assign(this, { node, doc, main: "main" in node.dataset, errors: doc.errorPages, page: null });
     this.status = node.querySelector(".pl-status");
     this.input = node.querySelector("input");
@@ -35,6 +36,7 @@ export class Strip {
     const place = this.main && lastPlace?.name === doc.name ? lastPlace.first : null;
     this.layOut(this.main && parameter("view") === "sheet");
     this.#describe();
+    if (data.selected) this.select(data.selected);
     if (this.main) this.#followUrl();
     if (place && lastPlace.page === this.page) this.stage.scrollTo(place);
 

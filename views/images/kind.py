@@ -10,15 +10,17 @@ from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.images.cases import disagreements
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.notes import InputError
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.images import briefing, report, worked_examples
 from pagelens.views.images.acceptance import accepted_errors
 from pagelens.views.images.listings import every_image
+from pagelens.views.images.one_item import find_image, one_image
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.images.unlabelled import unlabelled
-from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
+from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
 
 
@@ -31,6 +33,14 @@ class ImageViews(KindViews[ImageScores]):
 
     def review_link(self, name: str) -> str:
         return self.scene.review_link(image=name)
+
+    def find_item(self, name: str, page: int | None = None) -> FoundItem:
+        if page is not None:
+            raise InputError("Only a document has pages to choose from. Leave out `page`.")
+        return find_image(self.scores, name)
+
+    def one_item(self, item: int, page: int | None = None) -> Markup:
+        return one_image(self.scene, item)
 
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         return self.scene.link(_page_of(metric), model=str(model), show=metric.key, order="worst")

@@ -29,9 +29,13 @@ class InlinePictures:
         except PictureError:
             return {"why": "The PDF was not available."}
         width = MEDIUM if len(pages) <= _SHARP_UP_TO_PAGES else SMALL
-        found = self._fitted(source, pages[:_MOST_PAGES], width)
+        found = self._fitted(source, self.in_turn(pages)[:_MOST_PAGES], width)
         self.left_out += len(pages) - len(found)
         return {"inline": found} | ({"why": NO_ROOM} if len(found) < len(pages) else {})
+
+    def in_turn(self, pages: range) -> Sequence[int]:
+        """The order in which pages get a picture, while there is room."""
+        return pages
 
     def of_image(self, image: int) -> Thumbnail:
         try:

@@ -15,11 +15,12 @@ from pagelens.scoring.statistics.comparison import Change
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table
-from pagelens.views.kind import Disagreements, HeatRows, KindViews, WorkedExample
+from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
 from pagelens.views.splitting import briefing, report, strip, worked_examples
 from pagelens.views.splitting.acceptance import accepted_errors
 from pagelens.views.splitting.errors import case_excerpts
+from pagelens.views.splitting.one_item import find_document, one_document
 from pagelens.views.splitting.tables import type_table
 from pagelens.views.splitting.unlabelled import unlabelled
 
@@ -33,6 +34,12 @@ class SplitViews(KindViews[SplitScores]):
 
     def review_link(self, name: str) -> str:
         return self.scene.review_link(doc=name)
+
+    def find_item(self, name: str, page: int | None = None) -> FoundItem:
+        return find_document(self.scores, name, page)
+
+    def one_item(self, item: int, page: int | None = None) -> Markup:
+        return one_document(self.scene, item, page)
 
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         items, values = self.scores.item_values(metric, [model], WHOLE)

@@ -12,11 +12,17 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.markup import paragraph, render, section, subheading
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Scene
-from pagelens.views.splitting.strip import EXCERPT_PAGES, excerpt, legend, strip, strip_data
+from pagelens.views.splitting.strip import (
+    EXCERPT_PAGES,
+    LONGEST_EMBEDDED_STRIP,
+    excerpt,
+    legend,
+    strip,
+    strip_data,
+)
 from pagelens.views.splitting.tables import document_scores
 
 _WORST, _MODELS_DRAWN = 5, 8
-_LONGEST_STRIP = 6000
 
 
 def worst_documents(scene: Scene[SplitScores]) -> Iterator[Markup]:
@@ -31,7 +37,7 @@ def worst_documents(scene: Scene[SplitScores]) -> Iterator[Markup]:
     for position in positions:
         yield subheading(scores.item_name(position))
         yield document_scores(scores, position, scores.main_metrics()).html()
-        if scores.benchmark.documents[position].page_count > _LONGEST_STRIP:
+        if scores.benchmark.documents[position].page_count > LONGEST_EMBEDDED_STRIP:
             yield paragraph("It is too long to be drawn whole.", "quiet") + printed[position]
         else:
             yield strip(scene, position, models) + Markup('<div class="pl-on-paper">{}</div>').format(

@@ -17,10 +17,17 @@ from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
 
 EXCERPT_PAGES = 8
+LONGEST_EMBEDDED_STRIP = 6000
+"""A report or a notebook draws only an excerpt of a document with more pages."""
 
 
 def strip(
-    scene: Scene[SplitScores], position: int, models: Sequence[ModelId], *, main: bool = False
+    scene: Scene[SplitScores],
+    position: int,
+    models: Sequence[ModelId],
+    *,
+    main: bool = False,
+    selected: int | None = None,
 ) -> Markup:
     """The whole document, to scroll through. The `main` strip of a page takes the keys and the URL."""
     pages = range(1, scene.scores.benchmark.documents[position].page_count + 1)
@@ -29,7 +36,7 @@ def strip(
         stops = disputed_pages(scene.scores.of_models(tuple(models)), position)
     else:
         stops = error_pages(scene.scores, models, position)
-    return render("strip", data=data | {"errorPages": stops}, main=main)
+    return render("strip", data=data | {"errorPages": stops, "selected": selected}, main=main)
 
 
 def excerpt(
