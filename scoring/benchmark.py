@@ -3,7 +3,7 @@
 `Benchmark` and `Scores` are the interface to a kind. Code elsewhere asks them, and does not test the kind.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,6 +15,7 @@ from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config, Price
 from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.notes import InputError, Note, examples, quoted
+from pagelens.scoring.wording.display import Displayed, Summary
 
 Kind = Literal["splitting", "images"]
 
@@ -67,8 +68,8 @@ SavedResults = TypeVar("SavedResults", bound=Results, covariant=True)
 OneKind = TypeVar("OneKind", bound="Benchmark[Results]")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Benchmark(ABC, Generic[SavedResults]):
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Benchmark(Displayed, Generic[SavedResults]):
     """A benchmark folder as it was read: the truth, and every model's results."""
 
     kind: ClassVar[Kind]
@@ -219,6 +220,11 @@ class Benchmark(ABC, Generic[SavedResults]):
             )
         choices = examples(self.models(), 20) or "none"
         raise InputError(f"There is no model {quoted(name)}. The folder has {choices}.", self.folder)
+
+    def _summary(self) -> Summary:
+        from pagelens.scoring.wording.summaries import of_benchmark  # which builds on this class
+
+        return of_benchmark(self)
 
 
 def no_such_set(name: str, known: Sequence[str], folder: Path) -> InputError:

@@ -189,7 +189,7 @@ def serving(saved: Mapping[str, Saved], partition: str) -> Saved | None:
     return saved.get(partition, saved.get(EVERY_PARTITION))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class ImageBenchmark(Benchmark[ImageResults]):
     """A benchmark of page images to classify and retrieve."""
 

@@ -123,7 +123,7 @@ class SplitResults(Results):
         return not self.types and any(self.predictions.values())
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class SplitBenchmark(Benchmark[SplitResults]):
     """A benchmark of documents to split into segments."""
 

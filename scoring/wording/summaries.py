@@ -1,8 +1,10 @@
 """What a benchmark, its scores and a comparison say about themselves, in the app's figures and sentences."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.benchmark import Benchmark, ModelId, Results
+from pagelens.scoring.discovery import AnyBenchmark, score
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import Note, counted
 from pagelens.scoring.scores import Scores
@@ -14,19 +16,23 @@ from pagelens.scoring.wording.display import Summary
 _NOTES_SHOWN = 3
 
 
-def of_benchmark(scores: Scores) -> Summary:
-    """What was read. It takes the scores of all the models for their counts of items, and scores nothing."""
+def of_benchmark(benchmark: Benchmark[Results]) -> Summary:
+    """What was read. Scores are computed only when asked for, so this scores nothing."""
+    return _contents(score(cast(AnyBenchmark, benchmark)), "score(benchmark)")
+
+
+def _contents(scores: Scores, holder: str) -> Summary:
     found = scores.benchmark.results
     rows = [[m.name, m.results, ", ".join(found[m].formats) or numbers.ABSENT] for m in scores.models]
     above = [scores.benchmark.config.description, *_lacking(scores)]
     header = ["Model", "Result set", "Format"]
-    return Summary(_title(scores), above, header, rows, _notes(scores.notes, "scores"), text_columns=3)
+    return Summary(_title(scores), above, header, rows, _notes(scores.notes, holder), text_columns=3)
 
 
 def of_scores(scores: Scores) -> Summary:
     """Who leads and how sure that is, over the leaderboard. With nothing to score, what was read."""
     if _lacking(scores):
-        return of_benchmark(scores)
+        return _contents(scores, "scores")
     first, *others = scores.main_metrics()
     standings = against_leader(scores)
 
