@@ -1,7 +1,8 @@
 """Frozen Hugging Face image encoders, on the whole page or on one of the paper's regions."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -59,31 +60,42 @@ class Encoder:
         self.model = getattr(model, "vision_model", model).float().to(self.device).eval()
 
     def vectors(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
-        """The page is resized to a square, as in the paper, because a crop would remove its header."""
         import torch
 
+        torch.manual_seed(0)  # a masked autoencoder still shuffles its patches, which changes the rounding
+        with self.explaining_errors(), torch.inference_mode():
+            states = self.model(pixel_values=self.pixels(pictures, side).to(self.device)).last_hidden_state
+        return pooled(states).cpu().numpy()
+
+    def pixels(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
+        """The page is resized to a square, as in the paper, because a crop would remove its header."""
         size = (side, side) if side else self._own_size()
         squares = [picture.convert("RGB").resize(size, Image.Resampling.BICUBIC) for picture in pictures]
-        torch.manual_seed(0)  # a masked autoencoder still shuffles its patches, which changes the rounding
+        return self.processor(squares, do_resize=False, do_center_crop=False, return_tensors="pt")[
+            "pixel_values"
+        ]
+
+    @contextmanager
+    def explaining_errors(self) -> Iterator[None]:
         try:
-            pixels = self.processor(squares, do_resize=False, do_center_crop=False, return_tensors="pt")
-            with torch.inference_mode():
-                states = self.model(pixel_values=pixels["pixel_values"].to(self.device)).last_hidden_state
+            yield
         except (ValueError, TypeError, AttributeError, RuntimeError) as error:
             raise InputError(
                 f"{quoted(self.name)} cannot encode these images: {_first_line(error)}"
             ) from error
-        # A checkpoint often lacks its pooling layer, which would then be random.
-        pooled = (
-            states.mean((2, 3)) if states.ndim == 4 else torch.cat([states[:, 0], states[:, 1:].mean(1)], 1)
-        )
-        return pooled.cpu().numpy()
 
     def _own_size(self) -> tuple[int, int]:
         cropped = getattr(self.processor, "do_center_crop", False) and self.processor.crop_size
         size = dict(cropped or getattr(self.processor, "size", None) or {})
         side = size.get("shortest_edge") or 224
         return size.get("width") or side, size.get("height") or side
+
+
+def pooled(states: Any) -> Any:
+    """A vector for each picture. A checkpoint often lacks its pooling layer, which would then be random."""
+    import torch
+
+    return states.mean((2, 3)) if states.ndim == 4 else torch.cat([states[:, 0], states[:, 1:].mean(1)], 1)
 
 
 @functools.lru_cache(maxsize=1)

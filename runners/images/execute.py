@@ -8,11 +8,14 @@ from pagelens import storage
 from pagelens.runners.images.classifiers import predict
 from pagelens.runners.images.models import Method
 from pagelens.runners.images.pages import Pages
-from pagelens.runners.output import write_csv
+from pagelens.runners.images.recipe import Epoch, best_epoch
+from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.run import is_done, mark_done
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings
 from pagelens.scoring.notes import InputError, quoted
+
+_TRAINING = "training.json"
 
 
 def write_results(folder: Path, method: Method, pages: Pages) -> None:
@@ -30,6 +33,8 @@ def write_results(folder: Path, method: Method, pages: Pages) -> None:
         embeddings = method.embed(name)
         if not method.frozen:
             _write_embeddings(folder / name, embeddings, pages)
+        if method.epochs:
+            write_json(folder / name / _TRAINING, _training_log(method.epochs(name)))
         try:
             answers = predict(method.candidates, embeddings, catalogue.labels, partition)
         except InputError as error:
@@ -41,6 +46,13 @@ def write_results(folder: Path, method: Method, pages: Pages) -> None:
         write_csv(folder / name / "predictions.csv", ("id", "label", "confidence"), rows)
         mark_done(folder / name, version)
     advance(f"{folder.name}, partitions", len(partitions), len(partitions))
+
+
+def _training_log(regions: dict[str, list[Epoch]]) -> dict[str, object]:
+    return {
+        region: {"kept_epoch": best_epoch(history).epoch, "epochs": [epoch._asdict() for epoch in history]}
+        for region, history in regions.items()
+    }
 
 
 def _write_embeddings(folder: Path, embeddings: Embeddings, pages: Pages) -> None:

@@ -12,11 +12,12 @@ from pagelens import scoring
 from pagelens.runners.images import classifiers
 from pagelens.runners.images.encoders import REGIONS, encoded
 from pagelens.runners.images.pages import Pages
+from pagelens.runners.images.recipe import Epoch, Recipe
 from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
 from pagelens.runners.run import Model, Plan, by_folder, located
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.pca import Pca
-from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, serving
+from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, Partition, serving
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.shapes import read_config
 
@@ -35,9 +36,14 @@ class Method:
     frozen: bool
     """Whether they are the same in every partition, since nothing in them is fitted."""
     candidates: classifiers.Candidates = classifiers.linear
+    epochs: Callable[[str], dict[str, list[Epoch]]] | None = None
+    """For a fine-tuned model: how the training of each region's network went in a partition."""
 
 
-def plan_images(benchmark: ImageBenchmark, names: Sequence[str], backbone: str) -> Plan:
+def plan_images(
+    benchmark: ImageBenchmark, names: Sequence[str], backbone: str, recipe: Recipe | None = None
+) -> Plan:
+    """With a `recipe`, the cnn- models are fine-tuned, and their labels say so."""
     stated = {name: name for name in names} or read_config(benchmark.folder).models
     if not stated:
         raise InputError(f"Name a model with --model. {_CHOICES}")
@@ -53,7 +59,20 @@ def plan_images(benchmark: ImageBenchmark, names: Sequence[str], backbone: str) 
             raise InputError(f"There is no model {quoted(name)}. {_CHOICES}")
         return Model(name=name, options={"encoder": located(backbone)} if name.startswith("cnn-") else {})
 
-    return Plan(models=by_folder((label, model(str(name))) for label, name in stated.items()))
+    models = {label: model(str(name)) for label, name in stated.items()}
+    return Plan(models=by_folder((_with_fine_tuning(models, recipe) if recipe else models).items()))
+
+
+def _with_fine_tuning(models: dict[str, Model], recipe: Recipe) -> dict[str, Model]:
+    networks = {label: model for label, model in models.items() if model.name.startswith("cnn-")}
+    if not networks:
+        raise InputError("--fine-tune trains the cnn- models. Name one, such as --model cnn-holistic.")
+    return {label: model for label, model in models.items() if label not in networks} | {
+        f"{label}-fine-tuned": Model(
+            name=model.name, options=model.options | {"fine_tune": recipe.model_dump()}
+        )
+        for label, model in networks.items()
+    }
 
 
 def method(model: Model, pages: Pages) -> Method:
@@ -81,19 +100,39 @@ def _method(family: str, variant: str, model: Model, pages: Pages) -> Method:
     if family == "linear":
         return _saved(pages.benchmark.folder, ModelId(*model.options["on"]), list(partitions))
 
+    if "fine_tune" in model.options:
+        return _fine_tuned(model, list(REGIONS) if variant == "ensemble" else [variant], pages)
+
     @cache
     def of_region(region: str) -> Embeddings:
         return encoded(pages, model.options["encoder"], region, _CNN_SIDE if family == "cnn" else None)
 
-    def ensemble(name: str) -> Embeddings:
-        parts = [of_region(region) for region in REGIONS]
-        train = np.flatnonzero(np.isin(parts[0].images, partitions[name].train))
-        reduced = [Pca.fit(part.vectors, train, _ENSEMBLE_LENGTH)(part.vectors) for part in parts]
-        return Embeddings(parts[0].images, np.hstack(reduced))
-
     if model.name == "cnn-ensemble":
-        return Method(ensemble, False)
+        return Method(lambda name: _ensemble(list(map(of_region, REGIONS)), partitions[name]), False)
     return Method(lambda _: of_region(variant if family == "cnn" else "holistic"), True)
+
+
+def _fine_tuned(model: Model, regions: list[str], pages: Pages) -> Method:
+    from pagelens.runners.images.fine_tuning import FineTuner
+
+    partitions = pages.benchmark.partitions
+    if unchecked := [name for name, partition in partitions.items() if not len(partition.val)]:
+        raise InputError(
+            f"The partition {quoted(unchecked[0])} has no validation images, which tell fine-tuning when to stop."
+        )
+    tuner = FineTuner(pages, model.options["encoder"], _CNN_SIDE, Recipe(**model.options["fine_tune"]))
+
+    def embed(name: str) -> Embeddings:
+        parts = [tuner.tuned(region, name)[0] for region in regions]
+        return _ensemble(parts, partitions[name]) if len(parts) > 1 else parts[0]
+
+    return Method(embed, False, epochs=lambda name: {own: tuner.tuned(own, name)[1] for own in regions})
+
+
+def _ensemble(parts: Sequence[Embeddings], partition: Partition) -> Embeddings:
+    train = np.flatnonzero(np.isin(parts[0].images, partition.train))
+    reduced = [Pca.fit(part.vectors, train, _ENSEMBLE_LENGTH)(part.vectors) for part in parts]
+    return Embeddings(parts[0].images, np.hstack(reduced))
 
 
 def _saved(folder: Path, model: ModelId, partitions: list[str]) -> Method:
