@@ -1,5 +1,7 @@
 """Writing an image model's embeddings, and its predictions for each partition."""
 
+import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +15,8 @@ from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.run import is_done, mark_done
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings
-from pagelens.scoring.notes import InputError, quoted
-
-_TRAINING = "training.json"
+from pagelens.scoring.limits import MB
+from pagelens.scoring.notes import InputError, counted, quoted
 
 
 def write_results(folder: Path, method: Method, pages: Pages) -> None:
@@ -33,8 +34,9 @@ def write_results(folder: Path, method: Method, pages: Pages) -> None:
         embeddings = method.embed(name)
         if not method.frozen:
             _write_embeddings(folder / name, embeddings, pages)
-        if method.epochs:
-            write_json(folder / name / _TRAINING, _training_log(method.epochs(name)))
+        if method.tuner:
+            logs = {region: _training_log(method.tuner.tuned(region, name)[1]) for region in method.regions}
+            write_json(folder / name / "training.json", logs)
         try:
             answers = predict(method.candidates, embeddings, catalogue.labels, partition)
         except InputError as error:
@@ -48,11 +50,28 @@ def write_results(folder: Path, method: Method, pages: Pages) -> None:
     advance(f"{folder.name}, partitions", len(partitions), len(partitions))
 
 
-def _training_log(regions: dict[str, list[Epoch]]) -> dict[str, object]:
-    return {
-        region: {"kept_epoch": best_epoch(history).epoch, "epochs": [epoch._asdict() for epoch in history]}
-        for region, history in regions.items()
-    }
+def training_work(methods: Iterable[Method], pages: Pages) -> list[str]:
+    """Sentences on how much fine-tuning a run holds, if any. Its models share their recipe and networks."""
+    tuned = [(method.tuner, method.regions) for method in methods if method.tuner]
+    if not tuned:
+        return []
+    tuner, regions = tuned[0][0], len({region for _, own in tuned for region in own})
+    partitions = pages.benchmark.partitions
+    seen = regions * tuner.recipe.epochs * sum(len(roles.train) for roles in partitions.values())
+    gathered = max(len(roles.train) + len(roles.val) for roles in partitions.values())
+    disk = (regions * pages.benchmark.catalogue.image_count + gathered) * tuner.bytes_per_image
+    layers = "the last stage" if tuner.recipe.layers == "last" else "all layers"
+    sentences = [
+        f"Fine-tuning trains {layers} of {counted(regions * len(partitions), 'network')} "
+        f"({counted(regions, 'region')} in {counted(len(partitions), 'partition')}) on {tuner.encoder.device}.",
+        f"Each trains for at most {counted(tuner.recipe.epochs, 'epoch')}, which is {seen:,} training images in all.",
+        f"Until the run is done, their inputs take up to {math.ceil(disk / MB):,} MB in its folder.",
+    ]
+    return [*sentences, "--partition NAME picks one partition."] if len(partitions) > 1 else sentences
+
+
+def _training_log(history: list[Epoch]) -> dict[str, object]:
+    return {"kept_epoch": best_epoch(history).epoch, "epochs": [epoch._asdict() for epoch in history]}
 
 
 def _write_embeddings(folder: Path, embeddings: Embeddings, pages: Pages) -> None:

@@ -7,7 +7,6 @@ import copy
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,11 +58,11 @@ class FineTuner:
                 )
             self.frozen, trained = _States(model), stages.pop(-1)
         self.pretrained = nn.Sequential(trained, _Pooling())
-
-    @cached_property
-    def bytes_per_image(self) -> int:
+        blank = self._inputs([Image.new("L", (side, side))])
+        with self.encoder.explaining_errors(), torch.no_grad():  # so that an unfit network fails at once
+            forward(self.pretrained, blank, self.encoder.device)
+        self.bytes_per_image = blank.nbytes
         """What the frozen part's output takes on disk, for one region."""
-        return self._inputs([Image.new("L", (self.side, self.side))]).nbytes
 
     def tuned(self, region: str, partition: str) -> tuple[Embeddings, list[Epoch]]:
         """Every image's vector, and how training went. A network is trained once in a run."""

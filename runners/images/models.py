@@ -1,10 +1,11 @@
 """The image models by name: where each one's vectors come from, and what classifies them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,14 +13,17 @@ from pagelens import scoring
 from pagelens.runners.images import classifiers
 from pagelens.runners.images.encoders import REGIONS, encoded
 from pagelens.runners.images.pages import Pages
-from pagelens.runners.images.recipe import Epoch, Recipe
+from pagelens.runners.images.recipe import Recipe
 from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
 from pagelens.runners.run import Model, Plan, by_folder, located
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.pca import Pca
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, Partition, serving
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.readers.shapes import read_config
+
+if TYPE_CHECKING:
+    from pagelens.runners.images.fine_tuning import FineTuner
 
 BACKBONE = "microsoft/resnet-50"
 NAMES = (*(f"bow-{name}" for name in POOLINGS), *(f"cnn-{name}" for name in [*REGIONS, "ensemble"]))
@@ -36,8 +40,9 @@ class Method:
     frozen: bool
     """Whether they are the same in every partition, since nothing in them is fitted."""
     candidates: classifiers.Candidates = classifiers.linear
-    epochs: Callable[[str], dict[str, list[Epoch]]] | None = None
-    """For a fine-tuned model: how the training of each region's network went in a partition."""
+    tuner: "FineTuner | None" = None
+    regions: Sequence[str] = ()
+    """Those for which the `tuner` trains a network in each partition."""
 
 
 def plan_images(
@@ -73,6 +78,18 @@ def _with_fine_tuning(models: dict[str, Model], recipe: Recipe) -> dict[str, Mod
         )
         for label, model in networks.items()
     }
+
+
+def in_partitions(benchmark: ImageBenchmark, names: Sequence[str]) -> ImageBenchmark:
+    """The benchmark with only the named partitions, or with all if none is named."""
+    if unknown := [name for name in names if name not in benchmark.partitions]:
+        known = examples(benchmark.partitions) or "none"
+        raise InputError(f"There is no partition {quoted(unknown[0])}. The benchmark has {known}.")
+    return (
+        replace(benchmark, partitions={name: benchmark.partitions[name] for name in names})
+        if names
+        else benchmark
+    )
 
 
 def method(model: Model, pages: Pages) -> Method:
@@ -126,7 +143,7 @@ def _fine_tuned(model: Model, regions: list[str], pages: Pages) -> Method:
         parts = [tuner.tuned(region, name)[0] for region in regions]
         return _ensemble(parts, partitions[name]) if len(parts) > 1 else parts[0]
 
-    return Method(embed, False, epochs=lambda name: {own: tuner.tuned(own, name)[1] for own in regions})
+    return Method(embed, False, tuner=tuner, regions=regions)
 
 
 def _ensemble(parts: Sequence[Embeddings], partition: Partition) -> Embeddings:

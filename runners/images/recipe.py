@@ -1,9 +1,11 @@
 """The settings of fine-tuning, its schedule, and when it stops."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
+
+from pagelens.runners.params import typed_params
 
 _WARM_UP = 0.1
 
@@ -22,16 +24,19 @@ def best_epoch(history: Sequence[Epoch]) -> Epoch:
 
 
 class Recipe(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
     layers: Literal["last", "all"] = "last"
     """Whether only the network's last stage is trained, or all of it."""
     epochs: int = Field(default=6, ge=1)
     patience: int = Field(default=3, ge=1)
     """Training stops after this many epochs in a row that do not beat the best one."""
-    learning_rate: float = Field(default=1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0, allow_inf_nan=False)
     batch_size: int = Field(default=32, ge=4)
     seed: int = Field(default=0, ge=0, lt=2**32)
+
+    @classmethod
+    def from_params(cls, params: Sequence[str]) -> Self:
+        types = {name: field.rebuild_annotation() for name, field in cls.model_fields.items()}
+        return cls(**typed_params(params, "--fine-tune", types))
 
     def rate_at(self, step: int, steps_per_epoch: int) -> float:
         """The learning rate rises in a line over the first tenth of the steps, and then falls towards 0."""
