@@ -17,6 +17,7 @@ from pagelens.pages import (
     decision,
     document,
     errors,
+    history,
     metrics,
     open_files,
     overview,
@@ -26,7 +27,7 @@ from pagelens.pages import (
 )
 
 _GROUPS = {
-    "Scores": (overview, compare, decision, briefing),
+    "Scores": (overview, compare, history, decision, briefing),
     "Examples": (document, retrieval, classification, similarity, errors),
     "Benchmark": (review, metrics, open_files),
 }

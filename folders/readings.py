@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from pagelens.scoring.benchmark import LIVE
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.common.record import How, Reading, Record
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, is_visible, natural, suffix_of
-from pagelens.scoring.readers.result_sets import LIVE
 
 # Pictures are opened only when they are drawn, and texts such as a README are for people.
 _NOT_FOR_READERS = (*PICTURE_SUFFIXES, ".md", "license", "license.txt")

@@ -46,8 +46,7 @@ def item_source(benchmark: AnyBenchmark, item: int, *, confined: bool = False) -
 
 def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> Source:
     """Look at `pdf_path`, then in `pdfs/`, then at `pdf_url`. `confined` allows only files in the folder."""
-    names = [document.pdf_path, f"pdfs/{document.file_name}", f"pdfs/{document.name}.pdf"]
-    for name in filter(None, names):
+    for name in document.pdf_places:
         if source := _local(folder, name, confined):
             return source
     wanted = {composed(name).casefold() for name in (document.file_name, f"{document.name}.pdf")}
@@ -58,7 +57,7 @@ def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> S
         raise PictureError("URLs in an upload are not fetched. Upload the PDF too.")
     if document.pdf_url:
         return Source(url=document.pdf_url)
-    raise PictureError(f"There is no PDF at {quoted(document.pdf_path or names[1])}.")
+    raise PictureError(f"There is no PDF at {quoted(document.pdf_places[0])}.")
 
 
 def image_source(benchmark: ImageBenchmark, image: int, *, confined: bool = False) -> tuple[Source, int]:

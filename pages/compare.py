@@ -10,8 +10,7 @@ from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Comparison, compare
-from pagelens.scoring.statistics.runs import repeated_runs
-from pagelens.views import runs, sentences, verdicts
+from pagelens.views import sentences, verdicts
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of
@@ -58,7 +57,6 @@ def draw(scene: Scene[AnyScores]) -> None:
         shown = compare(scores, a, b, scene.partition)
         if shown.differences:
             _where(pair, shown)
-    _runs(scene, b.name)
 
 
 def _where(scene: Scene[AnyScores], comparison: Comparison) -> None:
@@ -84,21 +82,6 @@ def _item_by_item(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMe
         blocks.table("items", item_table(scene, found, point), 8)
         if point >= 0:
             st.button("These belong to one point. List all", on_click=url.update, args=({"point": None},))
-
-
-def _runs(scene: Scene[AnyScores], preferred: str) -> None:
-    if not (repeated := repeated_runs(scene.scores.benchmark)):
-        return
-    with blocks.row():
-        title = st.container()
-        first = preferred if preferred in repeated else None
-        name = url.select("Runs of", "runs", list(repeated), first, width=260)
-    of_runs = scene.with_models(*repeated[name])
-    with title:
-        blocks.section("From run to run", runs.run_summary(of_runs))
-    blocks.table("spread", runs.run_spread(of_runs.scores, of_runs.scores.main_metrics()))
-    if (changing := runs.changing_table(of_runs)).items:
-        blocks.table("changing", changing, 10)
 
 
 PAGE = Page("compare", "Compare", "compare_arrows", draw)

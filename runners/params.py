@@ -1,11 +1,14 @@
 """The values of `--param KEY=VALUE`."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from pagelens.scoring.notes import InputError, examples, quoted
+
+_PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
 
 
 def param_texts(params: Sequence[str]) -> dict[str, str]:
@@ -19,7 +22,7 @@ def param_texts(params: Sequence[str]) -> dict[str, str]:
     return texts
 
 
-def typed_params(params: Sequence[str], model: str, types: Mapping[str, type]) -> dict[str, Any]:
+def typed_params(params: Sequence[str], model: str, types: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters of a model that takes those in `types`."""
     values: dict[str, Any] = {}
     for key, text in param_texts(params).items():
@@ -31,3 +34,21 @@ def typed_params(params: Sequence[str], model: str, types: Mapping[str, type]) -
         except ValidationError as error:
             raise InputError(f"--param {key}={text}: {error.errors()[0]['msg']}.") from error
     return values
+
+
+def json_params(params: Sequence[str]) -> dict[str, Any]:
+    """The keyword arguments of the user's function. A value is read as JSON, or else stays text.
+
+    >>> json_params(["limit=0.5", "strict=True", "mode=fast", "zip=007"])
+    {'limit': 0.5, 'strict': True, 'mode': 'fast', 'zip': '007'}
+    """
+    return {key: _json_or_text(text) for key, text in param_texts(params).items()}
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        value = json.loads(_PYTHON_WORDS.get(text, text))
+        json.dumps(value, allow_nan=False)  # the run's record could not hold NaN or infinity
+    except ValueError:
+        return text
+    return value

@@ -1,47 +1,30 @@
 """A run's folder, and the record in it that lets it be resumed."""
 
 import itertools
+import shlex
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Self
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
 
 from pagelens.folders.inputs import file_stem, portable
-from pagelens.scoring.benchmark import folder_name
+from pagelens.scoring.benchmark import LIVE, folder_name
 from pagelens.scoring.notes import InputError, examples, quoted
-from pagelens.scoring.readers.formats.files import children, read_json
-from pagelens.scoring.readers.result_sets import LIVE
-from pagelens.scoring.readers.shapes import validated
+from pagelens.scoring.readers.formats.files import children, is_visible
+from pagelens.scoring.readers.run_records import RECORD_FILE, TIMESTAMP, read_plan
+from pagelens.scoring.run_record import Model, Plan
 from pagelens.storage import write_atomic
 
-_RECORD, _DONE = ".run.json", ".done"
+_DONE = ".done"
+_LONGEST_NAME = 80
 
 
 class CallError(Exception):
     """Why one document got no answer. The run goes on."""
-
-
-class Model(BaseModel):
-    name: str
-    options: dict[str, Any] = {}
-    """The other options that affect its answers. With them, a resumed run notices a changed config."""
-    family: str = ""
-    """The prefix of a splitter such as `learned:x`, which tells it from a function of the same name."""
-
-
-class Plan(BaseModel):
-    format: Literal[1] = 1
-    models: dict[str, Model]
-    """By the name of each one's folder."""
-    documents: list[str] = []
-    """Empty for all."""
-    where: list[str] = []
-    """The conditions that select the test images or the queries."""
 
 
 def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
@@ -52,6 +35,24 @@ def by_folder(models: Iterable[tuple[str, Model]]) -> dict[str, Model]:
         if found.setdefault(name, model) != model:
             raise InputError(f"Two models would share the folder {quoted(name)}. Give them other labels.")
     return found
+
+
+def check_name(benchmark: Path, name: str) -> None:
+    """A run's name is that of its folder, so it must be new, and valid on every system."""
+    is_plain = name == portable(folder_name(name)).strip() and name.isprintable() and is_visible(name)
+    if not (is_plain and 0 < len(name) <= _LONGEST_NAME):
+        raise InputError(
+            f"{quoted(name)} cannot name a run's folder. Use at most {_LONGEST_NAME} letters, digits, "
+            "spaces, dots and hyphens, and begin and end with a letter or digit."
+        )
+    for path in children(benchmark / "results" / LIVE):
+        if path.name.casefold() == name.casefold():
+            raise _name_is_taken(path.name, benchmark)
+
+
+def _name_is_taken(name: str, benchmark: Path) -> InputError:
+    advice = f"Choose another --name, or finish that run with --resume {shlex.quote(name)}."
+    return InputError(f"There is already a run {quoted(name)}. {advice}", benchmark)
 
 
 def located(encoder: str) -> str:
@@ -75,30 +76,41 @@ class Run:
     plan: Plan
 
     @classmethod
-    def start(cls, benchmark: Path, plan: Plan) -> Self:
-        now = datetime.now(UTC).strftime("%Y%m%d-%H%M%S")
-        for attempt in itertools.count(1):
-            folder = benchmark / "results" / LIVE / (now if attempt == 1 else f"{now}-{attempt}")
+    def start(cls, benchmark: Path, plan: Plan, name: str | None = None) -> Self:
+        """Make the run's folder. Without a name, it is named by the time."""
+        now = datetime.now(UTC)
+        stamp = now.strftime(TIMESTAMP)
+        numbered = (f"{stamp}-{attempt}" for attempt in itertools.count(2))
+        for candidate in [name] if name else itertools.chain([stamp], numbered):
+            folder = benchmark / "results" / LIVE / candidate
             try:
                 folder.mkdir(parents=True)
-                break
             except FileExistsError:
                 if not folder.exists():  # one of its parents is a file
                     raise
-        write_atomic(folder / _RECORD, plan.model_dump_json(indent=1))
-        return cls(folder, plan)
+            else:
+                return cls(folder, plan).recorded(plan.model_copy(update={"started": now}))
+        raise _name_is_taken(str(name), benchmark)
 
     @classmethod
     def find(cls, benchmark: Path, run_id: str) -> Self:
-        runs = {
-            path.name: path for path in children(benchmark / "results" / LIVE) if (path / _RECORD).exists()
-        }
+        folders = children(benchmark / "results" / LIVE)
+        runs = {path.name: path for path in folders if (path / RECORD_FILE).exists()}
         if not (folder := runs.get(run_id.strip("/").removeprefix(f"{LIVE}/"))):
             known = examples(list(runs)[::-1], 5) or "none"
             raise InputError(
                 f"There is no run {quoted(run_id)} to resume. The folder has {known}.", benchmark
             )
-        return cls(folder, validated(Plan, read_json(folder / _RECORD), folder / _RECORD))
+        return cls(folder, read_plan(folder))
+
+    @property
+    def result_set(self) -> str:
+        return f"{LIVE}/{self.folder.name}"
+
+    def recorded(self, plan: Plan) -> Self:
+        """The run with this plan in its record."""
+        write_atomic(self.folder / RECORD_FILE, plan.model_dump_json(indent=1))
+        return type(self)(self.folder, plan)
 
     @contextmanager
     def exclusive(self) -> Iterator[None]:

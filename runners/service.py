@@ -18,8 +18,8 @@ from urllib3.exceptions import ConnectTimeoutError, InvalidHeader, MaxRetryError
 from pagelens.runners.run import CallError
 
 BACKOFF_SECONDS = 0.5
-_RETRIES = 5
-_TIMEOUTS = (20, 1900)  # a model may take half an hour to answer
+RETRIES, CONNECT_RETRIES, CONNECT_SECONDS = 5, 2, 20
+_TIMEOUTS = (CONNECT_SECONDS, 1900)  # a model may take half an hour to answer
 _TIMED_OUT = (408, 499)  # some gateways answer so when they stop waiting for the service
 
 
@@ -85,8 +85,8 @@ class Service:
                 wait(BACKOFF_SECONDS * 2 ** (len(self.history) - 1) if asked is None else asked)
 
         return Stoppable(
-            total=_RETRIES,
-            connect=2,
+            total=RETRIES,
+            connect=CONNECT_RETRIES,
             read=0 if paid else None,
             other=0 if paid else None,
             allowed_methods=None,
@@ -96,10 +96,14 @@ class Service:
         )
 
 
+def is_refusal(status: int) -> bool:
+    """Whether a status proves that the request was not taken."""
+    return 400 <= status < 500 and status not in _TIMED_OUT
+
+
 def _was_turned_down(response: requests.Response, method: str) -> bool:
     # A redirect that changes the method points to the result of a request that was taken.
-    is_client_error = response.status_code < 500 and response.status_code not in _TIMED_OUT
-    return is_client_error and response.request.method == method
+    return is_refusal(response.status_code) and response.request.method == method
 
 
 def _was_never_sent(error: requests.RequestException, method: str) -> bool:

@@ -11,7 +11,8 @@ from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.metrics import TopK
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.in_memory import score_labels, score_rankings, score_split
+from pagelens.scoring.in_memory.evaluation import evaluate
+from pagelens.scoring.in_memory.lists import score_labels, score_rankings, score_split
 from pagelens.scoring.metric import Metric, Tally
 from pagelens.scoring.notes import InputError, Note
 from pagelens.scoring.settings import Settings
@@ -37,6 +38,7 @@ __all__ = [
     "Tally",
     "TopK",
     "compare",
+    "evaluate",
     "open_benchmark",
     "score",
     "score_labels",

@@ -4,7 +4,7 @@
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +15,14 @@ from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config, Price
 from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.notes import InputError, Note, examples, quoted
+from pagelens.scoring.run_record import Plan
 from pagelens.scoring.wording.display import Displayed, Summary
 
 Kind = Literal["splitting", "images"]
 
 FIRST_SET = "article_snapshot"
+LIVE = "live"
+"""The folder under `results/` that holds the runs."""
 
 
 class ModelId(NamedTuple):
@@ -93,6 +96,10 @@ class Benchmark(Displayed, Generic[SavedResults]):
     """By name: a value for each of `item_names`, which is empty where the item has none."""
     narrowed_to: str = ""
     """In a slice, what selects its items, as in "source is fax"."""
+    runs: Mapping[str, Plan] = field(default_factory=dict, repr=False)
+    """The record of each result set under `live/`, oldest first. It has no models where none was kept."""
+    written: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """If `evaluate` made it: the files that hold its data, by their place in a benchmark folder."""
 
     @property
     @abstractmethod
@@ -175,6 +182,11 @@ class Benchmark(Displayed, Generic[SavedResults]):
         return True
 
     @property
+    @abstractmethod
+    def picture_files(self) -> list[str]:
+        """Where the items' PDFs or pictures may lie, from the benchmark's folder."""
+
+    @property
     def source_urls(self) -> list[str]:
         """Where the items' files can be downloaded."""
         return []
@@ -191,21 +203,18 @@ class Benchmark(Displayed, Generic[SavedResults]):
     def name(self) -> str:
         return self.config.name or self.folder.name
 
-    @property
+    @cached_property
     def result_sets(self) -> list[str]:
         """The sets that hold a model, starting with the one that opens first."""
-        return sorted({model.results for model in self.results}, key=lambda name: (name != FIRST_SET, name))
+        return in_set_order({model.results for model in self.results}, self.runs)
 
     def models(self, *result_sets: str) -> list[ModelId]:
         """The models of some sets, or of all."""
         if unknown := [name for name in result_sets if name not in self.result_sets]:
             raise no_such_set(unknown[0], self.result_sets, self.folder)
-        return [
-            model
-            for name in dict.fromkeys(result_sets or self.result_sets)
-            for model in sorted(self.results)
-            if model.results == name
-        ]
+        places = {name: place for place, name in enumerate(dict.fromkeys(result_sets or self.result_sets))}
+        chosen = (model for model in self.results if model.results in places)
+        return sorted(chosen, key=lambda model: (places[model.results], model.name))
 
     def find_model(self, name: str | ModelId) -> ModelId:
         """The model called `MODEL` or `SET/MODEL`."""
@@ -225,6 +234,15 @@ class Benchmark(Displayed, Generic[SavedResults]):
         from pagelens.scoring.wording.summaries import of_benchmark  # which builds on this class
 
         return of_benchmark(self)
+
+
+def in_set_order(names: Iterable[str], runs: Mapping[str, Plan]) -> list[str]:
+    """By name, except that `FIRST_SET` comes first, and that runs are in the order in which they began."""
+    places = {name: place for place, name in enumerate(runs)}
+    return sorted(
+        names,
+        key=lambda name: (name != FIRST_SET, f"{LIVE}/" if name in places else name, places.get(name, 0)),
+    )
 
 
 def no_such_set(name: str, known: Sequence[str], folder: Path) -> InputError:

@@ -1,10 +1,12 @@
 """The scores of some models on a benchmark: what every kind shares, and what each must supply."""
 
+import os
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
+from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
@@ -17,6 +19,7 @@ from pagelens.scoring.corrections.progress import Progress
 from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.metric import AnyMetric, Tally, with_own
 from pagelens.scoring.notes import InputError, Note, counted, quoted
+from pagelens.scoring.saving import save_benchmark
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.slices.selection import narrowed
 from pagelens.scoring.statistics.ranking import in_order
@@ -364,6 +367,11 @@ class Scores(Displayed):
             "models": [self._json_model(model) for model in self.standings()],
             "notes": [asdict(note) for note in self.notes],
         }
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write what `evaluate` was given as a new benchmark folder, which the app and the commands open."""
+        save_benchmark(self.reviewed, path := Path(folder).expanduser().resolve())
+        return path
 
     def _summary(self) -> Summary:
         from pagelens.scoring.wording.summaries import of_scores  # which builds on this class

@@ -4,16 +4,18 @@ import shutil
 
 from pagelens.cli.running.session import Session, resume_command
 from pagelens.cli.terminal import complain, say, showing_progress
-from pagelens.runners.images.execute import write_results
-from pagelens.runners.images.models import BACKBONE, method, plan_images
+from pagelens.runners.images.execute import training_work, write_results
+from pagelens.runners.images.models import BACKBONE, in_partitions, method, plan_images
 from pagelens.runners.images.pages import Pages
+from pagelens.runners.images.recipe import Recipe
 from pagelens.runners.params import typed_params
-from pagelens.runners.run import Plan, Run, is_done, mark_done
+from pagelens.runners.run import Run, is_done, mark_done
 from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.search.execute import write_rankings
 from pagelens.runners.search.models import is_search, plan_search, searcher
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.notes import counted
+from pagelens.scoring.run_record import Plan
 from pagelens.scoring.slices.selection import narrowed
 
 _FAILURES_SHOWN = 10
@@ -21,34 +23,46 @@ _FAILURES_SHOWN = 10
 
 def run_on_images(benchmark: ImageBenchmark, session: Session) -> int:
     """Returns the number of images or pages that were left out."""
-    for flag, given in (("--document", session.documents), ("--train-where", session.train_where)):
-        if given:
-            raise InputError(f"{flag} is for splitting, and this is a benchmark of images.")
+    session.refuse(
+        "a benchmark of images",
+        document=session.documents,
+        train_where=session.train_where,
+        timeout=session.timeout,
+    )
     earlier, names = session.earlier, session.models
     searches = is_search(benchmark, [own.name for own in earlier.plan.models.values()] if earlier else names)
+
+    if searches:
+        session.refuse("search models", fine_tune=session.fine_tune, partition=session.partitions)
 
     def new_plan() -> Plan:
         if searches:
             plan = plan_search(benchmark, names)
         else:
-            plan = plan_images(benchmark, names, session.backbone or BACKBONE)
-        for model in plan.models.values():
-            typed_params(session.params, model.name, {})
-        return plan.model_copy(update={"where": session.where})
+            tuning = Recipe.params(session.params) if session.fine_tune else None
+            plan = plan_images(benchmark, names, session.backbone or BACKBONE, tuning)
+        if not session.fine_tune:
+            for model in plan.models.values():
+                typed_params(session.params, model.name, {})
+        return plan.model_copy(update={"where": session.where, "partitions": session.partitions})
 
     plan = session.plan(new_plan)
-    return (_search if searches else _encode)(narrowed(benchmark, tuple(plan.where)), plan, session)
+    part = narrowed(in_partitions(benchmark, plan.partitions), tuple(plan.where))
+    return (_search if searches else _encode)(part, plan, session)
 
 
 def _encode(benchmark: ImageBenchmark, plan: Plan, session: Session) -> int:
+    pages = Pages(benchmark)
+    methods = {label: method(model, pages) for label, model in plan.models.items()}
     if session.dry_run:
         size = counted(len(benchmark.catalogue), "image")
         if benchmark.narrowed_to:
             size = f"{counted(len(benchmark.sliced_items), 'test image')} and all training images"
         say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
+    for sentence in training_work(methods.values(), pages):
+        say(sentence)
+    if session.dry_run:
         return 0
-    pages = Pages(benchmark)
-    methods = {label: method(model, pages) for label, model in plan.models.items()}
     with session.running(plan) as started:
         pages.work = started.folder / ".features"
         for label, chosen in methods.items():
@@ -63,6 +77,7 @@ def _encode(benchmark: ImageBenchmark, plan: Plan, session: Session) -> int:
 
 
 def _search(benchmark: ImageBenchmark, plan: Plan, session: Session) -> int:
+    searchers = {label: searcher(model) for label, model in plan.models.items()}
     with showing_progress():
         corpus = read_corpus(benchmark)
     for remark in corpus.remarks():
@@ -71,7 +86,6 @@ def _search(benchmark: ImageBenchmark, plan: Plan, session: Session) -> int:
         size = f"{counted(corpus.query_count, 'query', 'queries')} and {counted(len(corpus.texts), 'page')}"
         say(f"This would run {', '.join(plan.models)} on {size}, at no charge.")
         return 0
-    searchers = {label: searcher(model) for label, model in plan.models.items()}
     with session.running(plan) as started:
         work = started.folder / ".features"
         for label, search in searchers.items():

@@ -10,7 +10,7 @@ from pagelens.cli.terminal import complain, print_table, say
 from pagelens.runners.splitting.calls import Call, pending_calls
 from pagelens.runners.splitting.execute import check_models, loaded
 from pagelens.runners.splitting.families import family_of
-from pagelens.runners.splitting.family import Workplace
+from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Workplace
 from pagelens.runners.splitting.planning import plan_splitting
 from pagelens.scoring.notes import InputError, counted, examples
 from pagelens.scoring.readers.splitting.drafts import document_name
@@ -20,20 +20,31 @@ from pagelens.scoring.splitting.records import SplitBenchmark
 
 def run_splitters(benchmark: SplitBenchmark, session: Session) -> int:
     """Returns the number of calls that failed."""
+    session.refuse("splitters", fine_tune=session.fine_tune, partition=session.partitions)
     documents = session.documents
     if session.where:
         documents = _among(narrowed(benchmark, tuple(session.where)), documents)
     plan = session.plan(
         lambda: plan_splitting(
-            benchmark, session.models, documents, params=session.params, train_where=session.train_where
+            benchmark,
+            session.models,
+            documents,
+            params=session.params,
+            train_where=session.train_where,
+            has_timeout=bool(session.timeout),
         )
     )
-    workplace, calls = Workplace(benchmark), pending_calls(benchmark, plan, session.place)
+    workplace = Workplace(benchmark, complain, plan.timeout or TIMEOUT_SECONDS)
+    calls = pending_calls(benchmark, plan, session.place)
+    models = {call.label: call.model for call in calls}
+    if session.earlier:
+        resumed = {label: family_of(model).resumed(model, workplace) for label, model in models.items()}
+        plan = plan.model_copy(update={"models": plan.models | resumed})
     charged = [call for call in calls if family_of(call.model).is_charged(call)]
     for warning in filter(None, (family_of(call.model).warning(call) for call in charged)):
         complain(warning)
     if session.dry_run:
-        check_models(workplace, {call.label: call.model for call in calls}.values())
+        check_models(workplace, models.values())
         _list(calls, charged)
         return 0
     with loaded(workplace, calls) as caller:
@@ -42,7 +53,7 @@ def run_splitters(benchmark: SplitBenchmark, session: Session) -> int:
         elif charged and not typer.confirm(f"This makes {_cost(charged)}. Go on?", err=True):
             raise typer.Abort
         with session.running(plan) as started:
-            caller.call(pending_calls(benchmark, plan, started.folder), session.jobs, complain)
+            caller.call(pending_calls(benchmark, plan, started.folder), session.jobs)
     if caller.failures:
         complain(f"{counted(caller.failures, 'call')} failed. To try again: {resume_command(started)}")
     return caller.failures

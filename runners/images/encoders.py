@@ -103,5 +103,10 @@ def load_encoder(name: str) -> Encoder:
     return Encoder(name)
 
 
+def try_encoder(name: str, side: int | None = None) -> None:
+    """Raise `InputError` if an encoder cannot be loaded, or does not take pictures of this size."""
+    load_encoder(name).vectors([Image.new("L", (8, 8))], side)
+
+
 def _first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0]

@@ -63,8 +63,10 @@ def training_work(methods: Iterable[Method], pages: Pages) -> list[str]:
     layers = "the last stage" if tuner.recipe.layers == "last" else "all layers"
     sentences = [
         f"Fine-tuning trains {layers} of {counted(regions * len(partitions), 'network')} "
-        f"({counted(regions, 'region')} in {counted(len(partitions), 'partition')}) on {tuner.encoder.device}.",
-        f"Each trains for at most {counted(tuner.recipe.epochs, 'epoch')}, which is {seen:,} training images in all.",
+        f"({counted(regions, 'region')} in {counted(len(partitions), 'partition')}) "
+        f"on {tuner.encoder.device}.",
+        f"Each trains for at most {counted(tuner.recipe.epochs, 'epoch')}, "
+        f"which is {seen:,} training images in all.",
         f"Until the run is done, their inputs take up to {math.ceil(disk / MB):,} MB in its folder.",
     ]
     return [*sentences, "--partition NAME picks one partition."] if len(partitions) > 1 else sentences

@@ -107,7 +107,7 @@ class FineTuner:
 
     @contextmanager
     def _gathered(self, region: str, wanted: Ints) -> Iterator[tuple[Ints, NDArray[Any]]]:
-        """Those of some images that can be read, and their inputs in a file, since they may not fit memory."""
+        """The readable ones of some images, and their inputs in a file, since they may not fit memory."""
         self.pages.work.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=self.pages.work) as file:
             found = []

@@ -3,24 +3,25 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from pagelens import scoring
 from pagelens.runners.images import classifiers
-from pagelens.runners.images.encoders import REGIONS, encoded
+from pagelens.runners.images.encoders import REGIONS, encoded, try_encoder
 from pagelens.runners.images.pages import Pages
 from pagelens.runners.images.recipe import Recipe
 from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
-from pagelens.runners.run import Model, Plan, by_folder, located
+from pagelens.runners.libraries import require_libraries
+from pagelens.runners.run import by_folder, located
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images.pca import Pca
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, Partition, serving
 from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.readers.shapes import read_config
+from pagelens.scoring.run_record import Model, Plan
 
 if TYPE_CHECKING:
     from pagelens.runners.images.fine_tuning import FineTuner
@@ -46,9 +47,9 @@ class Method:
 
 
 def plan_images(
-    benchmark: ImageBenchmark, names: Sequence[str], backbone: str, recipe: Recipe | None = None
+    benchmark: ImageBenchmark, names: Sequence[str], backbone: str, tuning: dict[str, Any] | None = None
 ) -> Plan:
-    """With a `recipe`, the cnn- models are fine-tuned, and their labels say so."""
+    """With `tuning`, which holds settings of the `Recipe`, the cnn- models are fine-tuned."""
     stated = {name: name for name in names} or read_config(benchmark.folder).models
     if not stated:
         raise InputError(f"Name a model with --model. {_CHOICES}")
@@ -65,16 +66,18 @@ def plan_images(
         return Model(name=name, options={"encoder": located(backbone)} if name.startswith("cnn-") else {})
 
     models = {label: model(str(name)) for label, name in stated.items()}
-    return Plan(models=by_folder((_with_fine_tuning(models, recipe) if recipe else models).items()))
+    return Plan(models=by_folder((models if tuning is None else _with_fine_tuning(models, tuning)).items()))
 
 
-def _with_fine_tuning(models: dict[str, Model], recipe: Recipe) -> dict[str, Model]:
+def _with_fine_tuning(models: dict[str, Model], params: dict[str, Any]) -> dict[str, Model]:
     networks = {label: model for label, model in models.items() if model.name.startswith("cnn-")}
     if not networks:
         raise InputError("--fine-tune trains the cnn- models. Name one, such as --model cnn-holistic.")
     return {label: model for label, model in models.items() if label not in networks} | {
         f"{label}-fine-tuned": Model(
-            name=model.name, options=model.options | {"fine_tune": recipe.model_dump()}
+            name=model.name,
+            options=model.options | {"fine_tune": Recipe(**params).model_dump()},
+            params=params,
         )
         for label, model in networks.items()
     }
@@ -95,11 +98,9 @@ def in_partitions(benchmark: ImageBenchmark, names: Sequence[str]) -> ImageBench
 def method(model: Model, pages: Pages) -> Method:
     """Raises `InputError` for what can be known to fail before any work is done."""
     family, variant = model.name.replace(":", "-").split("-", 1)
-    if missing := [name for name in [*_LIBRARIES[family], "sklearn"] if not find_spec(name)]:
-        raise InputError(
-            f"{model.name} needs {', '.join(missing)}. "
-            "In the pagelens checkout, run: pip install -e '.[models]'"
-        )
+    require_libraries(model.name, _LIBRARIES[family])
+    if "encoder" in model.options and "fine_tune" not in model.options:
+        try_encoder(model.options["encoder"], _CNN_SIDE if family == "cnn" else None)
     found, partitions = _method(family, variant, model, pages), pages.benchmark.partitions
     if not partitions and (family == "linear" or not found.frozen):
         raise InputError(f"{model.name} is fitted on training images. Make some with `pagelens partition`.")
@@ -135,7 +136,8 @@ def _fine_tuned(model: Model, regions: list[str], pages: Pages) -> Method:
     partitions = pages.benchmark.partitions
     if unchecked := [name for name, partition in partitions.items() if not len(partition.val)]:
         raise InputError(
-            f"The partition {quoted(unchecked[0])} has no validation images, which tell fine-tuning when to stop."
+            f"The partition {quoted(unchecked[0])} has no validation images, "
+            "which tell fine-tuning when to stop."
         )
     tuner = FineTuner(pages, model.options["encoder"], _CNN_SIDE, Recipe(**model.options["fine_tune"]))
 

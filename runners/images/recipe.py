@@ -1,7 +1,7 @@
 """The settings of fine-tuning, its schedule, and when it stops."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
@@ -34,9 +34,10 @@ class Recipe(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**32)
 
     @classmethod
-    def from_params(cls, params: Sequence[str]) -> Self:
+    def params(cls, written: Sequence[str]) -> dict[str, Any]:
+        """The settings that `--param` gives."""
         types = {name: field.rebuild_annotation() for name, field in cls.model_fields.items()}
-        return cls(**typed_params(params, "--fine-tune", types))
+        return typed_params(written, "--fine-tune", types)
 
     def rate_at(self, step: int, steps_per_epoch: int) -> float:
         """The learning rate rises in a line over the first tenth of the steps, and then falls towards 0."""

@@ -1,16 +1,17 @@
 """The search models by name."""
 
 from collections.abc import Callable, Iterator, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
-from pagelens.runners.run import Model, Plan, by_folder, located
+from pagelens.runners.libraries import require_libraries
+from pagelens.runners.run import by_folder, located
 from pagelens.runners.search.bm25 import bm25_scores
 from pagelens.runners.search.encoder import TextEncoder
 from pagelens.scoring.common.arrays import Floats
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.shapes import read_config
+from pagelens.scoring.run_record import Model, Plan
 
 Searcher = Callable[[Sequence[str], Sequence[str], Path], Iterator[Floats]]
 """From queries, pages and a folder for its work to every page's score for each query."""
@@ -45,9 +46,5 @@ def search_model(name: str) -> Model:
 def searcher(model: Model) -> Searcher:
     if model.name == "bm25":
         return lambda queries, pages, _: bm25_scores(queries, pages)
-    if not find_spec("sentence_transformers"):
-        raise InputError(
-            f"{model.name} needs sentence-transformers. "
-            "In the pagelens checkout, run: pip install -e '.[models]'"
-        )
+    require_libraries(model.name, ["sentence_transformers"])
     return TextEncoder(model.options["encoder"]).scores

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pagelens.folders.inputs import portable
-from pagelens.runners.run import Model, Plan
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.response_files import SavedFile
+from pagelens.scoring.run_record import Model, Plan
 from pagelens.scoring.splitting.records import Document, SplitBenchmark
 from pagelens.storage import digest
 

@@ -1,21 +1,21 @@
 """Making a run's calls: local ones in turn, and paid ones a few at a time."""
 
-import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pagelens.media.sources import PictureError
 from pagelens.runners.libraries import require_libraries
-from pagelens.runners.output import write_csv, write_json
-from pagelens.runners.run import CallError, Model
+from pagelens.runners.output import write_csv
+from pagelens.runners.run import CallError
 from pagelens.runners.service import StoppedError
 from pagelens.runners.splitting.calls import Call, result_names
 from pagelens.runners.splitting.families import family_of
 from pagelens.runners.splitting.family import Family, Splitter, Workplace
+from pagelens.runners.splitting.timings import Timings
 from pagelens.scoring.common.progress import advance
-from pagelens.scoring.readers.splitting.results import SECONDS_FILE, recorded_seconds
+from pagelens.scoring.run_record import Model
 
 
 def check_models(workplace: Workplace, models: Iterable[Model]) -> None:
@@ -45,10 +45,11 @@ def _installed_family(model: Model) -> Family:
 class Caller:
     def __init__(self, workplace: Workplace, splitters: Mapping[str, Splitter]) -> None:
         self.benchmark, self.failures = workplace.benchmark, 0
-        self._stop, self._writing, self._splitters = workplace.stop, threading.Lock(), splitters
+        self._stop, self._tell, self._splitters = workplace.stop, workplace.tell, splitters
+        self._timings = Timings()
 
-    def call(self, calls: Sequence[Call], at_once: int, tell: Callable[[str], None]) -> None:
-        """Make the calls, and pass each failure to `tell`. A refused key or no credits raise `InputError`."""
+    def call(self, calls: Sequence[Call], at_once: int) -> None:
+        """Make the calls, and tell of each failure. A refused key or no credits raise `InputError`."""
         self._list_odd_names({call.result.parent for call in calls})
         done = 0
 
@@ -57,15 +58,15 @@ class Caller:
             done += 1
             if failure:
                 self.failures += 1
-                tell(failure)
+                self._tell(failure)
             advance("Splitting", done, len(calls))
 
         advance("Splitting", 0, len(calls))
-        for call in calls:
-            if not family_of(call.model).is_paid:
-                count(self._attempt(call))
         pool = ThreadPoolExecutor(at_once)
         try:
+            for call in calls:
+                if not family_of(call.model).is_paid:
+                    count(self._attempt(call))
             paid = [pool.submit(self._attempt, call) for call in calls if family_of(call.model).is_paid]
             for future in as_completed(paid):
                 with suppress(StoppedError):  # the call that stopped the run raises too
@@ -74,6 +75,7 @@ class Caller:
             # Requests that are on their way are waited for, so that their jobs are written down.
             self._stop.set()
             pool.shutdown(cancel_futures=True)
+            self._timings.save()
 
     def _attempt(self, call: Call) -> str:
         """Make one call. Returns the reason if it failed."""
@@ -82,9 +84,7 @@ class Caller:
         except (CallError, PictureError) as error:
             return f"{call.label} failed on {call.document.name}: {error}"
         if seconds is not None:
-            with self._writing:
-                recorded = {**recorded_seconds(call.result.parent), call.document.name: round(seconds, 4)}
-                write_json(call.result.parent / SECONDS_FILE, recorded)
+            self._timings.add(call, seconds)
         return ""
 
     def _list_odd_names(self, folders: set[Path]) -> None:

@@ -7,8 +7,9 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from pagelens.runners.run import Model
+from pagelens.runners.params import typed_params
 from pagelens.runners.splitting.calls import Call
+from pagelens.scoring.run_record import Model
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 Splitter = Callable[[Call], float | None]
@@ -16,6 +17,8 @@ Splitter = Callable[[Call], float | None]
 
 A `CallError` fails that document alone. An `InputError` ends the run.
 """
+
+TIMEOUT_SECONDS = 1800
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class Wish:
     name: str
     options: dict[str, Any]
     """The config's `subdocuments` and `instructions`, and the other keys of the model's entry there."""
-    params: Mapping[str, Any] = field(default_factory=dict)
+    params: Sequence[str] = ()
+    """Each written KEY=VALUE."""
     train_where: Sequence[str] = ()
 
 
@@ -36,8 +40,10 @@ class Workplace:
 
     benchmark: SplitBenchmark
     """All of it, even if the run is for some documents."""
-    timeout: float | None = None
-    """The seconds that `--timeout` allows for one document."""
+    tell: Callable[[str], None]
+    """Shows the user a warning."""
+    timeout: float = TIMEOUT_SECONDS
+    """The seconds that a model gets for one answer."""
     stop: threading.Event = field(default_factory=threading.Event)
     """Set when the run ends. Every wait of a paid call must end with it."""
 
@@ -51,17 +57,17 @@ class Family(ABC):
     """The optional modules that it imports."""
     extra: ClassVar[str] = "models"
     """The extra of pagelens that installs them."""
-    parameters: ClassVar[Mapping[str, type]] = {}
+    parameters: ClassVar[Mapping[str, Any]] = {}
     """What `--param` may set, and the type of each."""
     trains: ClassVar[bool] = False
-    """Whether it takes `--train-where`."""
+    """Whether it takes `--train-where`. Training has no time limit, so it then takes no `--timeout`."""
     is_paid: ClassVar[bool] = False
     """Paid calls are confirmed first, and several run at a time, in threads."""
 
     def plan(self, wish: Wish) -> Model:
         """The model as the run's record keeps it. Raises `InputError` for a wish that cannot be met."""
-        training = {"train_where": list(wish.train_where)} if wish.train_where else {}
-        return Model(name=wish.name, options={**wish.options, **wish.params, **training})
+        params = typed_params(wish.params, wish.name, self.parameters)
+        return Model(name=wish.name, options=wish.options, params=params)
 
     def check(self, model: Model, workplace: Workplace) -> None:
         """For a dry run: raise `InputError` if the model could not be loaded. A paid model needs no key."""
@@ -72,6 +78,10 @@ class Family(ABC):
     @abstractmethod
     def open(self, model: Model, workplace: Workplace) -> AbstractContextManager[Splitter]:
         """Load the model or read the key, before the run starts. Training waits for the first call."""
+
+    def resumed(self, model: Model, workplace: Workplace) -> Model:
+        """The model's record, once a run that began earlier does more work with it."""
+        return model
 
     def recipient(self, model: Model) -> str:
         """Where a paid model's pages are sent, to follow "3 paid calls to"."""

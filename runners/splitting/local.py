@@ -1,40 +1,23 @@
 """For splitters that run on this machine: the PDF that they get, and the saving of their answer."""
 
-import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, SupportsFloat
+from typing import Any
 
 from pagelens.media.download import download
 from pagelens.media.sources import pdf_source
 from pagelens.runners.output import write_json
 from pagelens.runners.run import CallError
 from pagelens.runners.splitting.calls import Call
-from pagelens.runners.splitting.family import Splitter
 from pagelens.scoring import limits
-from pagelens.scoring.in_memory import as_segment
+from pagelens.scoring.in_memory.lists import as_segment
 from pagelens.scoring.notes import InputError
-from pagelens.scoring.splitting.records import Document, Segment
+from pagelens.scoring.splitting.records import Confidence, Document
 
 
 def local_pdf(benchmark: Path, document: Document) -> Path:
     source = pdf_source(benchmark, document)
     return source.path or download(source.url).path()
-
-
-def in_this_process(split: Callable[[Path], Any], benchmark: Path) -> Splitter:
-    def splitter(call: Call) -> float:
-        pdf, started = local_pdf(benchmark, call.document), time.perf_counter()
-        try:
-            answer = split(pdf)
-            entries = list(answer["output"] if isinstance(answer, Mapping) else answer)
-        except (Exception, SystemExit) as error:  # only this document fails
-            raise CallError(f"{type(error).__name__}: {error}") from error
-        seconds = time.perf_counter() - started
-        save_answer(call, as_output(entries))
-        return seconds
-
-    return splitter
 
 
 def save_answer(call: Call, output: list[dict[str, Any]], **more: object) -> None:
@@ -50,21 +33,16 @@ def as_output(entries: Sequence[Any]) -> list[dict[str, Any]]:
         segments = [as_segment(entry) for entry in entries]
     except InputError as error:
         raise CallError(str(error)) from error
-    for entry, segment in zip(entries, segments, strict=True):
+    for segment in segments:
         if isinstance(segment.pages, range) and not 0 < len(segment.pages) <= limits.PAGES_PER_DOCUMENT:
             raise CallError(
                 f"It gave the range {segment.pages.start}–{segment.pages.stop - 1}, which no PDF has."
             )
-        output.append({"name": segment.type, "pages": list(segment.order)} | _confidence(entry, segment))
+        output.append({"name": segment.type, "pages": list(segment.order)} | _confidence(segment.confidence))
     return output
 
 
-def _confidence(entry: object, segment: Segment) -> dict[str, object]:
-    """Under the key that Retab's results have for it."""
-    stated = [entry.get(key) for key in ("likelihood", "confidence")] if isinstance(entry, Mapping) else []
-    confidence = next((value for value in [*stated, segment.confidence] if value is not None), None)
+def _confidence(confidence: Confidence) -> dict[str, object]:
     if confidence is None:
         return {}
-    if not isinstance(confidence, SupportsFloat) or not 0 <= float(confidence) <= 1:
-        return {}  # the format holds only shares, and a word must not cost the document
-    return {"likelihood": float(confidence)}
+    return {"confidence" if isinstance(confidence, str) else "likelihood": confidence}

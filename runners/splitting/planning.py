@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pagelens.runners.params import typed_params
-from pagelens.runners.run import Model, Plan, by_folder
+from pagelens.runners.run import by_folder
 from pagelens.runners.splitting.families import FAMILIES, FUNCTION, RETAB, family_named
 from pagelens.runners.splitting.family import Wish
 from pagelens.scoring.config import CONFIG_FILE, Subdocument
 from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.readers.shapes import read_config
 from pagelens.scoring.readers.splitting.document_names import DocumentNames
+from pagelens.scoring.run_record import Model, Plan
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 _CHOICES = f"There are {', '.join(family.choices for family in FAMILIES[:-1])}, and {FAMILIES[-1].choices}."
@@ -23,6 +23,7 @@ def plan_splitting(
     *,
     params: Sequence[str] = (),
     train_where: Sequence[str] = (),
+    has_timeout: bool = False,
 ) -> Plan:
     config = read_config(benchmark.folder)  # a broken config must stop a paid run
     if not names and not config.models:
@@ -48,7 +49,9 @@ def plan_splitting(
             raise InputError(f"There is no model {quoted(label)}. {_CHOICES}{known}")
         if train_where and not family.trains:
             raise InputError(f"{quoted(name)} is not trained on the benchmark. Leave out --train-where.")
-        wish = Wish(benchmark, name, options, typed_params(params, name, family.parameters), train_where)
+        if has_timeout and family.trains:
+            raise InputError(f"{quoted(name)} is trained without a time limit. Leave out --timeout.")
+        wish = Wish(benchmark, name, options, params, train_where)
         return family.plan(wish).model_copy(update={"family": family.prefix})
 
     models = by_folder((label, model(label)) for label in names or config.models)

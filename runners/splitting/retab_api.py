@@ -25,7 +25,9 @@ _ENDS_THE_RUN = {401: _KEY_REFUSED, 402: "The Retab account has no credits left"
 class RetabApi:
     """Safe to use from several threads. Setting `stop` ends every wait."""
 
-    def __init__(self, stop: threading.Event) -> None:
+    def __init__(self, stop: threading.Event, patience: float) -> None:
+        self.patience = patience
+        """The seconds to wait for a job."""
         self.service = Service(stop, lambda response: self.without_key(_reason(response)))
         base = os.environ.get("RETAB_API_BASE_URL", "").strip() or "https://api.retab.com"
         self._base = re.sub(r"/v\d+$", "", base.rstrip("/"))  # as in the SDK, the version may be given

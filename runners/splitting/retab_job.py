@@ -24,7 +24,6 @@ from pagelens.scoring.readers.splitting.vendors.response import dig
 from pagelens.storage import write_atomic
 
 _UNFINISHED = ("pending", "queued", "in_progress")
-_PATIENCE_SECONDS = 3600
 
 
 def accepted_job(call: Call) -> str | None:
@@ -67,8 +66,10 @@ def _finished_job(call: Call, api: RetabApi, benchmark: Path) -> tuple[requests.
     job = job or str(response.json()["id"])
     write_json(call.job_record, {"id": job})
     while response.json().get("status") in _UNFINISHED:
-        if waited > _PATIENCE_SECONDS:
-            raise CallError("The job is still unfinished after an hour. Resuming asks for it again.")
+        if waited > api.patience:
+            raise CallError(
+                f"The job is unfinished after {api.patience:g} seconds. Resuming asks for it again."
+            )
         api.service.wait(min(max(0.25, waited / 10), 10))
         response, waited = _polled(call, api, job), time.monotonic() - started
     return response, None if resumed else waited
@@ -76,7 +77,7 @@ def _finished_job(call: Call, api: RetabApi, benchmark: Path) -> tuple[requests.
 
 def _submitted(call: Call, api: RetabApi, benchmark: Path) -> requests.Response:
     document = call.document
-    request = {"model": call.model.name, "background": True, **call.model.options}
+    request = {"model": call.model.name, "background": True, **call.model.options, **call.model.params}
     if (url := pdf_source(benchmark, document).url).startswith("https://"):
         request["document"] = {"filename": document.file_name, "url": url}
     else:

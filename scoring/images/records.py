@@ -261,6 +261,10 @@ class ImageBenchmark(Benchmark[ImageResults]):
         return self.judgements is None or bool(self.catalogue.classes)
 
     @property
+    def picture_files(self) -> list[str]:
+        return list(filter(None, [*self.catalogue.paths, *(q.path for q in self.catalogue.queries.values())]))
+
+    @property
     def item_names(self) -> Sequence[str]:
         return self.catalogue.ids
 

@@ -1,46 +1,19 @@
-"""The record that `pagelens run` keeps in a run's folder: what ran, how, and when."""
+"""Reading the record of a run."""
 
 import re
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
-
-from pydantic import AwareDatetime, BaseModel
 
 from pagelens.scoring.notes import InputError, Note
 from pagelens.scoring.readers.formats.files import read_json
 from pagelens.scoring.readers.shapes import validated
+from pagelens.scoring.run_record import Plan
 
 RECORD_FILE = ".run.json"
 TIMESTAMP = "%Y%m%d-%H%M%S"
 """The folder name of a run that was given no name, in UTC."""
 
 _TIMESTAMPED = re.compile(r"(\d{8}-\d{6})(?:-\d+)?")
-
-
-class Model(BaseModel):
-    name: str
-    options: dict[str, Any] = {}
-    """The other options that affect its answers. With them, a resumed run notices a changed config."""
-
-
-class Plan(BaseModel):
-    format: Literal[1] = 1
-    models: dict[str, Model]
-    """By the name of each one's folder."""
-    documents: list[str] = []
-    """Empty for all."""
-    where: list[str] = []
-    """The conditions that select the test images or the queries."""
-    note: str = ""
-    params: dict[str, Any] = {}
-    """The keyword arguments of the user's function."""
-    commit: str | None = None
-    """The Git commit of the user's code, if it is in a repository."""
-    uncommitted_changes: bool = False
-    code_digest: str | None = None
-    """A hash of the user's source and its uncommitted changes. It tells apart versions with one commit."""
-    started: AwareDatetime | None = None
 
 
 def read_plan(folder: Path) -> Plan:

@@ -54,6 +54,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         label_map=saved.label_map,
         saved=saved,
         record=saved.record,
+        runs=saved.runs,
         corrections=saved.corrections,
         corrected=stated.corrected,
         unfit=stated.unfit,

@@ -100,6 +100,11 @@ class Document:
     ignored: frozenset[int] = frozenset()
     """Pages that the label map dropped. They are shown, and count nowhere."""
 
+    @property
+    def pdf_places(self) -> list[str]:
+        """Where its PDF is looked for, from the benchmark's folder."""
+        return list(filter(None, [self.pdf_path, f"pdfs/{self.file_name}", f"pdfs/{self.name}.pdf"]))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SplitResults(Results):
@@ -184,6 +189,10 @@ class SplitBenchmark(Benchmark[SplitResults]):
     @property
     def adjustable_settings(self) -> tuple[str, ...]:
         return ("iou", "tolerance")
+
+    @property
+    def picture_files(self) -> list[str]:
+        return [name for document in self.documents for name in document.pdf_places]
 
     @property
     def source_urls(self) -> list[str]:

@@ -10,6 +10,7 @@ from pagelens.scoring.common.record import Record
 from pagelens.scoring.config import Config
 from pagelens.scoring.corrections.log import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.run_record import Plan
 from pagelens.scoring.splitting.records import Document, Segment
 
 
@@ -70,6 +71,7 @@ class SavedSplits:
     """As in `Benchmark`, once the log has been applied."""
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False)
     """By name, and then by document."""
+    runs: Mapping[str, Plan] = field(default_factory=dict, repr=False)
 
 
 def unusable_answer(document: str, error: InputError, source: str) -> Note:

@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 from pagelens import scoring
 from pagelens.scoring.metric import MacroF1Tally, Tally
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.runs import repeated_runs
+from pagelens.scoring.statistics.runs import run_models
 from pagelens.scoring.statistics.sensitivity import against_iou, against_pca, against_tolerance
 from pagelens.scoring.statistics.standings import against_leader
 
@@ -140,7 +140,7 @@ def test_runs_differ_where_the_answer_does_even_at_an_equal_score(tmp_path):
     for run, answers in enumerate([first, second]):
         write(tmp_path, {f"results/live/{run}/m/{name}.json": result(s) for name, s in answers.items()})
     scores = scoring.score(tmp_path)
-    (models,) = repeated_runs(scores.benchmark).values()
+    models = tuple(run_models(scores.benchmark))
     assert [scores.item_name(item) for item in scores.of_models(models).changing_items("all")] == ["y", "z"]
 
 

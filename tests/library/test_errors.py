@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pagelens import scoring
-from pagelens.scoring import in_memory
 from pagelens.scoring.images import cases as image_cases
+from pagelens.scoring.in_memory import lists
 from pagelens.scoring.splitting.cases import cases_of_kind, disagreements, error_counts, kinds_by_count
 from pagelens.scoring.splitting.error_pages import error_pages, first_differing_page
 from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
@@ -30,9 +30,7 @@ OK = "matched"
     ],
 )
 def test_each_kind_of_error(prediction, of_true, of_predicted):
-    found = outcomes(
-        in_memory.split_scores(TRUTH, prediction, None, scoring.Settings()).matches(in_memory.MODEL)
-    )
+    found = outcomes(lists.split_scores(TRUTH, prediction, None, scoring.Settings()).matches(lists.MODEL))
     assert [str(Outcome(kind)) for kind in found.true] == of_true
     assert sorted(str(Outcome(kind)) for kind in found.predicted) == sorted(of_predicted)
 
@@ -40,14 +38,14 @@ def test_each_kind_of_error(prediction, of_true, of_predicted):
 @given(documents(), st.sampled_from([0.3, 0.8, 1]))
 def test_the_counts_reconcile_with_the_f1_and_every_count_has_pages(document, iou):
     page_count, truth, prediction = document
-    scores = in_memory.split_scores(truth, prediction, page_count, scoring.Settings(iou=iou))
-    true, predicted = error_counts(scores, in_memory.MODEL)
+    scores = lists.split_scores(truth, prediction, page_count, scoring.Settings(iou=iou))
+    true, predicted = error_counts(scores, lists.MODEL)
     errors = true + predicted
     unmatched = sum(count for (_, kind), count in errors.items() if kind in ERROR_KINDS)
     assert true.total() == len(truth)
-    assert 1 - unmatched / errors.total() == approx(scores.value(in_memory.MODEL, scores.ranking_metric))
+    assert 1 - unmatched / errors.total() == approx(scores.value(lists.MODEL, scores.ranking_metric))
     for name, kind in errors:
-        cases = cases_of_kind(scores, in_memory.MODEL, kind, name)
+        cases = cases_of_kind(scores, lists.MODEL, kind, name)
         assert cases and all(
             1 <= first_differing_page(scores, case, scores.models) <= page_count for case in cases
         )

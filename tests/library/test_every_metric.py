@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pagelens import scoring
-from pagelens.scoring import in_memory
+from pagelens.scoring.in_memory import lists
 from pagelens.scoring.splitting.error_pages import boundary_errors
 from pagelens.scoring.splitting.matching import match_boundaries
 
@@ -28,8 +28,8 @@ def each(metrics):
 
 def image_scores(metric, exact):
     if metric.task == "classification":
-        return in_memory.label_scores(list("xxy"), list("xxy") if exact else [None] * 3)
-    return in_memory.ranking_scores([{1, 2}], [[1, 2] if exact else []], scoring.Settings(k=2))
+        return lists.label_scores(list("xxy"), list("xxy") if exact else [None] * 3)
+    return lists.ranking_scores([{1, 2}], [[1, 2] if exact else []], scoring.Settings(k=2))
 
 
 @given(strategies.documents())
@@ -45,7 +45,7 @@ def test_splitting_scores_keep_their_bounds_and_an_exact_answer_is_best(document
 def test_an_exact_answer_on_images_is_best_and_none_is_worst(metric):
     for exact, expected in ((True, metric.best), (False, metric.bounds[0])):
         scores = image_scores(metric, exact)
-        assert scores.value(in_memory.MODEL, scores.metric(metric.key)) == approx(expected)
+        assert scores.value(lists.MODEL, scores.metric(metric.key)) == approx(expected)
 
 
 @each(SPLITTING)
@@ -139,8 +139,8 @@ def test_an_exact_boundary_is_never_marked_as_off(predicted, expected):
     def split(starts):
         return [(first, after - 1) for first, after in zip([1, *starts], [*starts, 21], strict=True)]
 
-    scores = in_memory.split_scores(split([14, 15, 16]), split(predicted), None, scoring.Settings())
-    assert boundary_errors(scores.matches(in_memory.MODEL), 0) == expected
+    scores = lists.split_scores(split([14, 15, 16]), split(predicted), None, scoring.Settings())
+    assert boundary_errors(scores.matches(lists.MODEL), 0) == expected
 
 
 def test_the_examples_in_the_librarys_docstrings_run(monkeypatch):

@@ -1,4 +1,3 @@
-import csv
 import shutil
 
 import numpy as np
@@ -6,49 +5,19 @@ import pytest
 from PIL import Image
 
 from pagelens import scoring
-from pagelens.runners.images import classifiers, encoders, models, visual_words
+from pagelens.runners import libraries
+from pagelens.runners.images import classifiers, encoders, visual_words
 
 from support.commands import pagelens
-from support.folders import PAGES, metrics, picture, table, write
+from support.folders import metrics, picture, table, write
+from support.networks import runs, three_classes, vectors
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """Twelve images in each of three classes, and two partitions."""
     monkeypatch.setattr(visual_words, "_SAMPLED_DESCRIPTORS", 3000)
     monkeypatch.setattr(classifiers, "_TREES", 50)
-    rows = list(csv.reader((PAGES / "labels.csv").read_text().splitlines()))[1:]
-    classes = sorted({label for _, label, _ in rows})[:3]
-    rows = [row for name in classes for row in [row for row in rows if row[1] == name][:12]]
-    write(tmp_path, {path: (PAGES / path).read_bytes() for _, _, path in rows})
-    write(tmp_path, {"labels.csv": table("id,label,path", rows)})
-    assert pagelens("partition", tmp_path, "--count=2", "--train=18", "--val=6").status == 0
-    return tmp_path
-
-
-@pytest.fixture(scope="module")
-def networks(tmp_path_factory):
-    """Tiny encoders with seeded random weights."""
-    torch, transformers = (pytest.importorskip(name) for name in ("torch", "transformers"))
-    torch.manual_seed(0)
-    folder = tmp_path_factory.mktemp("networks")
-    resnet = transformers.ResNetConfig(embedding_size=8, hidden_sizes=[8, 24], depths=[1, 1])
-    tiny = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
-    vit, mae = (kind(**tiny, image_size=64) for kind in (transformers.ViTConfig, transformers.ViTMAEConfig))
-    for name, config in (("resnet", resnet), ("vit", vit), ("mae", mae)):
-        transformers.AutoModel.from_config(config).save_pretrained(folder / name)
-        settings = {"image_processor_type": "ViTImageProcessor", "size": {"height": 64, "width": 64}}
-        write(folder / name, {"preprocessor_config.json": settings})
-    return folder
-
-
-def runs(folder):
-    return sorted((folder / "results" / "live").iterdir())
-
-
-def vectors(path):
-    with np.load(path / "embeddings.npz") as saved:
-        return dict(zip(saved["ids"], saved["vectors"], strict=True))
+    return three_classes(tmp_path)
 
 
 def test_partitions_are_seeded_and_never_replaced(folder):
@@ -102,8 +71,8 @@ def test_features_are_computed_once_even_across_an_interruption(folder, networks
     seen, encode = [], encoders.Encoder.vectors
 
     def counting(self, pictures, side):
-        seen.append((len(pictures), side))
-        if len(seen) == 4:
+        seen.extend([(len(pictures), side)] if len(pictures) > 1 else [])  # one picture is a trial
+        if len(seen) == 4 and len(pictures) > 1:
             raise KeyboardInterrupt
         return encode(self, pictures, side)
 
@@ -148,9 +117,14 @@ def test_regions_are_the_papers():
 
 
 def test_a_missing_library_gets_the_install_command(folder, monkeypatch):
-    monkeypatch.setattr(models, "find_spec", lambda name: name != "torch")
+    monkeypatch.setattr(libraries, "find_spec", lambda name: name != "torch")
     outcome = pagelens("run", folder, "--model=cnn-holistic")
     assert (
         outcome.status == 2 and "needs torch" in outcome.err and "pip install -e '.[models]'" in outcome.err
     )
     assert not (folder / "results").exists()
+
+
+def test_a_dry_run_fails_on_an_encoder_that_cannot_be_loaded(folder, networks):
+    assert "cannot be loaded" in pagelens("run", folder, f"--model=hf:{folder}", "--dry-run").err
+    assert pagelens("run", folder, f"--model=hf:{networks / 'vit'}", "--dry-run").status == 0

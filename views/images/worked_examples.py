@@ -2,8 +2,8 @@
 
 import math
 
-from pagelens.scoring import in_memory
 from pagelens.scoring.images.scores import is_classification
+from pagelens.scoring.in_memory import lists
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.settings import Settings
 from pagelens.views.elements.markup import render
@@ -27,15 +27,13 @@ def _of_classifier(metric: AnyMetric) -> WorkedExample:
     return WorkedExample(
         render("chips", caption="Each image's true class is above its prediction.", chips=chips),
         _CLASSIFICATION_WORKINGS.get(metric.key, ""),
-        in_memory.label_scores(_LABELS, _PREDICTED).value(in_memory.MODEL, metric),
+        lists.label_scores(_LABELS, _PREDICTED).value(lists.MODEL, metric),
     )
 
 
 def _of_retriever(metric: AnyMetric, settings: Settings) -> WorkedExample:
     never_found = range(len(_RELEVANT_RANKS) - _RELEVANT_IMAGES, 0)
-    example = in_memory.ranking_scores(
-        [{*_RELEVANT_RANKS, *never_found}], [range(1, settings.k + 1)], settings
-    )
+    example = lists.ranking_scores([{*_RELEVANT_RANKS, *never_found}], [range(1, settings.k + 1)], settings)
     caption = f"One query's top {settings.k}. The gallery holds {_RELEVANT_IMAGES} relevant images."
     if settings.k > _RANKS_DRAWN:
         caption += f" No result after rank {_RANKS_DRAWN} is relevant."
@@ -43,7 +41,7 @@ def _of_retriever(metric: AnyMetric, settings: Settings) -> WorkedExample:
     return WorkedExample(
         render("chips", caption=caption, chips=chips),
         _retrieval_workings(settings).get(metric.key.partition("@")[0], ""),
-        example.value(in_memory.MODEL, metric),
+        example.value(lists.MODEL, metric),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pagelens.scoring import in_memory
+from pagelens.scoring.in_memory import lists
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
 from pagelens.scoring.settings import Settings
@@ -13,8 +13,8 @@ from pagelens.views.splitting.strip import excerpt
 _TRUTH = [("Invoice", 1, 5), ("Letter", 6, 7), ("Letter", 8, 9), ("Form", 10, 12)]
 _MERGING = [("Invoice", 1, 4), ("Letter", 5, 9), ("Form", 10, 12)]
 _SPLITTING = [("Invoice", 1, 2), ("Invoice", 3, 5), *_TRUTH[1:]]
-_SWAPPING: list[in_memory.SegmentLike] = [("Invoice", [1, 2, 4, 3, 5]), *_TRUTH[1:]]
-_PREDICTIONS: dict[str, Sequence[in_memory.SegmentLike]] = {
+_SWAPPING: list[lists.SegmentLike] = [("Invoice", [1, 2, 4, 3, 5]), *_TRUTH[1:]]
+_PREDICTIONS: dict[str, Sequence[lists.SegmentLike]] = {
     "oversegmentation": _SPLITTING,
     "packet_ordering": _SWAPPING,
 }
@@ -46,12 +46,12 @@ _WORKINGS = {
 
 def worked_example(metric: AnyMetric, settings: Settings) -> WorkedExample:
     prediction = _PREDICTIONS.get(metric.key, _MERGING)
-    example = in_memory.split_scores(_TRUTH, prediction, None, settings)
-    matches = example.matches(in_memory.MODEL)
+    example = lists.split_scores(_TRUTH, prediction, None, settings)
+    matches = example.matches(lists.MODEL)
     true_boundaries, _ = matches.alignment.boundary_matches(settings.tolerance)
     working = _WORKINGS.get(metric.key, "").format(
         segment_matches=counted(len(matches.pairs), "match", "matches"),
         boundary_matches=counted(len(true_boundaries), "match", "matches"),
     )
     drawing = excerpt(Scene(example, NoPictures()), 0, example.models, None, length=_TRUTH[-1][-1])
-    return WorkedExample(drawing, working, example.value(in_memory.MODEL, metric))
+    return WorkedExample(drawing, working, example.value(lists.MODEL, metric))

@@ -1,19 +1,17 @@
 """The kinds of splitter, and which of them a model belongs to."""
 
-from pagelens.runners.run import Model
+from pagelens.runners.splitting.chat.family import Chat
 from pagelens.runners.splitting.families.function import Function, is_own_module
 from pagelens.runners.splitting.families.retab import Retab
 from pagelens.runners.splitting.families.rules import Rules
 from pagelens.runners.splitting.family import Family
+from pagelens.runners.splitting.learned.family import Learned
 from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.run_record import Model
 
 RULES, RETAB, FUNCTION = Rules(), Retab(), Function()
-FAMILIES: tuple[Family, ...] = (
-    RULES,
-    RETAB,
-    FUNCTION,
-)
+FAMILIES: tuple[Family, ...] = (RULES, RETAB, Chat(), Learned(), FUNCTION)
 
 
 def family_named(name: str) -> Family:

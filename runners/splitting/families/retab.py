@@ -2,20 +2,20 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from pagelens.runners.run import Model
 from pagelens.runners.splitting.calls import Call
 from pagelens.runners.splitting.family import Family, Splitter, Wish, Workplace
 from pagelens.runners.splitting.retab_api import RetabApi
 from pagelens.runners.splitting.retab_job import accepted_job, answer_was_lost, split_with_retab
 from pagelens.scoring.config import CONFIG_FILE
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.run_record import Model
 
 
 class Retab(Family):
     choices = "Retab's (such as retab-small)"
-    parameters: ClassVar[Mapping[str, type]] = {"n_consensus": int, "bust_cache": bool, "instructions": str}
+    parameters: ClassVar[Mapping[str, Any]] = {"n_consensus": int, "bust_cache": bool, "instructions": str}
     is_paid = True
 
     def plan(self, wish: Wish) -> Model:
@@ -26,7 +26,7 @@ class Retab(Family):
         return super().plan(wish)
 
     def open(self, model: Model, workplace: Workplace) -> AbstractContextManager[Splitter]:
-        api = RetabApi(workplace.stop)
+        api = RetabApi(workplace.stop, workplace.timeout)
         return nullcontext(lambda call: split_with_retab(call, api, workplace.benchmark.folder))
 
     def recipient(self, model: Model) -> str:

@@ -1,17 +1,22 @@
 """The built-in rules."""
 
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 
-from pagelens.runners.run import Model
-from pagelens.runners.splitting.family import Family, Splitter, Workplace
-from pagelens.runners.splitting.local import in_this_process
-from pagelens.runners.splitting.rules import SPLITTERS
+from pagelens.runners.splitting.families.isolated import Isolated
+from pagelens.runners.splitting.rules import SPLITTERS, Entry
+from pagelens.runners.splitting.worker import Loader
+from pagelens.scoring.run_record import Model
 
 
-class Rules(Family):
+class Rules(Isolated):
     choices = ", ".join(SPLITTERS)
 
-    def open(self, model: Model, workplace: Workplace) -> AbstractContextManager[Splitter]:
+    def loader(self, model: Model) -> Loader:
         taxonomy = {kind["name"]: kind.get("description", "") for kind in model.options["subdocuments"]}
-        rule = SPLITTERS[model.name]
-        return nullcontext(in_this_process(lambda pdf: rule(pdf, taxonomy), workplace.benchmark.folder))
+        return partial(_rule, model.name, taxonomy)
+
+
+def _rule(name: str, taxonomy: Mapping[str, str]) -> Callable[[Path], list[Entry]]:
+    return lambda pdf: SPLITTERS[name](pdf, taxonomy)

@@ -46,10 +46,11 @@ def _cells(column: Any) -> list[str]:
         column = column.cast(pa.string()).cast(pa.float64())
     elif pa.types.is_temporal(column.type):
         column = column.cast(pa.string())
-    return list(map(_text, column.to_pylist()))
+    return list(map(cell_text, column.to_pylist()))
 
 
-def _text(value: object) -> str:
+def cell_text(value: object) -> str:
+    """A value as a table's cell would hold it."""
     match value:
         case str():
             return value
@@ -60,9 +61,9 @@ def _text(value: object) -> str:
         case float():  # pandas stores whole numbers as floats, and blanks as NaN
             return str(int(value)) if value.is_integer() else str(value).replace("nan", "")
         case list():
-            return ", ".join(map(_text, value))
+            return ", ".join(map(cell_text, value))
         case {"bytes": _, "path": name}:  # an image, as Hugging Face's datasets store it
-            return _text(name)
+            return cell_text(name)
         case bytes():  # text from an older writer, or content such as a picture, which is no cell
             try:
                 return value.decode()

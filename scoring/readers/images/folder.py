@@ -17,7 +17,7 @@ from pagelens.scoring.readers.images.pages import read_pages
 from pagelens.scoring.readers.images.qrels import find_qrels, read_qrels
 from pagelens.scoring.readers.images.results import read_image_model
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip
-from pagelens.scoring.readers.result_sets import result_sets
+from pagelens.scoring.readers.result_sets import result_sets, run_records
 from pagelens.scoring.readers.shapes import config_or_note
 
 
@@ -37,7 +37,8 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
     attributes = image_attributes(folder, ids, notes)
 
     results = {}
-    for set_name, set_folder in result_sets(folder, only_set, notes).items() if with_results else ():
+    sets = result_sets(folder, only_set, notes) if with_results else {}
+    for set_name, set_folder in sets.items():
         for path in children(set_folder):
             if path.is_dir():
                 model = ModelId(set_name, path.name)
@@ -48,6 +49,7 @@ def read_image_benchmark(folder: Path, only_set: str | None, *, with_results: bo
         folder=folder,
         config=with_paper_figures(config, catalogue.classes),
         results=results,
+        runs=run_records(sets, notes),
         notes=relative_to(folder, notes),
         catalogue=catalogue,
         partitions=partitions,

@@ -6,7 +6,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.corrections.lines import read_corrections
 from pagelens.scoring.notes import Note
 from pagelens.scoring.readers.attributes import document_attributes
-from pagelens.scoring.readers.result_sets import result_sets
+from pagelens.scoring.readers.result_sets import result_sets, run_records
 from pagelens.scoring.readers.shapes import config_or_note
 from pagelens.scoring.readers.splitting.label_map import map_file_name, read_label_map
 from pagelens.scoring.readers.splitting.results import Truth, read_split_set
@@ -42,6 +42,7 @@ def read_saved_splits(folder: Path, only_set: str | None, *, with_results: bool)
         attributes=attributes,
         map_file=map_file_name(folder),
         has_every_set=with_results and only_set is None,
+        runs=run_records(sets, result_notes),
         truth_notes=tuple(truth_notes),
         result_notes=tuple(result_notes),
         corrections=read_corrections(folder),

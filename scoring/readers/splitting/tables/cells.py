@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import SupportsFloat
 
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
@@ -58,3 +59,10 @@ def probability_of(text: str) -> float:
 def confidence_of(text: str) -> Confidence:
     number = real_number(text) if text else math.nan
     return number if math.isfinite(number) else text or None
+
+
+def stated_confidence(value: object) -> Confidence:
+    """A confidence from JSON or from Python, read as a table's cell is."""
+    if isinstance(value, str):
+        return confidence_of(value.strip())
+    return float(value) if isinstance(value, SupportsFloat) and math.isfinite(value) else None

@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AliasChoices, Field
+from pydantic import AliasChoices, BeforeValidator, Field
 
 from pagelens.scoring.benchmark import Spend
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.splitting.tables.cells import stated_confidence
 from pagelens.scoring.readers.splitting.vendors.reducto import is_bare_result
 from pagelens.scoring.readers.splitting.vendors.response import (
     Amount,
@@ -22,7 +23,7 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     spellings,
 )
-from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.splitting.records import Confidence, Segment
 
 
 class _Partition(Shape):
@@ -34,9 +35,12 @@ class _Entry(_Partition):
     name: Type = None
     partitions: list[_Partition] | None = None
     """The instances of the type, as SDK 0.0.90 to 0.0.120 gave them."""
+    confidence: Annotated[Confidence, BeforeValidator(stated_confidence)] = None
+    """Retab has no such key. It is for results of one's own, and may be a word."""
 
     def segments(self, agreement: float | None) -> list[Segment]:
-        confidence = self.likelihood if agreement is None else agreement
+        stated = (agreement, self.likelihood, self.confidence)
+        confidence = next((value for value in stated if value is not None), None)
         if not self.partitions:
             return [Segment.of(self.name, self.pages or (), confidence)]
         segments = [

@@ -32,6 +32,7 @@ from pagelens.scoring.readers.formats.table import plain
 from pagelens.scoring.readers.images.labels import encode
 from pagelens.scoring.readers.splitting.drafts import Draft
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
+from pagelens.scoring.readers.splitting.tables.cells import stated_confidence
 from pagelens.scoring.readers.splitting.truth import checked_documents
 from pagelens.scoring.readers.splitting.truth_json import parse_segment
 from pagelens.scoring.scores import Scores
@@ -41,7 +42,10 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.tidy import tidy_prediction
 
 SegmentLike = Segment | Mapping[str, Any] | Sequence[Any]
-"""`(type, first, last)`, `(first, last)`, `(type, pages)`, or a dict as in a truth or result file."""
+"""`(type, first, last)`, `(first, last)`, `(type, pages)`, or a dict as in a truth or result file.
+
+`(type, first, last, confidence)` and a dict's `confidence` say how sure a model is.
+"""
 
 Relevant = Collection[Hashable] | Mapping[Hashable, int]
 """The ids that are relevant to a query, or a grade for each judged id."""
@@ -51,6 +55,7 @@ Truth = TypeVar("Truth")
 Answer = TypeVar("Answer")
 
 MODEL = ModelId("lists", "model")
+_CONFIDENCE_KEYS = ("confidence", "likelihood", "probability", "conf", "prob")
 
 
 def score_split(
@@ -203,9 +208,12 @@ def ranking_scores(
 def as_segment(entry: SegmentLike) -> Segment:
     match entry:
         case Segment():
-            return Segment.of(entry.type, entry.order, entry.confidence)
+            return Segment.of(entry.type, entry.order, stated_confidence(entry.confidence))
         case Mapping():
-            return parse_segment(entry)
+            stated = (entry[key] for key in _CONFIDENCE_KEYS if entry.get(key) is not None)
+            return parse_segment(entry)._replace(confidence=stated_confidence(next(stated, None)))
+        case [kind, first, last, confidence]:
+            return as_segment({"type": kind, "start": first, "end": last, "confidence": confidence})
         case [kind, first, last]:
             return parse_segment({"type": kind, "start": first, "end": last})
         case [str() | None as kind, pages]:

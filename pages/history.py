@@ -1,0 +1,82 @@
+"""The runs in order, and whether each one helped."""
+
+import streamlit as st
+
+from pagelens.components import blocks, pickers
+from pagelens.components.shell import Page
+from pagelens.components.state import url
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.statistics.history import Entry, History, history, run_scores, with_common
+from pagelens.scoring.statistics.runs import run_models
+from pagelens.views import sentences
+from pagelens.views.history import repeats
+from pagelens.views.history.plot import run_plot
+from pagelens.views.history.table import entry_title, pair_verdict, run_table, summary
+from pagelens.views.scene import Scene
+
+_ROWS = 20
+
+
+def draw(scene: Scene[AnyScores]) -> None:
+    runs = run_scores(scene.scores)
+    with blocks.row():
+        top = st.container()
+        names = list(dict.fromkeys(model.name for model in runs.models))
+        name = pickers.one_or_all("Model", "of", names, drops=["a", "b"], width=200) if len(names) > 1 else ""
+        offered = [metric for metric in runs.main_metrics(further=True) if metric in runs.applicable()]
+        metric = pickers.metric(offered, width=220) if offered else runs.ranking_metric
+    found = history(runs, metric, name)
+    with top:
+        blocks.heading("History", summary(found) if runs.progress.reviewed else sentences.NO_TRUTH)
+    if scene.scores.settings.common:
+        blocks.text(
+            "common", "“Only what all answered” does not apply here: each run is scored alone.", "quiet"
+        )
+    _plot_and_pair(scene, found, name)
+    blocks.section("Runs", f"The latest first. Click a change to open it in Compare. {runs.method()}")
+    blocks.table("runs", run_table(scene, found), _ROWS)
+    if found.repeats:
+        _repeats(scene, found)
+
+
+def _plot_and_pair(scene: Scene[AnyScores], found: History, name: str) -> None:
+    """At first the pair is the latest run that has a change, and the run that it is measured against."""
+    entries = {entry.model: entry for entry in found.entries if entry.answered}
+    models = list(entries)
+    if not models:
+        return
+    b = url.choice("b", models, next(reversed(found.steps), models[-1]))
+    before = found.steps[b].a.model if b in found.steps else models[models.index(b) - 1]
+    a = url.choice("a", models, before)
+
+    def link(entry: Entry) -> str:
+        return scene.link("history", b=str(entry.model), show=found.metric.key, of=name or None)
+
+    blocks.show("plot", run_plot(found, (entries[a], entries[b]), link))
+    if len(models) == 1:
+        blocks.text("one run", "After the next run, this page shows what changed.", "quiet")
+        return
+    titles = {model: entry_title(found, entry) for model, entry in entries.items()}
+    with blocks.row():
+        url.select("Baseline", "a", models, a, shown=titles.__getitem__, keeps={"b": b})
+        url.select("Challenger", "b", models, b, shown=titles.__getitem__)
+    blocks.show("pair", pair_verdict(scene, found, entries[a], entries[b]))
+
+
+def _repeats(scene: Scene[AnyScores], found: History) -> None:
+    groups = {group[0]: group for group in found.repeats}
+    with blocks.row():
+        title = st.container()
+        first = url.select(
+            "Setup", "runs", list(groups), shown=lambda model: repeats.repeats_title(groups[model]), width=320
+        )
+        pickers.partition(scene, width=200)
+    of_setup = scene.of(with_common(found.ranked_scores.of_models(groups[first]), True))
+    with title:
+        blocks.section("Repeats of one setup", repeats.run_summary(of_setup), key="repeats")
+    blocks.table("spread", repeats.run_spread(of_setup.scores, of_setup.scores.main_metrics()))
+    if (changing := repeats.changing_table(of_setup)).items:
+        blocks.table("changing", changing, 10)
+
+
+PAGE = Page("history", "History", "timeline", draw, needs=lambda benchmark: bool(run_models(benchmark)))

@@ -1,0 +1,1 @@
+"""`learned:<encoder>`: a splitter that is trained on the labelled documents."""

@@ -1,0 +1,1 @@
+"""Scores from Python objects: plain lists, DataFrames, dicts and arrays."""

@@ -1,0 +1,53 @@
+"""The record that `pagelens run` keeps in a run's folder: what ran, how, and when."""
+
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel
+
+
+class Code(BaseModel):
+    """The version of the user's code that a run called."""
+
+    digest: str | None = None
+    """A hash of its source. None if the source is unknown, or changed before the run was finished."""
+    commit: str | None = None
+    has_uncommitted_changes: bool = False
+
+
+class Model(BaseModel):
+    name: str
+    options: dict[str, Any] = {}
+    """The other options that affect its answers. With them, a resumed run notices a changed config."""
+    family: str = ""
+    """The prefix of a splitter such as `learned:x`, which tells it from a function of the same name."""
+    params: dict[str, Any] = {}
+    """What `--param` set."""
+    code: Code | None = None
+    """Only the user's own function has this."""
+
+    @property
+    def is_function(self) -> bool:
+        """Whether it is the user's own splitter, `package.module:function`."""
+        return ":" in self.name and not self.family and "subdocuments" in self.options
+
+
+class Plan(BaseModel):
+    format: Literal[1] = 1
+    models: dict[str, Model]
+    """By the name of each one's folder."""
+    documents: list[str] = []
+    """Empty for all."""
+    where: list[str] = []
+    """The conditions that select the test images or the queries."""
+    partitions: list[str] = []
+    """Empty for all."""
+    note: str = ""
+    timeout: float | None = None
+    started: AwareDatetime | None = None
+
+    @property
+    def work(self) -> dict[str, Any]:
+        """What the run computes, which resuming cannot change."""
+        return self.model_dump(
+            exclude={"note": True, "timeout": True, "started": True, "models": {"__all__": {"code"}}}
+        )

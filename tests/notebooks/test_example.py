@@ -1,0 +1,17 @@
+"""The example notebook runs in a real Jupyter kernel."""
+
+import nbformat
+from nbclient import NotebookClient
+
+from support.folders import ROOT
+
+
+def test_its_cells_show_tables_and_pages(tmp_path):
+    notebook = nbformat.read(ROOT / "docs" / "example.ipynb", as_version=4)
+    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.output_type for output in outputs] == ["execute_result"] * 4
+    _, scores, comparison, strip = (output.data["text/html"] for output in outputs)
+    assert "<table" in scores and "Typed IoU F1" in scores
+    assert "<table" in comparison and "page-numbers leads" in comparison
+    assert "<iframe" in strip and "data:image/jpeg" in strip
