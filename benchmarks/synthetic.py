@@ -3,7 +3,7 @@
 import io
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +60,34 @@ def table_folder(folder: Path, truth: Splits, results: dict[str, Splits]) -> Pat
     return _marked(folder)
 
 
+def response(spans: list[Span]) -> str:
+    return json.dumps({"output": [{"name": kind, "pages": list(range(a, b + 1))} for kind, a, b in spans]})
+
+
+def response_folder(folder: Path, documents: int, pages: int, models: Iterable[str]) -> Splits:
+    """A JSON file for each model and document. A model is named by its place under results/."""
+    chance = random.Random(0)
+    truth = {f"d{number}": true_split(pages, chance) for number in range(documents)}
+    table_folder(folder, truth, {})
+    for model in models:
+        (place := folder / "results" / model).mkdir(parents=True)
+        for name, spans in truth.items():
+            (place / f"{name}.json").write_text(response(noisy_split(spans, 0.2, chance)))
+    return truth
+
+
+def with_pdfs(folder: Path, names: Iterable[str], pages: int) -> Path:
+    """The same PDF of blank pages under each name."""
+    with pymupdf.open() as pdf:
+        for _ in range(pages):
+            pdf.new_page()
+        content = pdf.tobytes()
+    (folder / "pdfs").mkdir()
+    for name in names:
+        (folder / "pdfs" / f"{name}.pdf").write_bytes(content)
+    return folder
+
+
 def scan_folder(folder: Path, pages: int) -> Path:
     """One document, d0, whose every page is a different grey JPEG at 150 dpi."""
     source = BUNDLED[0] / "pdfs" / "loan-file-05.pdf"
@@ -90,11 +118,14 @@ def labelled_folder(folder: Path, gallery: int, queries: int, unused: int = 0) -
     return labels
 
 
-def embedding_folder(folder: Path, gallery: int, queries: int, unused: int = 0) -> Path:
-    """Vectors of 128 that lie around their class's centre."""
+def embedding_folder(
+    folder: Path, gallery: int, queries: int, unused: int = 0, length: int = 128, blank: float = 0
+) -> Path:
+    """Vectors that lie around their class's centre. The share `blank` of them are one and the same."""
     labels, chance = labelled_folder(folder, gallery, queries, unused), np.random.default_rng(1)
-    vectors = chance.standard_normal((len(labels), 128), dtype=np.float32)
-    vectors += 0.3 * chance.standard_normal((CLASS_COUNT, 128), dtype=np.float32)[labels]
+    vectors = chance.standard_normal((len(labels), length), dtype=np.float32)
+    vectors += 0.3 * chance.standard_normal((CLASS_COUNT, length), dtype=np.float32)[labels]
+    vectors[chance.random(len(labels)) < blank] = vectors[0] / 2
     (model := folder / "results" / "synthetic" / "m").mkdir(parents=True)
     np.savez(model / "embeddings.npz", ids=[f"i{i}" for i in range(len(labels))], vectors=vectors)
     return folder

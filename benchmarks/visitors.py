@@ -5,39 +5,22 @@ Visitors speak Streamlit's protocol directly: ten browsers on one machine would 
 
 import asyncio
 import os
-import time
 from pathlib import Path
 from statistics import median
 
+import pandas as pd
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+
+from pagelens.components.server.launch import BUNDLED
 
 import synthetic
-from browsing import peer
-from harness import report, scratch
+from browsing import let_start, peer
+from harness import median_seconds, report, scratch
+from protocol import click, visitor
 from support.app import free_port, running, serving, view_command
 
 SPLITTING = ("", "document", "compare", "errors", "errors?part=types", "errors?part=suspects", "briefing")
 IMAGES = ("", "retrieval", "classification", "compare?show=map@10", "errors", "briefing")
-
-
-def visitor(url: str) -> connect:
-    return connect(f"{url.replace('http', 'ws')}/_stcore/stream", subprotocols=["streamlit"], max_size=None)
-
-
-async def click(socket: ClientConnection, link: str) -> tuple[float, int]:
-    """The seconds until a page has been sent whole, and its bytes."""
-    request, started, size = BackMsg(), time.perf_counter(), 0
-    request.rerun_script.page_name, _, request.rerun_script.query_string = link.partition("?")
-    await socket.send(request.SerializeToString())
-    while True:
-        size += len(content := await socket.recv())
-        message = ForwardMsg.FromString(content)
-        assert message.delta.new_element.WhichOneof("type") != "exception", message
-        if message.WhichOneof("type") == "script_finished":
-            return time.perf_counter() - started, size
 
 
 async def crowd(
@@ -92,6 +75,23 @@ def payloads(folder: Path, links: tuple[str, ...], small: Path) -> None:
     report("  the slowest first view", f"{seconds:.1f} s")
 
 
+def first_view(folder: Path) -> None:
+    """The peer reads the same tables with pandas, and matches and scores nothing."""
+
+    async def overview(url: str) -> float:
+        async with visitor(url) as socket:
+            return (await click(socket, f"?benchmark={folder.name}"))[0]
+
+    times = []
+    for _ in range(3):
+        with serving(BUNDLED[0], folder) as url:  # the first folder is read at start-up
+            let_start()
+            times.append(asyncio.run(overview(url)))
+    tables = median_seconds(lambda: [pd.read_csv(path, dtype=str) for path in folder.rglob("*.csv")], 3)
+    figures = f"{median(times):.1f} s, {median(times) / tables:.1f}× what pandas takes to read its tables"
+    report(f"The first view of {folder.name}", figures, "3.5 s", median(times) <= 3.5)
+
+
 if __name__ == "__main__":
     with scratch() as root:
         many = synthetic.split_folder(root / "5,000 documents", 5000, 30)
@@ -100,4 +100,5 @@ if __name__ == "__main__":
         for folder in [Path(real, name) for name in ("tabme", "openpss-long")] if real else [many]:
             payloads(folder, SPLITTING, few)
         ids = synthetic.ranking_folder(root / "400,000 image ids", 320_000, 40_000, 40_000)
+        first_view(ids)
         payloads(ids, IMAGES, synthetic.ranking_folder(root / "few images", 400, 200))

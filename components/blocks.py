@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 from markupsafe import Markup
+from streamlit.delta_generator import DeltaGenerator
 
 from pagelens.components import bridge
 from pagelens.components.state import url
@@ -28,7 +29,16 @@ def show(key: str, *parts: Markup, on_event: Handler | None = None) -> None:
     bridge.block(f"block-{_slug(key)}", str(Markup().join(parts)), on_event)
 
 
+def provisional_heading(place: DeltaGenerator, title: str) -> None:
+    """A title that stands in `place` until `heading` is called."""
+    st.session_state["provisional_heading"] = place
+    with place:
+        show("provisional heading", render("provisional_heading", title=title))
+
+
 def heading(title: str, detail: str = "") -> None:
+    if place := st.session_state.pop("provisional_heading", None):
+        place.empty()
     show("heading", render("heading", title=title, detail=detail))
 
 

@@ -7,7 +7,7 @@ from pagelens.components.parts import Part
 from pagelens.scoring.images.cases import failed_by_all
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import link, render
 from pagelens.views.images import errors
 from pagelens.views.images.classes import classification_summary, images_of
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
@@ -33,11 +33,14 @@ def failed_queries(scene: Scene[ImageScores]) -> None:
     scores = scene.scores
     pickers.partition(scene, width=260)
     queries, models = failed_by_all(scores, scene.partition).tolist(), scores.ranked(scores.retrieval_metric)
-    blocks.section(
-        "Queries that every model fails",
-        f"For {counted(len(queries), 'query', 'queries')}, no model has a relevant result "
-        f"in its top {scores.settings.k}.",
-    )
+    top, count = f"in its top {scores.settings.k}", counted(len(queries), "query", "queries")
+    said = f"For {count}, no model has a relevant result {top}."
+    if not queries:
+        said = f"There are none: for every query, some model has a relevant result {top}."
+    blocks.section("Queries that every model fails", said)
+    if not queries:
+        blocks.show("worst", link("See the worst queries →", scene.link("retrieval", order="worst")))
+        return
     size = queries_per_page(scores, scores.retrievers)
     blocks.listing("queries", queries, size, lambda shown: rank_grids(scene, shown, models))
 

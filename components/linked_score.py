@@ -11,4 +11,6 @@ from pagelens.views.scene import Scene
 
 def linked_score(scene: Scene[ImageScores], model: ModelId, default: AnyMetric, class_name: str) -> None:
     metric = scene.scores.metric(url.choice("show", [m.key for m in scene.scores.metrics], default.key))
-    blocks.text("linked score", figure_and_median(scene, model, metric, class_name), "quiet")
+    # The median needs every partition scored, so it is stated only to a reader who came from it.
+    said = figure_and_median(scene, model, metric, class_name, with_median=bool(url.values("show")))
+    blocks.text("linked score", said, "quiet")

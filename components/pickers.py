@@ -38,8 +38,8 @@ def one_or_all(label: str, name: str, options: Sequence[str], **more: Any) -> st
 
 def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
     """A baseline and a challenger from any result sets: at first, the runner-up and the leader."""
-    models = list(dict.fromkeys([*scores.standings(), *scores.benchmark.models()]))
-    several_sets = len(scores.benchmark.result_sets) > 1
+    models = list(dict.fromkeys([*scores.standings(), *scores.benchmark.every_model]))
+    several_sets = len(scores.benchmark.every_set) > 1
 
     def shown(model: ModelId) -> str:
         return f"{model.name} ({model.results})" if several_sets else model.name
@@ -49,14 +49,19 @@ def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
     a = url.select("Baseline", "a", models, others[0], shown=shown, drops=["point"], held=True)
     swap = ({"a": b, "b": a}, ["point"])
     st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=swap)
-    return a, url.select("Challenger", "b", models, b, shown=shown, drops=["point"], held=True)
+    b = url.select("Challenger", "b", models, b, shown=shown, drops=["point"], held=True)
+    if not {a, b} <= scores.benchmark.results.keys():  # a default, or a link's fallback, in an unread set
+        url.hold("a", a)
+        url.hold("b", b)
+        st.rerun()
+    return a, b
 
 
-def partition(scene: Scene[AnyScores], **more: Any) -> None:
-    """The shell reads the choice, and puts it into the next scene."""
+def partition(scene: Scene[AnyScores], *, marks_median: bool = True, **more: Any) -> None:
+    """The shell puts the choice into the next scene. To mark the median, every partition is scored."""
     scores = scene.scores
     if len(scores.partitions) > 1:
-        typical = scores.median_partition()
+        typical = scores.median_partition() if marks_median else None
         url.select(
             "Partition",
             "partition",

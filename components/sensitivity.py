@@ -1,13 +1,10 @@
 """Charts of each model's score against a setting."""
 
-import streamlit as st
-
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images import protocol
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.search import LARGE_GALLERY
+from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.sensitivity import (
     Sweep,
@@ -16,10 +13,13 @@ from pagelens.scoring.statistics.sensitivity import (
     against_pca,
     against_tolerance,
     longest_embedding,
+    pca_sweep_seconds,
 )
 from pagelens.views.elements import charts
 from pagelens.views.scene import Scene
 from pagelens.views.verdicts import dependence
+
+_SECONDS_UNASKED = 3
 
 
 def of_splitters(scene: Scene[SplitScores]) -> None:
@@ -29,14 +29,15 @@ def of_splitters(scene: Scene[SplitScores]) -> None:
 
 def of_retrievers(scene: Scene[ImageScores]) -> None:
     scores = scene.scores
-    sweep_chart(scores, against_k(scores))
-    if longest_embedding(scores, scene.partition):
-        pickers.partition(scene, width=260)
-        slow = len(protocol.gallery(scores.benchmark, scene.partition)) > LARGE_GALLERY
-        if not slow or url.toggle("Try other PCA sizes. Each takes a search of this large gallery", "sizes"):
-            with st.spinner("Searching at each size"):
-                sweep = against_pca(scores, scene.partition)
-            sweep_chart(scores, sweep)
+    pickers.partition(scene, width=260)
+    sweep_chart(scores, against_k(scores, scene.partition))
+    if not longest_embedding(scores, scene.partition):
+        return
+    if (seconds := pca_sweep_seconds(scores, scene.partition)) > _SECONDS_UNASKED:
+        wait = counted(round(seconds), "second") if seconds < 100 else counted(round(seconds / 60), "minute")
+        if not url.toggle(f"Try other PCA sizes. That may take about {wait}", "sizes"):
+            return
+    sweep_chart(scores, against_pca(scores, scene.partition))
 
 
 def sweep_chart(scores: AnyScores, sweep: Sweep) -> None:

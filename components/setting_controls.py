@@ -1,6 +1,6 @@
 """A control for each scoring option. It starts at the value that the app was launched with."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -9,81 +9,81 @@ import streamlit as st
 from pagelens.components.server.launch import launch
 from pagelens.components.state import url
 from pagelens.scoring import limits
-from pagelens.scoring.settings import AP_DENOMINATORS, ApDenominator, Settings
+from pagelens.scoring.settings import AP_DENOMINATORS, Settings
 
-_AP_LABELS = {
+_AP_LABELS: dict[Any, str] = {
     "hits": "Relevant results found",
     "min": "K, or all relevant if fewer",
     "all": "All relevant images",
 }
-
-
-def pick_settings(names: Iterable[str]) -> Settings:
-    start = launch().settings
-    return replace(start, metric=None, **{name: _CONTROLS[name](getattr(start, name)) for name in names})
-
-
-def _iou(start: float) -> float:
-    iou = url.number("iou", float(start), 1e-9, 1.0)
-    st.slider(
+_WORDS = {
+    "iou": (
         "IoU threshold",
-        min(iou, 0.05),
-        1.0,
-        step=0.05,
-        help="`--iou`: the share of their joint pages that two segments must have in common to match.",
-        **url.bound("iou", iou, default=start),
-    )
-    return iou
-
-
-def _tolerance(start: int) -> int:
-    meaning = "how many pages a predicted boundary may be from the true one."
-    return _whole_number(
-        "Boundary tolerance (pages)", "tolerance", start, 0, limits.PAGES_PER_DOCUMENT, meaning
-    )
-
-
-def _k(start: int) -> int:
-    return _whole_number(
-        "Results per query (K)", "k", start, 1, limits.MAX_K, "only the top K results are scored."
-    )
-
-
-def _ap(start: ApDenominator) -> ApDenominator:
-    meanings = "\n".join(f"- **{name}**: {meaning}" for name, meaning in AP_DENOMINATORS.items())
-    return url.select(
+        "the share of their joint pages that two segments must have in common to match.",
+    ),
+    "tolerance": (
+        "Boundary tolerance (pages)",
+        "how many pages a predicted boundary may be from the true one.",
+    ),
+    "k": ("Results per query (K)", "only the top K results are scored."),
+    "ap": (
         "Divide average precision by",
-        "ap",
-        list(AP_DENOMINATORS),
-        start,
-        shown=_AP_LABELS.__getitem__,
-        help=f"`--ap`\n{meanings}",
-    )
-
-
-def _pca(start: int) -> int:
-    meaning = "longer embeddings are reduced to this length. 0 turns that off."
-    return _whole_number("PCA dimensions", "pca", start, 0, limits.VECTOR_LENGTH, meaning, step=32)
-
-
-def _normalise(start: bool) -> bool:
-    meaning = "`--normalise`: also scale the embeddings that PCA does not reduce to unit length."
-    return url.toggle("L2-normalise embeddings", "normalise", start, help=meaning)
-
-
-def _whole_number(label: str, name: str, start: int, low: int, high: int, meaning: str, step: int = 1) -> int:
-    value = url.number(name, start, low, high)
-    st.number_input(
-        label, low, high, step=step, help=f"`--{name}`: {meaning}", **url.bound(name, value, default=start)
-    )
-    return value
-
-
-_CONTROLS: dict[str, Callable[[Any], Any]] = {
-    "iou": _iou,
-    "tolerance": _tolerance,
-    "k": _k,
-    "ap": _ap,
-    "pca": _pca,
-    "normalise": _normalise,
+        "".join(f"\n- **{name}**: {meaning}" for name, meaning in AP_DENOMINATORS.items()),
+    ),
+    "pca": ("PCA dimensions", "longer embeddings are reduced to this length. 0 turns that off."),
+    "normalise": (
+        "L2-normalise embeddings",
+        "also scale the embeddings that PCA does not reduce to unit length.",
+    ),
+    "common": (
+        "Only what all answered",
+        "score only what every chosen model answered. Otherwise no answer counts as wrong.",
+    ),
+    "original_truth": ("Original truth", "score against the truth files alone, and ignore the corrections."),
 }
+_RANGES: dict[str, tuple[Any, Any]] = {
+    "iou": (1e-9, 1.0),
+    "tolerance": (0, limits.PAGES_PER_DOCUMENT),
+    "k": (1, limits.MAX_K),
+    "pca": (0, limits.VECTOR_LENGTH),
+}
+
+
+def settings_in_url(names: Iterable[str]) -> Settings:
+    """The named options as the URL has them, whether or not a page has their controls."""
+    start = launch().settings
+
+    def value(name: str, default: Any) -> Any:
+        if name in _RANGES:
+            return url.number(name, float(default) if name == "iou" else default, *_RANGES[name])
+        return url.choice(name, list(AP_DENOMINATORS), default) if name == "ap" else url.flag(name, default)
+
+    return replace(start, metric=None, **{name: value(name, getattr(start, name)) for name in names})
+
+
+def control(name: str, settings: Settings) -> None:
+    (label, meaning), value = _WORDS[name], getattr(settings, name)
+    shared = {"help": f"`--{name.replace('_', '-')}`: {meaning}"}
+    start = getattr(launch().settings, name)
+    if name == "ap":
+        url.select(
+            label, name, list(AP_DENOMINATORS), start, shown=_AP_LABELS.__getitem__, help=shared["help"]
+        )
+        return
+    binding = url.bound(name, value, default=start) | shared
+    if name == "iou":
+        st.slider(label, min(value, 0.05), 1.0, step=0.05, **binding)
+    elif name in _RANGES:
+        st.number_input(label, *_RANGES[name], step=32 if name == "pca" else 1, **binding)
+    else:
+        st.toggle(label, **binding)
+
+
+def changes(settings: Settings, names: Iterable[str]) -> list[str]:
+    """The options that are not at their usual value, in words."""
+    values = {name: getattr(settings, name) for name in names}
+    return [
+        _WORDS[name][0] if value is True else f"{_WORDS[name][0]}: {_AP_LABELS.get(value, value)}"
+        for name, value in values.items()
+        if value != getattr(Settings(), name)
+    ]

@@ -1,6 +1,6 @@
 """What surrounds every page: the navigation, the sidebar, and the scene that the page draws."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -18,6 +18,7 @@ from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.benchmark import Kind
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.result_sets import Shown
 from pagelens.views.elements.markup import ASSETS
 from pagelens.views.scene import Scene
 
@@ -36,6 +37,10 @@ class Page:
     needs: Callable[[Any], bool] = lambda benchmark: True
     """What a benchmark of that kind must have for the page to be offered."""
     needs_benchmark: bool = True
+    more_sets: Callable[[], Iterable[str]] = tuple
+    """The result sets that it shows besides those chosen in the sidebar."""
+    options: Collection[str] | None = None
+    """The scoring options that it has controls for, if not all."""
     group: str = ""
     """The heading that it stands under in the navigation."""
 
@@ -76,8 +81,8 @@ def run(pages: Sequence[Page]) -> None:
     selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
     selection["benchmark"] = [name]
 
-    with showing_progress():
-        loaded = _load(folders[name])
+    with showing_progress(page.title, (page.route, name)):
+        loaded = _load(folders[name], sidebar.shown_sets(page.more_sets()))
         with menu:
             _navigation(targets, loaded, selection)
         if not page.needs_benchmark:
@@ -107,21 +112,20 @@ def _navigation(
             st.page_link(targets[page], label=page.title, icon=icon, query_params=selection, width="stretch")
 
 
-def _load(folder: OpenFolder) -> Loaded | InputError:
+def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
     """The page is drawn again when the folder's files change."""
-    version = folder.version()
+    version = folder.version(shown)
     with st.sidebar:
-        _watch(folder, version)
+        _watch(folder, shown, version)
     try:
-        with st.spinner("Reading the benchmark"):
-            return folder.load()
+        return folder.load(shown)
     except InputError as error:
         return error
 
 
 def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder) -> None:
     with st.sidebar:
-        scores = sidebar.pick_scores(loaded)
+        scores = sidebar.pick_scores(loaded, page.options)
     if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
         gone = (
             "The benchmark in this link is not open here, so this is another. "
@@ -134,7 +138,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: O
         return
     partition = url.choice("partition", scores.partitions, "") or scores.first_partition
     pictures = RoutedPictures(scores.benchmark, confined=folder.private)
-    editing.set_open_folder(folder)
+    editing.set_open_folder(folder, sidebar.shown_sets())
     page.draw(Scene(scores, pictures, partition, selection, editing.is_editable(folder)))
 
 
@@ -150,12 +154,14 @@ def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:
 
 def _fits(page: Page, folder: OpenFolder) -> bool:
     try:
-        return page.kind is None or (page.kind == folder.kind and page.fits(folder.load().benchmark))
+        return page.kind is None or (
+            page.kind == folder.kind and page.fits(folder.load(sidebar.shown_sets()).benchmark)
+        )
     except InputError:
         return True  # the page then says what is wrong with the folder
 
 
 @st.fragment(run_every=_WATCH_SECONDS)
-def _watch(folder: OpenFolder, version: Version) -> None:
-    if folder.version() != version:
+def _watch(folder: OpenFolder, shown: Shown, version: Version) -> None:
+    if folder.version(shown) != version:
         st.rerun()

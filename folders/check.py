@@ -14,13 +14,12 @@ from pagelens.scoring.common.progress import advance
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.copies import examined
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import Note, counted, examples, quoted, relative_to
+from pagelens.scoring.notes import REPEATS_TRUTH, Note, counted, examples, quoted, relative_to
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 PageCounter = Callable[[Source], int]
 
 _MOST_FILES_COMPARED = 20_000
-_IDENTICAL = "This result is identical to the truth. Make sure that it is not a copy of the truth."
 
 
 @memoised
@@ -35,7 +34,7 @@ def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bo
             assert_never(benchmark)
     of_models = [note for model in benchmark.models() for note in benchmark.results[model].notes]
     copies = [
-        Note(benchmark.results[model].source, _IDENTICAL, problem=False)
+        Note(benchmark.results[model].source, REPEATS_TRUTH, problem=False)
         for model in benchmark.models()
         if benchmark.repeats_truth(model)
     ]

@@ -10,7 +10,7 @@ from pagelens.scoring.benchmark import OneKind
 from pagelens.scoring.corrections.lines import line_of, parsed_line, read_corrections
 from pagelens.scoring.corrections.log import LOG_FILE, Correction, Corrections
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.readers.splitting.folder import holds_splitting
+from pagelens.scoring.readers.splitting.truth import holds_splitting
 
 _LOCK = ".corrections.lock"
 _LOCK_SECONDS = 10

@@ -1,7 +1,9 @@
 """Finding the PDF of a document, or the file of an image."""
 
 import os
+from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import assert_never
 
@@ -10,6 +12,7 @@ from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import quoted
 from pagelens.scoring.readers.formats.files import children
+from pagelens.scoring.readers.formats.memory import file_version
 from pagelens.scoring.splitting.records import Document, SplitBenchmark
 
 
@@ -50,8 +53,9 @@ def pdf_source(folder: Path, document: Document, *, confined: bool = False) -> S
         if source := _local(folder, name, confined):
             return source
     wanted = {composed(name).casefold() for name in (document.file_name, f"{document.name}.pdf")}
-    alike = [path for path in children(folder / "pdfs") if composed(path.name).casefold() in wanted]
-    if len(alike) == 1 and (source := _local(folder, f"pdfs/{alike[0].name}", confined)):
+    listing = _spellings(folder / "pdfs", file_version(folder / "pdfs"))
+    alike = [name for spelling in wanted for name in listing.get(spelling, ())]
+    if len(alike) == 1 and (source := _local(folder, f"pdfs/{alike[0]}", confined)):
         return source
     if document.pdf_url and confined:
         raise PictureError("URLs in an upload are not fetched. Upload the PDF too.")
@@ -69,6 +73,15 @@ def image_source(benchmark: ImageBenchmark, image: int, *, confined: bool = Fals
     if source := _local(benchmark.folder, path, confined):
         return source, catalogue.pages.get(image, 1)
     raise PictureError(f"There is no file at {quoted(path)}.")
+
+
+@lru_cache(maxsize=8)
+def _spellings(folder: Path, version: str) -> dict[str, list[str]]:
+    """A folder's files by their names without case. It is listed once, however many PDFs are missing."""
+    found = defaultdict(list)
+    for path in children(folder):
+        found[composed(path.name).casefold()].append(path.name)
+    return found
 
 
 def _local(folder: Path, name: str, confined: bool) -> Source | None:

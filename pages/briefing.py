@@ -66,4 +66,4 @@ def _offer_report(scene: Scene[AnyScores], choices: Choices) -> None:
         blocks.download("Download the report", "report.html", report.html, type="primary", mime="text/html")
 
 
-PAGE = Page("briefing", "Briefing", "co_present", draw)
+PAGE = Page("briefing", "Briefing", "co_present", draw, options=())

@@ -68,4 +68,12 @@ def _classifies(benchmark: ImageBenchmark) -> bool:
     return any(results.predictions for results in benchmark.results.values())
 
 
-PAGE = Page("classification", "Classification", "grid_on", draw, "images", _classifies)
+PAGE = Page(
+    "classification",
+    "Classification",
+    "grid_on",
+    draw,
+    "images",
+    _classifies,
+    options=("common", "original_truth"),
+)

@@ -6,6 +6,7 @@ from pagelens.components import blocks, pickers
 from pagelens.components.agreement import agreement
 from pagelens.components.disagreement import disagreement
 from pagelens.components.shell import Page
+from pagelens.components.sidebar import sets_of
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
@@ -16,13 +17,14 @@ from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
+_SAVE_ANOTHER = "Save another one under results/<set>/<model>/."
+
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
-    if len(scores.benchmark.results) < 2:
-        blocks.heading(
-            "Compare", "A comparison needs two models. Save another one under results/<set>/<model>/."
-        )
+    if len(scores.benchmark.every_model) < 2:
+        advice = "Choose another result set on the left." if scores.benchmark.unread else _SAVE_ANOTHER
+        blocks.heading("Compare", f"A comparison needs two models. {advice}")
         return
     if not scores.progress.reviewed:
         blocks.heading("Compare", sentences.NO_TRUTH)
@@ -84,4 +86,6 @@ def _item_by_item(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMe
             st.button("These belong to one point. List all", on_click=url.update, args=({"point": None},))
 
 
-PAGE = Page("compare", "Compare", "compare_arrows", draw)
+PAGE = Page(
+    "compare", "Compare", "compare_arrows", draw, more_sets=lambda: sets_of([url.text("a"), url.text("b")])
+)

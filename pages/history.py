@@ -5,9 +5,9 @@ import streamlit as st
 from pagelens.components import blocks, pickers
 from pagelens.components.shell import Page
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.benchmark import LIVE
+from pagelens.scoring.discovery import AnyBenchmark, AnyScores
 from pagelens.scoring.statistics.history import Entry, History, history, run_scores, with_common
-from pagelens.scoring.statistics.runs import run_models
 from pagelens.views import sentences
 from pagelens.views.history import repeats
 from pagelens.views.history.plot import run_plot
@@ -79,4 +79,8 @@ def _repeats(scene: Scene[AnyScores], found: History) -> None:
         blocks.table("changing", changing, 10)
 
 
-PAGE = Page("history", "History", "timeline", draw, needs=lambda benchmark: bool(run_models(benchmark)))
+def _has_runs(benchmark: AnyBenchmark) -> bool:
+    return not benchmark.runs.keys().isdisjoint(benchmark.every_set)
+
+
+PAGE = Page("history", "History", "timeline", draw, needs=_has_runs, more_sets=lambda: [LIVE])

@@ -18,4 +18,4 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.show(title, *(metric_card(scene, metric) for metric in scores.metrics if metric.core == core))
 
 
-PAGE = Page("metrics", "Metrics", "functions", draw)
+PAGE = Page("metrics", "Metrics", "functions", draw, options=("iou", "tolerance", "k", "ap"))

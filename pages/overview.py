@@ -9,6 +9,7 @@ from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.elements import charts
+from pagelens.views.elements.markup import render
 from pagelens.views.heat_map import heat_map
 from pagelens.views.kinds import views_of
 from pagelens.views.leaderboard import leaderboard, verdict
@@ -37,8 +38,11 @@ def draw(scene: Scene[AnyScores]) -> None:
 
 def _scores(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
+    for leader in scores.ranked()[:1]:
+        if drawing := views_of(scene).typical_failure(leader):
+            blocks.show("failure", render("failure", model=scores.label(leader), drawing=drawing))
     metrics = scores.main_metrics(further=url.flag("further"))
-    ranking = f"Ranked by “{scores.ranking_metric.title}”."
+    ranking = f"Ranked by “{scores.ranking_metric.title}”. Higher is better, unless a column says otherwise."
     blocks.section("Leaderboard", f"{ranking} {scores.method()}")
     board = leaderboard(scene, metrics)
     blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"), for_papers=True)

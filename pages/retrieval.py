@@ -4,7 +4,6 @@ import numpy as np
 
 from pagelens.components import blocks, pickers
 from pagelens.components.linked_score import linked_score
-from pagelens.components.sensitivity import sweep_chart
 from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.images.cases import ordered_queries
@@ -12,7 +11,6 @@ from pagelens.scoring.images.lookup import queries_with_words
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import quoted
-from pagelens.scoring.statistics.sensitivity import against_k
 from pagelens.views import sentences
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene
@@ -22,18 +20,20 @@ _ORDERS = {"typical": "Typical first", "worst": "Worst first", "best": "Best fir
 
 def draw(scene: Scene[ImageScores]) -> None:
     scores, metric = scene.scores, scene.scores.retrieval_metric
-    models, catalogue = scores.ranked(metric), scores.benchmark.catalogue
-    if not models:
+    catalogue = scores.benchmark.catalogue
+    if not any(scores.has_score(model, metric) for model in scores.models):
         lacking = "None of the chosen models has rankings or embeddings. Choose others on the left."
         blocks.heading("Retrieval", lacking if scores.progress.reviewed else sentences.NO_TRUTH)
         return
     blocks.heading("Retrieval", f"{retrieval_summary(scene)} {scores.method(medians=False)}")
+    # Only the partition that is shown is searched.
+    models = scores.ranked(metric, scene.partition) or scores.retrievers
     with blocks.row():
         order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__, drops=["image"])
         judge = pickers.model(scores, models, "For the model")
         classes = catalogue.classes
         class_name = pickers.one_or_all("Class", "true", classes, drops=["image"]) if classes else ""
-        pickers.partition(scene)
+        pickers.partition(scene, marks_median=False)
         searched = pickers.image_search(by_words=bool(catalogue.query_titles))
 
     queries = ordered_queries(scores, judge, scene.partition, order, "" if searched else class_name)
@@ -54,11 +54,18 @@ def draw(scene: Scene[ImageScores]) -> None:
             lambda shown: rank_grids(scene, shown, models),
             if_empty,
         )
-    sweep_chart(scores, against_k(scores))
 
 
 def _retrieves(benchmark: ImageBenchmark) -> bool:
     return any(results.retrievals for results in benchmark.results.values())
 
 
-PAGE = Page("retrieval", "Retrieval", "image_search", draw, "images", _retrieves)
+PAGE = Page(
+    "retrieval",
+    "Retrieval",
+    "image_search",
+    draw,
+    "images",
+    _retrieves,
+    options=("k", "ap", "pca", "normalise", "common", "original_truth"),
+)

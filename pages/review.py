@@ -49,4 +49,11 @@ def _edit(scene: Scene[AnyScores]) -> None:
         components_of(scene.scores).review(scene, editor)
 
 
-PAGE = Page("review", "Review", "edit_note", draw, needs=lambda benchmark: benchmark.can_be_reviewed)
+PAGE = Page(
+    "review",
+    "Review",
+    "edit_note",
+    draw,
+    needs=lambda benchmark: benchmark.can_be_reviewed,
+    options=("original_truth",),
+)

@@ -24,7 +24,18 @@ def draw(scene: Scene[ImageScores]) -> None:
 
 
 def _has_pictures_or_vectors(benchmark: ImageBenchmark) -> bool:
-    return any(benchmark.catalogue.paths) or "pca" in benchmark.adjustable_settings
+    """Copies matter among classes and partitions, and not among the pages that text queries search."""
+    catalogue = benchmark.catalogue
+    is_text_search = catalogue.query_titles and not catalogue.classes
+    return (any(catalogue.paths) and not is_text_search) or "pca" in benchmark.adjustable_settings
 
 
-PAGE = Page("similarity", "Similarity", "scatter_plot", draw, "images", _has_pictures_or_vectors)
+PAGE = Page(
+    "similarity",
+    "Similarity",
+    "scatter_plot",
+    draw,
+    "images",
+    _has_pictures_or_vectors,
+    options=("k", "pca", "normalise"),
+)

@@ -21,6 +21,8 @@ from pagelens.scoring.wording.display import Displayed, Summary
 Kind = Literal["splitting", "images"]
 
 FIRST_SET = "article_snapshot"
+UNNAMED = ""
+"""In a set that was not read: the name of the models that only its files' content can name."""
 LIVE = "live"
 """The folder under `results/` that holds the runs."""
 
@@ -98,6 +100,8 @@ class Benchmark(Displayed, Generic[SavedResults]):
     """In a slice, what selects its items, as in "source is fax"."""
     runs: Mapping[str, Plan] = field(default_factory=dict, repr=False)
     """The record of each result set under `live/`, oldest first. It has no models where none was kept."""
+    unread: tuple[ModelId, ...] = ()
+    """The models of the sets that were left unread, because the app does not show them."""
     written: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """If `evaluate` made it: the files that hold its data, by their place in a benchmark folder."""
 
@@ -207,6 +211,19 @@ class Benchmark(Displayed, Generic[SavedResults]):
     def result_sets(self) -> list[str]:
         """The sets that hold a model, starting with the one that opens first."""
         return in_set_order({model.results for model in self.results}, self.runs)
+
+    @cached_property
+    def every_set(self) -> list[str]:
+        """`result_sets` and the unread ones."""
+        return in_set_order({model.results for model in (*self.results, *self.unread)}, self.runs)
+
+    @cached_property
+    def every_model(self) -> dict[ModelId, int]:
+        """The place of each model, read or not. It does not depend on which sets were read."""
+        places = {name: place for place, name in enumerate(self.every_set)}
+        named = (model for model in (*self.results, *self.unread) if model.name != UNNAMED)
+        ordered = sorted(named, key=lambda model: (places[model.results], model.name))
+        return {model: place for place, model in enumerate(ordered)}
 
     def models(self, *result_sets: str) -> list[ModelId]:
         """The models of some sets, or of all."""

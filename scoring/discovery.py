@@ -6,16 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import assert_never, overload
 
+from pagelens import storage
 from pagelens.scoring.benchmark import Benchmark, ModelId
 from pagelens.scoring.images.audit import audited
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.memory import file_version
 from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.images.folder import read_image_benchmark
-from pagelens.scoring.readers.splitting.folder import holds_splitting, read_saved_splits
+from pagelens.scoring.readers.result_sets import Shown, Wanted, result_sets
+from pagelens.scoring.readers.run_records import RECORD_FILE
+from pagelens.scoring.readers.splitting.folder import read_saved_splits
+from pagelens.scoring.readers.splitting.truth import holds_splitting
 from pagelens.scoring.readers.unfinished import require_finished
+from pagelens.scoring.readers.versions import tree_version, truth_version
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.preparation import prepare
 from pagelens.scoring.splitting.records import SplitBenchmark
@@ -43,12 +49,12 @@ def open_benchmark(folder: Folder, *, results: str | None = None) -> AnyBenchmar
     >>> open_benchmark("snapshots/packets").kind
     'splitting'
     """
-    return _read(Path(folder), results, with_results=True)
+    return read_folder(Path(folder), results)
 
 
 def open_truth(folder: Folder) -> AnyBenchmark:
     """The benchmark without any of its results."""
-    return _read(Path(folder), None, with_results=False)
+    return read_folder(Path(folder), None, with_results=False)
 
 
 @overload
@@ -119,7 +125,22 @@ def score(
             assert_never(benchmark)
 
 
-def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBenchmark:
+def folder_version(folder: Path, shown: Shown | None) -> str:
+    """A text that changes with what `read_folder` would give, the log of corrections apart."""
+    versions = [truth_version(folder), *(file_version(folder / name) for name in ("pdfs", "images"))]
+    try:
+        sets = result_sets(folder, shown, files_are_models=holds_splitting(folder))
+    except InputError as error:
+        return storage.digest(*versions, str(error))
+    trees = [tree_version(path) for path in sets.folders.values()]
+    records = [file_version(folder / "results" / name / RECORD_FILE) for name in sets.runs]
+    return storage.digest(repr([versions, list(sets.folders), trees, records, sets.unread, sets.notes]))
+
+
+def read_folder(
+    folder: Path, wanted: Wanted, previous: AnyBenchmark | None = None, *, with_results: bool = True
+) -> AnyBenchmark:
+    """What has not changed since a `previous` reading of the folder is not prepared again."""
     folder = folder.expanduser().resolve()
     if not folder.is_dir():
         raise InputError(
@@ -128,9 +149,11 @@ def _read(folder: Path, only_set: str | None, *, with_results: bool) -> AnyBench
     require_finished(folder)
     with recording() as record:
         if holds_splitting(folder):
-            saved = read_saved_splits(folder, only_set, with_results=with_results)
-            return prepare(replace(saved, record=record))
-        if benchmark := read_image_benchmark(folder, only_set, with_results=with_results):
+            saved = read_saved_splits(folder, wanted, with_results=with_results)
+            return prepare(
+                replace(saved, record=record), previous if isinstance(previous, SplitBenchmark) else None
+            )
+        if benchmark := read_image_benchmark(folder, wanted, with_results=with_results):
             return audited(replace(benchmark, record=record))
     if (folder / "pdfs").is_dir():
         raise InputError(

@@ -8,6 +8,8 @@ from typing import Literal, Self
 
 Role = Literal["truth", "result"]
 
+REPEATS_TRUTH = "This result is identical to the truth. Make sure that it is not a copy of the truth."
+
 
 @dataclass(frozen=True)
 class Note:

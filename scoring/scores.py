@@ -262,18 +262,20 @@ class Scores(Displayed):
         if self.settings.metric:
             return self.metric(self.settings.metric)
         candidates = [self.metric(key) for key in self.ranking_keys]
-        return max(candidates, key=lambda metric: sum(bool(self.values(m, metric)) for m in self.models))
+        return max(candidates, key=lambda metric: sum(self.has_score(m, metric) for m in self.models))
 
-    def ranked(self, metric: AnyMetric | None = None) -> list[ModelId]:
-        """The models that have a metric, best first. By default it is the ranking metric.
+    def ranked(self, metric: AnyMetric | None = None, partition: str | None = None) -> list[ModelId]:
+        """The models that have a metric, best first. By default on the ranking metric, over all partitions.
 
         No model is placed ahead of another because of items that it did not answer.
         """
-        return list(self._ranked(metric or self.ranking_metric))
+        return list(self._ranked(metric or self.ranking_metric, partition))
 
     @memoised
-    def _ranked(self, metric: AnyMetric) -> list[ModelId]:
-        return in_order(metric, {m: sample for m in self.models if (sample := self.sample(m, metric))})
+    def _ranked(self, metric: AnyMetric, partition: str | None) -> list[ModelId]:
+        return in_order(
+            metric, {m: sample for m in self.models if (sample := self.sample(m, metric, partition))}
+        )
 
     def sample(self, model: ModelId, metric: AnyMetric, partition: str | None = None) -> list[Tally]:
         """A model's counts in each partition that scores it, or in the one that is named."""
@@ -300,8 +302,11 @@ class Scores(Displayed):
 
     def label(self, model: ModelId) -> str:
         """A model's name, with its set where the name alone would not tell it from another."""
-        names = Counter(other.name for other in self.models)
-        return model.name if names[model.name] <= 1 else str(model)
+        return model.name if self._name_counts[model.name] <= 1 else str(model)
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        return Counter(model.name for model in self.models)
 
     @property
     def notes(self) -> list[Note]:

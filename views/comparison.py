@@ -34,14 +34,17 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
     def row(found: Difference) -> list[Cell]:
         metric, (low, high) = found.metric, found.interval or (None, None)
         unit = "pages" if metric.unit == "pages" else "points"
-        ends = " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items"
+        labels = tuple(numbers.signed(metric, end) for end in found.interval or ())
+        ends = " to ".join(labels) or "too few items"
         span = (-reach[metric.unit], reach[metric.unit])
         return [
             Cell(metric.title, hint=numbers.definition(metric), detail=numbers.arrow(metric)),
             score_cell(metric, found.a),
             score_cell(metric, found.b),
             Cell(found.value, numbers.signed(metric, found.value), detail=unit),
-            Cell(None, "", detail=ends, bar=Bar.within(span, found.value, found.interval, zero=0)),
+            Cell(
+                None, "", detail=ends, ends=labels, bar=Bar.within(span, found.value, found.interval, zero=0)
+            ),
             *map(Cell, (low, high, found.p, *found.record)),
             Cell(None, " / ".join(f"{count:,}" for count in found.record)),
             _verdict(comparison, found),

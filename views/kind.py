@@ -85,6 +85,10 @@ class KindViews(ABC, Generic[KindOfScores]):
         """The link to where a model does worst on a metric."""
 
     @abstractmethod
+    def typical_failure(self, model: ModelId) -> Markup:
+        """The pages of one typical mistake, for the first screen. It is empty if the model makes none."""
+
+    @abstractmethod
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows: ...
 
     @abstractmethod

@@ -100,7 +100,8 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
 
 def _narrow_column(metric: AnyMetric) -> Column:
     hyphenated = re.sub(r"^(Over|Under)(?=\w{8})", "\\1\N{SOFT HYPHEN}", metric.title)
-    return replace(metric_column(metric), hyphenated=hyphenated)
+    direction = "" if metric.higher_is_better else numbers.arrow(metric)
+    return replace(metric_column(metric), hyphenated=hyphenated, detail=direction)
 
 
 def _few_counted(scores: AnyScores, model: ModelId, metric: AnyMetric) -> str:
@@ -154,7 +155,8 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
                 *[Cell(None)] * 4,
             ]
         colour = model_colour(scores, model)
-        text = " to ".join(numbers.shown(metric, end) for end in standing.interval)
+        labels = tuple(numbers.shown(metric, end) for end in standing.interval)
+        text = " to ".join(labels)
         test = (
             ""
             if standing.p is None
@@ -165,6 +167,7 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
             None,
             text,
             detail=text,
+            ends=labels,
             hint=test,
             bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
         )

@@ -10,16 +10,20 @@ from typing import NamedTuple
 
 from pagelens import scoring
 from pagelens.components.server.launch import BUNDLED, launch
-from pagelens.components.state.changes import fingerprint, log_version
 from pagelens.scoring.benchmark import Kind, ModelId
 from pagelens.scoring.corrections.lines import read_corrections
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
+from pagelens.scoring.discovery import AnyBenchmark, AnyScores, folder_version, read_folder
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.memory import Memory, forget_deleted, remembering
+from pagelens.scoring.readers.result_sets import Shown
 from pagelens.scoring.readers.shapes import config_or_note
-from pagelens.scoring.readers.splitting.folder import holds_splitting
+from pagelens.scoring.readers.splitting.truth import holds_splitting
+from pagelens.scoring.readers.versions import log_version
 from pagelens.scoring.settings import Settings
 
-_SELECTIONS_KEPT = 16
+_SELECTIONS_KEPT, _READINGS_KEPT = 16, 4
+_PAUSE = 20
+"""After a chore, this many times its length passes before the next. So chores take little of the time."""
 
 
 class Version(NamedTuple):
@@ -42,7 +46,7 @@ class Loaded:
 
 
 class OpenFolder:
-    """A benchmark folder, read again whenever its files change."""
+    """A benchmark folder, of which each file is read again when it changes."""
 
     def __init__(self, folder: Path, *, private: bool = False) -> None:
         self.folder = folder
@@ -50,9 +54,13 @@ class OpenFolder:
         """Where its corrections are kept."""
         self.private = private
         """Whether it is one visitor's upload, which may lead to nothing outside itself."""
-        self._loaded: Loaded | None = None
+        self._memory: Memory = {}
+        self._next_collection = 0.0
+        self._loaded: list[Loaded] = []
+        """A reading for each recent choice of result sets, the latest first."""
         self._reading, self._checking = threading.Lock(), threading.Lock()
-        self._version, self._fresh_until = "", 0.0
+        self._versions: dict[Shown | None, tuple[str, float]] = {}
+        """Each with the time until which it is trusted."""
 
     @property
     def title(self) -> str:
@@ -65,33 +73,52 @@ class OpenFolder:
         except InputError:  # two tables of truth, which `load` reports
             return "splitting"
 
-    def version(self) -> Version:
-        return Version(self.files_version(), log_version(self.log_folder))
+    def version(self, shown: Shown | None) -> Version:
+        return Version(self.files_version(shown), log_version(self.log_folder))
 
-    def files_version(self) -> str:
+    def files_version(self, shown: Shown | None) -> str:
         with self._checking:
             started = time.monotonic()
-            if started >= self._fresh_until:
-                self._version = fingerprint(self.folder)
-                # However many visitors and files there are, watching takes a small share of the time.
-                self._fresh_until = started + max(0.5, 20 * (time.monotonic() - started))
-            return self._version
+            self._versions = {key: known for key, known in self._versions.items() if known[1] > started}
+            if shown not in self._versions:
+                with remembering(self._memory):
+                    version = folder_version(self.folder, shown)
+                self._versions[shown] = version, started + max(0.5, _PAUSE * (time.monotonic() - started))
+            return self._versions[shown][0]
 
-    def load(self) -> Loaded:
-        """Raises `InputError` while the folder has no usable truth."""
+    def load(self, shown: Shown | None = None) -> Loaded:
+        """With the result sets that are shown, or with all. Raises `InputError` while there is no truth."""
         with self._reading:
-            version = self.version()
-            if self._loaded is None or self._loaded.version.files != version.files:
-                self._loaded = None
-                gc.collect()  # the old reading and its scores refer to each other, and may be large
-                self._loaded = Loaded(self._read(), version)
-            elif self._loaded.version != version:
-                corrections = read_corrections(self.log_folder)
-                self._loaded = Loaded(self._loaded.benchmark.with_corrections(corrections), version)
-            return self._loaded
+            version = self.version(shown)
+            loaded = next((known for known in self._loaded if known.version.files == version.files), None)
+            if loaded is None:
+                self._collect()
+                loaded = Loaded(self._read(shown), version)
+            elif loaded.version != version:
+                loaded = Loaded(loaded.benchmark.with_corrections(read_corrections(self.log_folder)), version)
+            self._keep(loaded)
+            return loaded
 
-    def _read(self) -> AnyBenchmark:
-        return scoring.open_benchmark(self.folder)
+    def _read(self, shown: Shown | None) -> AnyBenchmark:
+        forget_deleted(self._memory)
+        with remembering(self._memory):
+            benchmark = read_folder(self.folder, shown, self._loaded[0].benchmark if self._loaded else None)
+            # A set's listing cannot show that none of its files is a result.
+            if benchmark.unread and not benchmark.results:
+                return read_folder(self.folder, None)
+            return benchmark
+
+    def _collect(self) -> None:
+        """An old reading and its scores refer to each other, and may be large. Freeing them takes time."""
+        if self._loaded and (started := time.monotonic()) >= self._next_collection:
+            gc.collect()
+            self._next_collection = started + _PAUSE * (time.monotonic() - started)
+
+    def _keep(self, loaded: Loaded) -> None:
+        """It takes the place of the older reading of the same sets."""
+        sets = loaded.benchmark.result_sets
+        others = [known for known in self._loaded if known.benchmark.result_sets != sets]
+        self._loaded = [loaded, *others[: _READINGS_KEPT - 1]]
 
 
 class PrivateCopy(OpenFolder):
@@ -101,14 +128,14 @@ class PrivateCopy(OpenFolder):
         super().__init__(shared.folder)
         self._shared, self.log_folder = shared, log_folder
 
-    def files_version(self) -> str:
-        return self._shared.files_version()
+    def files_version(self, shown: Shown | None) -> str:
+        return self._shared.files_version(shown)
 
-    def load(self) -> Loaded:
-        return super().load() if log_version(self.log_folder) else self._shared.load()
+    def load(self, shown: Shown | None = None) -> Loaded:
+        return super().load(shown) if log_version(self.log_folder) else self._shared.load(shown)
 
-    def _read(self) -> AnyBenchmark:
-        return self._shared.load().benchmark.with_corrections(read_corrections(self.log_folder))
+    def _read(self, shown: Shown | None) -> AnyBenchmark:
+        return self._shared.load(shown).benchmark.with_corrections(read_corrections(self.log_folder))
 
 
 @cache

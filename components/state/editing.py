@@ -15,6 +15,7 @@ from pagelens.folders.uploads.homes import uploads_folder
 from pagelens.scoring.corrections.log import LOG_FILE, Correction
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.result_sets import Shown
 from pagelens.storage import write_atomic
 
 _NAME_FILE = "reviewer.txt"
@@ -29,6 +30,7 @@ class Editor:
     folder: OpenFolder
     home: Path
     """Where this browser's own files lie."""
+    shown: Shown
 
     @property
     def name(self) -> str:
@@ -41,7 +43,7 @@ class Editor:
     @property
     def benchmark(self) -> AnyBenchmark:
         """With every correction that is saved by now. A handler's scene may be older."""
-        return self.folder.load().benchmark
+        return self.folder.load(self.shown).benchmark
 
     @property
     def is_private_copy(self) -> bool:
@@ -87,14 +89,14 @@ def is_editable(folder: OpenFolder) -> bool:
     return not launch().read_only and (is_own or launch().reviewer is not None)
 
 
-def set_open_folder(folder: OpenFolder) -> None:
-    st.session_state["open_folder"] = folder
+def set_open_folder(folder: OpenFolder, shown: Shown) -> None:
+    st.session_state["open_folder"] = folder, shown
 
 
 def editor() -> Editor | None:
     """The open benchmark's editor, or None where editing is off."""
-    folder: OpenFolder = st.session_state["open_folder"]
-    return Editor(folder, review_home()) if is_editable(folder) else None
+    folder, shown = st.session_state["open_folder"]
+    return Editor(folder, review_home(), shown) if is_editable(folder) else None
 
 
 @contextmanager

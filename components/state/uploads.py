@@ -15,6 +15,7 @@ from pagelens.components.state import address
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, PrivateCopy, served_folders
 from pagelens.folders.uploads.homes import delete_idle, home_of, review_home_of
 from pagelens.folders.uploads.workspace import Workspace, stored_contents
+from pagelens.scoring.readers.result_sets import Shown
 
 UPLOAD = "(upload)"
 
@@ -33,13 +34,13 @@ class UploadFolder(OpenFolder):
         truth = stored_contents(self._workspace.home).in_use("truth")
         return truth.name if truth else "Your files"
 
-    def files_version(self) -> str:
+    def files_version(self, shown: Shown | None) -> str:
         """A change of parts shows at once, without waiting for the next look at the files."""
-        return stored_contents(self._workspace.home).build + super().files_version()
+        return stored_contents(self._workspace.home).build + super().files_version(shown)
 
-    def load(self) -> Loaded:
+    def load(self, shown: Shown | None = None) -> Loaded:
         with self._workspace.lock:  # another tab may be changing the folder
-            return super().load()
+            return super().load(shown)
 
 
 def has_cookie() -> bool:

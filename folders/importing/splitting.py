@@ -35,11 +35,15 @@ from pagelens.scoring.readers.formats.table import (
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
-from pagelens.scoring.readers.splitting.folder import holds_splitting
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
 from pagelens.scoring.readers.splitting.tables.page_columns import page_column
-from pagelens.scoring.readers.splitting.truth import checked_documents, read_truth_file, truth_files
+from pagelens.scoring.readers.splitting.truth import (
+    checked_documents,
+    holds_splitting,
+    read_truth_file,
+    truth_files,
+)
 from pagelens.scoring.readers.splitting.truth_json import read_inputs
 
 # Unmarked flags beside start probabilities could be taken for the truth's.

@@ -15,8 +15,8 @@ from pagelens.scoring.discovery import open_truth
 from pagelens.scoring.notes import InputError, Note, quoted
 from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, suffix_of
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices
-from pagelens.scoring.readers.splitting.folder import holds_splitting
 from pagelens.scoring.readers.splitting.label_map import read_label_map
+from pagelens.scoring.readers.splitting.truth import holds_splitting
 
 _PAGES_DO_NOT_FIT = (
     "These files do not go with this truth. Segments need PDFs, and labels or qrels need images. "

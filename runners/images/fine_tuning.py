@@ -26,7 +26,7 @@ from pagelens.scoring.images.records import Embeddings
 from pagelens.scoring.notes import InputError, quoted
 
 
-class _States(nn.Module):
+class _States(nn.Module):  # type: ignore[misc]
     """A Hugging Face model as a function from pixels to its last hidden state."""
 
     def __init__(self, model: nn.Module) -> None:
@@ -37,7 +37,7 @@ class _States(nn.Module):
         return self.model(pixel_values=pixels).last_hidden_state
 
 
-class _Pooling(nn.Module):
+class _Pooling(nn.Module):  # type: ignore[misc]
     def forward(self, states: Tensor) -> Any:
         return pooled(states.float())
 
@@ -139,4 +139,4 @@ class FineTuner:
         """What the trained part of the network gets for each picture."""
         with self.encoder.explaining_errors(), torch.no_grad():
             pixels = self.encoder.pixels(pictures, self.side).numpy()
-            return forward(self.frozen, pixels, self.encoder.device).half().cpu().numpy()
+            return np.asarray(forward(self.frozen, pixels, self.encoder.device).half().cpu())

@@ -43,7 +43,7 @@ def forward(network: nn.Module, inputs: NDArray[Any], device: torch.device) -> T
 def _has_bfloat16(device: torch.device) -> bool:
     """Emulated bfloat16 is many times slower than float32."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

@@ -38,7 +38,8 @@ class Call:
 
 
 def pending_calls(benchmark: SplitBenchmark, plan: Plan, folder: Path) -> list[Call]:
-    wanted = [d for d in benchmark.documents if not plan.documents or d.name in plan.documents]
+    named = set(plan.documents)
+    wanted = [document for document in benchmark.documents if not named or document.name in named]
     names = {label: result_names(benchmark, folder / label) for label in plan.models}
     calls = [
         Call(label, model, document, folder / label / names[label][document.name])

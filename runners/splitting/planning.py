@@ -55,11 +55,12 @@ def plan_splitting(
         return family.plan(wish).model_copy(update={"family": family.prefix})
 
     models = by_folder((label, model(label)) for label in names or config.models)
-    return Plan(models=models, documents=[_document(benchmark, name) for name in documents])
+    known = DocumentNames({document.name: document.file_name for document in benchmark.documents})
+    return Plan(models=models, documents=[_document(benchmark, known, name) for name in documents])
 
 
-def _document(benchmark: SplitBenchmark, name: str) -> str:
-    fitting = DocumentNames({d.name: d.file_name for d in benchmark.documents}).fitting(name)
+def _document(benchmark: SplitBenchmark, known: DocumentNames, name: str) -> str:
+    fitting = known.fitting(name)
     if len(fitting) != 1:
         raise InputError(
             f"No single document is called {quoted(name)}. There are {examples(benchmark.positions)}."

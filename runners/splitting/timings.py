@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pagelens.runners.output import write_json
 from pagelens.runners.splitting.calls import Call
-from pagelens.scoring.readers.splitting.results import SECONDS_FILE, recorded_seconds
+from pagelens.scoring.readers.splitting.results import recorded_seconds
+from pagelens.scoring.readers.versions import SECONDS_FILE
 
 _PAUSE = 20
 """Between two saves, this many times as long as the last one took."""

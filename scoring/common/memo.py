@@ -2,8 +2,10 @@
 
 import functools
 import threading
-from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 Owner = TypeVar("Owner")
 Arguments = ParamSpec("Arguments")
@@ -36,3 +38,45 @@ def memoised(
         return cast(Result, box[0])
 
     return remembering
+
+
+class Bounded(Generic[Result]):
+    """Large results, kept on their owners within a limit of bytes for the whole process.
+
+    The result that was used longest ago goes first. The latest one always stays.
+    """
+
+    def __init__(self, name: str, most_bytes: int, size: Callable[[Result], int]) -> None:
+        self._name, self.most_bytes, self._size = f"_kept {name}", most_bytes, size
+        self._used: OrderedDict[tuple[int, Hashable], tuple[weakref.ref[_Memory], int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(
+        self,
+        owner: object,
+        key: Hashable,
+        compute: Callable[[], Result],
+        suffices: Callable[[Result], bool] = lambda result: True,
+    ) -> Result:
+        """The kept result if it `suffices`, or else a new one in its place."""
+        memory = vars(owner).setdefault(self._name, _Memory())
+        lock, box = memory.setdefault(key, (threading.Lock(), []))
+        with lock:
+            kept: list[Result] = box[:]
+            result = kept[0] if kept and suffices(kept[0]) else compute()
+            with self._lock:
+                box[:] = [result]
+                self._used[id(memory), key] = weakref.ref(memory), self._size(result)
+                self._used.move_to_end((id(memory), key))
+                if not kept or result is not kept[0]:
+                    self._trim()
+        return result
+
+    def _trim(self) -> None:
+        self._used = OrderedDict(use for use in self._used.items() if use[1][0]() is not None)
+        excess = sum(size for _, size in self._used.values()) - self.most_bytes
+        while excess > 0 and len(self._used) > 1:
+            (_, key), (reference, size) = self._used.popitem(last=False)
+            if (memory := reference()) is not None:
+                memory[key][1].clear()
+            excess -= size

@@ -89,7 +89,7 @@ def pages_per_item(scores: Scores) -> float | None:
 def price_notes(scores: Scores) -> list[Note]:
     """The config's prices that give no cost, and why."""
     benchmark = scores.benchmark
-    matched = {benchmark.price_name(model) for model in benchmark.results}
+    matched = {benchmark.price_name(model) for model in benchmark.every_model}
     notes = [
         Note("", f"The config has a price for {quoted(name)}, but no model has that name.")
         for name in benchmark.config.prices

@@ -12,7 +12,7 @@ from pagelens.scoring.common.spelling import alike
 from pagelens.scoring.corrections.images import corrected
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING, Catalogue, Embeddings, ImageBenchmark, Rankings, serving
-from pagelens.scoring.notes import Note, examples, relative_to
+from pagelens.scoring.notes import REPEATS_TRUTH, Note, examples, relative_to
 from pagelens.scoring.scores import WHOLE
 
 
@@ -63,9 +63,7 @@ def _doubts(benchmark: ImageBenchmark, model: ModelId) -> Iterator[Note]:
     results, catalogue = benchmark.results[model], benchmark.catalogue
     messages = []
     if _repeats_the_labels(benchmark, model):
-        messages.append(
-            "This result is identical to the truth. Make sure that it is not a copy of the truth."
-        )
+        messages.append(REPEATS_TRUTH)
     for saved in results.retrievals.values() if benchmark.judgements is not None else ():
         if isinstance(saved, Rankings):
             if own := _self_hits(catalogue, saved):

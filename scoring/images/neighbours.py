@@ -4,9 +4,11 @@ faiss finds candidates in single precision. Their distances are then taken again
 query whose last place could belong to a vector that faiss left out is searched again, deeper.
 """
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.progress import advance
@@ -21,10 +23,32 @@ _NUMBERS_PER_BLOCK = 2**18
 def nearest(gallery: Floats, queries: Floats, depth: int) -> tuple[Ints, Floats]:
     """Each query's nearest rows of the gallery, and their distances."""
     depth = min(depth, len(gallery))
+    # Of identical vectors, such as those of blank pages, only the first `depth` can be anyone's neighbours.
+    copy_number = _copy_numbers(gallery)
+    kept = np.flatnonzero(copy_number < depth)
+    spare = _SPARE_CANDIDATES + int(copy_number[kept].max())
+    rows, distances = _nearest(gallery if len(kept) == len(gallery) else gallery[kept], queries, depth, spare)
+    return kept.astype(np.int32)[rows], distances
+
+
+def _copy_numbers(vectors: Floats) -> Ints:
+    """For each row, how many identical rows come before it."""
+    vectors = np.ascontiguousarray(vectors)
+    seen = Counter[bytes]()
+    numbers = np.zeros(len(vectors), dtype=int)
+    # Only a row whose first and last values are another's too is looked at as a whole.
+    _, kind, sizes = np.unique(vectors[:, 0] + 1j * vectors[:, -1], return_inverse=True, return_counts=True)
+    for row in np.flatnonzero(sizes[kind] > 1).tolist():
+        numbers[row] = seen[content := xxhash.xxh3_128_digest(vectors[row].data)]
+        seen[content] += 1
+    return numbers
+
+
+def _nearest(gallery: Floats, queries: Floats, depth: int, spare: int) -> tuple[Ints, Floats]:
     index = _Index(gallery, queries)
     rows = np.empty((len(queries), depth), dtype=np.int32)
     distances = np.empty((len(queries), depth))
-    pending, wanted, done = np.arange(len(queries)), depth + _SPARE_CANDIDATES, 0
+    pending, wanted, done = np.arange(len(queries)), depth + spare, 0
     while len(pending):
         wanted = min(wanted, len(gallery))
         step = max(1, min(_QUERIES_PER_STEP, _CANDIDATES_PER_STEP // wanted))

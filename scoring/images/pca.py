@@ -7,6 +7,8 @@ import numpy as np
 
 from pagelens.scoring.common.arrays import Floats, Ints
 
+Transform = Callable[[Floats], Floats]
+
 _NUMBERS_PER_BLOCK = 2**22
 
 
@@ -47,6 +49,10 @@ class Pca:
             axes = _main_eigenvectors(covariance, size)
         return cls(mean, axes)
 
+    def first(self, size: int) -> "Pca":
+        """What a fit of fewer components would give."""
+        return Pca(self.mean, self.axes[:, :size])
+
     def __call__(self, vectors: Floats) -> Floats:
         return unit_length((unit_length(vectors) - self.mean) @ self.axes)
 
@@ -54,23 +60,18 @@ class Pca:
 def _main_eigenvectors(symmetric: Floats, count: int) -> Floats:
     values, vectors = np.linalg.eigh(symmetric)
     spanned = int((values > values[-1] * 1e-12).sum())
-    return np.asarray(vectors[:, ::-1][:, : max(1, min(count, spanned))])
+    return np.ascontiguousarray(vectors[:, ::-1][:, : max(1, min(count, spanned))])
 
 
-def transformation(
-    vectors: Floats, gallery: Ints, *, pca: int, normalise: bool
-) -> Callable[[Floats], Floats] | None:
+def transformation(vectors: Floats, gallery: Ints, *, pca: int, normalise: bool) -> Transform | None:
     """What is done to a vector before it is compared, if anything. PCA sees the gallery only."""
     if 0 < pca < vectors.shape[1]:
         return Pca.fit(vectors, gallery, pca)
     return unit_length if normalise else None
 
 
-def prepared(vectors: Floats, gallery: Ints, queries: Ints, *, pca: int, normalise: bool) -> list[Floats]:
-    """The gallery's and the queries' vectors as they are compared."""
-    if (transform := transformation(vectors, gallery, pca=pca, normalise=normalise)) is None:
-        return [vectors[gallery], vectors[queries]]
-    return [
-        np.concatenate([transform(block) for _, block in blocks(vectors, rows)])
-        for rows in (gallery, queries)
-    ]
+def prepared(vectors: Floats, rows: Ints, transform: Transform | None) -> Floats:
+    """Some rows as they are compared."""
+    if transform is None:
+        return vectors[rows]
+    return np.concatenate([transform(block) for _, block in blocks(vectors, rows)])

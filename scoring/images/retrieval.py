@@ -31,6 +31,12 @@ class Retrieval:
         return int(self.gains.shape[1])
 
     @property
+    def size(self) -> int:
+        """About how many bytes it keeps in memory. Rankings that were saved are there anyway."""
+        searched = 12 * len(self.rankings.results) if self.rankings.measure == "distance" else 0
+        return self.places.nbytes + self.results.nbytes + 2 * self.gains.nbytes + searched
+
+    @property
     def answered(self) -> Mask:
         return np.asarray(self.places[:, 0] != NOTHING)
 

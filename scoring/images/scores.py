@@ -9,7 +9,7 @@ import numpy as np
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, ratio
-from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.common.memo import Bounded, memoised
 from pagelens.scoring.corrections.progress import Progress, image_progress
 from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.images import protocol, tables
@@ -18,7 +18,8 @@ from pagelens.scoring.images.confidences import image_confidences
 from pagelens.scoring.images.metrics import METRICS, TopK
 from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
-from pagelens.scoring.images.search import search
+from pagelens.scoring.images.search import search, search_depth
+from pagelens.scoring.limits import MB
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import counted
 from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
@@ -27,6 +28,8 @@ from pagelens.scoring.statistics.groups import group_scores
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_RETRIEVALS = Bounded[Retrieval]("retrievals", 192 * MB, lambda retrieval: retrieval.size)
 
 
 class ImageScores(Scores):
@@ -71,10 +74,18 @@ class ImageScores(Scores):
         whole = self._classification(model, partition)
         return whole.only(self._classified_by_all(partition)) if self.settings.common else whole
 
-    @memoised
     def retrieval(self, model: ModelId, partition: str) -> Retrieval:
         """A retriever's top K for every query."""
-        return self.retrieval_to(self.settings.k, model, partition)
+        return _RETRIEVALS.get(
+            self, (model, partition), lambda: self.retrieval_to(self.settings.k, model, partition)
+        )
+
+    def rank_of(self, model: ModelId, partition: str, query: int, page: int) -> int | None:
+        """Where a page stands among a query's results. A deeper search that is at hand changes nothing."""
+        rank = self.retrieval(model, partition).rank_of(query, page)
+        if rank and isinstance(serving(self.benchmark.results[model].retrievals, partition), Embeddings):
+            return rank if rank <= search_depth(self.benchmark, partition, self.settings.k) else None
+        return rank
 
     def retrieval_to(self, depth: int, model: ModelId, partition: str) -> Retrieval:
         benchmark = self.benchmark
@@ -100,6 +111,13 @@ class ImageScores(Scores):
             tally = metric.count(TopK(self.retrieval(model, partition), self.settings))
             tally = tally and self.scored_queries(tally, partition)
         return tally if tally is not None and len(tally.items) else None
+
+    def has_score(self, model: ModelId, metric: AnyMetric) -> bool:
+        """A built-in retrieval metric has a score wherever there are queries, so nothing is searched."""
+        if is_classification(metric) or self.own_metrics or self.settings.common:
+            return super().has_score(model, metric)
+        asked = (protocol.queries(self.benchmark, model.results, name) for name in self.partitions)
+        return model in self.retrievers and any(map(len, asked))
 
     @memoised
     def coverage(self, model: ModelId) -> Coverage:

@@ -46,7 +46,7 @@ def side_files(partitions: Mapping[str, Any], **tables: Any) -> dict[str, bytes]
 
 
 def result_files(results: Mapping[str, Any], truth: AnyBenchmark) -> dict[str, bytes]:
-    files, stems = {}, dict[str, str]()
+    files, stems = dict[str, bytes](), dict[str, str]()
     for name, result in by_text(results).items():
         with _naming(f"The model {quoted(name)}"):
             stem = _file_stem(name)

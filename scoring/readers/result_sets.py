@@ -1,40 +1,93 @@
-"""The result sets of a benchmark folder."""
+"""The result sets of a benchmark folder, and which of them are read."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from pagelens.scoring.benchmark import LIVE, no_such_set
+from pagelens.scoring.benchmark import LIVE, UNNAMED, ModelId, in_set_order, no_such_set
 from pagelens.scoring.notes import Note
-from pagelens.scoring.readers.formats.files import children
-from pagelens.scoring.readers.run_records import plan_or_note, time_in_name
+from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
+from pagelens.scoring.readers.formats.memory import file_version, recall
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
+from pagelens.scoring.readers.run_records import RECORD_FILE, plan_or_note, time_in_name
 from pagelens.scoring.run_record import Plan
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
 
 
-def result_sets(folder: Path, only: str | None, notes: list[Note]) -> dict[str, Path]:
-    """Each set's folder by name. `results/live/<run_id>` is the set `live/<run_id>`."""
-    found = {}
+class Shown(NamedTuple):
+    """The sets that a page of the app needs. Of the others, only the names of the models are listed."""
+
+    chosen: frozenset[str] = frozenset()
+    """If none of these exists, the first set stands in for them."""
+    also: frozenset[str] = frozenset()
+    """`LIVE` stands for every run."""
+
+
+Wanted = str | Shown | None
+"""One set that must exist, those that a page needs, or None for all."""
+
+
+class ResultSets(NamedTuple):
+    folders: dict[str, Path]
+    """The sets to read."""
+    runs: dict[str, Plan]
+    """The record of each set under `live/`, oldest first."""
+    unread: tuple[ModelId, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+NO_SETS = ResultSets({}, {})
+
+
+def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> ResultSets:
+    """`results/live/NAME` is the set `live/NAME`. `files_are_models` if a set may hold more than folders."""
+    found, notes = {}, []
     for path in children(folder / "results"):
         for entry in children(path) if path.name == LIVE else [path]:
             if entry.is_dir():
-                found[entry.relative_to(folder / "results").as_posix()] = entry
+                found[entry.name if entry is path else f"{LIVE}/{entry.name}"] = entry
             elif entry.suffix.lower() not in ("", ".md"):
                 advice = f"Move it into a set's folder, such as {entry.parent.name}/mine/."
                 notes.append(Note(str(entry), f"Not read: it is in no result set. {advice}"))
-    if only is None:
-        return found
-    if (name := only.strip("/")) not in found:
-        raise no_such_set(only, list(found), folder)
-    return {name: found[name]}
-
-
-def run_records(sets: Mapping[str, Path], notes: list[Note]) -> dict[str, Plan]:
-    """The record of each set under `live/`, oldest first."""
-    plans = {
-        name: plan_or_note(path, notes) or Plan(models={}, started=time_in_name(path.name))
-        for name, path in sets.items()
-        if name.startswith(f"{LIVE}/")
+    if isinstance(wanted, str):
+        if (name := wanted.strip("/")) not in found:
+            raise no_such_set(wanted, list(found), folder)
+        found = {name: found[name]}
+    records = {name: _run_record(path) for name, path in found.items() if name.startswith(f"{LIVE}/")}
+    runs = {
+        name: records[name][0] for name in sorted(records, key=lambda n: records[n][0].started or _UNDATED)
     }
-    return dict(sorted(plans.items(), key=lambda run: run[1].started or _UNDATED))
+    unread: list[ModelId] = []
+    if isinstance(wanted, Shown):
+        listed = {name: own for name, path in found.items() if (own := _listed(path, files_are_models))}
+        read = (wanted.chosen & listed.keys()) or set(in_set_order(listed, runs)[:1])
+        read |= wanted.also | (runs.keys() if LIVE in wanted.also else set())
+        unread = [ModelId(name, model) for name in listed if name not in read for model in listed[name]]
+        found = {name: path for name, path in found.items() if name in read or name not in listed}
+    notes += [note for name in found if name in records for note in records[name][1]]
+    return ResultSets(found, runs, tuple(unread), tuple(notes))
+
+
+def _run_record(folder: Path) -> tuple[Plan, list[Note]]:
+    def read() -> tuple[Plan, list[Note]]:
+        notes: list[Note] = []
+        return plan_or_note(folder, notes) or Plan(models={}, started=time_in_name(folder.name)), notes
+
+    return recall("record", folder / RECORD_FILE, file_version, read)
+
+
+def _listed(folder: Path, files_are_models: bool) -> list[str]:
+    """The models of a set, as far as the names in its folder show them."""
+
+    def name_of(path: Path) -> str | None:
+        if path.is_dir():
+            return path.name
+        if not files_are_models or suffix_of(path) == ".md" or stem_of(path).lower() == "files":
+            return None
+        return stem_of(path) if suffix_of(path) in TABLE_SUFFIXES else UNNAMED
+
+    def read() -> list[str]:
+        return [name for name in dict.fromkeys(map(name_of, children(folder))) if name is not None]
+
+    return recall("listing", folder, file_version, read, files_are_models)

@@ -55,6 +55,7 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         saved=saved,
         record=saved.record,
         runs=saved.runs,
+        unread=saved.unread,
         corrections=saved.corrections,
         corrected=stated.corrected,
         unfit=stated.unfit,

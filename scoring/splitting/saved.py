@@ -71,6 +71,7 @@ class SavedSplits:
     """As in `Benchmark`, once the log has been applied."""
     attributes: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False)
     """By name, and then by document."""
+    unread: tuple[ModelId, ...] = ()
     runs: Mapping[str, Plan] = field(default_factory=dict, repr=False)
 
 

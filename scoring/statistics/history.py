@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -64,7 +63,8 @@ class Entry:
         return headline([self.tallies[name].only(part) for name, part in items.items()])
 
 
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     """From one run to another, on the items that both answered."""
 
     a: Entry

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from statistics import median
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import Embeddings, serving
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.images.search import search_depth
@@ -16,6 +16,7 @@ from pagelens.scoring.statistics.resampling import EQUAL_WITHIN
 _THRESHOLDS = [step / 20 for step in range(6, 21)]
 _DEPTHS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500)
 _PCA_SIZES = (8, 16, 32, 64, 128, 256)
+_OPERATIONS_PER_SECOND = 2e10
 
 
 @dataclass(frozen=True)
@@ -48,9 +49,29 @@ def against_tolerance(scores: Scores) -> Sweep:
 @memoised
 def against_pca(scores: ImageScores, partition: str) -> Sweep:
     """In one partition, since each size takes a search of its own. Size 0 is no reduction."""
-    longest = longest_embedding(scores, partition)
-    sizes = [0, *(size for size in _PCA_SIZES if size < longest)]
-    return _rescored(scores, "pca", sizes, scores.metric("map"), partition)
+    return _rescored(
+        scores, "pca", _pca_sizes(longest_embedding(scores, partition)), scores.metric("map"), partition
+    )
+
+
+def pca_sweep_seconds(scores: ImageScores, partition: str) -> float:
+    """A rough estimate of how long `against_pca` takes on two cores, if no search is cached."""
+    benchmark, operations = scores.benchmark, 0.0
+    for model in scores.retrievers:
+        if isinstance(saved := serving(benchmark.results[model].retrievals, partition), Embeddings):
+            gallery, length = (
+                len(protocol.gallery(benchmark, partition)) or len(saved.images),
+                saved.vectors.shape[1],
+            )
+            queries = len(protocol.queries(benchmark, model.results, partition))
+            smaller, larger = sorted((gallery, length))
+            searched = sum(size or length for size in _pca_sizes(length))
+            operations += smaller**2 * (2 * larger + 10 * smaller) + searched * queries * (gallery + 3000)
+    return operations / _OPERATIONS_PER_SECOND
+
+
+def _pca_sizes(length: int) -> list[int]:
+    return [0, *(size for size in _PCA_SIZES if size < length)]
 
 
 def longest_embedding(scores: ImageScores, partition: str) -> int:
@@ -59,19 +80,16 @@ def longest_embedding(scores: ImageScores, partition: str) -> int:
 
 
 @memoised
-def against_k(scores: ImageScores) -> Sweep:
-    """mAP at each K, as deep as the neighbours that were found anyway."""
-    deepest = min(search_depth(scores.benchmark, name, scores.settings.k) for name in scores.partitions)
+def against_k(scores: ImageScores, partition: str) -> Sweep:
+    """mAP at each K in one partition, as deep as the neighbours that were found anyway."""
+    deepest = search_depth(scores.benchmark, partition, scores.settings.k)
     depths = sorted({k for k in _DEPTHS if k <= deepest} | {scores.settings.k})
-    curves = {}
-    for model in scores.ranked(scores.metric("map")):
-        found: dict[float, list[float]] = {k: [] for k in depths}
-        for partition in scores.values(model, scores.metric("map")):
-            retrieval = scores.retrieval_to(deepest, model, partition)
-            for k in depths:
-                tally = Tally.averaged(retrieval.queries, retrieval.average_precision(scores.settings.ap, k))
-                found[k].append(scores.scored_queries(tally, partition).value)
-        curves[model] = {k: median(values) for k, values in found.items()}
+    curves: dict[ModelId, dict[float, float]] = {}
+    for model in scores.ranked(scores.metric("map"), partition):
+        retrieval, curves[model] = scores.retrieval_to(deepest, model, partition), {}
+        for k in depths:
+            tally = Tally.averaged(retrieval.queries, retrieval.average_precision(scores.settings.ap, k))
+            curves[model][k] = scores.scored_queries(tally, partition).value
     return Sweep("k", scores.settings.k, scores.metric("map"), curves)
 
 
@@ -80,9 +98,11 @@ def _rescored(
 ) -> Sweep:
     now = getattr(scores.settings, setting)
     curves: dict[ModelId, dict[float, float]] = {}
-    for at in sorted({*values, now}):
+    for at in sorted({*values, now}, reverse=True):  # the largest PCA comes first, and serves the others
         rescored = scores.with_settings(replace(scores.settings, **{setting: at}))  # type: ignore[arg-type]
-        for model in scores.ranked(metric):
+        for model in scores.ranked(metric, partition):
             if (value := rescored.value_in(model, metric, partition)) is not None:
                 curves.setdefault(model, {})[at] = value
-    return Sweep(setting, now, metric, curves)
+    return Sweep(
+        setting, now, metric, {model: dict(sorted(curve.items())) for model, curve in curves.items()}
+    )

@@ -4,9 +4,20 @@ import os
 
 import pytest
 
-from pagelens.components.state.changes import fingerprint
+from pagelens import scoring
+from pagelens.components.state.benchmarks import OpenFolder
+from pagelens.scoring.discovery import folder_version
+from pagelens.scoring.readers.formats import files as reading
+from pagelens.scoring.readers.result_sets import Shown
 
-from support.folders import metrics, picture, result, truth, write
+from support.folders import metrics, picture, result, split_folder, truth, write
+from support.pages import Site
+
+RIGHT, MERGED = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)]
+
+
+def fingerprint(folder):
+    return folder_version(folder, None)
 
 
 def backdated(folder):
@@ -37,6 +48,11 @@ def test_moving_an_image_between_class_folders_is_noticed(tmp_path, root):
         "truth.csv",
         "huggingface/annotations.jsonl",
         "inputs/d.json",
+        "baseline/d.pdf/sections/1/result.json",
+        "attributes.csv",
+        "queries.jsonl",
+        "pages.csv",
+        "results/live/run/.run.json",
         "labels.csv",
         "labels/test.txt",
         "qrels.txt",
@@ -50,3 +66,61 @@ def test_a_change_to_any_file_that_is_read_is_noticed(tmp_path, name):
     before = fingerprint(backdated(write(tmp_path, {name: truth([("a", 1, 1)])})))
     write(tmp_path, {name: result([("a", 1, 1)])})
     assert fingerprint(tmp_path) != before
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The names of the files that are read. No version is trusted for any time."""
+    names, read_bytes, version = [], reading.read_bytes, OpenFolder.files_version
+    monkeypatch.setattr(
+        reading, "read_bytes", lambda path, limit: names.append(path.name) or read_bytes(path, limit)
+    )
+    monkeypatch.setattr(
+        OpenFolder, "files_version", lambda self, shown: self._versions.clear() or version(self, shown)
+    )
+    return names
+
+
+@pytest.fixture
+def two_sets(tmp_path):
+    split_folder(tmp_path, dict.fromkeys("de", RIGHT), m={"d": RIGHT, "e": RIGHT})
+    others = {
+        "results/s/table.csv": "document,type,pages\nd,a,1-4\n",
+        "results/s/flags.json": {"d": [1, 0, 1, 0]},
+        "results/s/e.json": result(MERGED, model="loose"),
+        "results/t/n/only-in-t.json": result(MERGED, file={"filename": "d.pdf"}),
+    }
+    return backdated(write(tmp_path, others))
+
+
+@pytest.mark.parametrize(
+    ("change", "read"),
+    [
+        ({"results/s/m/d.json": result(MERGED)}, ["d.json"]),
+        ({"results/s/table.csv": "document,type,pages\ne,a,1-4\n"}, ["table.csv"]),
+        ({"results/s/d.json": result(MERGED, model="m")}, ["d.json"]),
+        ({"results/s/m/run.log": "Done", "run.log": "Done", "logs/run.txt": "Done"}, []),
+        ({"results/t/n/e.json": result(MERGED)}, []),
+        ({"inputs/d.json": truth(MERGED)}, ["d.json", "e.json", "table.csv"]),
+    ],
+)
+def test_only_what_changed_is_read_again_and_the_scores_are_those_of_a_new_reading(
+    two_sets, opened, change, read
+):
+    folder = OpenFolder(two_sets)
+    folder.load(Shown())
+    assert "only-in-t.json" not in opened and "table.csv" in opened
+    opened.clear()
+    write(two_sets, change)
+    benchmark = folder.load(Shown()).benchmark
+    assert [name for name in opened if not name.startswith(".")] == read
+    assert scoring.score(benchmark).to_json() == scoring.score(two_sets, results="s").to_json()
+    assert benchmark.record.reports == scoring.open_benchmark(two_sets, results="s").record.reports
+
+
+def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(two_sets, opened):
+    site = Site(two_sets)
+    assert site.open().app.multiselect[0].options == ["s", "t"] and "only-in-t.json" not in opened
+    assert "m leads by" in site.open("compare?a=t/n&b=s/m").text("verdict")
+    (two_sets / "results/s/m/d.json").unlink()
+    assert "m answered 1 of 2" in site.open("?models=s/m").text()

@@ -5,7 +5,8 @@ import pytest
 from pagelens import scoring
 from pagelens.scoring.anonymous import anonymised
 from pagelens.scoring.decision.costs import model_costs, price_notes, unbeaten
-from tests.support.folders import result, split_folder, table, write
+
+from support.folders import result, split_folder, table, write
 
 TRUTH = {"a": [("x", 1, 1), ("y", 2, 2)], "b": [("x", 1, 2), ("y", 3, 8)]}
 WRONG = {"a": [("z", 1, 2)], "b": [("z", 1, 8)]}

@@ -39,7 +39,7 @@ def _figure(amount: float, decimals: int = 2) -> str:
 
 def typed_costs(scene: Scene[AnyScores]) -> dict[ModelId, float]:
     """The costs in the URL. An entry for another benchmark's model, or with no amount, is ignored."""
-    models, typed = {str(model): model for model in scene.scores.benchmark.results}, {}
+    models, typed = {str(model): model for model in scene.scores.benchmark.every_model}, {}
     selection: Mapping[str, Sequence[str]] = scene.selection or {}
     for entry in selection.get(COST_PARAMETER, ()):
         name, _, written = entry.rpartition("=")

@@ -20,8 +20,8 @@ def type_colour(code: int) -> str:
 
 
 def model_colour(scores: Scores, model: ModelId) -> str:
-    return _MODELS[list(scores.benchmark.results).index(model) % len(_MODELS)]
+    return _MODELS[scores.benchmark.every_model[model] % len(_MODELS)]
 
 
 def model_symbol(scores: Scores, model: ModelId) -> str:
-    return _SYMBOLS[list(scores.benchmark.results).index(model) % len(_SYMBOLS)]
+    return _SYMBOLS[scores.benchmark.every_model[model] % len(_SYMBOLS)]

@@ -76,6 +76,8 @@ class Cell:
     style: str = ""
     """One of best, right, wrong and faint."""
     bar: Bar | None = None
+    ends: tuple[str, ...] = ()
+    """The numbers that stand at the two ends of the bar's interval."""
     event: Mapping[str, object] | None = None
     """It makes the cell a button, which sends this to the table's handler."""
 

@@ -56,7 +56,7 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
         link = "" if entry.value is None else score_link(scene, metric, entry)
         return [
             Cell(records.run_name(model), detail=records.started(plan)),
-            Cell(plan.started and plan.started.isoformat()),
+            Cell(plan.started.isoformat() if plan.started else None),
             Cell(model.name, detail=repeat),
             Cell(plan.note, records.shortened(plan.note, _NOTE_WIDTH), hint=plan.note),
             Cell(parameters, records.shortened(parameters, _PARAMETERS_WIDTH), hint=parameters),

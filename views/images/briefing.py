@@ -11,12 +11,13 @@ from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted, quoted
 from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
 from pagelens.views.elements.confusion import pair_counts
+from pagelens.views.elements.markup import paragraph
 from pagelens.views.elements.numbers import percent
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
-_TASK_IMAGES = 5
+_TASK_IMAGES, _OVERVIEW_IMAGES = 5, 8
 
 
 def task(scene: Scene[ImageScores]) -> Example:
@@ -95,6 +96,20 @@ def examples(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
         _labels(scene, model) if is_classification(scene.scores.ranking_metric) else _searches(scene, model)
     )
     return [example for example in found if example.candidates]
+
+
+def typical_failure(scene: Scene[ImageScores], model: ModelId) -> Markup:
+    """The briefing's typical failure. A misclassified image comes with its neighbours, or else its like."""
+    if not (failures := [example for example in examples(scene, model) if example.role == "failure"]):
+        return Markup()
+    scores, items = scene.scores, failures[0].candidates
+    lead, more, _ = failures[0].describe(items[0])
+    searches = scores.tally(model, scores.retrieval_metric, scene.partition)
+    if searches is not None and items[0] in searches.items:
+        drawing = rank_grids(scene, items[:1], [model])
+    else:
+        drawing = gallery(scene, items[:_OVERVIEW_IMAGES], [model])
+    return paragraph(" ".join([lead, *more])) + drawing
 
 
 def _labels(scene: Scene[ImageScores], model: ModelId) -> list[Example]:

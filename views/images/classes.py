@@ -59,20 +59,24 @@ def images_of(scene: Scene[ImageScores], model: ModelId, true: str, predicted: s
     return images, f"{what}. Under each are its true class and the prediction."
 
 
-def figure_and_median(scene: Scene[ImageScores], model: ModelId, metric: AnyMetric, class_name: str) -> str:
+def figure_and_median(
+    scene: Scene[ImageScores], model: ModelId, metric: AnyMetric, class_name: str, *, with_median: bool = True
+) -> str:
     """A score in the partition that is shown, beside the median that the Overview has for it."""
     scores, partition = scene.scores, scene.partition
-    if class_name:
-        here = scores.by_class(model, metric, partition).get(class_name)
-        overall, subject = scores.class_medians(model, metric).get(class_name), f" on {quoted(class_name)}"
-    else:
-        here, overall, subject = scores.value_in(model, metric, partition), scores.value(model, metric), ""
-    if overall is None:
+    if not scores.has_score(model, metric):
         return ""
-    said = f"{metric.title} of {scores.label(model)}{subject}"
-    if len(scores.partitions) < 2:
-        return f"{said} is {shown(metric, overall)}."
-    return (
-        f"{said} is {'not scored' if here is None else shown(metric, here)} in partition {partition}. "
-        f"The Overview shows the median of all partitions, which is {shown(metric, overall)}."
+    here = (
+        scores.by_class(model, metric, partition).get(class_name)
+        if class_name
+        else scores.value_in(model, metric, partition)
     )
+    subject = f"{metric.title} of {scores.label(model)}" + (f" on {quoted(class_name)}" if class_name else "")
+    value = "not scored" if here is None else shown(metric, here)
+    said = f"{subject} is {value}{in_partition(scores, partition)}."
+    if len(scores.partitions) < 2 or not with_median:
+        return said
+    overall = (
+        scores.class_medians(model, metric).get(class_name) if class_name else scores.value(model, metric)
+    )
+    return f"{said} The Overview shows the median of all partitions, which is {shown(metric, overall)}."

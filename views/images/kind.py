@@ -45,6 +45,9 @@ class ImageViews(KindViews[ImageScores]):
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         return self.scene.link(_page_of(metric), model=str(model), show=metric.key, order="worst")
 
+    def typical_failure(self, model: ModelId) -> Markup:
+        return briefing.typical_failure(self.scene, model)
+
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
         if not self.scores.benchmark.catalogue.classes:
             return self._query_rows(metric, models)

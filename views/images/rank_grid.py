@@ -86,7 +86,7 @@ def _grid(scene: Scene[ImageScores], query: int, models: Sequence[ModelId]) -> G
 def _relevant_page(scene: Scene[ImageScores], query: int, page: int, models: Sequence[ModelId]) -> Tile:
     scores, lines = scene.scores, []
     for model in models:
-        rank = scores.retrieval(model, scene.partition).rank_of(query, page)
+        rank = scores.rank_of(model, scene.partition, query, page)
         found = "missed" if rank is None else f"rank {rank:,}"
         lines.append(Line(f"{scores.label(model)}: {found}", rank is not None and rank <= scores.settings.k))
     return image_tile(scene, page, lines)

@@ -13,7 +13,7 @@ from pagelens.views.briefing.steps import Describe, Example, Rate, Step, from_th
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt, legend
 
-_SLIDE_PAGES = 6
+_SLIDE_PAGES, _OVERVIEW_PAGES = 5, 10
 _PLAINLY = {
     Outcome.MERGED: "merged with a neighbour",
     Outcome.CUT_IN_PIECES: "split into several",
@@ -106,9 +106,26 @@ def examples(scene: Scene[SplitScores], model: ModelId) -> list[Example]:
     return found
 
 
+def typical_failure(scene: Scene[SplitScores], model: ModelId) -> Markup:
+    """The briefing's typical failure, with more pages in less height."""
+    if not (failures := [example for example in examples(scene, model) if example.role == "failure"]):
+        return Markup()
+    item = failures[0].candidates[0]
+    lead, more, page = _outcome(scene, model, item, at_best=False)
+    return excerpt(scene, item, [model], page, " ".join([lead, *more]), _OVERVIEW_PAGES)
+
+
 def _described(
     scene: Scene[SplitScores], model: ModelId, item: int, at_best: bool
 ) -> tuple[str, list[str], Markup]:
+    lead, more, page = _outcome(scene, model, item, at_best)
+    return lead, more, excerpt(scene, item, [model], page, length=_SLIDE_PAGES) + legend()
+
+
+def _outcome(
+    scene: Scene[SplitScores], model: ModelId, item: int, at_best: bool
+) -> tuple[str, list[str], int]:
+    """Sentences on how a model did in a document, and the page to show."""
     scores, name = scene.scores, scene.scores.label(model)
     matches = scores.matches(model)
     fates = outcomes(matches).true[matches.alignment.truth.segments_of(item)]
@@ -124,7 +141,7 @@ def _described(
     elif errors and not faults:
         more = ["Still, a boundary is not on the exact page, or there is an extra segment."]
     page = errors[0] if errors and not at_best else _busiest_page(scores, item, model)
-    return lead, more, excerpt(scene, item, [model], page, length=_SLIDE_PAGES) + legend()
+    return lead, more, page
 
 
 def _gives_needed_types(scores: SplitScores, model: ModelId) -> bool:

@@ -45,6 +45,9 @@ class SplitViews(KindViews[SplitScores]):
         items, values = self.scores.item_values(metric, [model], WHOLE)
         return self.item_link(metric, int(items[np.nan_to_num(metric.sign * values, nan=-np.inf).argmin()]))
 
+    def typical_failure(self, model: ModelId) -> Markup:
+        return briefing.typical_failure(self.scene, model)
+
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
         items, values = self.scores.item_values(metric, models, WHOLE)
         names = [self.scores.item_name(item) for item in items.tolist()]

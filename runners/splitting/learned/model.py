@@ -23,7 +23,7 @@ class TrainedSplitter:
         from sklearn.preprocessing import StandardScaler
 
         self._scaler = StandardScaler().fit(np.concatenate([one.vectors for one in training]))
-        pairs, starts, pages, types = [], [], [], []
+        pairs, starts, pages, types = [], list[bool](), [], list[str]()
         for one in training:
             vectors = self._scaled(one.vectors)
             by_page = start_labels(one.document)

@@ -42,3 +42,10 @@ def report_attributes(path: Path, headers: Iterable[str]) -> None:
 def mark_opened(path: Path) -> None:
     if record := _record.get():
         record.opened.add(path)
+
+
+def replay(earlier: Record) -> None:
+    """Repeat the reports of a reading whose result is used again."""
+    if record := _record.get():
+        record.reports.update(earlier.reports)
+        record.opened.update(earlier.opened)

@@ -2,12 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 
 from pagelens.scoring.benchmark import folder_name
 from pagelens.scoring.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
+from pagelens.scoring.readers.formats.memory import file_version, recall
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
 from pagelens.scoring.readers.splitting.drafts import Draft
@@ -23,11 +25,9 @@ from pagelens.scoring.readers.splitting.response_files import (
 )
 from pagelens.scoring.readers.splitting.response_matching import by_document, one_response
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
+from pagelens.scoring.readers.versions import SECONDS_FILE, tree_version
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.saved import Answer, SavedAnswers, unusable_answer
-
-SECONDS_FILE = ".seconds.json"
-"""In a model's folder: how long each document took, where a run recorded it."""
 
 
 class Truth:
@@ -49,7 +49,7 @@ class _Model:
         self.unmatched: list[Note] = []
 
     def add_responses(self, files: Sequence[SavedFile], folder: Path) -> None:
-        seconds = recorded_seconds(folder)
+        seconds = recall("seconds", folder / SECONDS_FILE, file_version, lambda: recorded_seconds(folder))
         for name, parts in by_document(files, folder, self.truth.names, self.notes).items():
             if name not in self.truth.page_counts:
                 continue
@@ -90,6 +90,14 @@ class _Model:
             Note(str(path), f"Document {examples(names)}: {why}") for why, names in unmatched.items()
         ]
 
+    def copy(self) -> "_Model":
+        """To add to a model that is remembered."""
+        other = _Model(self.source, self.truth)
+        other.answers, other.formats = dict(self.answers), dict(self.formats)
+        other.notes, other.unmatched = list(self.notes), list(self.unmatched)
+        return other
+
+    @cached_property
     def finished(self) -> SavedAnswers:
         return SavedAnswers(
             source=str(self.source),
@@ -112,31 +120,44 @@ class _Model:
 
 def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, SavedAnswers]:
     """The results of a set by model. Notes that concern no model are added to `notes`."""
+    models, own_notes = recall("set", folder, tree_version, lambda: _read_set(folder, truth), truth)
+    notes += own_notes
+    return models
+
+
+def _read_set(folder: Path, truth: Truth) -> tuple[dict[str, SavedAnswers], list[Note]]:
     models: dict[str, _Model] = {}
     loose: dict[str, list[SavedFile]] = defaultdict(list)
+    notes: list[Note] = []
 
-    def model(name: str, source: Path) -> _Model:
+    def add(name: str, source: Path, fill: Callable[[_Model], None], *basis: object) -> None:
+        def read() -> _Model:
+            fill(model := _Model(source, truth))
+            return model
+
         if name in models:  # `x.csv` beside `x/` is a separate model
             name = source.name if source.name not in models else f"{name} (2)"
-        return models.setdefault(name, _Model(source, truth))
+        models[name] = recall("model", source, tree_version, read, truth, *basis)
 
-    for path in sorted(children(folder), key=lambda path: not path.is_dir()):
+    paths = sorted(children(folder), key=lambda path: not path.is_dir())
+    # What the responses of a file depend on, besides that file.
+    beside = [
+        file_version(p) for p in (folder / SECONDS_FILE, *paths) if p.name.lower().startswith((".", "files."))
+    ]
+    for path in paths:
         suffix, stem = suffix_of(path), stem_of(path)
         if path.is_dir():
-            _read_folder(model(path.name, path), path)
+            add(path.name, path, partial(_read_folder, folder=path))
         elif suffix in TABLE_SUFFIXES:
             if stem.lower() != "files":
-                _read_table(model(stem, path), path)
+                add(stem, path, partial(_read_table, path=path))
         elif _is_response_file(path):
-            body = _json_or_none(path) if suffix == ".json" else None
-            if looks_like_flags(body) and not responses_in(body):
-                model(stem, path).add_drafts(parse_flags(body, path), path, "start flags")
-                continue
-            saved = read_responses(path, body)
+            flags, saved, is_json = recall("loose file", path, file_version, partial(_read_loose, path))
             response = next((file.response for file in saved if file.response), None)
-            is_whole_model = is_collection(saved) if response else body is None
-            if is_whole_model and not truth.names.fitting(stem):
-                model(stem, path).add_responses(saved, folder)
+            if flags is not None:
+                add(stem, path, partial(_Model.add_drafts, drafts=flags, path=path, form="start flags"))
+            elif (is_collection(saved) if response else not is_json) and not truth.names.fitting(stem):
+                add(stem, path, partial(_Model.add_responses, files=saved, folder=folder), *beside)
             elif response:
                 loose[folder_name(response.model_name() or response.title)] += saved
             else:
@@ -146,20 +167,31 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
                 Note(str(path), "Not read: results are JSON files, or a CSV, .xlsx or Parquet table.")
             )
     for name, files in loose.items():
-        models.setdefault(name, _Model(folder, truth)).add_responses(files, folder)
-    return {name: gathered.finished() for name, gathered in models.items()}
+        models[name] = models[name].copy() if name in models else _Model(folder, truth)
+        models[name].add_responses(files, folder)
+    return {name: gathered.finished for name, gathered in models.items()}, notes
+
+
+def _read_loose(path: Path) -> tuple[list[Draft] | None, list[SavedFile], bool]:
+    """A file's start flags or else its responses, and whether it is one JSON value."""
+    body = _json_or_none(path) if suffix_of(path) == ".json" else None
+    if looks_like_flags(body) and not responses_in(body):
+        return list(parse_flags(body, path)), [], True
+    return None, read_responses(path, body), body is not None
 
 
 def _read_folder(model: _Model, folder: Path) -> None:
+    def responses(path: Path) -> list[SavedFile]:
+        return recall(
+            "file", path, file_version, lambda: read_responses(path) if _is_response_file(path) else []
+        )
+
     paths = list(files_under(folder))
-    responses = [path for path in paths if _is_response_file(path)]
-    tables = [
-        path for path in paths if suffix_of(path) in TABLE_SUFFIXES and stem_of(path).lower() != "files"
-    ]
-    model.add_responses([saved for path in responses for saved in read_responses(path)], folder)
-    has_responses = model.answers or any(suffix_of(path) == ".json" for path in responses)
-    for path in tables if not has_responses else ():
-        _read_table(model, path)
+    model.add_responses([saved for path in paths for saved in responses(path)], folder)
+    if not (model.answers or any(suffix_of(path) == ".json" for path in paths)):
+        for path in paths:
+            if suffix_of(path) in TABLE_SUFFIXES and stem_of(path).lower() != "files":
+                _read_table(model, path)
 
 
 def _is_response_file(path: Path) -> bool:

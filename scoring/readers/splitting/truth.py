@@ -19,6 +19,10 @@ from pagelens.scoring.splitting.records import Document, types_of
 from pagelens.scoring.splitting.tidy import check_truth, remark_notes, untyped_remark
 
 
+def holds_splitting(folder: Path) -> bool:
+    return (folder / "inputs").is_dir() or bool(truth_files(folder))
+
+
 def truth_files(folder: Path) -> list[Path]:
     """The files, or the folder, that can each hold the whole truth, in order of precedence."""
     candidates = [

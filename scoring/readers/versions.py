@@ -1,0 +1,64 @@
+"""Texts that change with a benchmark's files. No picture is looked at."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from pagelens import storage
+from pagelens.scoring.corrections.log import LOG_FILE
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.files import children, stem_of
+from pagelens.scoring.readers.formats.memory import file_version
+from pagelens.scoring.readers.formats.table import find_table
+from pagelens.scoring.readers.images.class_folders import CLASS_ROOT
+from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip
+from pagelens.scoring.readers.splitting.truth import holds_splitting
+
+SECONDS_FILE = ".seconds.json"
+"""In a model's folder: how long each document took, where a run recorded it."""
+
+_TRUTH_STEMS = (
+    *("benchmark_config", "label_map", "attributes", "metadata", "huggingface"),
+    *("inputs", "truth", "annotations", "baseline"),
+    *("labels", "partitions", "qrels", "queries", "pages", "corpus"),
+)
+_DEPTH = 12
+
+
+def truth_version(folder: Path) -> str:
+    """Of every file that is read, except the results and the log of corrections."""
+    try:
+        entries = children(folder)
+        versions = [(path, tree_version(path)) for path in entries if stem_of(path).lower() in _TRUTH_STEMS]
+        if not (find_table(folder, "labels") or holds_rvl_cdip(folder) or holds_splitting(folder)):
+            # A class folder's own time of change shows that a picture came, went or was renamed.
+            places = [*entries, *children(folder / CLASS_ROOT)]
+            versions += [(p, file_version(p)) for p in places if p.name != "results" and p.is_dir()]
+    except (InputError, OSError) as error:
+        return str(error)
+    return storage.digest(repr(versions))
+
+
+def tree_version(path: Path) -> str:
+    """Of a file, or of all the files in and below a folder."""
+    return storage.digest("\n".join(sorted(_entries(str(path))))) if path.is_dir() else file_version(path)
+
+
+def log_version(folder: Path) -> str:
+    """Of the log of corrections. It is empty where there is none."""
+    return file_version(folder / LOG_FILE)
+
+
+def _entries(folder: str, depth: int = _DEPTH) -> Iterator[str]:
+    try:
+        with os.scandir(folder) as listing:
+            for entry in listing:
+                if entry.name.startswith(".") and entry.name != SECONDS_FILE:
+                    continue
+                if depth and entry.is_dir():
+                    yield entry.path
+                    yield from _entries(entry.path, depth - 1)
+                else:
+                    yield f"{entry.path} {file_version(entry)}"
+    except OSError as error:
+        yield f"{folder} {error.errno}"
