@@ -6,7 +6,7 @@ import pandas  # noqa: F401 (imported at start-up, or the first visitor would wa
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pagelens.components import shell
+from pagelens.components.frame import shell
 from pagelens.components.server.launch import launch
 from pagelens.components.server.routes import KnownHostsOnly, lifespan, routes
 from pagelens.components.server.visitors import UploadCookie

@@ -17,7 +17,7 @@ import psutil
 from playwright.sync_api import Browser
 
 from pagelens import scoring
-from pagelens.scoring.images.pca import Pca
+from pagelens.scoring.images.embeddings.pca import Pca
 from pagelens.scoring.statistics.sensitivity import against_pca, pca_sweep_seconds
 
 import synthetic

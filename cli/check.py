@@ -15,9 +15,9 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import Note
 from pagelens.scoring.scores import JSON_FORMAT, model_columns
 from pagelens.scoring.settings import Settings
-from pagelens.scoring.splitting.label_draft import draft_label_map
+from pagelens.scoring.splitting.mapping.label_draft import draft_label_map
 from pagelens.scoring.splitting.records import SplitBenchmark
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 
 
 @with_settings
@@ -55,8 +55,8 @@ def examine(folder: Path, settings: Settings) -> tuple[AnyScores, list[Note]]:
 
 def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     from pagelens.folders.readings import readings
-    from pagelens.views.contents import contents_table
-    from pagelens.views.notes import notes_summary, reading_sentence
+    from pagelens.views.overview.contents import contents_table
+    from pagelens.views.overview.notes import notes_summary, reading_sentence
 
     say(f"{scores.benchmark.name}: {scores.extent()}")
     say()
@@ -93,7 +93,7 @@ def _as_json(scores: AnyScores, notes: Sequence[Note]) -> dict[str, object]:
 
 def _write_draft(scores: AnyScores, path: Path) -> None:
     from pagelens.folders.new_files import add_files
-    from pagelens.views.contents import label_map_csv
+    from pagelens.views.overview.contents import label_map_csv
 
     benchmark = scores.benchmark.require(SplitBenchmark, "A label map")
     add_files({path: label_map_csv(draft_label_map(benchmark))})

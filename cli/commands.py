@@ -1,6 +1,7 @@
 """The list of commands, and the message and exit status for each error that ends one."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -20,7 +21,7 @@ from pagelens.cli import (
     score,
     view,
 )
-from pagelens.cli.terminal import UNUSABLE, complain
+from pagelens.cli.terminal import UNUSABLE, complain, say
 from pagelens.scoring.notes import InputError
 
 commands = typer.Typer(
@@ -30,6 +31,25 @@ commands = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version  # slow to import
+
+        say(f"pagelens {version('pagelens')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
 for module in (
     view,
     review,

@@ -21,7 +21,7 @@ from pagelens.scoring.notes import InputError
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.statistics.comparison import Comparison
 from pagelens.scoring.statistics.gate import Gate
-from pagelens.views import sentences, verdicts
+from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.agreement import summary
 from pagelens.views.exports import pull_request
 from pagelens.views.kinds import views_of

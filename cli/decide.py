@@ -18,7 +18,7 @@ from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.scores import JSON_FORMAT, Row, Scores, model_columns
 from pagelens.scoring.settings import Settings
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.recommendation import Advice, worded
 

@@ -8,7 +8,7 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, NoCache, with_settings
 from pagelens.cli.terminal import complain, figure, print_json, print_table, say, showing_progress
-from pagelens.scoring.images.copies import DUPLICATE, examined, without_copies
+from pagelens.scoring.images.findings.copies import DUPLICATE, examined, without_copies
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import InputError

@@ -49,7 +49,7 @@ def init(
     """Make a benchmark folder from files that lie elsewhere. Nothing is changed or overwritten."""
     from pagelens.folders.init import ResultError, init_folder
     from pagelens.media.pictures import Renderer
-    from pagelens.views.notes import reading_sentence
+    from pagelens.views.overview.notes import reading_sentence
 
     # `--results a=x b=y` leaves the second as an argument.
     given = [_pair(text, "--results NAME=PATH") for text in [*(results or []), *(more or [])]]

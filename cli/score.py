@@ -19,10 +19,10 @@ from pagelens.cli.terminal import (
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.slices.breakdown import json_with_slices, slices_of
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 from pagelens.views.exports.metric_files import write_metric_files
-from pagelens.views.leaderboard import cost_columns
-from pagelens.views.slices import rival_phrase, slice_verdict
+from pagelens.views.overview.leaderboard import cost_columns
+from pagelens.views.overview.slices import rival_phrase, slice_verdict
 
 
 @with_settings

@@ -18,7 +18,7 @@ _OPENING, _CLOSING = "bridge-opening", "bridge-closing"
 @st.cache_resource(show_spinner=False)
 def _components() -> dict[str, Callable[..., Any]]:
     install = f"install({json.dumps(stylesheet())}, {_SHARED});"
-    sources = {"scripts": f"{script('block.js')}\n{install}\nexport default () => {{}};"}
+    sources = {"scripts": f"{script('app/block.js')}\n{install}\nexport default () => {{}};"}
     for name in ("mount", "exchange"):
         # Streamlit would take a single line for a path.
         sources[name] = f"const shared = await {_SHARED}.promise;\nexport default shared.{name};"

@@ -10,9 +10,9 @@ from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Change, Comparison
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
-from pagelens.views.sentences import in_partition
 
 
 def disagreement(

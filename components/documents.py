@@ -6,12 +6,12 @@ from contextlib import suppress
 import streamlit as st
 
 from pagelens.components import blocks
-from pagelens.components.progress import download_progress
+from pagelens.components.frame.progress import download_progress
 from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
 from pagelens.media.sources import PictureError
 from pagelens.scoring.notes import quoted
-from pagelens.scoring.splitting.agreement import agreement
+from pagelens.scoring.splitting.findings.agreement import agreement
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene

@@ -12,11 +12,11 @@ from pagelens.folders.uploads.parts import Part
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.notes import Note
 from pagelens.scoring.readers.splitting.label_map import MAP_FILE
-from pagelens.scoring.splitting.label_draft import draft_label_map
+from pagelens.scoring.splitting.mapping.label_draft import draft_label_map
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.storage import digest
-from pagelens.views.contents import label_map_csv
-from pagelens.views.notes import notes_summary, notes_table
+from pagelens.views.overview.contents import label_map_csv
+from pagelens.views.overview.notes import notes_summary, notes_table
 
 
 def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, assert_never
 
-from pagelens.components import image_errors, split_errors
+from pagelens.components.errors import images as image_errors
+from pagelens.components.errors import splitting as split_errors
 from pagelens.components.parts import Part
 from pagelens.components.review import images, splitting
 from pagelens.components.state.editing import Editor

@@ -5,7 +5,7 @@ import streamlit as st
 from pagelens.components import blocks
 from pagelens.folders.readings import readings
 from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.views.notes import readings_table
+from pagelens.views.overview.notes import readings_table
 
 
 def how_read(benchmark: AnyBenchmark) -> None:

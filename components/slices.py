@@ -8,8 +8,8 @@ from pagelens.scoring.discovery import AnyBenchmark, AnyScores
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.settings import Settings
 from pagelens.scoring.slices.selection import attribute, dividing_attributes, narrowed
+from pagelens.views.overview.slices import slice_table, slice_verdict
 from pagelens.views.scene import Scene
-from pagelens.views.slices import slice_table, slice_verdict
 
 _EVERYTHING = "all"
 """In the URL: the reader removed the conditions that the app was launched with."""

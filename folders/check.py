@@ -12,7 +12,7 @@ from pagelens.media.sources import PictureError, Source, image_source, pdf_sourc
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.images.copies import examined
+from pagelens.scoring.images.findings.copies import examined
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.notes import REPEATS_TRUTH, Note, counted, examples, quoted, relative_to
 from pagelens.scoring.splitting.records import SplitBenchmark

@@ -13,7 +13,7 @@ from pagelens.media.sources import PictureError, image_source
 from pagelens.scoring.common.arrays import Floats
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.common.progress import advance
-from pagelens.scoring.images.copies import Copies
+from pagelens.scoring.images.findings.copies import Copies
 from pagelens.scoring.images.records import ImageBenchmark
 
 Scan = tuple[Path, str, int]

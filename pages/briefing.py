@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pagelens.components import blocks
+from pagelens.components.frame.shell import Page
 from pagelens.components.server.pictures import RoutedPictures, renderer
-from pagelens.components.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.briefing.deck import Choices, deck, examples

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from pagelens.components import blocks, pickers
+from pagelens.components.frame.shell import Page
 from pagelens.components.linked_score import linked_score
-from pagelens.components.shell import Page
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 from pagelens.views.elements import charts
 from pagelens.views.elements.confusion import NO_ANSWER
 from pagelens.views.images.classes import class_confusion, class_table, classification_summary, images_of

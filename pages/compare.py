@@ -5,13 +5,13 @@ import streamlit as st
 from pagelens.components import blocks, pickers
 from pagelens.components.agreement import agreement
 from pagelens.components.disagreement import disagreement
-from pagelens.components.shell import Page
-from pagelens.components.sidebar import sets_of
+from pagelens.components.frame.shell import Page
+from pagelens.components.frame.sidebar import sets_of
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.comparison import Comparison, compare
-from pagelens.views import sentences, verdicts
+from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of

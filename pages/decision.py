@@ -2,9 +2,9 @@
 
 from pagelens.components import blocks
 from pagelens.components.decision import acceptance, costs
-from pagelens.components.shell import Page
+from pagelens.components.frame.shell import Page
 from pagelens.scoring.discovery import AnyScores
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 from pagelens.views.decision.money import typed_costs
 from pagelens.views.decision.recommendation import advice
 from pagelens.views.scene import Scene

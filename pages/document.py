@@ -2,7 +2,7 @@
 
 from pagelens.components import blocks
 from pagelens.components.documents import document_order, pdf_state, pick_document, step_document
-from pagelens.components.shell import Page
+from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene

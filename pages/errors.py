@@ -1,11 +1,11 @@
 """Where models fail, which labels they all doubt, and whether the ranking depends on a setting."""
 
 from pagelens.components import blocks
+from pagelens.components.frame.shell import Page
 from pagelens.components.kinds import components_of
 from pagelens.components.parts import draw_chosen_part
-from pagelens.components.shell import Page
 from pagelens.scoring.discovery import AnyScores
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 from pagelens.views.scene import Scene
 
 

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from pagelens.components import blocks, pickers
-from pagelens.components.shell import Page
+from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.benchmark import LIVE
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
 from pagelens.scoring.statistics.history import Entry, History, history, run_scores, with_common
-from pagelens.views import sentences
+from pagelens.scoring.wording import sentences
 from pagelens.views.history import repeats
 from pagelens.views.history.plot import run_plot
 from pagelens.views.history.table import entry_title, pair_verdict, run_table, summary

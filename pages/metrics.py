@@ -1,7 +1,7 @@
 """What each metric means, from its declaration."""
 
 from pagelens.components import blocks
-from pagelens.components.shell import Page
+from pagelens.components.frame.shell import Page
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene

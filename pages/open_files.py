@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from pagelens.components import blocks, findings
-from pagelens.components.shell import Page
+from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
 from pagelens.components.state.uploads import UPLOAD, has_cookie, own_folder, select_upload, workspace
 from pagelens.components.upload_form import change, drop_box, failure, part_row

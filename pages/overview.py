@@ -4,16 +4,16 @@ import streamlit as st
 
 from pagelens.components import blocks, findings, pickers, readings
 from pagelens.components.agreement import agreement
-from pagelens.components.shell import Page
+from pagelens.components.frame.shell import Page
 from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.elements import charts
 from pagelens.views.elements.markup import render
-from pagelens.views.heat_map import heat_map
 from pagelens.views.kinds import views_of
-from pagelens.views.leaderboard import leaderboard, verdict
-from pagelens.views.published import caveat, published_table
+from pagelens.views.overview.heat_map import heat_map
+from pagelens.views.overview.leaderboard import leaderboard, verdict
+from pagelens.views.overview.published import caveat, published_table
 from pagelens.views.review_log import effect_line
 from pagelens.views.scene import Scene
 

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from pagelens.components import blocks
+from pagelens.components.frame.shell import Page
 from pagelens.components.kinds import components_of
 from pagelens.components.parts import Part, choose_part
 from pagelens.components.review import exports, record, reviewer
 from pagelens.components.server.launch import launch
-from pagelens.components.shell import Page
 from pagelens.components.state import editing
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.scene import Scene

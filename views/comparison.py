@@ -11,7 +11,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.comparison import Comparison, Difference, paired
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
 from pagelens.views.kinds import views_of

@@ -8,7 +8,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.records import Segment, page_list
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
 
 _SEGMENTS_SHOWN = 6

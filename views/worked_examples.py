@@ -4,7 +4,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene

@@ -14,9 +14,9 @@ from pagelens.components.state.editing import Editor
 from pagelens.components.state.events import Event
 from pagelens.scoring.corrections.labelling import labelling
 from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.images.findings.suspects import Suspect, drafts, polled, suspects
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.suspects import Suspect, drafts, polled, suspects
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.views.images.review import review_grid, saved_feed, saved_states
 from pagelens.views.scene import Scene

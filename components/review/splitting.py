@@ -18,10 +18,10 @@ from pagelens.folders.corrections import ConflictError
 from pagelens.scoring.corrections.log import Correction
 from pagelens.scoring.corrections.versions import lines_between, saved_version
 from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.splitting.drafts import draft
+from pagelens.scoring.splitting.findings.drafts import draft
+from pagelens.scoring.splitting.findings.suspects import suspects
 from pagelens.scoring.splitting.records import SplitBenchmark
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.splitting.suspects import suspects
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.editor import editor_feed, editor_frame, saved_state, sent_version
 

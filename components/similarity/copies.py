@@ -4,7 +4,7 @@ from pagelens.components import blocks
 from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
 from pagelens.media.copies import find_copies
-from pagelens.scoring.images.copies import examined, without_copies
+from pagelens.scoring.images.findings.copies import examined, without_copies
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.markup import render
 from pagelens.views.images.copies import WITHOUT_COPIES, effect_table, side_by_side, summary

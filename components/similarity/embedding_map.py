@@ -7,8 +7,8 @@ from pagelens.components import blocks, pickers
 from pagelens.components.state import url
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.images.embeddings.similar import embeddings_of, inside, mapped
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.similar import embeddings_of, inside, mapped
 from pagelens.scoring.notes import counted
 from pagelens.views.elements.markup import render
 from pagelens.views.images.similarity import colourings, drawn_map

@@ -17,7 +17,7 @@ from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
 from pagelens.runners.libraries import require_libraries
 from pagelens.runners.run import by_folder, located
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.images.pca import Pca
+from pagelens.scoring.images.embeddings.pca import Pca
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, Partition, serving
 from pagelens.scoring.notes import InputError, examples, quoted
 from pagelens.scoring.readers.shapes import read_config

@@ -1,7 +1,7 @@
 """Making a run's calls: local ones in turn, and paid ones a few at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from pagelens.runners.splitting.family import Family, Splitter, Workplace
 from pagelens.runners.splitting.timings import Timings
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.run_record import Model
+
+_SILENT_SECONDS = 1
 
 
 def check_models(workplace: Workplace, models: Iterable[Model]) -> None:
@@ -62,7 +64,7 @@ class Caller:
             advance("Splitting", done, len(calls))
 
         advance("Splitting", 0, len(calls))
-        pool = ThreadPoolExecutor(at_once)
+        pool, paid = ThreadPoolExecutor(at_once), list[Future[str]]()
         try:
             for call in calls:
                 if not family_of(call.model).is_paid:
@@ -74,6 +76,8 @@ class Caller:
         finally:
             # Requests that are on their way are waited for, so that their jobs are written down.
             self._stop.set()
+            if wait([future for future in paid if future.running()], _SILENT_SECONDS).not_done:
+                self._tell("Waiting for the requests that are on their way, since they are paid for.")
             pool.shutdown(cancel_futures=True)
             self._timings.save()
 

@@ -6,7 +6,7 @@ from itertools import starmap
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.log import LOG_FILE, Correction, misfit
 from pagelens.scoring.notes import InputError, Note, counted, quoted
-from pagelens.scoring.splitting.label_map import DROPPED, Renames, mapped_truth
+from pagelens.scoring.splitting.mapping.label_map import DROPPED, Renames, mapped_truth
 from pagelens.scoring.splitting.records import TRUTH, Document, Segment
 from pagelens.scoring.splitting.saved import SavedSplits
 from pagelens.scoring.splitting.tidy import check_truth, remark_notes, truth_remarks, untyped_remark

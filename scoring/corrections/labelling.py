@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.images.findings.suspects import Suspect
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.images.suspects import Suspect
-from pagelens.scoring.splitting.drafts import AGREEMENT
+from pagelens.scoring.splitting.findings.drafts import AGREEMENT
 
 
 def given_label(benchmark: ImageBenchmark, image: int) -> str:

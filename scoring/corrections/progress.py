@@ -12,7 +12,7 @@ from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.log import Correction
 from pagelens.scoring.images.records import NOTHING, ImageBenchmark
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.drafts import AGREEMENT, BLANK, is_same_split
+from pagelens.scoring.splitting.findings.drafts import AGREEMENT, BLANK, is_same_split
 from pagelens.scoring.splitting.records import SplitBenchmark
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pagelens.scoring.corrections.log import Correction
-from pagelens.scoring.splitting.drafts import Draft
+from pagelens.scoring.splitting.findings.drafts import Draft
 from pagelens.scoring.splitting.records import Segment, SplitBenchmark
 
 

@@ -15,10 +15,10 @@ from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.images import protocol, tables
 from pagelens.scoring.images.classification import Classification, classify
 from pagelens.scoring.images.confidences import image_confidences
+from pagelens.scoring.images.embeddings.search import search, search_depth
 from pagelens.scoring.images.metrics import METRICS, TopK
 from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
-from pagelens.scoring.images.search import search, search_depth
 from pagelens.scoring.limits import MB
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.notes import counted
@@ -269,7 +269,7 @@ class ImageScores(Scores):
 
     def suspects(self) -> "pd.DataFrame":
         """A row for each image whose label the models doubt, the most likely to be wrong first."""
-        from pagelens.scoring.images.suspects import suspects  # which builds on this class
+        from pagelens.scoring.images.findings.suspects import suspects  # which builds on this class
 
         columns, catalogue = ("id", "label", "proposed", "doubt", "models"), self.benchmark.catalogue
         rows = [

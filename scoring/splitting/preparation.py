@@ -8,7 +8,7 @@ from pagelens.scoring.benchmark import Cost, ModelId
 from pagelens.scoring.corrections.documents import corrected
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
 from pagelens.scoring.slices.attributes import LENGTH
-from pagelens.scoring.splitting.label_map import (
+from pagelens.scoring.splitting.mapping.label_map import (
     Renames,
     map_notes,
     mapped_truth,

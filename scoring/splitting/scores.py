@@ -204,7 +204,7 @@ class SplitScores(Scores):
 
     def suspects(self) -> "pd.DataFrame":
         """A row for each boundary or page type that the models doubt, the most likely to be wrong first."""
-        from pagelens.scoring.splitting.suspects import suspects  # which builds on this class
+        from pagelens.scoring.splitting.findings.suspects import suspects  # which builds on this class
 
         columns = ("document", "start_page", "end_page", "label", "proposed", "doubt", "models")
         rows = [

@@ -8,7 +8,7 @@ import numpy as np
 from pagelens.scoring.common.arrays import Ints, Mask
 from pagelens.scoring.scores import Row
 from pagelens.scoring.splitting.alignment import Matches
-from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
+from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
 from pagelens.scoring.splitting.records import Document, Segment, page_list
 
 ERROR_COLUMNS = (

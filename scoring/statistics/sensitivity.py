@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images import protocol
+from pagelens.scoring.images.embeddings.search import search_depth
 from pagelens.scoring.images.records import Embeddings, serving
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.search import search_depth
 from pagelens.scoring.metric import AnyMetric, Tally
 from pagelens.scoring.scores import Scores
 from pagelens.scoring.statistics.resampling import EQUAL_WITHIN

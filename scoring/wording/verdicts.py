@@ -155,7 +155,10 @@ def _held_back(scores: Scores, names: list[str]) -> str:
 def _scope(scores: Scores, partition: str | None) -> str:
     if partition is not None:
         return in_partition(scores, partition)
-    return f" over {len(scores.partitions)} partitions" if len(scores.partitions) > 1 else ""
+    scored = {name for model in scores.models for name in scores.values(model, scores.ranking_metric)}
+    if len(scored) == 1:
+        return in_partition(scores, scored.pop())
+    return f" over {len(scored)} partitions" if scored else ""
 
 
 def dependence(scores: Scores, sweep: Sweep) -> str:

@@ -15,7 +15,8 @@ from support.folders import split_folder, table, write
 SCRIPT = """
 from pathlib import Path
 import streamlit as st
-from pagelens.components import blocks, sidebar
+from pagelens.components import blocks
+from pagelens.components.frame import sidebar
 from pagelens.components.state.benchmarks import OpenFolder
 from pagelens.pages import classification, retrieval
 from pagelens.views.scene import NoPictures, Scene
@@ -81,7 +82,7 @@ def test_a_metric_in_the_url_that_does_not_apply_gets_a_sentence(show, untyped, 
 
 @pytest.mark.parametrize(("label", "noun"), [("Models", "model"), ("Result sets", "result set")])
 def test_removing_the_last_choice_gets_a_sentence(show, untyped, label, noun):
-    app = show(untyped)
+    app = show(write(untyped, {"results/t/other.csv": "document,pages\nd,1-4\n"}))
     labelled(app.multiselect, label).set_value([]).run()
     assert f"At least one {noun} is needed" in block(app, "selection notice")
     assert len(labelled(app.multiselect, "Models").value) == 2

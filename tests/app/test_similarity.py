@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.images import similar
+from pagelens.scoring.images.embeddings import similar
 
 from support.folders import npz, table, write
 from support.pages import Site

@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from pagelens import scoring
-from pagelens.scoring.splitting.suspects import suspects
+from pagelens.scoring.splitting.findings.suspects import suspects
 
-from support.app import choose, downloaded_rows, serving, wait_for_pictures
+from support.app import choose, downloaded_rows, open_scoring, serving, wait_for_pictures
 from support.folders import PACKETS, PAGES, result, split_folder, write
 
 
@@ -89,6 +89,7 @@ def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
         page = visit(f"{url}/?sets=s")
         expect(page.locator(".pl-lead")).to_contain_text("steady leads with 0.25 on “Page moves”")
         expect(page.get_by_text("cannot be told from the leader")).to_have_count(1)
+        open_scoring(page)
         page.get_by_text("Only what all answered").click()
         expect(page.locator(".pl-lead")).to_contain_text("patchy leads")
         choose(page, "Rank by", "Default")
@@ -96,5 +97,22 @@ def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
 
         page = visit(f"{url}/compare?sets=s&a=live/0/mine&b=s/steady")
         expect(page.locator(".pl-verdict")).to_contain_text("mine answered 1 of 8")
-        page.get_by_role("group", name="Changes from run to run").get_by_role("link", name="d1").click()
-        expect(page.locator(".pl-strip")).to_contain_text("live/1/mine")
+
+
+def test_the_history_leads_from_a_point_to_compare_and_from_repeats_to_their_pages(browser, visit, tmp_path):
+    right, merged = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)]
+    split_folder(tmp_path, {"d": right})
+    for number, (answer, params) in enumerate([(merged, {"size": 1}), (right, {}), (merged, {})]):
+        record = {"models": {"mine": {"name": "retab-small", "params": params}}, "note": f"Try {number}"}
+        write(tmp_path / f"results/live/{number}", {"mine/d.json": result(answer), ".run.json": record})
+    with serving(tmp_path) as url:
+        page = visit(f"{url}/history")
+        expect(page.locator(".pl-verdict")).to_contain_text("same setup")
+        page.locator(".pl-run-points a").nth(1).click()
+        expect(page.locator(".pl-verdict")).to_contain_text("Changed: size (1 → not set)")
+        page.get_by_role("link", name="Open in Compare").click()
+        expect(page.locator(".pl h1")).to_have_text("Compare")
+        expect(page.locator(".pl-lead")).to_contain_text("live/1/mine leads by 100.0 points")
+        page.go_back()
+        page.get_by_role("group", name="Changes from run to run").get_by_role("link", name="d").click()
+        expect(page.locator(".pl-strip")).to_contain_text("live/2/mine")

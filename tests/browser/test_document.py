@@ -4,7 +4,7 @@ import threading
 from playwright.sync_api import expect
 
 from support.app import choose, serving, wait_for_pictures
-from support.folders import pdf, result, truth, write
+from support.folders import pdf, result, split_folder, truth, write
 from support.web import web_server
 
 LONG = "/document?doc=loan-file-05"
@@ -124,3 +124,20 @@ def test_a_pdf_url_is_downloaded_once_with_progress(browser, visit, tmp_path, ca
         with serving(tmp_path) as url:
             wait_for_pictures(visit(f"{url}/document"), ".pl-page img", 3)
     assert asked == ["/d.pdf"]
+
+
+def test_a_hundred_models_leave_the_pages_on_screen_and_their_names_whole(browser, visit, tmp_path):
+    truth = {"d": [("a", 1, 2), ("b", 3, 4)]}
+    models = {f"a-model-with-a-very-long-name-{number}": truth for number in range(100)}
+    with serving(split_folder(tmp_path, truth, **models)) as url:
+        page = visit(f"{url}/document")
+        expect(page.locator(".pl-page").first).to_be_in_viewport(ratio=1)
+        assert page.locator("[data-tag] > span").first.evaluate(
+            "name => name.scrollWidth <= name.clientWidth"
+        )
+
+
+def test_the_link_to_correct_follows_the_selected_page(bundled, visit):
+    page = visit(f"{bundled}/document?doc=loan-file-09&page=14")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".pl-status-line .pl-correct")).to_have_attribute("href", re.compile("page=15$"))

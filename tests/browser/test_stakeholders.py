@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageStat
 from playwright.sync_api import expect
 
-from pagelens.views.elements.numbers import percent
+from pagelens.scoring.wording.numbers import percent
 
 from support.app import choose, downloaded_rows, serving, settle, wait_for_pictures
 from support.commands import pagelens

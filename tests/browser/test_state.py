@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from support.app import choose, free_port, running, settle
+from support.app import choose, free_port, open_scoring, running, settle
 
 # Requests leave late, so that the file watcher's requests cross the answers to the reader's.
 SLOW_SOCKET = """() => {
@@ -73,12 +73,7 @@ def remove_model(page, name):
     page.locator(".pl h1").click(force=True)  # closes the list, which would take the next click
 
 
-def clear_sets(page):
-    sidebar(page).get_by_test_id("stMultiSelect").first.get_by_role("button", name="Remove").click()
-
-
 SPLITTING = {
-    "sets": clear_sets,
     "models": lambda page: remove_model(page, "page-numbers"),
     "iou": lambda page: page.get_by_role("slider").press("Home"),
     "tolerance": lambda page: enter(page, "Boundary tolerance", "3"),
@@ -96,17 +91,18 @@ IMAGES = {
 
 @pytest.mark.parametrize("actions", [SPLITTING, IMAGES], ids=["splitting", "images"])
 def test_each_control_makes_one_history_entry_that_survives_a_reload_and_back(open_slowly, actions):
-    page = open_slowly("/metrics")
+    page = open_slowly("/errors")
     start, states = entries(page), []
     for name, act in actions.items():
         states.append((query(page), controls(page)))
+        open_scoring(page)
         act(page)
         wait_for_parameter(page, name)
         settle(page)
     last = query(page)
     page.wait_for_timeout(PAST_THE_WATCHER)
     assert (query(page), entries(page)) == (last, start + len(actions))
-    assert set(last) >= set(actions) - {"sets"}
+    assert set(last) >= set(actions)
 
     shown = controls(page)
     page.reload()
@@ -125,6 +121,7 @@ def test_changes_and_a_link_in_quick_succession_all_count(open_slowly):
     page = open_slowly("/?iou=0.6")
     start = entries(page)
     remove_model(page, "page-numbers")
+    open_scoring(page)
     page.get_by_text("Only what all answered").click()
     page.get_by_role("link", name="Document", exact=True).click()
     expect(page.locator(".pl-strip .pl-model")).to_have_count(2)

@@ -10,7 +10,7 @@ import pytest
 from pagelens import scoring
 from pagelens.folders.segment_pdfs import SegmentPdfs
 from pagelens.media.pictures import Renderer
-from pagelens.scoring.splitting.cases import kinds_by_count
+from pagelens.scoring.splitting.findings.cases import kinds_by_count
 
 from support.commands import pagelens
 from support.folders import PACKETS, pdf, split_folder, table, write

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.splitting.drafts import draft
+from pagelens.scoring.splitting.findings.drafts import draft
 
 from support.commands import pagelens
 from support.folders import pdf, picture, result, split_folder, table, truth, write

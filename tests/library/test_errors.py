@@ -6,9 +6,14 @@ from pytest import approx
 from pagelens import scoring
 from pagelens.scoring.images import cases as image_cases
 from pagelens.scoring.in_memory import lists
-from pagelens.scoring.splitting.cases import cases_of_kind, disagreements, error_counts, kinds_by_count
-from pagelens.scoring.splitting.error_pages import error_pages, first_differing_page
-from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome, outcomes
+from pagelens.scoring.splitting.findings.cases import (
+    cases_of_kind,
+    disagreements,
+    error_counts,
+    kinds_by_count,
+)
+from pagelens.scoring.splitting.findings.error_pages import error_pages, first_differing_page
+from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, outcomes
 
 from support.folders import split_folder, table, write
 from support.strategies import documents

@@ -12,7 +12,7 @@ from pytest import approx
 
 from pagelens import scoring
 from pagelens.scoring.in_memory import lists
-from pagelens.scoring.splitting.error_pages import boundary_errors
+from pagelens.scoring.splitting.findings.error_pages import boundary_errors
 from pagelens.scoring.splitting.matching import match_boundaries
 
 from support import literal, strategies

@@ -8,7 +8,7 @@ from sklearn.metrics import accuracy_score, f1_score
 from sklearn.preprocessing import normalize
 
 from pagelens import scoring
-from pagelens.scoring.images.neighbours import nearest
+from pagelens.scoring.images.embeddings.neighbours import nearest
 
 from support import literal
 from support.folders import metrics, notes, npz, table, write

@@ -10,8 +10,8 @@ from pagelens import scoring
 from pagelens.scoring.metric import Tally
 from pagelens.scoring.statistics import resampling
 from pagelens.scoring.statistics.standings import against_leader
-from pagelens.views import verdicts
-from pagelens.views.elements.numbers import p_value
+from pagelens.scoring.wording import verdicts
+from pagelens.scoring.wording.numbers import p_value
 
 from support import partitions
 from support.commands import pagelens

@@ -6,7 +6,7 @@ import numpy as np
 from pagelens import scoring
 from pagelens.scoring.metric import Tally
 from pagelens.scoring.statistics.sample_size import more_items
-from pagelens.views import verdicts
+from pagelens.scoring.wording import verdicts
 
 from support.commands import pagelens
 from support.folders import split_folder

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.images.suspects import drafts
+from pagelens.scoring.images.findings.suspects import drafts
 
 from support.folders import npz, split_folder, table, write
 

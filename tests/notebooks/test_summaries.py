@@ -8,7 +8,7 @@ import pytest
 from pagelens import scoring
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.comparison import difference_table
-from pagelens.views.leaderboard import leaderboard
+from pagelens.views.overview.leaderboard import leaderboard
 from pagelens.views.scene import NoPictures, Scene
 
 from support.folders import PACKETS, PAGES, SEARCH, split_folder, table, write

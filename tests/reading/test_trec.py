@@ -9,7 +9,7 @@ import pytrec_eval
 from pytest import approx
 
 from pagelens import scoring
-from pagelens.scoring.images.lookup import look_up
+from pagelens.scoring.images.findings.lookup import look_up
 from pagelens.scoring.readers.images.recognise import result_files, truth_files
 
 from support.folders import metrics, notes, write

@@ -8,7 +8,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.runners import service
-from pagelens.runners.splitting import retab_api
+from pagelens.runners.splitting.retab import api as retab_api
 
 from support.app import wait_until
 from support.commands import PAGELENS, pagelens

@@ -84,6 +84,16 @@ def settle(page):
     page.locator("[data-test-script-state=notRunning]").wait_for()
 
 
+def open_scoring(page):
+    """Unfold the sidebar's scoring options."""
+    panel = page.locator("[data-testid=stSidebar] details")
+    if not panel.evaluate("(details) => details.open"):
+        panel.locator("summary").click()
+        page.wait_for_function(
+            "(panel) => panel.open && !panel.getAnimations().length", arg=panel.element_handle()
+        )
+
+
 def choose(page, label, option):
     """Pick an option of a select box."""
     box = page.get_by_role("combobox", name=label).first

@@ -5,7 +5,8 @@ import time
 import streamlit as st
 
 from pagelens import app as real
-from pagelens.components import blocks, sidebar
+from pagelens.components import blocks
+from pagelens.components.frame import sidebar
 from pagelens.components.server.routes import lifespan, routes
 
 

@@ -1,5 +1,5 @@
 // The briefing's steps, moved through with the arrow keys.
-import { currentRoute, onNavigation, parameter, remember } from "./address.js";
+import { currentRoute, onNavigation, parameter, remember } from "./app/address.js";
 import { clamp, isShortcut } from "./dom.js";
 
 const MOVES = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };

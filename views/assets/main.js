@@ -1,9 +1,9 @@
 // Brings the HTML of views/templates to life. Aborting `signal` undoes whatever reaches outside `root`.
 import { sendOnClick } from "./buttons.js";
 import { runDeck } from "./deck.js";
-import { drawExcerpt } from "./excerpt.js";
+import { drawExcerpt } from "./strip/excerpt.js";
 import { drawMap } from "./map.js";
-import { Strip } from "./strip.js";
+import { Strip } from "./strip/strip.js";
 import { enlargeTiles, offerPng } from "./tiles.js";
 
 // `send(event)` passes an event to the block's Python handler and promises its reply. It is null where there is none.

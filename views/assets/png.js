@@ -26,6 +26,7 @@ export async function savePng(host, name, width, ...parts) {
 
   sheet.prepend(element("style", "", {}, document.getElementById("pl-styles").textContent));
   const size = `width="${width}" height="${height}"`;
+  // eslint-disable-next-line no-control-regex -- XML cannot hold these characters
   const content = new XMLSerializer().serializeToString(sheet).replace(/[\0-\x08\v\f\x0e-\x1f]/g, "");
   const fontSize = getComputedStyle(document.documentElement).fontSize;
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-size="${fontSize}"><foreignObject ${size}>${content}</foreignObject></svg>`;

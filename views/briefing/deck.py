@@ -10,7 +10,7 @@ from pagelens.scoring.decision.recommendation import recommend
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.standings import against_leader
-from pagelens.views import sentences, verdicts
+from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.agreement import summary
 from pagelens.views.briefing.steps import Example, Role, Step
 from pagelens.views.decision.recommendation import worded

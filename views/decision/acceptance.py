@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pagelens.scoring.decision.acceptance import Acceptance, Threshold, calibration_error
 from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.notes import counted
-from pagelens.views.elements.numbers import percent
+from pagelens.scoring.wording.numbers import percent
 
 _BOUND = "“At most” is a one-sided 95% bound."
 _CLUSTERS = "It allows for errors that come together in one document."

@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 from pagelens.scoring.decision.acceptance import Acceptance, acceptance_curve, reliability
 from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.notes import counted
+from pagelens.scoring.wording.numbers import percent
 from pagelens.views.decision.acceptance import bearable, outcome
 from pagelens.views.elements.charts import Figure, figure
-from pagelens.views.elements.numbers import percent
 
 _GUIDE = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
 

@@ -9,9 +9,9 @@ from pagelens.scoring.decision.confidences import Unit
 from pagelens.scoring.decision.costs import Typed, model_costs
 from pagelens.scoring.decision.reviewing import TotalCost, total_cost
 from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.wording.numbers import percent
 from pagelens.views.decision.acceptance import threshold_text
 from pagelens.views.decision.money import money
-from pagelens.views.elements.numbers import percent
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, share_cell, text_column
 from pagelens.views.scene import Scene
 

@@ -7,8 +7,9 @@ import plotly.graph_objects as go
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.decision.costs import ModelCost, unbeaten
 from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.wording import numbers
 from pagelens.views.decision.money import duration, money
-from pagelens.views.elements import charts, numbers
+from pagelens.views.elements import charts
 from pagelens.views.elements.tables import (
     Cell,
     Column,

@@ -11,12 +11,12 @@ from pagelens.scoring.decision.recommendation import Recommendation, recommend, 
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.comparison import compare_within
-from pagelens.views import sentences, verdicts
+from pagelens.scoring.wording import sentences, verdicts
+from pagelens.scoring.wording.numbers import gap, percent, shown
+from pagelens.scoring.wording.sentences import listed
 from pagelens.views.decision.money import duration, money, typed_costs
 from pagelens.views.elements.markup import render
-from pagelens.views.elements.numbers import gap, percent, shown
 from pagelens.views.scene import Scene
-from pagelens.views.sentences import listed
 
 
 class Advice(NamedTuple):

@@ -14,7 +14,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.scores import Scores
 from pagelens.scoring.statistics.sensitivity import Sweep
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour, model_symbol
 
 Figure: TypeAlias = go.Figure

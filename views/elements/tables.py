@@ -10,7 +10,7 @@ from markupsafe import Markup
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.scores import Row, Scores
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.exports.spreadsheet import csv_text

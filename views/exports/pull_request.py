@@ -8,10 +8,9 @@ import numpy as np
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.comparison import Comparison, Difference, Record, paired
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, item_gains
-from pagelens.views import verdicts
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers, verdicts
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.exports.table_formats import markdown_text
-from pagelens.views.sentences import in_partition
 
 # With these limits a comment stays below the 65,536 characters that GitHub accepts.
 _WORSE_SHOWN, _BETTER_SHOWN, _NOTES_SHOWN = 20, 10, 3

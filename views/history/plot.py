@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.statistics.history import Entry, History
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.history import records

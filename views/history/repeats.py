@@ -6,13 +6,13 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
 from pagelens.views.history.links import of_runs
 from pagelens.views.history.records import run_name
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
-from pagelens.views.sentences import in_partition
 
 _MOST_COLUMNS = 6
 

@@ -6,8 +6,7 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.run_record import Code
 from pagelens.scoring.statistics.history import Entry, History, step, step_comparison
-from pagelens.views import verdicts
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers, verdicts
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
 from pagelens.views.history import records

@@ -9,10 +9,10 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.notes import counted, quoted
+from pagelens.scoring.wording.numbers import percent
 from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
 from pagelens.views.elements.confusion import pair_counts
 from pagelens.views.elements.markup import paragraph
-from pagelens.views.elements.numbers import percent
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene

@@ -2,16 +2,16 @@
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.images.cases import chosen_images, has_confidences
+from pagelens.scoring.images.findings.cases import chosen_images, has_confidences
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted, quoted
+from pagelens.scoring.wording.numbers import percent, shown
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.confusion import confusion_matrix, pair_counts
-from pagelens.views.elements.numbers import percent, shown
 from pagelens.views.elements.tables import Cell, Table, group_table
 from pagelens.views.scene import Scene
-from pagelens.views.sentences import in_partition
 
 
 def class_confusion(scene: Scene[ImageScores], model: ModelId) -> Table:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.images.copies import Copies, CopyGroup
+from pagelens.scoring.images.findings.copies import Copies, CopyGroup
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted, examples
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
 from pagelens.views.images.tiles import Line, image_tile

@@ -1,8 +1,8 @@
 """What image models get wrong most, and the labels that they doubt."""
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.findings.suspects import Suspect, suspects
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.suspects import Suspect, suspects
 from pagelens.views.elements.confusion import name_of, pair_counts
 from pagelens.views.elements.tables import (
     Bar,

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.decision.confidences import Confidences
-from pagelens.scoring.images.cases import disagreements
+from pagelens.scoring.images.findings.cases import disagreements
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import InputError

@@ -6,11 +6,11 @@ import numpy as np
 
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.images.rank_grid import grade_words, query_score_name
 from pagelens.views.images.tiles import class_line, prediction_line
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Pictures, Scene
-from pagelens.views.sentences import in_partition
 
 
 def every_image(scores: ImageScores, first_partition: str) -> Iterator[Listing]:

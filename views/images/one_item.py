@@ -3,7 +3,7 @@
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.images.lookup import look_up, queries_with_words
+from pagelens.scoring.images.findings.lookup import look_up, queries_with_words
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import InputError, counted, examples, quoted

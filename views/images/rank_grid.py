@@ -12,12 +12,12 @@ from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import counted
-from pagelens.views.elements import numbers
+from pagelens.scoring.wording import numbers
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.images.tiles import Line, Tile, image_tile
 from pagelens.views.scene import Scene, Thumbnail
-from pagelens.views.sentences import in_partition
 
 _TILES_PER_PAGE = 200
 _RELEVANT_DRAWN = 4

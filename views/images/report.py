@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from pagelens.scoring.images.cases import ordered_queries
+from pagelens.scoring.images.findings.cases import ordered_queries
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.markup import section
 from pagelens.views.images.classes import images_of

@@ -9,8 +9,8 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.images.embeddings.similar import Map, Neighbour, neighbours, right_answers
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.similar import Map, Neighbour, neighbours, right_answers
 from pagelens.scoring.slices.selection import attribute, dividing_attributes
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
 from pagelens.views.elements.markup import render

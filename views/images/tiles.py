@@ -7,8 +7,8 @@ import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.images.embeddings.similar import can_find_similar
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.similar import can_find_similar
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.confusion import name_of
 from pagelens.views.elements.markup import render

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from pagelens.scoring.images.agreement import agreement, unlabelled_answers
+from pagelens.scoring.images.findings.agreement import agreement, unlabelled_answers
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.elements.markup import render

@@ -11,19 +11,18 @@ from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.slices.selection import attribute, dividing_attributes
 from pagelens.scoring.statistics.comparison import Change, compare_within
-from pagelens.views import sentences, verdicts
+from pagelens.scoring.wording import numbers, sentences, verdicts
 from pagelens.views.agreement import pair_table, summary
 from pagelens.views.comparison import difference_table
 from pagelens.views.corrections import effect_table, log_table
-from pagelens.views.elements import numbers
 from pagelens.views.elements.markup import render, section, subheading
 from pagelens.views.elements.tables import Cell, Table, text_column
 from pagelens.views.kinds import views_of
-from pagelens.views.leaderboard import leaderboard
-from pagelens.views.notes import notes_table
-from pagelens.views.published import caveat, published_table
+from pagelens.views.overview.leaderboard import leaderboard
+from pagelens.views.overview.notes import notes_table
+from pagelens.views.overview.published import caveat, published_table
+from pagelens.views.overview.slices import slice_table, slice_verdict
 from pagelens.views.scene import Scene
-from pagelens.views.slices import slice_table, slice_verdict
 
 Parts = Iterator[Markup]
 

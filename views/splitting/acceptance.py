@@ -10,8 +10,8 @@ from pagelens.scoring.common.arrays import mask_of
 from pagelens.scoring.decision.acceptance import as_stated
 from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.splitting.alignment import Alignment
-from pagelens.scoring.splitting.cases import Case
-from pagelens.scoring.splitting.error_pages import first_differing_page
+from pagelens.scoring.splitting.findings.cases import Case
+from pagelens.scoring.splitting.findings.error_pages import first_differing_page
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt, legend

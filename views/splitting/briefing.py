@@ -6,8 +6,8 @@ from markupsafe import Markup
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Mask
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages
-from pagelens.scoring.splitting.errors import Outcome, outcomes
+from pagelens.scoring.splitting.findings.error_pages import boundary_errors, error_pages
+from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.steps import Describe, Example, Rate, Step, from_the_middle
 from pagelens.views.scene import Scene

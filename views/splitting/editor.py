@@ -6,8 +6,8 @@ from typing import Any
 from markupsafe import Markup
 
 from pagelens.scoring.corrections.versions import Version, filed_truth, saved_version
-from pagelens.scoring.splitting.doubts import Doubt, doubts
-from pagelens.scoring.splitting.drafts import Draft, draft
+from pagelens.scoring.splitting.findings.doubts import Doubt, doubts
+from pagelens.scoring.splitting.findings.drafts import Draft, draft
 from pagelens.scoring.splitting.records import Segment, SplitBenchmark, runs
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.cases import (
+from pagelens.scoring.splitting.findings.cases import (
     Case,
     Stretch,
     count_of_kind,
@@ -16,13 +16,13 @@ from pagelens.scoring.splitting.cases import (
     page_types,
     segment_counts,
 )
-from pagelens.scoring.splitting.error_pages import first_differing_page
-from pagelens.scoring.splitting.errors import ERROR_KINDS, Outcome
+from pagelens.scoring.splitting.findings.error_pages import first_differing_page
+from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome
+from pagelens.scoring.splitting.findings.suspects import Suspect, suspects
 from pagelens.scoring.splitting.records import page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.splitting.suspects import Suspect, suspects
+from pagelens.scoring.wording.numbers import percent
 from pagelens.views.elements.confusion import confusion_matrix, name_of, pair_counts
-from pagelens.views.elements.numbers import percent
 from pagelens.views.elements.tables import (
     Bar,
     Cell,

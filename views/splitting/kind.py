@@ -9,7 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.decision.confidences import Confidences
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.scores import WHOLE
-from pagelens.scoring.splitting.cases import Case, disagreements
+from pagelens.scoring.splitting.findings.cases import Case, disagreements
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.comparison import Change
 from pagelens.views.agreement import Unlabelled

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.scores import WHOLE
-from pagelens.scoring.splitting.error_pages import error_pages
+from pagelens.scoring.splitting.findings.error_pages import error_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.markup import paragraph, render, section, subheading
 from pagelens.views.report.listings import Listing, worst_first

@@ -1,4 +1,7 @@
-"""A document's pages under the truth's band and each model's. `assets/run.js` draws what is gathered here."""
+"""A document's pages under the truth's band and each model's.
+
+`assets/strip/run.js` draws what is gathered here.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,10 +9,10 @@ from typing import Any
 from markupsafe import Markup
 
 from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.splitting.agreement import disputed_pages
 from pagelens.scoring.splitting.alignment import type_codes
-from pagelens.scoring.splitting.error_pages import boundary_errors, error_pages, wrong_type_pages
-from pagelens.scoring.splitting.errors import Outcome, outcomes
+from pagelens.scoring.splitting.findings.agreement import disputed_pages
+from pagelens.scoring.splitting.findings.error_pages import boundary_errors, error_pages, wrong_type_pages
+from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.records import Segment, runs
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour

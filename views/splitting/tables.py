@@ -3,8 +3,8 @@
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.splitting.alignment import type_codes
-from pagelens.scoring.splitting.cases import surplus_segments
-from pagelens.scoring.splitting.errors import Outcome, outcomes
+from pagelens.scoring.splitting.findings.cases import surplus_segments
+from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.records import Segment, page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import type_colour

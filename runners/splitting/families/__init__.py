@@ -2,10 +2,10 @@
 
 from pagelens.runners.splitting.chat.family import Chat
 from pagelens.runners.splitting.families.function import Function, is_own_module
-from pagelens.runners.splitting.families.retab import Retab
 from pagelens.runners.splitting.families.rules import Rules
 from pagelens.runners.splitting.family import Family
 from pagelens.runners.splitting.learned.family import Learned
+from pagelens.runners.splitting.retab.family import Retab
 from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.run_record import Model

@@ -13,8 +13,8 @@ from typing import Any
 from pagelens.runners.code_version import code_version
 from pagelens.runners.params import json_params
 from pagelens.runners.splitting.families.isolated import Isolated
+from pagelens.runners.splitting.families.worker import Loader
 from pagelens.runners.splitting.family import Wish, Workplace
-from pagelens.runners.splitting.worker import Loader
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.run_record import Model
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from pagelens.runners.splitting.calls import Call
+from pagelens.runners.splitting.families.worker import Loader, Worker
 from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Family, Splitter, Workplace
 from pagelens.runners.splitting.local import local_pdf, save_answer
-from pagelens.runners.splitting.worker import Loader, Worker
 from pagelens.scoring.run_record import Model
 
 

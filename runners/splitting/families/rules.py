@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from pagelens.runners.splitting.families.isolated import Isolated
+from pagelens.runners.splitting.families.worker import Loader
 from pagelens.runners.splitting.rules import SPLITTERS, Entry
-from pagelens.runners.splitting.worker import Loader
 from pagelens.scoring.run_record import Model
 
 

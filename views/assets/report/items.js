@@ -1,6 +1,6 @@
 // The items of a report's lists, drawn as the app draws them but for the chosen models alone.
 import { dataOf, element, swatch } from "../dom.js";
-import { Strip } from "../strip.js";
+import { Strip } from "../strip/strip.js";
 import { enlargeTiles } from "../tiles.js";
 
 const MARKS = { true: "✓", false: "✗" };

@@ -1,8 +1,8 @@
 // The splitting editor: keys, clicks and the URL. Its HTML never changes, so the server cannot reset it.
 // The documents come through a block of their own, the feed.
-import { currentRoute, navigate, onNavigation, parameter, remember } from "../address.js";
+import { currentRoute, navigate, onNavigation, parameter, remember } from "../app/address.js";
 import { dataOf, element } from "../dom.js";
-import { pageContent, scrollingArea } from "../streamlit.js";
+import { pageContent, scrollingArea } from "../app/streamlit.js";
 import { Board, pageAddress, replacePicture } from "./board.js";
 import { bannersOf, factsOf, savingState, standingOf } from "./panels.js";
 import { openPrompt } from "./prompt.js";

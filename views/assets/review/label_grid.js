@@ -1,5 +1,5 @@
 // The grid in which image labels are kept, changed or excluded. components/review/images.py saves the edits.
-import { parameter } from "../address.js";
+import { parameter } from "../app/address.js";
 import { clamp, dataOf, element, isShortcut } from "../dom.js";
 import { openViewer } from "../viewer.js";
 import { LabelEdits } from "./label_edits.js";

@@ -1,0 +1,168 @@
+"""What surrounds every page: the navigation, the sidebar, and the scene that the page draws."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import streamlit as st
+
+from pagelens.components import blocks, bridge
+from pagelens.components.frame import sidebar
+from pagelens.components.frame.progress import showing_progress
+from pagelens.components.server.launch import launch
+from pagelens.components.server.pictures import RoutedPictures
+from pagelens.components.slices import narrowed_line
+from pagelens.components.state import address, editing, url
+from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
+from pagelens.components.state.uploads import visible_folders
+from pagelens.scoring.benchmark import Kind
+from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.result_sets import Shown
+from pagelens.views.elements.markup import ASSETS
+from pagelens.views.scene import Scene
+
+_WATCH_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Page:
+    route: str
+    title: str
+    icon: str
+    draw: Callable[..., None]
+    """It takes the `Scene`, unless the page needs no benchmark."""
+    kind: Kind | None = None
+    """The kind of benchmark that it is for, if not for both."""
+    needs: Callable[[Any], bool] = lambda benchmark: True
+    """What a benchmark of that kind must have for the page to be offered."""
+    needs_benchmark: bool = True
+    more_sets: Callable[[], Iterable[str]] = tuple
+    """The result sets that it shows besides those chosen in the sidebar."""
+    options: Collection[str] | None = None
+    """The scoring options that it has controls for, if not all."""
+    group: str = ""
+    """The heading that it stands under in the navigation."""
+
+    def fits(self, benchmark: AnyBenchmark) -> bool:
+        return self.kind in (None, benchmark.kind) and self.needs(benchmark)
+
+
+def run(pages: Sequence[Page]) -> None:
+    """The first page is the home page."""
+    st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=260)
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+    # Streamlit's own menu would drop the selection from the URL, so it only routes.
+    targets = {
+        page: st.Page(
+            lambda: None,
+            title=f"{page.title} · pagelens",
+            url_path=page.route or "overview",
+            default=not page.route,
+        )
+        for page in pages
+    }
+    opened = st.navigation(list(targets.values()), position="hidden")
+    url.read_widgets()
+    bridge.receive()
+    route = address.route(opened.url_path)
+    page = next(page for page in pages if page.route == route)
+
+    folders = visible_folders()
+    if (name := st.session_state.get("switch_to")) in folders:
+        page = page if _fits(page, folders[name]) and page.needs_benchmark else pages[0]
+        address.request({"benchmark": [name]}, route=page.route)
+        del st.session_state["switch_to"]
+    name = _benchmark_for(page, folders)
+    with st.sidebar:
+        menu = st.container(key="navigation")
+        bridge.begin(page.route)
+        sidebar.pick_benchmark(folders, name)
+    selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
+    selection["benchmark"] = [name]
+
+    with showing_progress(page.title, (page.route, name)):
+        loaded = _load(folders[name], sidebar.shown_sets(page.more_sets()))
+        with menu:
+            _navigation(targets, loaded, selection)
+        if not page.needs_benchmark:
+            page.draw()
+        elif isinstance(loaded, InputError):
+            blocks.heading("This benchmark cannot be opened")
+            blocks.text("unusable", f"{loaded} It opens here as soon as that is corrected.", "warning")
+        else:
+            _draw(page, loaded, selection, folders[name])
+    with st.sidebar:
+        bridge.end(page.route)
+
+
+def _navigation(
+    targets: Mapping[Page, st.Page], loaded: Loaded | InputError, selection: dict[str, list[str]]
+) -> None:
+    """Only the pages that apply to the benchmark, and only the groups that have one."""
+    offered = [
+        page
+        for page in targets
+        if not page.needs_benchmark or (isinstance(loaded, Loaded) and page.fits(loaded.benchmark))
+    ]
+    for group, members in groupby(offered, lambda page: page.group):
+        st.caption(group)
+        for page in members:
+            icon = f":material/{page.icon}:"
+            st.page_link(targets[page], label=page.title, icon=icon, query_params=selection, width="stretch")
+
+
+def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
+    """The page is drawn again when the folder's files change."""
+    version = folder.version(shown)
+    with st.sidebar:
+        _watch(folder, shown, version)
+    try:
+        return folder.load(shown)
+    except InputError as error:
+        return error
+
+
+def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder) -> None:
+    with st.sidebar:
+        scores = sidebar.pick_scores(loaded, page.options)
+    if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
+        gone = (
+            "The benchmark in this link is not open here, so this is another. "
+            "An upload opens only in the browser that made it, until it is deleted."
+        )
+        blocks.text("other benchmark", gone, "warning")
+    narrowed_line(scores, tuple(launch().settings.where))
+    if not page.fits(loaded.benchmark):
+        blocks.heading(page.title, "This page does not apply to this benchmark. Choose another on the left.")
+        return
+    partition = url.choice("partition", scores.partitions, "") or scores.first_partition
+    pictures = RoutedPictures(scores.benchmark, confined=folder.private)
+    editing.set_open_folder(folder, sidebar.shown_sets())
+    page.draw(Scene(scores, pictures, partition, selection, editing.is_editable(folder)))
+
+
+def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:
+    """The one in the URL, unless the page is not for it: then the first that it is for."""
+    asked = url.choice("benchmark", list(folders), next(iter(folders)))
+    name = next((name for name in [asked, *folders] if _fits(page, folders[name])), asked)
+    if name != asked and url.values("benchmark"):
+        others: address.Parameters = {parameter: [] for parameter in url.current()}
+        address.request(others | {"benchmark": [name]}, is_default=True)
+    return name
+
+
+def _fits(page: Page, folder: OpenFolder) -> bool:
+    try:
+        return page.kind is None or (
+            page.kind == folder.kind and page.fits(folder.load(sidebar.shown_sets()).benchmark)
+        )
+    except InputError:
+        return True  # the page then says what is wrong with the folder
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def _watch(folder: OpenFolder, shown: Shown, version: Version) -> None:
+    if folder.version(shown) != version:
+        st.rerun()

@@ -1,0 +1,1 @@
+"""Splitting with Retab's API."""

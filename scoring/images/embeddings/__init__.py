@@ -1,0 +1,1 @@
+"""From vectors to neighbours: PCA, the search and the map."""

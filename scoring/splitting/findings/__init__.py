@@ -1,0 +1,1 @@
+"""The pages that are worth a look: errors, disagreements, doubts and suspect labels."""

@@ -1,0 +1,158 @@
+"""The places behind a count: the pages to look at for a kind of error, a confusion or a disagreement."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints, Mask
+from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.splitting.alignment import Matches, truth_layout, type_codes
+from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
+from pagelens.scoring.splitting.layout import Layout, PageAxis
+from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.comparison import Change
+
+
+class Case(NamedTuple):
+    """A segment that went wrong."""
+
+    document: int
+    segment: Segment
+    is_true: bool
+    """Whether the segment is the truth's. If not, a model predicted it."""
+
+
+class Stretch(NamedTuple):
+    document: int
+    pages: range
+
+
+@memoised
+def error_counts(scores: SplitScores, model: ModelId) -> list[Counter[tuple[str | None, Outcome]]]:
+    """How many true segments, then how many predicted ones, there are of each type and outcome."""
+    alignment, found = scores.matches(model).alignment, outcomes(scores.matches(model))
+
+    def count(layout: Layout, kinds: Ints) -> Counter[tuple[str | None, Outcome]]:
+        scored = np.flatnonzero(scores.in_scope[layout.document])
+        pairs = Counter(zip((layout.segments[i].type for i in scored), kinds[scored].tolist(), strict=True))
+        return Counter({(name, Outcome(kind)): number for (name, kind), number in pairs.items()})
+
+    return [count(alignment.truth, found.true), count(alignment.predicted, found.predicted)]
+
+
+def segment_counts(scores: SplitScores, model: ModelId) -> dict[Outcome, tuple[int, int]]:
+    """How many true and how many predicted segments have each outcome."""
+    true, predicted = (
+        {kind: sum(count for (_, found), count in side.items() if found is kind) for kind in Outcome}
+        for side in error_counts(scores, model)
+    )
+    return {kind: (true[kind], predicted[kind]) for kind in Outcome}
+
+
+def count_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str = "") -> int:
+    """How many cases `cases_of_kind` lists."""
+    return sum(map(len, _errors_of_kind(scores, model, kind, type_name)))
+
+
+def kinds_by_count(scores: SplitScores, model: ModelId) -> dict[Outcome, int]:
+    """How many errors there are of each kind, the commonest kind first."""
+    return dict(Counter({kind: count_of_kind(scores, model, kind) for kind in ERROR_KINDS}).most_common())
+
+
+def cases_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str = "") -> list[Case]:
+    """One case for each error. An error that spans several segments is listed once."""
+    alignment, (true, predicted) = (
+        scores.matches(model).alignment,
+        _errors_of_kind(scores, model, kind, type_name),
+    )
+    return _in_order(_cases(alignment.truth, true, True) + _cases(alignment.predicted, predicted, False))
+
+
+@memoised
+def _errors_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str) -> tuple[Ints, Ints]:
+    def chosen(layout: Layout) -> Mask:
+        scored: Mask = scores.in_scope[layout.document]
+        return scored & (layout.type == type_codes(scores.benchmark)[type_name]) if type_name else scored
+
+    matches = scores.matches(model)
+    return errors_of_kind(matches, kind, chosen(matches.alignment.truth), chosen(matches.alignment.predicted))
+
+
+@memoised
+def disagreements(scores: SplitScores, a: ModelId, b: ModelId) -> dict[Change, list[Case]]:
+    """True segments by which of two models found them, and the surplus segments of each."""
+    truth, matches = truth_layout(scores.benchmark), [scores.matches(model) for model in (a, b)]
+    by_a, by_b = (found.found for found in matches)
+    surplus_a, surplus_b = (Counter(_surplus(scores, found)) for found in matches)
+    changes: dict[Change, tuple[Mask, Counter[Case]]] = {
+        "fixed": (~by_a & by_b, surplus_a - surplus_b),
+        "broke": (by_a & ~by_b, surplus_b - surplus_a),
+        "both": (~by_a & ~by_b, surplus_a & surplus_b),
+    }
+    return {
+        change: _in_order(
+            [*_cases(truth, np.flatnonzero(true & scores.in_scope[truth.document]), True), *more]
+        )
+        for change, (true, more) in changes.items()
+    }
+
+
+def page_types(scores: SplitScores, model: ModelId) -> tuple[Ints, Ints, Mask]:
+    """By page: its true and its predicted type (-1 for none), and whether it is scored."""
+    alignment, axis = scores.matches(model).alignment, scores.matches(model).alignment.axis
+    true, predicted = (np.maximum(side.page_type, -1) for side in (alignment.truth, alignment.predicted))
+    return true, predicted, axis.counted & scores.in_scope[axis.document]
+
+
+def confused_pages(scores: SplitScores, model: ModelId, true_type: str, predicted_type: str) -> list[Stretch]:
+    """The pages of a true and a predicted type, or else all of the wrong type, longest run first."""
+    true, predicted, chosen = page_types(scores, model)
+    for name, side in ((true_type, true), (predicted_type, predicted)):
+        if name:
+            chosen = chosen & (side == type_codes(scores.benchmark).get(name, -1))
+    if not (true_type and predicted_type):
+        chosen = chosen & (true != predicted)
+    found = stretches(scores.matches(model).alignment.axis, chosen, true, predicted)
+    return sorted(found, key=lambda stretch: -len(stretch.pages))
+
+
+def stretches(axis: PageAxis, chosen: Mask, *labels: Ints) -> list[Stretch]:
+    """The unbroken runs of chosen pages along which no label changes."""
+    pages = np.flatnonzero(chosen)
+    if not len(pages):
+        return []
+    breaks = np.diff(pages) != 1
+    for label in (axis.document, *labels):
+        breaks |= np.diff(label[pages]) != 0
+    firsts, lasts = pages[np.append(True, breaks)], pages[np.append(breaks, True)]
+    documents = axis.document[firsts]
+    before = axis.first_page[documents] - 1
+    ends = zip(documents.tolist(), (firsts - before).tolist(), (lasts - before).tolist(), strict=True)
+    return [Stretch(document, range(first, last + 1)) for document, first, last in ends]
+
+
+def surplus_segments(matches: Matches) -> Mask:
+    """The unmatched predicted segments that no missed true segment accounts for."""
+    found = outcomes(matches)
+    beside_match = np.append(matches.found, True)[found.predicted_partner]
+    return np.asarray(~matches.confirmed & (beside_match | (found.predicted == Outcome.SPURIOUS)))
+
+
+def _surplus(scores: SplitScores, matches: Matches) -> list[Case]:
+    layout = matches.alignment.predicted
+    cases = _cases(
+        layout, np.flatnonzero(surplus_segments(matches) & scores.in_scope[layout.document]), False
+    )
+    return [case._replace(segment=case.segment._replace(confidence=None)) for case in cases]
+
+
+def _cases(layout: Layout, indexes: Ints, is_true: bool) -> list[Case]:
+    places = zip(layout.document[indexes].tolist(), indexes.tolist(), strict=True)
+    return [Case(document, layout.segments[index], is_true) for document, index in places]
+
+
+def _in_order(cases: list[Case]) -> list[Case]:
+    return sorted(cases, key=lambda case: (case.document, case.segment.pages[0]))

@@ -1,0 +1,110 @@
+"""Which pages of one document show a model's errors. Pages are numbered from 1 within the document."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.splitting.alignment import Matches
+from pagelens.scoring.splitting.findings.cases import Case
+from pagelens.scoring.splitting.records import runs
+from pagelens.scoring.splitting.scores import SplitScores
+
+
+class BoundaryErrors(NamedTuple):
+    """The pages at which boundaries are not exactly right, ascending."""
+
+    missed: list[int]
+    extra: list[int]
+    near: list[int]
+    """Boundaries that are off, but within the tolerance. A page that starts a segment on both sides is never
+    among them: where the largest matching shifts a row of boundaries, the two ends of the row are marked."""
+
+
+def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
+    alignment = matches.alignment
+    span = alignment.axis.pages_of(document)
+
+    def here(pages: Ints) -> list[int]:
+        start, stop = np.searchsorted(pages, [span.start, span.stop])
+        return list((pages[start:stop] - span.start + 1).tolist())
+
+    true, predicted = set(here(alignment.truth.boundaries)), set(here(alignment.predicted.boundaries))
+    pairs = list(zip(*map(here, alignment.boundary_matches(matches.settings.tolerance)), strict=True))
+    return BoundaryErrors(
+        sorted(true - {true_page for true_page, _ in pairs}),
+        sorted(predicted - {predicted_page for _, predicted_page in pairs}),
+        sorted({said if said not in true else actual for actual, said in pairs} - (true & predicted)),
+    )
+
+
+def wrong_type_pages(matches: Matches, document: int) -> list[int]:
+    alignment = matches.alignment
+    wrong = alignment.wrong_pages[alignment.axis.pages_of(document)] & alignment.typed
+    return list((np.flatnonzero(wrong) + 1).tolist())
+
+
+def error_pages(scores: SplitScores, models: Sequence[ModelId], document: int) -> list[int]:
+    """One page for each error of each model, ascending. What lies within a missed segment is part of it."""
+    pages = set()
+    for matches in map(scores.matches, models):
+        missed, others = _faults(matches, document)
+        odd_starts, explained = _odd_starts(matches, document), set[int]()
+        for index, span in enumerate([*missed, *others]):
+            page = next((page for page in _with_next(span) if page in odd_starts), span[0])
+            if index < len(missed) or (explained.isdisjoint(span) and page not in explained):
+                pages.add(page)
+            explained.update(span)
+    return sorted(pages)
+
+
+def first_differing_page(
+    scores: SplitScores, case: Case, wrong: Sequence[ModelId], right: Sequence[ModelId] = ()
+) -> int:
+    """The page in or just after a case's segment that best shows the error.
+
+    It is one that the `right` models get right, where there is one. A wrong start is preferred.
+    """
+
+    def faulty(model: ModelId) -> set[int]:
+        missed, others = _faults(scores.matches(model), case.document)
+        return {page for span in [*missed, *others] for page in span}
+
+    def odd_starts(models: Sequence[ModelId]) -> set[int]:
+        return set().union(*(_odd_starts(scores.matches(model), case.document) for model in models))
+
+    shown_wrong = set[int]().union(*map(faulty, wrong)).difference(*map(faulty, right))
+    wrong_starts = odd_starts(wrong) - odd_starts(right)
+    candidates = [page for page in _with_next(case.segment.pages) if page in wrong_starts]
+    return max(
+        [*candidates, *case.segment.pages],
+        key=lambda page: (bool(right) and page in shown_wrong, page in wrong_starts),
+    )
+
+
+def _faults(matches: Matches, document: int) -> tuple[list[Sequence[int]], list[Sequence[int]]]:
+    """The pages of each missed true segment, and those of each other fault that a strip marks."""
+    alignment, boundaries = matches.alignment, boundary_errors(matches, document)
+    missed, unmatched = (
+        [s.pages for s, is_matched in zip(side.segments[own], matched[own], strict=True) if not is_matched]
+        for side, matched in ((alignment.truth, matches.found), (alignment.predicted, matches.confirmed))
+        for own in [side.segments_of(document)]
+    )
+    single_pages = [[page] for page in [*boundaries.missed, *boundaries.extra]]
+    return missed, [*unmatched, *runs(wrong_type_pages(matches, document)), *single_pages]
+
+
+def _odd_starts(matches: Matches, document: int) -> set[int]:
+    """The pages that start a segment in the truth or in the prediction, but not in both."""
+    true, predicted = (
+        {segment.pages[0] for segment in side.segments[side.segments_of(document)]}
+        for side in (matches.alignment.truth, matches.alignment.predicted)
+    )
+    return true ^ predicted
+
+
+def _with_next(pages: Sequence[int]) -> range:
+    """A segment's end shows on the page after it."""
+    return range(pages[0], pages[-1] + 2)

@@ -1,0 +1,1 @@
+"""The label map, which gives the models' types the truth's names."""

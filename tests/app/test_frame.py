@@ -1,0 +1,41 @@
+"""The first screen, and what surrounds every page."""
+
+import pytest
+
+from support.folders import PACKETS, PAGES, SEARCH, split_folder
+from support.pages import Site
+
+
+@pytest.mark.parametrize(
+    ("folder", "leader", "drawing"),
+    [
+        (PACKETS, "page-numbers", "pl-excerpt"),
+        (PAGES, "gradient-histograms", "pl-ranks"),
+        (SEARCH, "all-MiniLM", "pl-ranks"),
+    ],
+)
+def test_the_overview_shows_pages_where_the_leader_fails_before_any_table(folder, leader, drawing):
+    shown = Site(folder).open()
+    assert f"A typical mistake of {leader}" in shown.text("failure") and drawing in shown.blocks["failure"]
+    assert list(shown.blocks).index("failure") < list(shown.blocks).index("table leaderboard")
+
+
+def test_a_leader_without_mistakes_has_none_shown(tmp_path):
+    truth = {"d": [("a", 1, 2)]}
+    assert "failure" not in Site(split_folder(tmp_path, truth, m=truth)).open().blocks
+
+
+def test_a_page_has_only_the_controls_that_bear_on_it_and_the_others_still_hold():
+    site = Site(PAGES)
+    assert [box.label for box in site.open("retrieval").app.sidebar.number_input] == [
+        "Results per query (K)",
+        "PCA dimensions",
+    ]
+    assert not site.open("classification").app.sidebar.number_input
+    briefing = site.open("briefing?k=3&metric=map")
+    assert not briefing.app.sidebar.expander and "mAP@3" in briefing.text("deck")
+    assert briefing.text("changed scoring") == "Ranked by mAP@3 · Results per query (K): 3"
+
+
+def test_a_page_has_a_title_before_its_benchmark_is_read():
+    assert next(iter(Site(PACKETS).open("compare").blocks.items()))[1].endswith(">Compare</p>")

@@ -1,0 +1,1 @@
+"""The tables of the Overview, which the report and the commands use too."""

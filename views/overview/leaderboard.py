@@ -1,0 +1,190 @@
+"""The models in order, with their scores and coverage."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from pagelens.scoring.benchmark import Cost, ModelId
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.statistics.ranking import passes_by_not_answering
+from pagelens.scoring.statistics.standings import against_leader, held_back
+from pagelens.scoring.wording import numbers, sentences
+from pagelens.scoring.wording.verdicts import how_sure
+from pagelens.views.agreement import summary
+from pagelens.views.elements.colours import model_colour
+from pagelens.views.elements.markup import render
+from pagelens.views.elements.tables import (
+    Bar,
+    Cell,
+    Column,
+    Table,
+    metric_column,
+    model_cell,
+    score_cell,
+    text_column,
+)
+from pagelens.views.kinds import views_of
+from pagelens.views.scene import Scene
+
+_NO_CORRECTION = "straight_through_rate"
+_FEW_ITEMS = 100
+
+
+def verdict(scene: Scene[AnyScores]) -> Markup:
+    """Who leads and how sure that is, with the way to where the leader fails."""
+    scores, links = scene.scores, []
+    if len(ranked := scores.ranked()) > 1:
+        pair = {"a": str(ranked[1]), "b": str(ranked[0])}
+        first, second = map(scores.label, ranked[:2])
+        broke = scene.link("compare#disagreement", **pair, change="broke")
+        links = [
+            ("Compare the top two", scene.link("compare", **pair)),
+            (f"Pages that {first} gets wrong and {second} gets right", broke),
+        ]
+    more = [how_sure(scores), *scores.progress.sentences]
+    if scores.progress.reviewed < scores.progress.total:
+        unlabelled = views_of(scene).unlabelled()
+        links.append(
+            ("Review the rest" if scores.progress.reviewed else "Start the review", unlabelled.review_link)
+        )
+        if not scores.progress.reviewed:
+            more = [summary(scores, unlabelled.agreement) if scores.models else sentences.NO_RESULTS]
+            return render("verdict", lead=sentences.NO_TRUTH, more=more, links=links)
+    lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
+    return render("verdict", lead=lead, more=more, links=links)
+
+
+def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
+    """The share of documents that need no correction always has a column, where it applies."""
+    scores = scene.scores
+    always = [m for m in scores.metrics if m.key == _NO_CORRECTION and scores.ranked(m)]
+    metrics = list(dict.fromkeys([*metrics, *always]))
+    best = {metric: _best_models(scores, metric) for metric in metrics}
+
+    def score(model: ModelId, metric: AnyMetric) -> Cell:
+        value, values = scores.value(model, metric), scores.values(model, metric).values()
+        ends = (numbers.shown(metric, end(values)) for end in (min, max)) if len(values) > 1 else ()
+        return score_cell(
+            metric,
+            value,
+            detail=_few_counted(scores, model, metric) or " to ".join(ends),
+            style="best" if model in best[metric] else "",
+            link=views_of(scene).worst_link(model, metric) if value is not None else "",
+        )
+
+    certainty, costs = _certainty(scene), cost_columns(scores)
+
+    def row(model: ModelId) -> list[Cell]:
+        coverage = scores.coverage(model)
+        first, *others = (score(model, metric) for metric in metrics)
+        remarks = [_remark(scores, model), sentences.unknown_types(scores, model)]
+        return [
+            model_cell(scores, model, " · ".join(filter(None, remarks))),
+            first,
+            *certainty.row(model),
+            *others,
+            *costs.row(model),
+            Cell(str(coverage), style="wrong" if coverage.answered < coverage.total else ""),
+        ]
+
+    first, *others = map(_narrow_column, metrics)
+    answered = Column("Answered", "coverage", "Whatever a model left unanswered counts against it.")
+    columns = [text_column("Model"), first, *certainty.columns, *others, *costs.columns, answered]
+    return Table("Leaderboard", columns, scores.standings(), row, "compact")
+
+
+def _narrow_column(metric: AnyMetric) -> Column:
+    hyphenated = re.sub(r"^(Over|Under)(?=\w{8})", "\\1\N{SOFT HYPHEN}", metric.title)
+    direction = "" if metric.higher_is_better else numbers.arrow(metric)
+    return replace(metric_column(metric), hyphenated=hyphenated, detail=direction)
+
+
+def _few_counted(scores: AnyScores, model: ModelId, metric: AnyMetric) -> str:
+    """As in "2 of 6", where the share of documents alone would overstate a small sample."""
+    for tally in scores.sample(model, metric) if metric.key == _NO_CORRECTION else ():
+        if len(tally.items) < _FEW_ITEMS:
+            return f"{tally.per_item.sum():.0f} of {len(tally.items)}"
+    return ""
+
+
+def _best_models(scores: AnyScores, metric: AnyMetric) -> list[ModelId]:
+    """The first model on a metric, and those that tie with it by their answers."""
+    if len(ranked := scores.ranked(metric)) < 2:
+        return []
+    first = scores.sample(ranked[0], metric)
+    return [
+        model
+        for model in ranked
+        if scores.value(model, metric) == scores.value(ranked[0], metric)
+        and not passes_by_not_answering(metric, scores.sample(model, metric), first)
+    ]
+
+
+def _remark(scores: AnyScores, model: ModelId) -> str:
+    if model in held_back(scores):
+        return "ranked lower for what it did not answer"
+    standing = against_leader(scores).get(model)
+    if standing is None or standing.p is None:
+        return ""
+    if standing.fails_holm:
+        return "the gap does not survive Holm's correction"
+    return "" if standing.differs else "≈ cannot be told from the leader"
+
+
+class Columns(NamedTuple):
+    columns: list[Column]
+    row: Callable[[ModelId], list[Cell]]
+
+
+def _certainty(scene: Scene[AnyScores]) -> Columns:
+    """The ranking metric's interval, and whether a model can be told from the leader."""
+    scores, metric = scene.scores, scene.scores.ranking_metric
+    standings = against_leader(scores)
+    ends = [end for standing in standings.values() for end in standing.interval or ()]
+
+    def row(model: ModelId) -> list[Cell]:
+        standing = standings.get(model)
+        if standing is None or standing.interval is None:
+            return [
+                Cell(None, "" if standing else None, detail="too few to say" if standing else ""),
+                *[Cell(None)] * 4,
+            ]
+        colour = model_colour(scores, model)
+        labels = tuple(numbers.shown(metric, end) for end in standing.interval)
+        text = " to ".join(labels)
+        test = (
+            ""
+            if standing.p is None
+            else f"Against the leader, {numbers.p_value(standing.p)}. "
+            f"With Holm's correction, {numbers.p_value(standing.holm_p or standing.p)}."
+        )
+        drawn = Cell(
+            None,
+            text,
+            detail=text,
+            ends=labels,
+            hint=test,
+            bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
+        )
+        return [drawn, *map(Cell, (*standing.interval, standing.p, standing.holm_p))]
+
+    hint = f"Where “{metric.title}” would probably lie on more of the same {scores.item_noun(metric)[1]}."
+    columns = [Column("95% interval", hint=hint, numeric=False, only="screen")]
+    names = ("low", "high", "p_against_leader", "p_holm")
+    return Columns([*columns, *(Column(name, only="file") for name in names)], row)
+
+
+def cost_columns(scores: AnyScores) -> Columns:
+    """Seconds and credits, where any model has them."""
+    costs = {model: scores.cost(model) for model in scores.models}
+    known = [name for name in Cost._fields if any(getattr(cost, name) is not None for cost in costs.values())]
+
+    def cell(amount: float | None) -> Cell:
+        return Cell(amount, None if amount is None else f"{amount:,.{2 if amount < 10 else 0}f}")
+
+    columns = [Column(name.capitalize(), f"{name}_per_document", detail="per document") for name in known]
+    return Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])

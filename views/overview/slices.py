@@ -1,0 +1,75 @@
+"""Each model's score for each value of an attribute. Each cell opens its pages."""
+
+from dataclasses import replace
+from typing import cast
+
+from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.notes import counted, examples, quoted
+from pagelens.scoring.slices.breakdown import Slice, slices_of
+from pagelens.scoring.statistics.resampling import FEWEST_ITEMS
+from pagelens.scoring.wording import numbers
+from pagelens.views.elements.tables import Cell, Column, Table, model_column, score_cell, text_column
+from pagelens.views.kinds import views_of
+from pagelens.views.scene import Scene
+
+_NAMED_WINS = 3
+
+
+def slice_table(scene: Scene[AnyScores], name: str) -> Table:
+    scores, metric, models = scene.scores, scene.scores.ranking_metric, scene.scores.ranked()
+    has_rivals = any(one.rival for one in slices_of(scores, name))
+
+    def cells(one: Slice, within: Scene[AnyScores], model: ModelId) -> list[Cell]:
+        if (value := one.scores.value(model, one.metric)) is None:
+            return [Cell(None)] * 3
+        low, high = one.intervals.get(model) or (None, None)
+        spread = "" if low is None else f"{numbers.shown(metric, low)} to {numbers.shown(metric, high)}"
+        link = views_of(within).worst_link(model, one.metric)
+        is_best = len(models) > 1 and model == (one.rival or models[0])
+        score = score_cell(metric, value, detail=spread, link=link, style="best" if is_best else "")
+        return [score, Cell(low), Cell(high)]
+
+    def row(one: Slice) -> list[Cell]:
+        selection = scene.selection and {**scene.selection, "where": list(one.where)}
+        within = replace(scene, scores=cast(AnyScores, one.scores), selection=selection)
+        found = [cell for model in models for cell in cells(one, within, model)]
+        lead = [Cell(rival_phrase(scores, one), style="" if one.rival_wins else "faint")]
+        head = [Cell(one.value, link=within.link("")), Cell(one.count)]
+        return [*head, *found, *(lead if has_rivals else [])]
+
+    columns = [text_column(name), Column(scores.item_noun(metric)[1].capitalize())]
+    for model in models:
+        ends = [Column(f"{scores.label(model)} {end}", only="file") for end in ("low", "high")]
+        columns += [model_column(scores, model), *ends]
+    columns += [text_column("Another model ahead")] if has_rivals else []
+    return Table(f"{metric.title} by {name}", columns, slices_of(scores, name), row)
+
+
+def rival_phrase(scores: AnyScores, one: Slice) -> str:
+    if one.rival is None:
+        return ""
+    if one.p is None:
+        return f"{scores.label(one.rival)}, too few to tell"
+    return (
+        f"{scores.label(one.rival)} wins" if one.rival_wins else f"{scores.label(one.rival)}, could be chance"
+    )
+
+
+def slice_verdict(scores: AnyScores, name: str) -> str:
+    """Where another model beats the leader by more than chance. It is empty with one model."""
+    slices, ranked = slices_of(scores, name), scores.ranked()
+    if len(ranked) < 2 or not slices:
+        return ""
+    if all(one.count < FEWEST_ITEMS for one in slices):
+        noun = scores.item_noun(scores.ranking_metric)[1]
+        return f"No value has the {FEWEST_ITEMS} {noun} that an interval or a test needs."
+    wins: dict[str, list[str]] = {}
+    for one in slices:
+        if one.rival and one.rival_wins:
+            wins.setdefault(scores.label(one.rival), []).append(one.value)
+    leader, allowing = scores.label(ranked[0]), f"The test is corrected for {counted(len(slices), 'slice')}."
+    if not wins:
+        return f"No model beats {leader} by more than chance for any value of {quoted(name)}. {allowing}"
+    found = (f"{m} beats {leader} where {name} is {examples(own, _NAMED_WINS)}." for m, own in wins.items())
+    return " ".join([*found, allowing])
