@@ -7,7 +7,8 @@ import gc
 import os
 import sys
 
-from pagelens.cli.process import INTERRUPTED, on_interrupt, outlive_readers
+from pagelens.cli.process import INTERRUPTED, on_interrupt
+from pagelens.streams import outlive_readers
 
 
 def main() -> None:

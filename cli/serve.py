@@ -5,7 +5,8 @@ import runpy
 import signal
 import sys
 
-from pagelens.cli.process import INTERRUPTED, outlive_readers
+from pagelens.cli.process import INTERRUPTED
+from pagelens.streams import outlive_readers
 
 if __name__ == "__main__":
     try:

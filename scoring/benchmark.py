@@ -207,7 +207,7 @@ class Benchmark(Displayed, Generic[SavedResults]):
     def name(self) -> str:
         return self.config.name or self.folder.name
 
-    @cached_property
+    @property
     def result_sets(self) -> list[str]:
         """The sets that hold a model, starting with the one that opens first."""
         return in_set_order({model.results for model in self.results}, self.runs)
@@ -227,9 +227,10 @@ class Benchmark(Displayed, Generic[SavedResults]):
 
     def models(self, *result_sets: str) -> list[ModelId]:
         """The models of some sets, or of all."""
-        if unknown := [name for name in result_sets if name not in self.result_sets]:
-            raise no_such_set(unknown[0], self.result_sets, self.folder)
-        places = {name: place for place, name in enumerate(dict.fromkeys(result_sets or self.result_sets))}
+        known = self.result_sets
+        if unknown := [name for name in result_sets if name not in known]:
+            raise no_such_set(unknown[0], known, self.folder)
+        places = {name: place for place, name in enumerate(dict.fromkeys(result_sets or known))}
         chosen = (model for model in self.results if model.results in places)
         return sorted(chosen, key=lambda model: (places[model.results], model.name))
 

@@ -19,6 +19,12 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_configure(config):
+    """The processes that share the tests fill the cores already, and inherit this."""
+    if config.getoption("numprocesses", None):
+        os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:

@@ -29,7 +29,7 @@ def of_splitters(scene: Scene[SplitScores]) -> None:
 
 def of_retrievers(scene: Scene[ImageScores]) -> None:
     scores = scene.scores
-    pickers.partition(scene, width=260)
+    pickers.partition(scene, marks_median=False, width=260)
     sweep_chart(scores, against_k(scores, scene.partition))
     if not longest_embedding(scores, scene.partition):
         return

@@ -123,4 +123,4 @@ def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(t
     assert site.open().app.multiselect[0].options == ["s", "t"] and "only-in-t.json" not in opened
     assert "m leads by" in site.open("compare?a=t/n&b=s/m").text("verdict")
     (two_sets / "results/s/m/d.json").unlink()
-    assert "m answered 1 of 2" in site.open("?models=s/m").text()
+    assert site.open("?models=s/m").text("table leaderboard").endswith("1 of 2")

@@ -51,5 +51,5 @@ def test_the_url_has_one_reader_and_one_writer():
         }
 
     assert files_with("st.query_params.", "components/**/*.py", "pages/*.py") == {"address.py"}
-    assert files_with("history.replaceState", "views/assets/*.js") == {"address.js", "streamlit.js"}
-    assert files_with("data-testid", "views/assets/*.js") == {"streamlit.js"}
+    assert files_with("history.replaceState", "views/assets/**/*.js") == {"address.js", "streamlit.js"}
+    assert files_with("data-testid", "views/assets/**/*.js") == {"streamlit.js"}

@@ -12,6 +12,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.components.server.launch import Launch, launch
+from pagelens.components.state import benchmarks
 from pagelens.components.state.events import Event
 from pagelens.components.state.uploads import workspace
 from pagelens.folders.corrections import ConflictError, append
@@ -100,14 +101,14 @@ def test_the_overview_says_what_the_corrections_did_and_leads_to_the_same_figure
 def test_only_a_change_of_another_file_than_the_log_reads_the_folder_again(start, folder):
     site = start(folder, reviewer="Dana")
     editor = editor_of(site)
-    with patch.object(scoring, "open_benchmark", wraps=scoring.open_benchmark) as reading:
+    with patch.object(benchmarks, "read_folder", wraps=benchmarks.read_folder) as reading:
         assert len(editor.save([MERGED]).documents[0].truth) == 1
         append(folder, [editor.benchmark.corrections.reverting("d", by="a script")])
-        editor.folder._fresh_until = 0
+        editor.folder._versions.clear()
         assert true_segments(site) == 2 and not reading.called
 
         split_folder(folder, {"f": ONE})
-        editor.folder._fresh_until = 0
+        editor.folder._versions.clear()
         assert len(editor.benchmark.documents) == 3 and len(editor.benchmark.corrections) == 2
 
 

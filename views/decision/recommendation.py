@@ -11,6 +11,7 @@ from pagelens.scoring.decision.recommendation import Recommendation, recommend, 
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import counted
 from pagelens.scoring.statistics.comparison import compare_within
+from pagelens.scoring.statistics.standings import against_leader
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.scoring.wording.numbers import gap, percent, shown
 from pagelens.scoring.wording.sentences import listed
@@ -77,9 +78,11 @@ def _headline(scores: AnyScores, found: Recommendation, model: ModelId) -> str:
     if found.basis == "cheaper":
         return f"Use {name}: it scores about as well as {_names(scores, found.close[:1])}, and costs less."
     if found.basis == "provisional":
-        return (
-            f"Use {name} for now: it leads, but its lead over {_names(scores, found.close)} could be chance."
-        )
+        standings = against_leader(scores)
+        by_chance = [other for other in found.close if not standings[other].differs]
+        doubt = "could be chance" if by_chance else "does not survive Holm's correction"
+        rivals = _names(scores, by_chance or found.close)
+        return f"Use {name} for now: it leads, but its lead over {rivals} {doubt}."
     return f"Use {name}: it is clearly the best of the {len(scores.ranked())} models."
 
 

@@ -11,6 +11,7 @@ from pagelens.runners.run import CallError
 from pagelens.runners.splitting.families.worker import EXIT_SECONDS, received, send
 from pagelens.runners.splitting.local import as_output
 from pagelens.scoring.notes import InputError
+from pagelens.streams import outlive_readers
 
 
 def serve() -> None:
@@ -19,6 +20,7 @@ def serve() -> None:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
+    outlive_readers()
     sys.path[:], load = requests.get()
     try:
         split = load()
