@@ -1,5 +1,6 @@
 """What the server answers besides Streamlit: pictures, and only under its own names."""
 
+import gc
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -31,6 +32,7 @@ def routes() -> list[Route]:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     """The renderers start before the first visitor asks for them, and idle uploads are deleted."""
+    gc.set_threshold(100_000)  # a large folder is millions of small records, and none of them is garbage
     renderer()
     threading.Thread(target=warm_up, daemon=True).start()
     stopped = threading.Event()

@@ -22,7 +22,7 @@ from pagelens.scoring.readers.versions import log_version
 from pagelens.scoring.settings import Settings
 
 _SELECTIONS_KEPT, _READINGS_KEPT = 16, 4
-_PAUSE = 20
+_PAUSE, _COLLECTION_PAUSE = 20, 100
 """After a chore, this many times its length passes before the next. So chores take little of the time."""
 
 
@@ -112,7 +112,7 @@ class OpenFolder:
         """An old reading and its scores refer to each other, and may be large. Freeing them takes time."""
         if self._loaded and (started := time.monotonic()) >= self._next_collection:
             gc.collect()
-            self._next_collection = started + _PAUSE * (time.monotonic() - started)
+            self._next_collection = started + _COLLECTION_PAUSE * (time.monotonic() - started)
 
     def _keep(self, loaded: Loaded) -> None:
         """It takes the place of the older reading of the same sets."""

@@ -148,5 +148,5 @@ def _findings(benchmark: ImageBenchmark, model: ModelId, partition: str) -> Iter
         yield "Results that nobody judged are not relevant", unknown_ids
         return
     yield "Results that match no label are not relevant", unknown_ids
-    labelled = np.unique(found[(found < len(catalogue)) & (found != query_of)])
+    labelled = np.flatnonzero(mask_of(found[(found < len(catalogue)) & (found != query_of)], len(catalogue)))
     yield "Results from outside the gallery are not relevant", lacking(labelled, gallery)

@@ -25,6 +25,7 @@ SIGNIFICANCE = 0.05
 _ENUMERATED_UP_TO = 13
 _WEIGHTS_PER_STEP = 2**17
 _DRAWS_PER_BLOCK = 500
+_POOLED_FROM, _ITEMS_PER_POOL = 10_000, 20
 
 Pair = tuple[Sample, Sample]
 """Two models' counts for the same items, partition by partition."""
@@ -32,7 +33,8 @@ Pair = tuple[Sample, Sample]
 Totals = dict[Tally, Floats]
 """For each tally, a row of summed counts for each draw."""
 
-Draw = Callable[[int, np.random.Generator], Iterator[Floats]]
+Draw = Callable[[Ints, np.random.Generator], Iterator[Floats]]
+"""From how many items each row stands for, to the rows' weights in each draw."""
 
 
 class Interval(NamedTuple):
@@ -138,16 +140,35 @@ def _resample(
 ) -> list[Floats]:
     """Each group's statistic in every draw. A group with too few items gets no draws."""
     by_items: dict[bytes, list[int]] = defaultdict(list)
-    for index, group in enumerate(groups):
-        if len(items := items_of(group)) >= FEWEST_ITEMS:
-            by_items[items.astype(np.int64).tobytes()].append(index)
     blocks: list[list[Floats]] = [[np.zeros(0)] for _ in groups]
+    for index, group in enumerate(groups):
+        if pools := _pools(group):
+            rows, sizes = pools
+            for weights in draw(sizes, np.random.default_rng(seed)):
+                blocks[index].append(statistic(index, {t: weights @ t.addends[rows] for t in group}))
+        elif len(items := items_of(group)) >= FEWEST_ITEMS:
+            by_items[items.astype(np.int64).tobytes()].append(index)
     for indices in by_items.values():
         tallies = list(dict.fromkeys(tally for index in indices for tally in groups[index]))
         for totals in _drawn_totals(tallies, items_of(groups[indices[0]]), draw, seed):
             for index in indices:
                 blocks[index].append(statistic(index, totals))
     return [np.concatenate(found) for found in blocks]
+
+
+def _pools(group: Sample) -> tuple[Ints, Ints] | None:
+    """Where many items have few different counts, as right or wrong answers do: one of each, and how many.
+
+    To draw how often each comes is the same as to draw the items, and much faster.
+    """
+    items = group[0].items if group else np.zeros(0, dtype=int)
+    if len(items) < _POOLED_FROM:
+        return None
+    if not all(isinstance(t.addends, np.ndarray) and np.array_equal(t.items, items) for t in group):
+        return None
+    counts = np.ascontiguousarray(np.hstack([tally.addends for tally in group]))
+    _, rows, sizes = np.unique(counts.view(f"V{counts[0].nbytes}"), return_index=True, return_counts=True)
+    return (rows, sizes) if len(rows) * _ITEMS_PER_POOL <= len(items) else None
 
 
 def _drawn_totals(tallies: Sequence[Tally], items: Ints, draw: Draw, seed: int) -> Iterator[Totals]:
@@ -173,7 +194,7 @@ def _drawn_totals(tallies: Sequence[Tally], items: Ints, draw: Draw, seed: int) 
 
         matrices.append(hstack([over_all_items(tally) for tally in sparse], format="csc"))
 
-    steps = draw(len(items), np.random.default_rng(seed))
+    steps = draw(np.ones(len(items), dtype=int), np.random.default_rng(seed))
     summed = (np.hstack([weights @ matrix for matrix in matrices]) for weights in steps)
     while block := list(islice(summed, max(1, _DRAWS_PER_BLOCK * len(items) // _WEIGHTS_PER_STEP))):
         totals = np.concatenate(block)
@@ -190,13 +211,23 @@ def _steps(size: int) -> Iterator[int]:
     advance("Resampling", draws, draws)
 
 
-def _bootstrap_weights(size: int, chance: np.random.Generator) -> Iterator[Floats]:
+def _bootstrap_weights(sizes: Ints, chance: np.random.Generator) -> Iterator[Floats]:
+    if (size := int(sizes.sum())) > len(sizes):
+        yield from (
+            chance.multinomial(size, sizes / size, draws).astype(float) for draws in _steps(len(sizes))
+        )
+        return
     for draws in _steps(size):
         picks = chance.integers(size, size=(draws, size)) + size * np.arange(draws)[:, None]
         yield np.bincount(picks.ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
 
 
-def _swaps(size: int, chance: np.random.Generator) -> Iterator[Floats]:
+def _swaps(sizes: Ints, chance: np.random.Generator) -> Iterator[Floats]:
+    if (size := int(sizes.sum())) > len(sizes):
+        yield from (
+            chance.binomial(sizes, 0.5, (draws, len(sizes))).astype(float) for draws in _steps(len(sizes))
+        )
+        return
     if size <= _ENUMERATED_UP_TO:
         yield ((np.arange(2**size)[:, None] >> np.arange(size)) & 1).astype(float)
         return

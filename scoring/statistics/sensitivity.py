@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images import protocol
-from pagelens.scoring.images.embeddings.search import search_depth
+from pagelens.scoring.images.embeddings.search import PCA_SIZES, search_depth
 from pagelens.scoring.images.records import Embeddings, serving
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.metric import AnyMetric, Tally
@@ -15,8 +15,7 @@ from pagelens.scoring.statistics.resampling import EQUAL_WITHIN
 
 _THRESHOLDS = [step / 20 for step in range(6, 21)]
 _DEPTHS = (*range(1, 11), 12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, 300, 500)
-_PCA_SIZES = (8, 16, 32, 64, 128, 256)
-_OPERATIONS_PER_SECOND = 2e10
+_OPERATIONS_PER_SECOND = 4e10
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def pca_sweep_seconds(scores: ImageScores, partition: str) -> float:
 
 
 def _pca_sizes(length: int) -> list[int]:
-    return [0, *(size for size in _PCA_SIZES if size < length)]
+    return [0, *(size for size in PCA_SIZES if size < length)]
 
 
 def longest_embedding(scores: ImageScores, partition: str) -> int:
@@ -98,11 +97,9 @@ def _rescored(
 ) -> Sweep:
     now = getattr(scores.settings, setting)
     curves: dict[ModelId, dict[float, float]] = {}
-    for at in sorted({*values, now}, reverse=True):  # the largest PCA comes first, and serves the others
+    for at in sorted({*values, now}):
         rescored = scores.with_settings(replace(scores.settings, **{setting: at}))  # type: ignore[arg-type]
         for model in scores.ranked(metric, partition):
             if (value := rescored.value_in(model, metric, partition)) is not None:
                 curves.setdefault(model, {})[at] = value
-    return Sweep(
-        setting, now, metric, {model: dict(sorted(curve.items())) for model, curve in curves.items()}
-    )
+    return Sweep(setting, now, metric, curves)

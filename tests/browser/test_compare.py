@@ -66,6 +66,7 @@ def test_error_counts_lead_to_their_pages_and_suspects_download(bundled, visit):
         ("benchmark=pages", ".pl-gallery img"),
         ("benchmark=pages&part=queries&k=1", ".pl-query img"),
         ("benchmark=pages&part=suspects", ".pl-gallery img"),
+        ("benchmark=pages&part=sensitivity", ".st-key-chart-k .scatterlayer .trace"),
         ("benchmark=pages&part=sensitivity", ".st-key-chart-pca .scatterlayer .trace"),
     ],
 )

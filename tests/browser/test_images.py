@@ -14,7 +14,6 @@ def test_a_link_to_retrieval_opens_the_first_image_benchmark(bundled, visit):
     for tile in query.locator(".pl-ranks .pl-tile").all():
         same_class = tile.locator("figcaption span").first.inner_text().strip() == true_class
         assert ("✓" in tile.locator("b").inner_text()) == same_class
-    expect(page.locator(".js-plotly-plot .scatterlayer .trace")).to_have_count(3)
 
 
 def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):

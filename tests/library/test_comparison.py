@@ -162,3 +162,13 @@ def test_a_sweep_gives_what_scoring_at_each_value_gives():
     reduced = scores.with_settings(replace(scores.settings, pca=16))
     expected = reduced.value_in(leader, scores.metric("map"), partition)
     assert against_pca(scores, partition).curves[leader][16] == expected
+
+
+def test_pooling_equal_items_gives_the_interval_and_test_of_drawing_them_one_by_one(monkeypatch):
+    chance = np.random.default_rng(0)
+    pair = [tuple([Tally.averaged(np.arange(12_000), chance.random(12_000) < rate)] for rate in (0.8, 0.805))]
+    assert resampling._pools([*pair[0][0], *pair[0][1]])
+    pooled = resampling.difference_intervals(pair), resampling.p_values(pair)
+    monkeypatch.setattr(resampling, "_POOLED_FROM", 10**9)
+    assert pooled[0][0] == pytest.approx(resampling.difference_intervals(pair)[0], abs=1e-3)
+    assert pooled[1][0] == pytest.approx(resampling.p_values(pair)[0], abs=0.03)

@@ -15,6 +15,8 @@ from pagelens.scoring.limits import MAX_K, MB
 from pagelens.scoring.settings import Settings
 
 LARGE_GALLERY = 50_000
+PCA_SIZES = (8, 16, 32, 64, 128, 256)
+"""One fit serves all of these."""
 _DEPTHS = (10, 50, 200, MAX_K)
 _CACHE_VERSION = "neighbours 2"
 
@@ -87,7 +89,7 @@ def _cached_neighbours(
         _, fitted = _FITS.get(
             embeddings,
             of_gallery,
-            lambda: (pca, Pca.fit(embeddings.vectors, gallery, pca)),
+            lambda: (size := max(pca, PCA_SIZES[-1]), Pca.fit(embeddings.vectors, gallery, size)),
             lambda earlier: earlier[0] >= pca,
         )
         transform = fitted.first(pca)

@@ -24,7 +24,8 @@ class ImageIds:
 
     def find_queries(self, ids: Sequence[str]) -> tuple[Ints, list[str]]:
         """As `find`, but an id means the query before it means an image."""
-        return self._find(ids, self.catalogue.positions | self.catalogue.query_positions)
+        images, queries = self.catalogue.positions, self.catalogue.query_positions
+        return self._find(ids, images | queries if queries else images)
 
     def near_misses(self, unknown_ids: Sequence[str]) -> dict[str, str]:
         """For each unknown id that differs from a judged one only in its folder or suffix: that id."""
