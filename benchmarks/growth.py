@@ -60,7 +60,7 @@ if __name__ == "__main__":
 
         growth(
             "`check` with half the PDFs missing",
-            3000,
+            30_000,
             half_missing,
             lambda at: run([*PAGELENS, "check", at], 1).seconds,
         )

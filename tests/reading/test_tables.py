@@ -1,8 +1,12 @@
 import datetime
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from pagelens import scoring
+from pagelens.scoring.notes import InputError
+from pagelens.scoring.readers.formats.table import Schema, read_table
 
 from support.folders import metrics, notes, write
 from support.tables import HEADER, xlsx
@@ -91,3 +95,20 @@ def test_a_score_column_finds_a_class_that_looks_alike(tmp_path, typed):
         "results/s/m/predictions.csv": f"id,{typed},y\n1,1,0\n2,0,1\n",
     }
     assert metrics(write(tmp_path, files))["accuracy"] == 1
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["a", " b ", "", "id", "label", "é\u2028x"]), min_size=1, max_size=3)),
+    st.sampled_from(["\n", "\r\n"]),
+)
+def test_a_table_reads_the_same_with_and_without_a_quotation_mark(tmp_path_factory, rows, ending):
+    def read(header):
+        path = tmp_path_factory.getbasetemp() / "quick.csv"
+        path.write_bytes(ending.join(["A title", header, *map(",".join, rows), ""]).encode())
+        try:
+            found = read_table(path, Schema({"id": "", "label": ""}, required=[["id"], ["label"]]))
+        except InputError as error:
+            return str(error)
+        return found.columns, [found.place(row) for row in range(len(found))]
+
+    assert read("id,label") == read('"id",label')

@@ -3,17 +3,14 @@
 Cells are never interpreted here, so `NA` and `007` stay what they are.
 """
 
-import csv
-import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, compress, islice
-from operator import itemgetter
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from pagelens.scoring.notes import Choice, InputError, Role, examples, quoted
+from pagelens.scoring.readers.formats.body import DelimitedRows, Found, Rows, read_body
 from pagelens.scoring.readers.formats.files import find_file, read_text, suffix_of
 from pagelens.scoring.readers.formats.headers import (
     NO_CHOICES,
@@ -48,9 +45,6 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 _SEPARATORS = (",", ";", "\t", "|")
 _CODE_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _HEADER_WITHIN_ROWS = 50
-_ROWS_PER_STEP = 500
-
-Rows = Iterator[list[str]]
 
 
 @dataclass(frozen=True)
@@ -86,13 +80,6 @@ class Table:
         if "" in self[name]:
             raise self.error(self[name].index(""), f"the {name} is blank. Fill it in on every row.")
         return self[name]
-
-
-class _Found(NamedTuple):
-    sheet: str
-    header_number: int
-    header: list[str]
-    body: Rows
 
 
 def find_table(folder: Path, stem: str) -> Path | None:
@@ -131,7 +118,7 @@ def read_table(
     if repeated := [header for header in other_positions if found.header.count(header) > 1]:
         raise InputError(f"Two columns are headed {quoted(repeated[0])}. Rename or remove one.", path)
     wanted = [*positions.values(), *other_positions.values()]
-    columns, row_numbers = _read_body(path, found, wanted)
+    columns, row_numbers = read_body(path, found, wanted)
     named = dict(zip(positions, columns, strict=False))
     headers = {name: found.header[position] for name, position in positions.items()}
     meanings = {name: meaning(header, schema) for name, header in headers.items()}
@@ -173,21 +160,10 @@ def _readings(path: Path, choices: TableChoices) -> Iterator[tuple[str, Rows]]:
         text = _CODE_FENCE.sub("", text)
     for separator in _SEPARATORS:
         if separator in text[: 2**16] or separator == ",":
-            yield separator, _csv_rows(path, text, separator)
+            yield separator, DelimitedRows(path, text, separator)
 
 
-def _csv_rows(path: Path, text: str, separator: str) -> Rows:
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        yield from reader
-    except csv.Error as error:
-        raise InputError(
-            f"Line {reader.line_num}: {error}. Look for a quotation mark that is stray or never closed.", path
-        ) from error
-
-
-def _find_header(path: Path, schema: Schema, choices: TableChoices, role: Role | None) -> _Found:
+def _find_header(path: Path, schema: Schema, choices: TableChoices, role: Role | None) -> Found:
     is_workbook = suffix_of(path) == ".xlsx"
     found, seen, faults = [], list[list[str]](), []
     for sheet, rows in _readings(path, choices):
@@ -196,7 +172,7 @@ def _find_header(path: Path, schema: Schema, choices: TableChoices, role: Role |
                 header = [cell.strip() for cell in row]
                 seen.append([cell for cell in header if cell])
                 if not _lacking(header, schema, choices, role):
-                    found.append(_Found(sheet, number, header, rows))
+                    found.append(Found(sheet, number, header, rows))
                     break
         except InputError as fault:  # under the wrong separator, good quoting looks broken
             faults.append(fault)
@@ -262,39 +238,3 @@ def _column_positions(
             )
         positions[name] = found[0]
     return positions
-
-
-def _read_body(path: Path, found: _Found, wanted: Sequence[int]) -> tuple[list[list[str]], Sequence[int]]:
-    """The wanted columns, without empty rows and repeats of the header."""
-    width = len(found.header)
-    columns: list[list[str]] = [[] for _ in wanted]
-    numbers: list[Iterable[int]] = []
-    next_number = found.header_number + 1
-    while rows := list(islice(found.body, _ROWS_PER_STEP)):
-        step_numbers = range(next_number, next_number + len(rows))
-        next_number = step_numbers.stop
-        if set(map(len, rows)) != {width}:
-            rows = [_fitted(path, row, width, number) for number, row in zip(step_numbers, rows, strict=True)]
-        cells = [list(map(str.strip, map(itemgetter(position), rows))) for position in wanted]
-        if "" in cells[0] or found.header[wanted[0]] in cells[0]:
-            heading = tuple(found.header[position] for position in wanted)
-            kept = [any(row) and row != heading for row in zip(*cells, strict=True)]
-            cells = [list(compress(column, kept)) for column in cells]
-            numbers.append(compress(step_numbers, kept))
-        else:
-            numbers.append(step_numbers)
-        for column, more in zip(columns, cells, strict=True):
-            column += more
-    if len(columns[0]) == next_number - found.header_number - 1:
-        return columns, range(found.header_number + 1, next_number)
-    return columns, list(chain.from_iterable(numbers))
-
-
-def _fitted(path: Path, row: list[str], width: int, number: int) -> list[str]:
-    if suffix_of(path) != ".xlsx" and any(cell.strip() for cell in row[width:]):
-        raise InputError(
-            f"Row {number}: it has {len(row)} cells, and the header has {width}. "
-            "Put quotation marks around a cell that holds the separator.",
-            path,
-        )
-    return row[:width] + [""] * (width - len(row))

@@ -37,6 +37,8 @@ class ImageIds:
 
         Unknown ids get positions past the catalogue's end.
         """
+        if not self.catalogue.queries and ids == self.catalogue.ids:  # as a partition often lists them
+            return np.arange(len(ids), dtype=np.int32), []
         return self._find(ids, self.catalogue.positions)
 
     def _find(self, ids: Sequence[str], exact: Mapping[str, int]) -> tuple[Ints, list[str]]:
