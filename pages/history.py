@@ -83,4 +83,6 @@ def _has_runs(benchmark: AnyBenchmark) -> bool:
     return not benchmark.runs.keys().isdisjoint(benchmark.every_set)
 
 
-PAGE = Page("history", "History", "timeline", draw, needs=_has_runs, more_sets=lambda: [LIVE])
+PAGE = Page(
+    "history", "History", "timeline", draw, needs=_has_runs, more_sets=lambda: [LIVE], picks_models=False
+)

@@ -15,6 +15,7 @@ import numpy as np
 from pagelens.scoring.benchmark import Benchmark, Cost, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.common.progress import advance
 from pagelens.scoring.corrections.progress import Progress
 from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.metric import AnyMetric, Tally, with_own
@@ -225,7 +226,11 @@ class Scores(Displayed):
     @memoised
     def values(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
         """The score in each partition that has one."""
-        found = {name: self.value_in(model, metric, name) for name in self.partitions}
+        found = {}
+        for name in self.partitions:
+            found[name] = self.value_in(model, metric, name)
+            if len(self.partitions) > 1:
+                advance("Scoring each partition", len(found), len(self.partitions))
         return {name: value for name, value in found.items() if value is not None}
 
     def value(self, model: ModelId, metric: AnyMetric) -> float | None:

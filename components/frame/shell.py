@@ -42,6 +42,8 @@ class Page:
     """The result sets that it shows besides those chosen in the sidebar."""
     options: Collection[str] | None = None
     """The scoring options that it has controls for, if not all."""
+    picks_models: bool = True
+    """Whether the sidebar chooses its models."""
     group: str = ""
     """The heading that it stands under in the navigation."""
 
@@ -126,7 +128,7 @@ def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
 
 def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder) -> None:
     with st.sidebar:
-        scores = sidebar.pick_scores(loaded, page.options)
+        scores = sidebar.pick_scores(loaded, page.options, picks_models=page.picks_models)
     if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
         gone = (
             "The benchmark in this link is not open here, so this is another. "

@@ -47,7 +47,9 @@ def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
     st.selectbox("Benchmark", list(folders), format_func=labels.__getitem__, **binding)
 
 
-def pick_scores(loaded: Loaded, options: Collection[str] | None = None) -> AnyScores:
+def pick_scores(
+    loaded: Loaded, options: Collection[str] | None = None, *, picks_models: bool = True
+) -> AnyScores:
     """Draw the controls, and say above them which choices in the URL could not be followed.
 
     Of the scoring options, a page has controls for `options`, or for all. The others hold too.
@@ -55,7 +57,7 @@ def pick_scores(loaded: Loaded, options: Collection[str] | None = None) -> AnySc
     benchmark = loaded.benchmark
     notices: list[str] = []
     above = st.container()
-    models = tuple(_pick_models(benchmark, notices))
+    models = tuple(_pick_models(benchmark, notices) if picks_models else benchmark.models())
     where = pick_where(benchmark, tuple(launch().settings.where), notices)
     names = [*benchmark.adjustable_settings, "common", *(["original_truth"] if benchmark.corrected else [])]
     settings = replace(settings_in_url(names), where=where)

@@ -12,6 +12,8 @@ sys.path.append(str(HERE.parents[1] / "tests"))
 from support.app import chromium, serving, settle  # noqa: E402
 
 ROUTES = {
+    "overview": "",
+    "review": "review",
     "document": "document?doc=loan-file-09&page=14",
     "compare": "compare",
     "retrieval": "retrieval?order=listed",
@@ -19,7 +21,7 @@ ROUTES = {
 
 with serving() as url, chromium() as browser:
     for name, route in ROUTES.items():
-        page = browser.new_page(viewport={"width": 1440, "height": 700 if name == "document" else 900})
+        page = browser.new_page(viewport={"width": 1440, "height": 860})
         page.goto(f"{url}/{route}")
         settle(page)
         page.wait_for_load_state("networkidle")

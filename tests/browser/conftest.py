@@ -1,5 +1,6 @@
 import os
 from contextlib import ExitStack
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,6 +9,14 @@ from playwright.sync_api import Error, expect
 from support.app import chromium, serving, settle
 
 expect.set_options(timeout=20_000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A browser is slow, so `pytest -q` opens only the Overview in one."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent and item.path.name != "test_overview.py":
+            item.add_marker("thorough")
 
 
 @pytest.fixture(scope="session")

@@ -107,6 +107,8 @@ def typical_failure(scene: Scene[ImageScores], model: ModelId) -> Markup:
     searches = scores.tally(model, scores.retrieval_metric, scene.partition)
     if searches is not None and items[0] in searches.items:
         drawing = rank_grids(scene, items[:1], [model])
+        if is_classification(scores.ranking_metric):
+            more = [*more, "Beside it are the pages that the model finds most alike."]
     else:
         drawing = gallery(scene, items[:_OVERVIEW_IMAGES], [model])
     return paragraph(" ".join([lead, *more])) + drawing

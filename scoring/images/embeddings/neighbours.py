@@ -17,6 +17,7 @@ from pagelens.scoring.images.embeddings.pca import blocks
 _SPARE_CANDIDATES = 6
 _QUERIES_PER_STEP = 4096
 _CANDIDATES_PER_STEP = 2**22
+_PAIRS_IN_A_MOMENT = 10**7
 _NUMBERS_PER_BLOCK = 2**18
 
 
@@ -54,7 +55,8 @@ def _nearest(gallery: Floats, queries: Floats, depth: int, spare: int) -> tuple[
         step = max(1, min(_QUERIES_PER_STEP, _CANDIDATES_PER_STEP // wanted))
         doubtful = []
         for start in range(0, len(pending), step):
-            advance("Searching for neighbours", done, len(queries))
+            if len(queries) * len(gallery) > _PAIRS_IN_A_MOMENT:
+                advance("Searching for neighbours", done, len(queries))
             batch = pending[start : start + step]
             candidates, rest_at_least = index.search(queries[batch], wanted)
             exact = _squared_distances(gallery, queries[batch], candidates)
@@ -64,7 +66,8 @@ def _nearest(gallery: Floats, queries: Floats, depth: int, spare: int) -> tuple[
             doubtful.append(batch[(distances[batch, -1] >= rest_at_least) & (wanted < len(gallery))])
             done += len(batch) - len(doubtful[-1])
         pending, wanted = np.concatenate(doubtful), wanted * 8
-    advance("Searching for neighbours", len(queries), len(queries))
+    if len(queries) * len(gallery) > _PAIRS_IN_A_MOMENT:
+        advance("Searching for neighbours", len(queries), len(queries))
     return rows, np.sqrt(distances)
 
 
