@@ -19,7 +19,10 @@ def growth(what: str, largest: int, make: Callable[[int], Path], measure: Callab
     least, small, large = (min(measure(folder) for _ in range(2)) for folder in folders)
     ratio = (large - least) / (small - least)
     report(
-        f"{what}, to {largest:,}", f"{large:.1f} s, {ratio:.1f}× a tenth's time", "at most 12×", ratio <= 12
+        f"{what}, to {largest:,}",
+        f"{large:.1f} s, {large / small:.1f}× a tenth's time, or {ratio:.1f}× net",
+        "at most 12×",
+        ratio <= 12,
     )
 
 

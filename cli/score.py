@@ -43,7 +43,7 @@ def score(
     """Print the metrics of every result set, or of one."""
     with showing_progress():
         scores = scoring.score(folder, settings, results=results)
-        scores.applicable()
+        scores.summary_rows()
         for name in by or ():
             slices_of(scores, name)
     written = write_metric_files(scores, out) if out else []

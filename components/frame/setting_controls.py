@@ -63,14 +63,12 @@ def settings_in_url(names: Iterable[str]) -> Settings:
 
 def control(name: str, settings: Settings) -> None:
     (label, meaning), value = _WORDS[name], getattr(settings, name)
-    shared = {"help": f"`--{name.replace('_', '-')}`: {meaning}"}
+    hint = f"`--{name.replace('_', '-')}`: {meaning}"
     start = getattr(launch().settings, name)
     if name == "ap":
-        url.select(
-            label, name, list(AP_DENOMINATORS), start, shown=_AP_LABELS.__getitem__, help=shared["help"]
-        )
+        url.select(label, name, list(AP_DENOMINATORS), start, shown=_AP_LABELS.__getitem__, help=hint)
         return
-    binding = url.bound(name, value, default=start) | shared
+    binding: dict[str, Any] = url.bound(name, value, default=start) | {"help": hint}
     if name == "iou":
         st.slider(label, min(value, 0.05), 1.0, step=0.05, **binding)
     elif name in _RANGES:

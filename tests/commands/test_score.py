@@ -74,3 +74,9 @@ def test_view_says_when_its_port_is_taken():
 
 def test_a_name_cannot_steer_the_terminal(tmp_path):
     assert "\x1b" not in pagelens("score", split_folder(tmp_path, ONE, **{"[red]\x1b[2J": ONE})).out
+
+
+def test_the_search_for_neighbours_is_done_while_progress_is_shown(monkeypatch, cache_folder):
+    monkeypatch.setattr("pagelens.cli.terminal._SECONDS_BETWEEN_LOG_LINES", 0)
+    monkeypatch.setattr("pagelens.scoring.images.embeddings.neighbours._PAIRS_IN_A_MOMENT", 0)
+    assert pagelens("score", PAGES).err.count("Searching for neighbours: 0 of") >= 30

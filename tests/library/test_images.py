@@ -95,9 +95,10 @@ def test_embeddings_rank_as_scikit_learns_pca_and_a_full_sort(tmp_path, length, 
     assert (found["map@10"], found["accuracy"]) == (pytest.approx(np.mean(precisions)), None)
 
 
+@pytest.mark.parametrize("shape", [(300, 3), (3000, 12)], ids=["numpy", "faiss"])
 @pytest.mark.parametrize("offset", [0, 1e7])
-def test_tied_neighbours_keep_the_order_of_the_labels(offset):
-    gallery = np.random.default_rng(1).integers(0, 2, (300, 3)) + offset
+def test_tied_neighbours_keep_the_order_of_the_labels(offset, shape):
+    gallery = np.random.default_rng(1).integers(0, 2, shape) + offset
     rows, _ = nearest(gallery.astype(float), gallery[:40].astype(float), 50)
     distances = ((gallery[:40, None] - gallery) ** 2).sum(axis=2)
     assert (rows == np.argsort(distances, axis=1, kind="stable")[:, :50]).all()

@@ -63,7 +63,8 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
             Cell(str(code.has_uncommitted_changes).lower() if code.commit else None),
             score_cell(metric, entry.value, link=link, detail=answered_phrase(history, entry), style=style),
             _change_cell(scene, history, entry),
-            *map(Cell, (found and str(found.a.model), found and found.count, entry.count, entry.total)),
+            Cell(str(found.a.model) if found else None),
+            *map(Cell, (found.count if found else None, entry.count, entry.total)),
         ]
 
     def optional(title: str, is_used: bool) -> Column:

@@ -1,11 +1,11 @@
 """Exact nearest neighbours by Euclidean distance. Ties keep the gallery's order.
 
-faiss finds candidates in single precision. Their distances are then taken again in double precision, and a
-query whose last place could belong to a vector that faiss left out is searched again, deeper.
+Candidates are found in single precision. Their distances are then taken again in double precision, and a
+query whose last place could belong to a vector that was left out is searched again, deeper.
 """
 
 from collections import Counter
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import xxhash
@@ -17,6 +17,7 @@ from pagelens.scoring.images.embeddings.pca import blocks
 _SPARE_CANDIDATES = 6
 _QUERIES_PER_STEP = 4096
 _CANDIDATES_PER_STEP = 2**22
+_SMALL_GALLERY = 2000
 _PAIRS_IN_A_MOMENT = 10**7
 _NUMBERS_PER_BLOCK = 2**18
 
@@ -75,24 +76,21 @@ class _Index:
     """A flat index. The vectors are centred and scaled first, to lose less to single precision."""
 
     def __init__(self, gallery: Floats, queries: Floats) -> None:
-        import faiss  # only a search needs it, and most are answered from the cache
-
         self.centre = gallery.mean(axis=0, dtype=np.float64)
         extremes = [
             abs(float(extreme)) for side in (gallery, queries) for extreme in (side.min(), side.max())
         ]
         self.scale = max(extremes) or 1.0
-        self.flat: Any = faiss.IndexFlatL2(gallery.shape[1])
         moved = np.empty(gallery.shape, dtype=np.float32)
         for rows, block in blocks(gallery, np.arange(len(gallery))):
             moved[rows] = self._moved(block)
-        self.flat.add(moved)
+        self.flat = _flat_index(moved)
         self.rounding = 8 * np.sqrt(gallery.shape[1]) * float(np.finfo(np.float32).eps)
 
     def search(self, queries: Floats, count: int) -> tuple[Ints, Floats]:
         """Each query's candidates, and a lower bound on its squared distance to every other vector."""
         moved = self._moved(queries)
-        distances, rows = self.flat.search(moved, count)
+        distances, rows = self.flat(moved, count)
         last = distances[:, -1].astype(np.float64)
         # Rounding grows with the vectors' lengths, and a neighbour's is at most the query's + the distance.
         error = self.rounding * (3 * np.einsum("ij,ij->i", moved, moved, dtype=np.float64) + 2 * last)
@@ -100,6 +98,24 @@ class _Index:
 
     def _moved(self, vectors: Floats) -> Floats:
         return np.ascontiguousarray((vectors - self.centre) / self.scale, dtype=np.float32)
+
+
+def _flat_index(gallery: Floats) -> Callable[[Floats, int], tuple[Floats, Ints]]:
+    """A search for the squared distances and rows of the nearest vectors, the farthest of them last."""
+    if len(gallery) > _SMALL_GALLERY:
+        import faiss  # slow to import, and its threads slow down NumPy's between many small searches
+
+        index = faiss.IndexFlatL2(gallery.shape[1])
+        index.add(gallery)
+        return lambda queries, count: index.search(queries, count)
+
+    def search(queries: Floats, count: int) -> tuple[Floats, Ints]:
+        lengths = [np.einsum("ij,ij->i", side, side) for side in (queries, gallery)]
+        distances = lengths[0][:, None] - 2 * queries @ gallery.T + lengths[1]
+        rows = np.argpartition(distances, count - 1, axis=1)[:, :count]
+        return np.take_along_axis(distances, rows, axis=1), rows
+
+    return search
 
 
 def _squared_distances(gallery: Floats, queries: Floats, candidates: Ints) -> Floats:
