@@ -124,3 +124,9 @@ def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(t
     assert "m leads by" in site.open("compare?a=t/n&b=s/m").text("verdict")
     (two_sets / "results/s/m/d.json").unlink()
     assert site.open("?models=s/m").text("table leaderboard").endswith("1 of 2")
+
+
+def test_a_lone_model_is_compared_with_one_of_an_unread_set(tmp_path):
+    split_folder(tmp_path, {"d": RIGHT}, m={"d": RIGHT})
+    write(tmp_path, {"results/t/n/d.json": result(MERGED)})
+    assert "m leads by" in Site(tmp_path).open("compare").text("verdict")
