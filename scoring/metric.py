@@ -225,6 +225,11 @@ class Metric(Generic[Evidence]):
         """Each column of a tally of this metric, by its name."""
         return dict(zip(self.counts, tally.counts.T, strict=True))
 
+    @property
+    def key_without_k(self) -> str:
+        """`map` for `map@10`, which names the metric at any K."""
+        return self.key.partition("@")[0]
+
     def at(self, k: int) -> Self:
         """The metric with K spelt out: `map@K` becomes `map@10`."""
         return replace(
@@ -249,7 +254,7 @@ def with_own(built_in: Sequence[AnyMetric], own: Sequence[AnyMetric]) -> list[An
                 f"{quoted(metric.key)} is a {metric.task} metric. This benchmark needs {choices}."
             )
         taken = ["model", "results", "answered", "total", "document", "partition", "class"]
-        if metric.key.lower().partition("@")[0] in taken + [m.key.lower().partition("@")[0] for m in metrics]:
+        if metric.key_without_k.lower() in taken + [m.key_without_k.lower() for m in metrics]:
             raise InputError(f"The key {quoted(metric.key)} is in use. Give your metric another one.")
         metrics.append(metric)
     return metrics

@@ -213,7 +213,7 @@ class Scores(Displayed):
         """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""
         wanted = key.lower().removesuffix("@k")
         for metric in self.metrics:
-            if wanted in (metric.key.lower(), metric.key.lower().partition("@")[0]):
+            if wanted in (metric.key.lower(), metric.key_without_k.lower()):
                 return metric
         hint = " For another K, set k." if "@" in wanted else ""
         known = ", ".join(metric.key for metric in self.metrics)

@@ -3,6 +3,9 @@
 from pagelens import scoring
 from pagelens.cli.terminal import figure, say, showing_progress
 from pagelens.runners.run import Run
+from pagelens.scoring.benchmark import LIVE
+from pagelens.scoring.discovery import read_folder
+from pagelens.scoring.readers.result_sets import Shown
 from pagelens.scoring.statistics.history import Entry, History, history, run_scores, step_comparison
 from pagelens.scoring.wording.verdicts import who_leads
 from pagelens.views.history.records import run_name, what_changed
@@ -10,7 +13,7 @@ from pagelens.views.history.records import run_name, what_changed
 
 def print_outcome(run: Run) -> None:
     with showing_progress():
-        benchmark = scoring.open_benchmark(run.folder.parents[2])
+        benchmark = read_folder(run.folder.parents[2], Shown(frozenset([run.result_set]), frozenset([LIVE])))
         if run.result_set not in benchmark.result_sets:
             return
         own = scoring.score(benchmark, results=run.result_set)

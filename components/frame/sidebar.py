@@ -85,15 +85,13 @@ def pick_scores(
 
 
 def _pick_metric(scores: AnyScores, chosen: str) -> None:
-    titles = {_AUTO: "Default"} | {
-        metric.key.partition("@")[0]: metric.title for metric in scores.applicable()
-    }
+    titles = {_AUTO: "Default"} | {metric.key_without_k: metric.title for metric in scores.applicable()}
     url.select("Rank by", "metric", list(titles), chosen, shown=titles.__getitem__, help="`--metric`")
 
 
 def _metric_in_url(scores: AnyScores, notices: list[str]) -> str:
     """The key has no K, so that it holds for any K."""
-    every = {metric.key.partition("@")[0]: metric for metric in scores.metrics}
+    every = {metric.key_without_k: metric for metric in scores.metrics}
     asked = url.text("metric") or launch().settings.metric or _AUTO
     key = asked.lower().partition("@")[0]
     if key == _AUTO or (key in every and any(scores.has_score(model, every[key]) for model in scores.models)):

@@ -85,7 +85,7 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
     )
     unshown = len(scores.models) - len(values)
     small_print = [
-        f"About the score: {_PLAINLY[key]}" if (key := metric.key.partition("@")[0]) in _PLAINLY else "",
+        f"About the score: {_PLAINLY[key]}" if (key := metric.key_without_k) in _PLAINLY else "",
         f"Not drawn: {counted(unshown, 'model')} with a worse score or none." if unshown else "",
     ]
     sureness = verdicts.how_sure(scores)

@@ -22,16 +22,11 @@ def of_runs(scene: Scene[AnyScores], *models: ModelId) -> Scene[AnyScores]:
     return replace(scene, selection=selection)
 
 
-def metric_key(metric: AnyMetric) -> str:
-    """The key as the sidebar writes it, without K."""
-    return metric.key.partition("@")[0]
-
-
 def score_link(scene: Scene[AnyScores], metric: AnyMetric, entry: Entry) -> str:
-    return of_runs(scene, entry.model).link("", metric=metric_key(metric), common=0)
+    return of_runs(scene, entry.model).link("", metric=metric.key_without_k, common=0)
 
 
 def compare_link(scene: Scene[AnyScores], metric: AnyMetric, a: Entry, b: Entry) -> str:
     common = int(not (a.is_whole and b.is_whole))
     pair = of_runs(scene, a.model, b.model)
-    return pair.link("compare", a=str(a.model), b=str(b.model), metric=metric_key(metric), common=common)
+    return pair.link("compare", a=str(a.model), b=str(b.model), metric=metric.key_without_k, common=common)

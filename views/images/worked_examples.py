@@ -40,7 +40,7 @@ def _of_retriever(metric: AnyMetric, settings: Settings) -> WorkedExample:
     chips = [(rank, "", rank in _RELEVANT_RANKS) for rank in range(1, min(settings.k, _RANKS_DRAWN) + 1)]
     return WorkedExample(
         render("chips", caption=caption, chips=chips),
-        _retrieval_workings(settings).get(metric.key.partition("@")[0], ""),
+        _retrieval_workings(settings).get(metric.key_without_k, ""),
         example.value(lists.MODEL, metric),
     )
 

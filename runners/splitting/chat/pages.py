@@ -11,6 +11,7 @@ from pagelens.media.pool import RenderPool
 from pagelens.runners.run import CallError
 from pagelens.runners.splitting.chat.options import Options
 from pagelens.scoring.notes import counted, examples
+from pagelens.scoring.readers.formats.memory import file_version
 
 Part = dict[str, Any]
 """One part of a message's content."""
@@ -23,8 +24,7 @@ class Pages:
 
     def __init__(self, pdf: Path, page_count: int, options: Options, renderer: RenderPool) -> None:
         self._pdf, self._options, self._renderer = pdf, options, renderer
-        status = pdf.stat()
-        self._version = f"{status.st_mtime_ns} {status.st_size}"
+        self._version = file_version(pdf)
         if (found := renderer.call("page_count", pdf, self._version)) != page_count:
             raise CallError(f"The PDF has {counted(found, 'page')}, but its truth has {page_count:,}.")
         self._texts = {page: self._text(page) for page in range(1, page_count + 1)}
