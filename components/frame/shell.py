@@ -76,15 +76,17 @@ def run(pages: Sequence[Page]) -> None:
         page = page if _fits(page, folders[name]) and page.needs_benchmark else pages[0]
         address.request({"benchmark": [name]}, route=page.route)
         del st.session_state["switch_to"]
-    name = _benchmark_for(page, folders)
     with st.sidebar:
         menu = st.container(key="navigation")
         bridge.begin(page.route)
-        sidebar.pick_benchmark(folders, name)
-    selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
-    selection["benchmark"] = [name]
 
-    with showing_progress(page.title, (page.route, name)):
+    # Choosing the benchmark may read it, so the signs of progress come first.
+    with showing_progress(page.title, (page.route, url.text("benchmark"))):
+        name = _benchmark_for(page, folders)
+        with st.sidebar:
+            sidebar.pick_benchmark(folders, name)
+        selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
+        selection["benchmark"] = [name]
         loaded = _load(folders[name], sidebar.shown_sets(page.more_sets()))
         with menu:
             _navigation(targets, loaded, selection)

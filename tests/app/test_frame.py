@@ -2,6 +2,9 @@
 
 import pytest
 
+from pagelens.components import blocks
+from pagelens.components.state.benchmarks import OpenFolder
+
 from support.folders import PACKETS, PAGES, SEARCH, split_folder
 from support.pages import Site
 
@@ -37,5 +40,12 @@ def test_a_page_has_only_the_controls_that_bear_on_it_and_the_others_still_hold(
     assert briefing.text("changed scoring") == "Ranked by mAP@3 · Results per query (K): 3"
 
 
-def test_a_page_has_a_title_before_its_benchmark_is_read():
-    assert next(iter(Site(PACKETS).open("compare").blocks.items()))[1].endswith(">Compare</p>")
+@pytest.mark.parametrize(("route", "title"), [("compare", "Compare"), ("document", "Document")])
+def test_a_page_has_a_title_before_its_benchmark_is_read(monkeypatch, route, title):
+    events, heading, load = [], blocks.provisional_heading, OpenFolder.load
+    monkeypatch.setattr(
+        blocks, "provisional_heading", lambda *given: events.append("title") or heading(*given)
+    )
+    monkeypatch.setattr(OpenFolder, "load", lambda *given: events.append("read") or load(*given))
+    assert Site(PACKETS).open(route).text("provisional heading") == title
+    assert events[:2] == ["title", "read"]

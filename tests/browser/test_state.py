@@ -59,6 +59,8 @@ def sidebar(page):
 
 
 def controls(page):
+    sidebar(page).get_by_role("combobox", name="Models").wait_for()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)  # a widget's code loads after the script ends
     values = sidebar(page).locator("input").evaluate_all("(all) => all.map((i) => [i.value, i.checked])")
     return values, sidebar(page).get_by_test_id("stMultiSelect").all_inner_texts()
 
