@@ -36,6 +36,7 @@ from pagelens.scoring.readers.formats.table import (
     predicted_columns,
     read_table,
     report_table,
+    rival_columns,
 )
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import read_class_folders
@@ -154,6 +155,8 @@ class ImagePlan:
 
     def _stored_predictions(self, path: Path, own: TableChoices) -> tuple[str, Content]:
         table, _ = read_result(path, PREDICTIONS, self.truth, own)
+        if "label" in table.rivals:  # most people call their truth `label`, and here they can be asked
+            raise rival_columns(path, "label", table.rivals["label"], PREDICTIONS, "result")
         scores = class_scores(table, self._classes)
         if "label" not in table.columns:
             if len(scores) < 2:

@@ -47,7 +47,7 @@ def reads_unaided(table: Table, schema: Schema, role: Role) -> bool:
     """Whether the table's file gives the same columns when no choice is made."""
     with suppress(InputError), recording():  # this trial is no part of what is reported
         unaided = read_table(table.path, schema, role=role)
-        return (unaided.headers, unaided.form) == (table.headers, table.form)
+        return (unaided.headers, unaided.form, unaided.rivals) == (table.headers, table.form, table.rivals)
     return False
 
 

@@ -66,6 +66,15 @@ def test_the_truths_table_is_no_result_until_its_prediction_is_named():
     assert scored() == {"m": 0.5}
 
 
+@pytest.mark.parametrize(("chosen", "accuracy"), [("label", 0.5), ("class", 0.25)])
+def test_label_beside_a_rival_is_asked_about_and_the_choice_is_kept(chosen, accuracy):
+    rows = "id,label,class\na,memo,form\nb,memo,form\nc,memo,memo\nd,memo,form\n"
+    files = {"t.csv": LABELS, "m.csv": rows}
+    assert "could each be the predicted label" in init(files, "--results=m=m.csv").err
+    assert init(files, "--results=m=m.csv", f"--column=m:label={chosen}").status == 0
+    assert scored() == {"m": accuracy} and not scoring.score("out").notes
+
+
 def test_class_scores_beside_the_truth_are_the_prediction():
     files = {"t.csv": "id,label,prob_memo,prob_form\na,memo,0.1,0.9\nb,form,0.2,0.8\n"}
     assert (init(files).status, scored()) == (0, {"scores": 0.5})

@@ -1,6 +1,8 @@
+import pytest
+
 from pagelens import scoring
 
-from support.folders import notes, write
+from support.folders import metrics, notes, write
 
 LABELS = "id,label\na,memo\nb,form\n"
 
@@ -26,3 +28,17 @@ def test_class_folders_take_every_format_that_is_drawn_and_name_what_they_skip(t
 def test_classes_that_differ_only_in_case_or_punctuation(tmp_path):
     folder = write(tmp_path, {"labels.csv": LABELS + "c,Memo.\n"})
     assert "“Memo.”, “memo” differ only in case or punctuation" in notes(folder)
+
+
+@pytest.mark.parametrize("rival", ["class", "category", "pred_idx"])
+def test_stored_predictions_are_read_from_label_beside_a_rival_unless_it_repeats_the_truth(tmp_path, rival):
+    def stored(rows):
+        return write(
+            tmp_path, {"labels.csv": LABELS, "results/s/m/predictions.csv": f"id,label,{rival}\n{rows}"}
+        )
+
+    folder = stored("a,memo,memo\nb,memo,form\n")
+    assert metrics(folder)["accuracy"] == 0.5 and f"not from “{rival}”" in notes(folder)
+    folder = stored("a,memo,memo\nb,form,memo\n")
+    assert metrics(folder)["accuracy"] == 0 and "could each be the predicted label" in notes(folder)
+    assert metrics(stored("a,memo,memo\nb,form,form\n"))["accuracy"] == 1

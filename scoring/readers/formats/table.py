@@ -37,6 +37,7 @@ __all__ = [
     "predicted_columns",
     "read_table",
     "report_table",
+    "rival_columns",
 ]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
@@ -61,6 +62,8 @@ class Table:
     predicted: Collection[str] = ()
     """The columns whose header marks them as a prediction."""
     form: str = "table"
+    rivals: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """By column: every header that could have meant it, where pagelens's own spelling settled that."""
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -109,7 +112,8 @@ def read_table(
 ) -> Table:
     """A result is never read from the truth's column, nor the truth from a predicted one."""
     found = _find_header(path, schema, choices, role)
-    positions = _column_positions(path, found.header, schema, choices, role)
+    possible = candidates(found.header, schema, choices, role)
+    positions = _column_positions(path, found.header, possible, schema, choices, role)
     other_positions = {
         header: position
         for position, header in enumerate(found.header)
@@ -131,6 +135,7 @@ def read_table(
         all_headers=[header for header in found.header if header],
         predicted=[name for name, meant in meanings.items() if meant and meant.side == "result"],
         form=f"sheet {quoted(found.sheet)}" if suffix_of(path) == ".xlsx" else "table",
+        rivals={name: tuple(found.header[at] for at in own) for name, own in possible.items() if own[1:]},
     )
     report_table(table)
     return table
@@ -217,24 +222,32 @@ def _no_header(
 
 
 def _column_positions(
-    path: Path, header: list[str], schema: Schema, choices: TableChoices, role: Role | None
+    path: Path,
+    header: list[str],
+    possible: Mapping[str, list[int]],
+    schema: Schema,
+    choices: TableChoices,
+    role: Role | None,
 ) -> dict[str, int]:
     # A header in pagelens's own spelling wins over its synonyms in other columns.
     own_spelling = all(any(name in header for name in group) for group in schema.required)
     positions = {}
-    for name, found in candidates(header, schema, choices, role).items():
-        may_be_truth = role == "result" and name == "label"  # which is what most people call their truth
-        if own_spelling and name not in choices.columns and not may_be_truth:
+    for name, found in possible.items():
+        if own_spelling and name not in choices.columns:
             found = [position for position in found if header[position] == name] or found
         if len(found) > 1:
-            rivals = tuple(header[position] for position in found)
-            side = {"truth": "true ", "result": "predicted ", None: ""}[
-                role if name in schema.answers else None
-            ]
-            raise InputError(
-                f"The columns {examples(rivals)} could each be the {side}{name}. Keep one of them.",
-                path,
-                Choice(name, rivals, role),
-            )
+            raise rival_columns(path, name, tuple(header[position] for position in found), schema, role)
         positions[name] = found[0]
     return positions
+
+
+def rival_columns(
+    path: Path, name: str, rivals: tuple[str, ...], schema: Schema, role: Role | None
+) -> InputError:
+    """The refusal of a table in which several headers could mean one column."""
+    side = {"truth": "true ", "result": "predicted ", None: ""}[role if name in schema.answers else None]
+    return InputError(
+        f"The columns {examples(rivals)} could each be the {side}{name}. Keep one of them.",
+        path,
+        Choice(name, rivals, role),
+    )

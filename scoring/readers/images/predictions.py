@@ -5,12 +5,19 @@ from pathlib import Path
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.images.records import NOTHING, Predictions
+from pagelens.scoring.images.records import NOTHING, Catalogue, Predictions
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
-from pagelens.scoring.readers.formats.table import Schema, Table, plain, read_table, report_table
+from pagelens.scoring.readers.formats.table import (
+    Schema,
+    Table,
+    plain,
+    read_table,
+    report_table,
+    rival_columns,
+)
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import (
     FILE_SPELLINGS,
@@ -53,6 +60,8 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
         notes.append(
             Note(str(path), f"{counted(len(unknown_ids), 'id')} matched no label: {examples(unknown_ids)}.")
         )
+    if "label" in table.rivals:
+        notes.append(_doubt_about_label(table, images, labels, ids.catalogue))
     last_label = np.full(len(ids.catalogue) + len(unknown_ids), NOTHING)
     last_label[images] = labels
     if len(torn := np.flatnonzero(last_label[images] != labels)):
@@ -69,6 +78,25 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
         classes,
         None if scores is None else scores[kept],
         {int(images[row]): spend_of_row(amounts, row) for row in rows},
+    )
+
+
+def _doubt_about_label(table: Table, images: Ints, labels: Ints, catalogue: Catalogue) -> Note:
+    """`label` is our name for the prediction, and most people's for the truth. Its cells show which it is.
+
+    Raises `InputError` if it repeats the truth, since another column could be the prediction.
+    """
+    rivals, listed = table.rivals["label"], images < len(catalogue)
+    true, stated = catalogue.labels[images[listed]], labels[listed]
+    both = (true != NOTHING) & (stated != NOTHING)
+    others = [header for header in rivals if header != "label"]
+    all_agree = all(table.others.get(header) == table["label"] for header in others)
+    if both.any() and np.array_equal(true[both], stated[both]) and not all_agree:
+        raise rival_columns(table.path, "label", rivals, PREDICTIONS, "result")
+    return Note(
+        str(table.path),
+        f"The prediction is read from “label”, and not from {examples(others)}. "
+        "If that is wrong, remove the column “label”.",
     )
 
 
