@@ -31,7 +31,7 @@ def score(
     results: ResultSet = None,
     as_json: AsJson = False,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write one JSON and two CSV files here.")
+        Path | None, typer.Option(metavar="DIR", help="Write the scores here, as JSON and CSV.")
     ] = None,
     further: Annotated[bool, typer.Option("--all", help="Print the further metrics too.")] = False,
     by: Annotated[
@@ -46,9 +46,9 @@ def score(
         scores.summary_rows()
         for name in by or ():
             slices_of(scores, name)
-    written = write_metric_files(scores, out) if out else []
+    written = write_metric_files(scores, out, by or []) if out else []
     if as_json:
-        print_json(json_with_slices(scores, by) if by else scores.to_json())
+        print_json(json_with_slices(scores, by or []))
     else:
         _print_scores(scores, further, by or [])
     for path in written:

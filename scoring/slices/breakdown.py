@@ -1,5 +1,6 @@
 """Each model's scores for each value of an attribute, and the values for which another model wins."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -123,9 +124,11 @@ def slice_rows(scores: Scores, name: str) -> list[Row]:
     return rows
 
 
-def json_with_slices(scores: Scores, names: list[str]) -> Row:
-    """`Scores.to_json`, with each model's slices by some attributes."""
+def json_with_slices(scores: Scores, names: Sequence[str]) -> Row:
+    """`Scores.to_json`, with each model's slices if any attributes are named."""
     body = scores.to_json()
+    if not names:
+        return body
     for entry, model in zip(body["models"], scores.standings(), strict=True):
         entry["slices"] = [one.to_json(model) for name in names for one in slices_of(scores, name)]
     return body

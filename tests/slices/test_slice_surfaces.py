@@ -1,5 +1,8 @@
 """Attributes as `init` keeps them, and slices in the commands and the app."""
 
+import csv
+import json
+
 import pymupdf
 from PIL import Image
 
@@ -57,6 +60,14 @@ def test_score_by_gives_each_models_slices(tmp_path):
     models = pagelens("score", packets(tmp_path), "--by", "client", "--json").json["models"]
     found = [(one["value"], one["count"], one["metrics"]["typed_iou_f1"]) for one in models[1]["slices"]]
     assert found == [("Acme", 1, 0), ("Zenith", 1, 1)]
+
+
+def test_score_writes_the_slices_that_it_prints(tmp_path):
+    printed = pagelens("score", packets(tmp_path / "b"), "--by=client", "--json", "--out", tmp_path).json
+    assert json.loads((tmp_path / "b_metrics.json").read_text()) == printed
+    rows = csv.DictReader((tmp_path / "b_metrics_per_slice.csv").read_text("utf-8-sig").splitlines())
+    found = [(row["value"], float(row["typed_iou_f1"])) for row in rows if row["model"] == "m"]
+    assert found == [("Acme", 0), ("Zenith", 1)]
 
 
 def test_run_takes_only_the_slice(tmp_path):

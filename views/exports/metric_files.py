@@ -1,14 +1,17 @@
-"""The three files of `pagelens score --out`, named as Retab's kit names them."""
+"""The files of `pagelens score --out`, named as Retab's kit names them."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from pagelens.scoring.discovery import AnyBenchmark, AnyScores
+from pagelens.scoring.slices.breakdown import json_with_slices, slice_rows
 from pagelens.storage import write_atomic
 from pagelens.views.exports.spreadsheet import csv_text
 
 
-def write_metric_files(scores: AnyScores, folder: Path) -> list[Path]:
+def write_metric_files(scores: AnyScores, folder: Path, by: Sequence[str] = ()) -> list[Path]:
+    """`by` names the attributes whose slices are written too."""
     keys = [metric.key for metric in scores.metrics]
     tables = {
         "aggregate": (["results", "model", *keys, "answered", "total"], scores.summary_rows()),
@@ -17,8 +20,11 @@ def write_metric_files(scores: AnyScores, folder: Path) -> list[Path]:
             scores.breakdown_rows(),
         ),
     }
+    if slices := [row for name in by for row in slice_rows(scores, name)]:
+        tables["per_slice"] = (list(slices[0]), slices)
+    body = json_with_slices(scores, by)
     stem = f"{_name(scores.benchmark)}_metrics"
-    files = {folder / f"{stem}.json": json.dumps(scores.to_json(), indent=1, allow_nan=False) + "\n"}
+    files = {folder / f"{stem}.json": json.dumps(body, indent=1, allow_nan=False) + "\n"}
     for part, (header, rows) in tables.items():
         files[folder / f"{stem}_{part}.csv"] = csv_text(
             [header, *([row[key] for key in header] for row in rows)]
