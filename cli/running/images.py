@@ -5,7 +5,7 @@ import shutil
 from pagelens.cli.running.session import Session, resume_command
 from pagelens.cli.terminal import complain, say, showing_progress
 from pagelens.runners.images.execute import training_work, write_results
-from pagelens.runners.images.models import BACKBONE, in_partitions, method, plan_images
+from pagelens.runners.images.models import BACKBONE, has_networks, in_partitions, method, plan_images
 from pagelens.runners.images.pages import Pages
 from pagelens.runners.images.recipe import Recipe
 from pagelens.runners.params import typed_params
@@ -14,7 +14,7 @@ from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.search.execute import write_rankings
 from pagelens.runners.search.models import is_search, plan_search, searcher
 from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import counted
+from pagelens.scoring.notes import InputError, counted
 from pagelens.scoring.run_record import Plan
 from pagelens.scoring.slices.selection import narrowed
 
@@ -47,6 +47,8 @@ def run_on_images(benchmark: ImageBenchmark, session: Session) -> int:
         return plan.model_copy(update={"where": session.where, "partitions": session.partitions})
 
     plan = session.plan(new_plan)
+    if earlier and not has_networks(plan, session.backbone, fine_tuned=session.fine_tune):
+        raise InputError("A resumed run keeps its own networks. Leave out --fine-tune and --backbone.")
     part = narrowed(in_partitions(benchmark, plan.partitions), tuple(plan.where))
     return (_search if searches else _encode)(part, plan, session)
 

@@ -83,6 +83,14 @@ def _with_fine_tuning(models: dict[str, Model], params: dict[str, Any]) -> dict[
     }
 
 
+def has_networks(plan: Plan, backbone: str | None, *, fine_tuned: bool) -> bool:
+    """Whether the plan's cnn- models use this backbone, if one is named, and are fine-tuned, if asked."""
+    networks = [model.options for model in plan.models.values() if model.name.startswith("cnn-")]
+    if fine_tuned and not any("fine_tune" in options for options in networks):
+        return False
+    return not backbone or all(options["encoder"] == located(backbone) for options in networks)
+
+
 def in_partitions(benchmark: ImageBenchmark, names: Sequence[str]) -> ImageBenchmark:
     """The benchmark with only the named partitions, or with all if none is named."""
     if unknown := [name for name in names if name not in benchmark.partitions]:

@@ -165,3 +165,11 @@ def test_divergence_is_an_error_and_not_a_result(folder, tune):
     outcome = tune("--param=learning_rate=1e30")
     assert outcome.status == 2 and "diverged" in outcome.err
     assert not (runs(folder)[0] / TUNED).exists()
+
+
+def test_a_resumed_run_refuses_other_networks_than_its_own(folder, networks):
+    own = f"--backbone={networks / 'resnet'}"
+    assert pagelens("run", folder, "--model=cnn-holistic", own, "--name=frozen").status == 0
+    for other in ("--fine-tune", f"--backbone={networks / 'vit'}"):
+        assert "keeps its own networks" in pagelens("run", folder, "--resume=frozen", other).err
+    assert pagelens("run", folder, "--resume=frozen", own).status == 0
