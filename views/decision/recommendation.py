@@ -83,7 +83,9 @@ def _headline(scores: AnyScores, found: Recommendation, model: ModelId) -> str:
         doubt = "could be chance" if by_chance else "does not survive Holm's correction"
         rivals = _names(scores, by_chance or found.close)
         return f"Use {name} for now: it leads, but its lead over {rivals} {doubt}."
-    return f"Use {name}: it is clearly the best of the {len(scores.ranked())} models."
+    count = len(scores.ranked())
+    place = "better of the two" if count == 2 else f"best of the {count}"
+    return f"Use {name}: it is clearly the {place} models."
 
 
 def _quality(scores: AnyScores, found: Recommendation, model: ModelId) -> list[str]:
