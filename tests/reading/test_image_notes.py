@@ -2,6 +2,7 @@ import pytest
 
 from pagelens import scoring
 
+from support.commands import pagelens
 from support.folders import metrics, notes, write
 
 LABELS = "id,label\na,memo\nb,form\n"
@@ -42,3 +43,14 @@ def test_stored_predictions_are_read_from_label_beside_a_rival_unless_it_repeats
     folder = stored("a,memo,memo\nb,form,memo\n")
     assert metrics(folder)["accuracy"] == 0 and "could each be the predicted label" in notes(folder)
     assert metrics(stored("a,memo,memo\nb,form,form\n"))["accuracy"] == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "is_problem"),
+    [("memo", "form", False), ("memo", "memo", False), ("scan", "", False), ("form", "form", True)],
+    ids=["the truth", "the same", "no class", "another prediction"],
+)
+def test_a_rival_of_label_fails_check_only_if_it_could_be_the_prediction(tmp_path, first, second, is_problem):
+    stored = f"id,label,class\na,memo,{first}\nb,memo,{second}\n"
+    folder = write(tmp_path, {"labels.csv": LABELS, "results/s/m/predictions.csv": stored})
+    assert pagelens("check", folder).status == int(is_problem)

@@ -48,8 +48,7 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
     table, amounts = take_amounts(table, notes, known)
     report_table(table)
     names, confidence, scores = _predicted_classes(table, known, notes)
-    numbered = numbered_classes(known)
-    classes, labels = encode([numbered.get(name, name) for name in names] if numbered else names, known)
+    classes, labels = _encoded(names, known)
     if known and (foreign := classes[len(known) :]):
         notes.append(
             Note(str(path), f"Predicted, but no class of the labels, so wrong: {examples(foreign)}.")
@@ -61,7 +60,7 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
             Note(str(path), f"{counted(len(unknown_ids), 'id')} matched no label: {examples(unknown_ids)}.")
         )
     if "label" in table.rivals:
-        notes.append(_doubt_about_label(table, images, labels, ids.catalogue))
+        notes.append(_doubt_about_label(table, images, ids.catalogue))
     last_label = np.full(len(ids.catalogue) + len(unknown_ids), NOTHING)
     last_label[images] = labels
     if len(torn := np.flatnonzero(last_label[images] != labels)):
@@ -81,22 +80,40 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
     )
 
 
-def _doubt_about_label(table: Table, images: Ints, labels: Ints, catalogue: Catalogue) -> Note:
-    """`label` is our name for the prediction, and most people's for the truth. Its cells show which it is.
+def _encoded(names: Sequence[str], known: Sequence[str]) -> tuple[Sequence[str], Ints]:
+    numbered = numbered_classes(known)
+    return encode([numbered.get(name, name) for name in names] if numbered else names, known)
 
-    Raises `InputError` if it repeats the truth, since another column could be the prediction.
+
+def _doubt_about_label(table: Table, images: Ints, catalogue: Catalogue) -> Note:
+    """`label` is our name for the prediction, and most people's for the truth. The cells show which it is.
+
+    Raises `InputError` if it repeats the truth and a rival differs. Otherwise the note is a problem only
+    if a rival could be the prediction too: it names classes, and is neither the truth nor the same.
     """
-    rivals, listed = table.rivals["label"], images < len(catalogue)
-    true, stated = catalogue.labels[images[listed]], labels[listed]
-    both = (true != NOTHING) & (stated != NOTHING)
+    listed = images < len(catalogue)
+    true = catalogue.labels[images[listed]]
+
+    def codes(cells: Sequence[str]) -> Ints:
+        return np.asarray(_encoded(cells, catalogue.classes)[1][listed])
+
+    def repeats_truth(stated: Ints) -> bool:
+        both = (true != NOTHING) & (stated != NOTHING)
+        return bool(both.any()) and np.array_equal(true[both], stated[both])
+
+    rivals = table.rivals["label"]
     others = [header for header in rivals if header != "label"]
-    all_agree = all(table.others.get(header) == table["label"] for header in others)
-    if both.any() and np.array_equal(true[both], stated[both]) and not all_agree:
+    differing = [codes(table.others[header]) for header in others if table.others[header] != table["label"]]
+    if differing and repeats_truth(codes(table["label"])):
         raise rival_columns(table.path, "label", rivals, PREDICTIONS, "result")
     return Note(
         str(table.path),
         f"The prediction is read from “label”, and not from {examples(others)}. "
-        "If that is wrong, remove the column “label”.",
+        "Keep only the column that holds the prediction.",
+        problem=any(
+            np.isin(stated, range(len(catalogue.classes))).any() and not repeats_truth(stated)
+            for stated in differing
+        ),
     )
 
 
