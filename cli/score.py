@@ -41,16 +41,17 @@ def score(
     settings: Settings,
 ) -> None:
     """Print the metrics of every result set, or of one."""
+    by = by or []
     with showing_progress():
         scores = scoring.score(folder, settings, results=results)
         scores.summary_rows()
-        for name in by or ():
+        for name in by:
             slices_of(scores, name)
-    written = write_metric_files(scores, out, by or []) if out else []
+    written = write_metric_files(scores, out, by) if out else []
     if as_json:
-        print_json(json_with_slices(scores, by or []))
+        print_json(json_with_slices(scores, by))
     else:
-        _print_scores(scores, further, by or [])
+        _print_scores(scores, further, by)
     for path in written:
         complain(f"Wrote {path}")
 

@@ -52,6 +52,13 @@ def test_the_choice_agrees_with_the_verdict(tmp_path, count, prices, wrong, basi
     assert ("is unknown" in " ".join(said.reasons)) == (model not in prices)
 
 
+def test_the_winner_of_two_is_the_better_and_of_three_the_best(tmp_path):
+    wrong = {"x": [1], "y": range(60), "z": range(90)}
+    for names, words in (("xy", "the better of the two models"), ("xyz", "the best of the 3 models")):
+        scores = scored(tmp_path / names, 400, **{name: wrong[name] for name in names})
+        assert words in worded(scores, recommend(scores)).headline
+
+
 def test_the_price_that_would_change_the_choice_does(tmp_path):
     scores = scored(tmp_path, 400, {"x": 0.002, "y": 0.001}, x=[1], y=[2, 3])
     assert "x would be the choice if it cost no more than 1.00" in " ".join(
