@@ -21,7 +21,7 @@ class Unlabelled(NamedTuple):
     draw: Callable[[Sequence[int]], Markup]
     per_page: int
     review_link: str
-    """To the review of the most disputed item."""
+    """To the review, which offers the items in its own random order."""
 
 
 def summary(scores: Scores, found: Agreement) -> str:

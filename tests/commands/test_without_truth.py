@@ -103,7 +103,7 @@ def test_the_overview_says_where_the_models_differ_and_leads_to_the_review(tmp_p
     assert "80.0%" in overview.text("table agreement")  # 2 shared boundaries, of 2 and of 3
     assert "The models differ at page 2." in overview.text("listing unlabelled")
     [(_, address)] = overview.links("verdict")
-    assert (address.startswith("./review?"), address.endswith("doc=u")) == (True, True)
+    assert address.startswith("./review") and "doc=" not in address
 
 
 def test_a_gate_does_not_pass_for_lack_of_truth(tmp_path):

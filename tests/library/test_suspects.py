@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.images.findings.suspects import drafts
+from pagelens.scoring.images.findings.suspects import by_class, drafts
 
 from support.folders import npz, split_folder, table, write
 
@@ -73,7 +73,7 @@ def test_images_with_no_labels_at_all_get_the_majoritys_class_as_a_draft(tmp_pat
     files = {"labels.csv": table("id,path,label", [(0, "0.png", ""), (1, "1.png", "")])}
     for model, said in (("a", "xy"), ("b", "zy"), ("c", "zx")):
         files[f"results/s/{model}/predictions.csv"] = table("id,label", enumerate(said))
-    found = drafts(scoring.score(write(tmp_path, files)))
+    found = by_class(drafts(scoring.score(write(tmp_path, files))))
     assert [(draft.image, draft.proposed, len(draft.backers)) for draft in found] == [
         (1, "y", 2),
         (0, "z", 2),

@@ -22,8 +22,7 @@ def unlabelled(scene: Scene[SplitScores]) -> Unlabelled:
     def draw(positions: Sequence[int]) -> Markup:
         return Markup().join(_at_first_dispute(scene, position) for position in positions)
 
-    first = next((scene.scores.item_name(position) for position in found.unlabelled), None)
-    return Unlabelled(found, _MEASURE, draw, 3, scene.link("review", doc=first))
+    return Unlabelled(found, _MEASURE, draw, 3, scene.link("review"))
 
 
 def review_offer(scene: Scene[SplitScores], position: int) -> Markup:

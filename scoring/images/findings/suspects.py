@@ -1,6 +1,6 @@
 """Images whose label the models doubt, most likely wrong first, and drafts for images with no label."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.arrays import Ints, Mask, ratio
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.corrections.progress import unlabelled_images
+from pagelens.scoring.corrections.sampling import random_rank
 from pagelens.scoring.images.findings.opinions import candidate_classes, opinions
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
@@ -42,8 +43,13 @@ def suspects(scores: ImageScores) -> list[Suspect]:
 
 @memoised
 def drafts(scores: ImageScores) -> list[Suspect]:
-    """The unlabelled images by proposed class, so that a reviewer sees alike images together."""
+    """The unlabelled images in a random order, so that the first ones to be labelled stand for the rest."""
     found = polled(scores, unlabelled_images(scores.benchmark))
+    return sorted(found, key=lambda draft: random_rank(scores.item_name(draft.image)))
+
+
+def by_class(found: Iterable[Suspect]) -> list[Suspect]:
+    """Alike images together, which is quicker where every image is to be labelled."""
     return sorted(found, key=lambda draft: (not draft.proposed, draft.proposed, -len(draft.backers)))
 
 
