@@ -57,6 +57,7 @@ def anonymised(scores: AnyScores) -> AnyScores:
     by_name = {str(model): str(alias) for model, alias in names.items()}
     sources = tuple(by_name.get(source, "an earlier model") for source in scores.progress.copied_from)
     shown.progress = scores.progress._replace(copied_from=sources)  # the hidden benchmark has no history
+    shown.correction_count = scores.correction_count
     return shown
 
 

@@ -16,7 +16,7 @@ from pagelens.scoring.benchmark import Benchmark, Cost, ModelId, Results
 from pagelens.scoring.common.arrays import Floats, Ints
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.common.progress import advance
-from pagelens.scoring.corrections.progress import Progress
+from pagelens.scoring.corrections.progress import Progress, count_corrections
 from pagelens.scoring.decision.confidences import Confidences, Unit
 from pagelens.scoring.metric import AnyMetric, Tally, with_own
 from pagelens.scoring.notes import InputError, Note, counted, quoted
@@ -93,6 +93,11 @@ class Scores(Displayed):
         """How many of the items have a truth, and how much of it is one model's output."""
         return self._progress()
 
+    @cached_property
+    def correction_count(self) -> int:
+        """How many items of the truth files were corrected, even where the settings ignore that."""
+        return count_corrections(self.reviewed)
+
     @abstractmethod
     def item_name(self, item: int) -> str: ...
 
@@ -154,9 +159,9 @@ class Scores(Displayed):
         return f"{sizes} (only where {self.benchmark.narrowed_to})" if self.benchmark.narrowed_to else sizes
 
     def _corrections(self) -> list[str]:
-        if not self.reviewed.corrected:
+        if not self.correction_count:
             return []
-        count = counted(len(self.reviewed.corrected), "correction")
+        count = counted(self.correction_count, "correction")
         return [f"{count} ignored" if self.settings.original_truth else count]
 
     def method(self, *, medians: bool = True) -> str:
@@ -373,7 +378,7 @@ class Scores(Displayed):
             "synthetic": self.benchmark.config.synthetic,
             "settings": self.options,
             "review": self.progress.to_json(),
-            "corrections": len(self.benchmark.corrected),
+            "corrections": count_corrections(self.benchmark),
             "models": [self._json_model(model) for model in self.standings()],
             "notes": [asdict(note) for note in self.notes],
         }

@@ -40,7 +40,7 @@ from pagelens.scoring.readers.formats.table import (
 )
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import read_class_folders
-from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of
+from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of, partition_columns
 from pagelens.scoring.readers.images.pages import find_pages
 from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
 from pagelens.scoring.readers.images.qrels import JUDGEMENTS, judgement_rows, read_grades
@@ -176,11 +176,12 @@ class ImagePlan:
 
     def _add_labels(self, name: str, source: Path, pictures: Pictures | None, *, is_judged: bool) -> None:
         table = read_table(source, LABELS, self.truth.choices, "truth")
-        further = {}
+        further, partitions = {}, {}
         with suppress(InputError), recording():  # two further columns may share a header
             full = read_table(source, replace(LABELS, keeps_others=True), self.truth.choices, "truth")
             if len(full) == len(table):
                 further = {header: full.others[header] for header in label_columns(full)}
+                partitions = partition_columns(full)
         report_attributes(source, further)
         self._classes = labels_of(table, [], may_be_blank=is_judged).classes  # `check` gives the notes
         self.truth = TruthColumns(self.truth.choices, table)
@@ -198,7 +199,7 @@ class ImagePlan:
                 columns = {**columns, "id": ids, "path": paths}
         if columns != table.columns or not reads_unaided(table, LABELS, "truth"):
             del self.files[self._folder / name]
-            self.files[self._folder / "labels.csv"] = csv_file(columns | further)
+            self.files[self._folder / "labels.csv"] = csv_file(columns | further | partitions)
 
     def _add_judgements(self, name: str, source: Path, pictures: Pictures | None) -> None:
         choices = self.truth.choices

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.corrections.progress import with_filed_truth
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.scores import Scores
 
 
 class Effect(NamedTuple):
-    """A model's score against the truth files alone, and against the corrected truth."""
+    """A model's score against the truth files alone, and on the same items with their corrections."""
 
     model: ModelId
     original: float | None
@@ -24,8 +25,18 @@ class Effect(NamedTuple):
 def effects(scores: Scores, metric: AnyMetric | None = None) -> list[Effect]:
     """For each model, best first, whichever truth `scores` uses. By default, on the ranking metric."""
     metric = metric or scores.ranking_metric
-    original, corrected = (_against(scores, original_truth) for original_truth in (True, False))
+    original, corrected = _against(scores, True), _without_first_labels(_against(scores, False))
     return [Effect(m, original.value(m, metric), corrected.value(m, metric)) for m in scores.standings()]
+
+
+@memoised
+def _without_first_labels(scores: Scores) -> Scores:
+    """Newly labelled items move a score too, but that is no effect of a correction."""
+    if scores.correction_count == len(scores.reviewed.corrected):
+        return scores
+    log, filed = scores.reviewed.corrections, with_filed_truth(scores.reviewed)
+    kept = replace(log, entries=tuple(entry for entry in log.entries if entry.item in filed))
+    return scores.on(scores.reviewed.with_corrections(kept), scores.models)
 
 
 @memoised

@@ -21,9 +21,9 @@ A lead that could be chance is not enough, since with few items a large one coul
 Basis = Literal["none", "only", "clear", "provisional", "tie", "cheaper"]
 """Why a model is recommended.
 
-none: nothing is scored. only: no other model has a score. clear: no lead could be chance. provisional: it
-leads, but that could be chance. tie: others score the same, and none is known to cost more. cheaper: it
-scores about as well as the best, for less.
+none: nothing is scored, or the labelled items were picked by hand. only: no other model has a score.
+clear: no lead could be chance. provisional: it leads, but that could be chance. tie: others score the same,
+and none is known to cost more. cheaper: it scores about as well as the best, for less.
 """
 
 
@@ -54,7 +54,7 @@ def recommend(
 ) -> Recommendation:
     """The leader, unless a model that is about as good is known to cost less."""
     costs, ranked = model_costs(scores, typed), scores.ranked()
-    if not ranked:
+    if not ranked or scores.progress.is_hand_picked:
         return Recommendation(scores, "none", costs)
     leader, standings = ranked[0], against_leader(scores)
     close = [

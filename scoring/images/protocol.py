@@ -8,6 +8,9 @@ from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
 
+PARTITION_COLUMN = "partition:"
+"""With a name after it, the header of a column of roles in a table of labels."""
+
 
 def tested(benchmark: ImageBenchmark, partition: str) -> Ints:
     """The test images. Without partitions, every labelled image is one."""

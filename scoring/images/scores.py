@@ -207,8 +207,7 @@ class ImageScores(Scores):
         return image_confidences([self.classification(model, partition) for partition in self.partitions])
 
     def truth_rows(self) -> list[Row]:
-        catalogue, rows = self.benchmark.catalogue, tables.label_rows(self.benchmark.catalogue)
-        return [row for row in rows if self.benchmark.in_slice[catalogue.positions[row["id"]]]]
+        return tables.label_rows(self.benchmark)
 
     def _errors_of(self, model: ModelId) -> list[Row]:
         catalogue, rows = self.benchmark.catalogue, []

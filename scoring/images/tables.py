@@ -7,15 +7,26 @@ import numpy as np
 
 from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.images.classification import Classification
-from pagelens.scoring.images.records import NOTHING, Catalogue
+from pagelens.scoring.images.protocol import PARTITION_COLUMN
+from pagelens.scoring.images.records import NOTHING, Catalogue, ImageBenchmark
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.scores import Row
 
 ERROR_COLUMNS = ("partition", "id", "error", "true_class", "predicted_class", "confidence", "first_result")
 
 
-def label_rows(catalogue: Catalogue) -> list[Row]:
-    """A row for each labelled image."""
+def label_rows(benchmark: ImageBenchmark) -> list[Row]:
+    """A row for each labelled image of the slice, with its role in each partition that tests one of them."""
+    catalogue = benchmark.catalogue
+    roles = {
+        PARTITION_COLUMN + name: {
+            image: role
+            for role, images in (("train", own.train), ("val", own.val), ("test", own.test))
+            for image in images.tolist()
+        }
+        for name, own in benchmark.partitions.items()
+        if len(own.test)
+    }
 
     def place(image: int) -> Row:
         path = {"path": catalogue.paths[image]} if catalogue.paths else {}
@@ -23,7 +34,8 @@ def label_rows(catalogue: Catalogue) -> list[Row]:
 
     return [
         {"id": catalogue.ids[image], "label": catalogue.class_name(image), **place(image)}
-        for image in np.flatnonzero(catalogue.labels >= 0).tolist()
+        | {column: role.get(image, "") for column, role in roles.items()}
+        for image in np.flatnonzero((catalogue.labels >= 0) & benchmark.in_slice).tolist()
     ]
 
 

@@ -23,7 +23,13 @@ from pagelens.scoring.readers.formats.table import (
     read_table,
 )
 from pagelens.scoring.readers.images.ids import ImageIds
-from pagelens.scoring.readers.images.labels import FILE_SPELLINGS, ID_SPELLINGS, LABELS, id_column
+from pagelens.scoring.readers.images.labels import (
+    FILE_SPELLINGS,
+    ID_SPELLINGS,
+    LABELS,
+    id_column,
+    partition_columns,
+)
 from pagelens.scoring.readers.images.predictions import PREDICTIONS
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES, query_columns
 from pagelens.scoring.readers.splitting.document_names import DocumentNames
@@ -72,12 +78,13 @@ def further_columns(table: Table, names: Sequence[str], schemas: Iterable[Schema
 
 
 def label_columns(table: Table) -> Stated:
-    """The further columns of a table of labels, without the class scores of a model."""
+    """The further columns of a table of labels, without its partitions and the class scores of a model."""
     classes = {plain(label) for label in set(table["label"])} - {""}
     stated = further_columns(table, id_column(table), [LABELS, PREDICTIONS])
     scores = [header for header in stated if plain(header).endswith(tuple(classes))]
     scores = scores if len(scores) >= max(2, len(classes)) else []
-    return {header: values for header, values in stated.items() if header not in scores}
+    taken = {*scores, *partition_columns(table)}
+    return {header: values for header, values in stated.items() if header not in taken}
 
 
 def document_attributes(

@@ -37,7 +37,9 @@ def of_scores(scores: Scores) -> Summary:
     standings = against_leader(scores)
 
     def row(model: ModelId) -> list[str]:
-        interval = standings[model].interval if model in standings else None
+        interval = (
+            standings[model].interval if model in standings and not scores.progress.is_hand_picked else None
+        )
         return [
             scores.label(model),
             numbers.shown(first, scores.value(model, first)),

@@ -25,7 +25,9 @@ def who_leads(comparison: Comparison) -> str:
     if not difference.gain:
         return f"{a} and {b} tie {where}, with {shown(metric, difference.a)}."
     items = counted(difference.items, *scores.item_noun(metric))
-    if difference.p is None:
+    if scores.progress.is_hand_picked:
+        sureness = f"that holds only for the {items} that were picked for review"
+    elif difference.p is None:
         sureness = f"{items} {'is' if difference.items == 1 else 'are'} too few to tell that from chance"
     else:
         chance = "is unlikely to be" if difference.significant else "could be"
@@ -35,6 +37,8 @@ def who_leads(comparison: Comparison) -> str:
 
 def qualifications(comparison: Comparison) -> list[str]:
     """The sentences that follow `who_leads` wherever it is shown."""
+    if comparison.scores.progress.is_hand_picked:
+        return list(filter(None, [across_partitions(comparison), dissent(comparison)]))
     holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
     found, settle = comparison.verdict, ""
     if found and not found.significant and not found.unearned:
@@ -108,9 +112,12 @@ def how_sure(scores: Scores) -> str:
     behind = [scores.label(model) for model in held_back(scores)]
     doubtful = [model for model, standing in standings.items() if standing.fails_holm]
     doubtful = [model for model in doubtful if model not in held_back(scores)]
-    said = [
+    beyond_sample = [
         _chance(scores),
         _holm(scores, f"The lead over {_names(scores, doubtful)}") if doubtful else "",
+    ]
+    said = [
+        *([] if scores.progress.is_hand_picked else beyond_sample),
         _held_back(scores, behind) if behind else "",
     ]
     return " ".join(filter(None, said))
@@ -125,6 +132,8 @@ def _chance(scores: Scores) -> str:
     items = counted(first.items, *scores.item_noun(metric)) + _scope(scores, None)
     if first.interval is None:
         return f"With only {items}, there is no saying how much of that is chance."
+    if not rest and not scores.progress.is_random:
+        return ""
     if not rest:
         low, high = (shown(metric, end) for end in first.interval)
         return f"With {items}, its score on more of the same probably lies between {low} and {high}."

@@ -113,8 +113,10 @@ def test_a_gate_does_not_pass_for_lack_of_truth(tmp_path):
 
 @pytest.mark.parametrize(("confirmed", "is_flattered"), [([WHOLE, WHOLE], True), ([WHOLE, HALVES], False)])
 def test_scores_say_how_much_is_reviewed_and_whose_output_the_truth_is(tmp_path, confirmed, is_flattered):
+    drafted = {"draft": truth(WHOLE)["sub_documents"], "draft_source": "s/secret"}
     lines = [
-        json.dumps(truth(segments, document=name)) for name, segments in zip("uv", confirmed, strict=True)
+        json.dumps(truth(segments, document=name, **drafted))
+        for name, segments in zip("uv", confirmed, strict=True)
     ]
     files = {f"inputs/{name}.json": {"page_count": 4} for name in "uvw"}
     split_folder(tmp_path, {}, secret=dict.fromkeys("uvw", WHOLE))

@@ -43,6 +43,8 @@ def worded(scores: AnyScores, found: Recommendation) -> Advice:
         _cost(scores, found, model),
         _speed(scores, found, model),
         _acceptance(found),
+        scores.progress.caveat,
+        scores.progress.warning,
     ]
     changes = [
         _more_labels(scores, found, model),
@@ -65,6 +67,9 @@ def _no_advice(scores: AnyScores) -> Advice:
         )
     if not scores.progress.reviewed:
         return Advice(headline, [sentences.NO_TRUTH], [f"A truth to score against. {sentences.HOW_TO_LABEL}"])
+    if scores.progress.is_hand_picked:
+        remedy = f"Labels for the next unlabelled {scores.progress.noun}s, in the review's random order."
+        return Advice(headline, [sentences.lead(scores), scores.progress.caveat], [remedy])
     return Advice(headline, [sentences.lead(scores)], ["Another metric, or other items to score."])
 
 

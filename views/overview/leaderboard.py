@@ -128,7 +128,7 @@ def _remark(scores: AnyScores, model: ModelId) -> str:
     if model in held_back(scores):
         return "ranked lower for what it did not answer"
     standing = against_leader(scores).get(model)
-    if standing is None or standing.p is None:
+    if standing is None or standing.p is None or scores.progress.is_hand_picked:
         return ""
     if standing.fails_holm:
         return "the gap does not survive Holm's correction"
@@ -143,6 +143,8 @@ class Columns(NamedTuple):
 def _certainty(scene: Scene[AnyScores]) -> Columns:
     """The ranking metric's interval, and whether a model can be told from the leader."""
     scores, metric = scene.scores, scene.scores.ranking_metric
+    if scores.progress.is_hand_picked:
+        return Columns([], lambda model: [])
     standings = against_leader(scores)
     ends = [end for standing in standings.values() for end in standing.interval or ()]
 

@@ -80,7 +80,7 @@ class Report:
 
     def _effects(self) -> list[Effect]:
         """They come from the real scores, since an anonymised benchmark cannot be corrected again."""
-        found = effects(self.scores) if self.scores.reviewed.corrected else []
+        found = effects(self.scores) if self.scores.correction_count else []
         return [effect._replace(model=self._aliases.get(effect.model, effect.model)) for effect in found]
 
     def _page(self, scene: Scene[AnyScores]) -> bytes:

@@ -15,7 +15,7 @@ from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
 from pagelens.scoring.readers.images.harley import with_paper_figures
 from pagelens.scoring.readers.images.ids import ImageIds
-from pagelens.scoring.readers.images.labels import read_labels, read_partitions
+from pagelens.scoring.readers.images.labels import partitions_in_labels, read_labels, read_partitions
 from pagelens.scoring.readers.images.pages import read_pages
 from pagelens.scoring.readers.images.qrels import find_qrels, read_qrels
 from pagelens.scoring.readers.images.results import read_image_model
@@ -61,6 +61,8 @@ def _without_results(folder: Path) -> tuple[ImageBenchmark, ImageIds] | None:
         return None
     ids = ImageIds(catalogue, judgements)
     partitions = read_partitions(folder / "partitions", ids, notes) or partitions
+    if not partitions and (table := find_table(folder, "labels")):
+        partitions = partitions_in_labels(table, ids, notes)
     attributes = image_attributes(folder, ids, notes)
     benchmark = ImageBenchmark(
         folder=folder,

@@ -1,6 +1,7 @@
 """`labels.csv` and `partitions/<name>.csv`."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,20 @@ import numpy as np
 from pagelens.scoring.common.arrays import Ints
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.corrections.images import unlabelled_remark
+from pagelens.scoring.images.protocol import PARTITION_COLUMN
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
 from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import whole_number
-from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, Table, plain, read_table
+from pagelens.scoring.readers.formats.readings import recording
+from pagelens.scoring.readers.formats.table import (
+    TABLE_SUFFIXES,
+    Schema,
+    Table,
+    headers_in,
+    plain,
+    read_table,
+)
 from pagelens.scoring.readers.images.ids import ImageIds
 
 ID_SPELLINGS = "imageid image docid documentid"
@@ -92,7 +102,30 @@ def read_partitions(folder: Path, ids: ImageIds, notes: list[Note]) -> dict[str,
     paths = [path for path in children(folder) if suffix_of(path) in TABLE_SUFFIXES]
     if len({stem_of(path) for path in paths}) < len(paths):
         raise InputError("Two files hold a partition of the same name. Keep one.", folder)
-    return {stem_of(path): _read_partition(path, ids, notes) for path in paths}
+    return {stem_of(path): _partition(read_table(path, _ROLES), ids, notes) for path in paths}
+
+
+def partition_columns(table: Table) -> dict[str, Sequence[str]]:
+    """By header: the columns of a table of labels that give each image's role in a partition."""
+    return {header: cells for header, cells in table.others.items() if header.startswith(PARTITION_COLUMN)}
+
+
+def partitions_in_labels(path: Path, ids: ImageIds, notes: list[Note]) -> dict[str, Partition]:
+    """The partitions in the columns of a table of labels. An image with a blank cell has no role."""
+    if not any(header.startswith(PARTITION_COLUMN) for header in headers_in(path, LABELS)):
+        return {}
+    with recording():  # the reader of the labels reports on this file
+        table = read_table(path, replace(LABELS, keeps_others=True), role="truth")
+    names, found = id_column(table), {}
+    for header, cells in partition_columns(table).items():
+        rows = [row for row, cell in enumerate(cells) if cell]
+        columns = {"id": [names[row] for row in rows], "role": [cells[row] for row in rows]}
+        roles = Table(path, columns, {}, [table.row_numbers[row] for row in rows])
+        try:
+            found[header.removeprefix(PARTITION_COLUMN).strip()] = _partition(roles, ids, notes)
+        except InputError as error:
+            raise error.at(f"Column {quoted(header)}", path) from error
+    return found
 
 
 def _note_total(table: Table, notes: list[Note]) -> None:
@@ -135,8 +168,8 @@ def _first_rows(table: Table) -> list[int]:
     return list(first.values())
 
 
-def _read_partition(path: Path, ids: ImageIds, notes: list[Note]) -> Partition:
-    table = read_table(path, _ROLES)
+def _partition(table: Table, ids: ImageIds, notes: list[Note]) -> Partition:
+    path = table.path
     codes = {role: _ROLE_CODES.get(role.lower(), NOTHING) for role in set(table["role"])}
     roles = np.fromiter(map(codes.__getitem__, table["role"]), np.int8, len(table))
     if len(odd := np.flatnonzero(roles == NOTHING)):
