@@ -11,6 +11,8 @@ from pagelens import storage
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
 from pagelens.scoring.common.memo import memoised
 from pagelens.scoring.common.progress import advance
+from pagelens.scoring.corrections.log import LOG_FILE
+from pagelens.scoring.corrections.stamps import has_new_pdf, has_new_truth
 from pagelens.scoring.discovery import AnyBenchmark
 from pagelens.scoring.images.findings.copies import examined
 from pagelens.scoring.images.records import ImageBenchmark
@@ -39,7 +41,19 @@ def all_notes(benchmark: AnyBenchmark, count_pages: PageCounter, *, confined: bo
         if benchmark.repeats_truth(model)
     ]
     notes = [*benchmark.notes, *of_models, *relative_to(benchmark.folder, [*copies, *of_pictures])]
+    notes += _outdated_corrections(benchmark)
     return sorted(notes, key=lambda note: not note.problem)
+
+
+def _outdated_corrections(benchmark: AnyBenchmark) -> Iterator[Note]:
+    decisions = [kept[-1] for kept in benchmark.corrections.decisions.values()]
+    for has_changed, what in ((has_new_truth, "The truth files"), (has_new_pdf, "The PDF")):
+        if items := [d.item for d in decisions if d not in benchmark.unfit and has_changed(benchmark, d)]:
+            yield Note(
+                LOG_FILE,
+                f"{what} changed after the review of {examples(items)}. What the reviewer decided still "
+                "applies. Review again, or revert it in the log.",
+            )
 
 
 def _pdf_notes(benchmark: SplitBenchmark, count_pages: PageCounter, confined: bool) -> Iterator[Note]:

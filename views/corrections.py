@@ -3,15 +3,18 @@
 from collections.abc import Callable, Sequence
 
 from pagelens.scoring.corrections.effects import Effect, effects
-from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.corrections.history import Step, changes, history
+from pagelens.scoring.corrections.stamps import Truth
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.records import Segment, page_list
+from pagelens.scoring.splitting.findings.drafts import AGREEMENT, BLANK
+from pagelens.scoring.splitting.records import pages_named
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
 
-_SEGMENTS_SHOWN = 6
+_CHANGES_SHOWN = 12
+_DRAFTS = {"": "the draft", AGREEMENT: "the models' joint draft", BLANK: "a blank draft"}
 
 
 def effect_phrase(scores: AnyScores, effect: Effect) -> str:
@@ -39,56 +42,65 @@ def effect_table(scores: AnyScores, found: Sequence[Effect] | None = None) -> Ta
 
 
 def log_table(scores: AnyScores, links: Callable[[str], str] = lambda item: "") -> Table:
-    """Every line of the log, newest first. `links` gives the link for an item's name."""
-    log = scores.reviewed.corrections
+    """A row for each step of the log, newest first. `links` gives the link for an item's name."""
 
-    def row(entry: Correction) -> list[Cell]:
-        holds = entry.is_note or entry is log.standing(entry.item) or entry is log.truth_of(entry.item)
-        outdated = not holds and entry is not log.of(entry.item)[-1]
+    def row(step: Step) -> list[Cell]:
+        last, lines = step.last, [*step.lines, *step.notes]
+        state = "Does not fit" if scores.reviewed.unfit.intersection(step.lines) else _state(step)
         return [
-            Cell(entry.item, link=links(entry.item)),
-            Cell(described(entry), style="faint" if outdated else ""),
-            Cell(_state(entry, outdated=outdated, unfit=entry in scores.reviewed.unfit)),
-            Cell(entry.by),
-            Cell(entry.at, entry.at.replace("T", " ").replace("Z", " UTC")),
-            Cell(entry.note),
+            Cell(last.item, link=links(last.item)),
+            Cell(described(step), style="faint" if state in ("Reverted", "Changed again") else ""),
+            Cell(state),
+            Cell(", ".join(dict.fromkeys(line.by for line in lines if line.by))),
+            Cell(last.at, last.at.replace("T", " ").replace("Z", " UTC")),
+            Cell("; ".join(line.note for line in lines if line.note)),
         ]
 
     columns = [*map(text_column, ("Item", "Change", "State", "By", "When", "Note"))]
-    return Table("Corrections", columns, log.entries[::-1], row, "prose")
+    return Table("Corrections", columns, history(scores.reviewed)[::-1], row, "prose")
 
 
-def described(entry: Correction) -> str:
-    """What one line of the log says, without its note."""
-    if entry.edited_draft is not None:
-        change = "Made a draft again" if entry.reverted else "Edited the draft"
-        return f"{change}. {_segments(entry.edited_draft)}"
-    truth = _segments(entry.segments) if entry.segments is not None else entry.label
-    if entry.excluded:
-        said = "Excluded"
-    elif truth is not None:
-        said = f"{'Confirmed as' if entry.confirmed else 'Set to'} {truth}"
-    else:
-        said = "Confirmed as right" if entry.confirmed else "Note"
-    if entry.reverted:
-        return f"Reverted to the earlier decision. {said}" if entry.decides else "Reverted to the original"
-    return f"{said} (draft from {entry.draft_source})" if entry.draft_source else said
+def described(step: Step) -> str:
+    """What a step changed, as in "page 35: Letter → Memo"."""
+    last = step.last
+    if last.is_note:
+        return "Note"
+    if step.is_revert:
+        change = _difference(step.before, step.after) if step.after else "unlabelled again"
+        return f"Reverted: {change}" if change and step.before else "Reverted"
+    if last.excluded:
+        return "Excluded"
+    draft = _DRAFTS.get(last.draft_source, f"the draft from {last.draft_source}")
+    if step.is_draft or (step.draft and not step.before):
+        done = "Edited" if step.is_draft else "Confirmed" if isinstance(step.after, tuple) else "Accepted"
+        if not step.draft:  # older logs name the draft only once it is confirmed
+            return f"{done} {draft}"
+        if change := _difference(step.draft, step.after):
+            return f"{'Edited' if step.is_draft else 'Corrected'} {draft}: {change}"
+        return f"{done} {draft}, with no change"
+    change = _difference(step.before, step.after)
+    if last.confirmed:
+        return f"{change}. Confirmed" if change else "Confirmed as right"
+    return change or "Same as before"
 
 
-def _state(entry: Correction, *, outdated: bool, unfit: bool) -> str:
-    if entry.is_note:
+def _difference(before: Truth, after: Truth) -> str:
+    if isinstance(before, str) or isinstance(after, str):
+        names = [truth if isinstance(truth, str) else "segments" for truth in (before, after)]
+        return "" if before == after else " → ".join(name or "no label" for name in names)
+    found = [f"{pages_named(change.pages)}: {change.what}" for change in changes(before, after)]
+    rest = [f"and {counted(len(found) - _CHANGES_SHOWN, 'more change')}"] * (len(found) > _CHANGES_SHOWN)
+    return "; ".join([*found[:_CHANGES_SHOWN], *rest])
+
+
+def _state(step: Step) -> str:
+    if step.last.is_note or step.is_revert:
         return ""
-    if unfit:
-        return "Does not fit"
-    if outdated:
-        return "Replaced"
-    return "In force" if entry.edited_draft is None else "Not scored"
-
-
-def _segments(segments: Sequence[Segment]) -> str:
-    shown = [f"{page_list(s.pages)} {s.type or ''}".strip() for s in segments[:_SEGMENTS_SHOWN]]
-    rest = "; …" if len(segments) > _SEGMENTS_SHOWN else ""
-    return f"{counted(len(segments), 'segment')}: {'; '.join(shown)}{rest}"
+    if step.is_draft:
+        return "Not scored"
+    if not step.decisions:
+        return "Reverted"
+    return "Changed again" if step.is_replaced else "In force"
 
 
 def _change(metric: AnyMetric, change: float) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from markupsafe import Markup
 
 from pagelens.scoring.corrections.effects import effects
-from pagelens.scoring.corrections.log import Correction, Corrections
+from pagelens.scoring.corrections.history import Step
+from pagelens.scoring.corrections.log import Corrections
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views.corrections import effect_phrase
 from pagelens.views.elements.markup import link
@@ -14,18 +15,16 @@ from pagelens.views.scene import Scene
 
 
 def with_reverts(table: Table, log: Corrections) -> Table:
-    """The log's table, with a button beside each correction that holds now."""
+    """The log's table, with a button beside each item's latest correction."""
 
-    def button(entry: Correction) -> Cell:
-        if entry is not log.standing(entry.item):
+    def button(step: Step) -> Cell:
+        if not step.is_latest:
             return Cell(None, "")
-        return Cell(None, "Revert", event={"item": entry.item, "revision": log.revision(entry.item)})
+        return Cell(None, "Revert", event={"item": step.last.item, "revision": log.revision(step.last.item)})
 
     columns = [*table.columns, Column("Undo", numeric=False, only="screen")]
     # The plain style wraps long cells, which keeps the buttons on a narrow screen.
-    return replace(
-        table, columns=columns, row=lambda entry: [*table.row(entry), button(entry)], style="plain"
-    )
+    return replace(table, columns=columns, row=lambda step: [*table.row(step), button(step)], style="plain")
 
 
 def effect_line(scene: Scene[AnyScores]) -> Markup:

@@ -4,13 +4,14 @@ from pagelens.components import blocks
 from pagelens.components.state import editing
 from pagelens.components.state.editing import Editor
 from pagelens.components.state.events import Event
+from pagelens.scoring.corrections.history import taking_back
 from pagelens.scoring.discovery import AnyScores
 from pagelens.views import corrections
 from pagelens.views.kinds import views_of
 from pagelens.views.review_log import with_reverts
 from pagelens.views.scene import Scene
 
-_LINES = 25
+_ROWS = 25
 
 
 def log(scene: Scene[AnyScores]) -> None:
@@ -18,13 +19,13 @@ def log(scene: Scene[AnyScores]) -> None:
     if not table.items:
         blocks.text("empty log", "The log is empty. It will list each correction, with who made it and when.")
     elif editor:
-        advice = "Reverting a correction brings back the one before it, which can be reverted in turn."
-        blocks.section("The log", f"The newest line is first. {advice}")
+        advice = "Revert takes back a whole row. The item's row before it can then be reverted in turn."
+        blocks.section("The log", f"The newest change is first. {advice}")
         table = with_reverts(table, scene.scores.reviewed.corrections)
-        blocks.table("log", table, _LINES, on_event=lambda event: _revert(editor, event))
+        blocks.table("log", table, _ROWS, on_event=lambda event: _revert(editor, event))
     else:
-        blocks.section("The log", "The newest line is first.")
-        blocks.table("log", table, _LINES)
+        blocks.section("The log", "The newest change is first.")
+        blocks.table("log", table, _ROWS)
 
 
 def effect(scene: Scene[AnyScores]) -> None:
@@ -40,4 +41,4 @@ def effect(scene: Scene[AnyScores]) -> None:
 def _revert(editor: Editor, event: Event) -> None:
     item, saved = event.data["item"], editor.benchmark.corrections
     if not any(entry.event == event.id for entry in saved.of(item)):
-        editor.save([saved.reverting(item, event=event.id)], based_on={item: event.data["revision"]})
+        editor.save(taking_back(saved, item, event.id), based_on={item: event.data["revision"]})

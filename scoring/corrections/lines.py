@@ -2,6 +2,10 @@
 
 import codecs
 import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,13 +15,16 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 from pagelens.scoring import limits
 from pagelens.scoring.common.spelling import composed
 from pagelens.scoring.corrections.log import LOG_FILE, NO_CORRECTIONS, Correction, Corrections
-from pagelens.scoring.notes import InputError, Note, counted
+from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.files import parse_json, read_bytes
 from pagelens.scoring.readers.formats.readings import mark_opened
 from pagelens.scoring.readers.shapes import validated
 from pagelens.scoring.splitting.records import Segment
 
 _MOST_NOTES = 5
+_GIT_MARKER = re.compile(rb"([<=>|])\1{6,}(\s|$)")
+# Where files were joined, a BOM begins a line, or follows a last line that had no line break.
+_JOINT = re.compile(rb'(?:^|(?<=\}))(?:\xef\xbb\xbf)+(?=\s*(?:\{\s*"\w|$))')
 _Page = Annotated[StrictInt, Field(ge=0, le=limits.PAGES_PER_DOCUMENT)]
 
 
@@ -52,6 +59,8 @@ class _Line(BaseModel, coerce_numbers_to_str=True):
     edited_draft: list[_Part] | None = None
     page_count: StrictInt | None = None
     event: str | None = None
+    truth_digest: str | None = None
+    pdf_digest: str | None = None
 
 
 def read_corrections(folder: Path) -> Corrections:
@@ -66,12 +75,14 @@ def read_corrections(folder: Path) -> Corrections:
         return _foreign(error.note.message)
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return _foreign("It is saved as UTF-16. Save it as UTF-8.")
-    entries, faults, torn = [], [], []
-    for number, line in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
-        if not line.strip():
+    entries: list[tuple[int, Correction]] = []
+    faults, torn, markers = [], [], []
+    for number, line in _numbered_lines(content):
+        if _GIT_MARKER.match(line):
+            markers.append(number)
             continue
         try:
-            entries.append(parsed_line(line))
+            entries.append((number, parsed_line(line)))
         except InputError as error:
             if _is_torn(line):
                 torn.append(Note(LOG_FILE, f"Line {number} was only half written, and is skipped.", False))
@@ -79,10 +90,46 @@ def read_corrections(folder: Path) -> Corrections:
                 faults.append(f"Line {number} is skipped. {error.note.message}")
     if faults and not entries:
         return _foreign(f"No line of it is a correction. {faults[0]}")
-    notes = [Note(LOG_FILE, fault) for fault in faults[:_MOST_NOTES]]
+    problems = faults[:_MOST_NOTES]
     if len(faults) > _MOST_NOTES:
-        notes.append(Note(LOG_FILE, f"Also skipped: {counted(len(faults) - _MOST_NOTES, 'more line')}."))
-    return Corrections(tuple(entries), (*notes, *torn[:_MOST_NOTES]))
+        problems.append(f"Also skipped: {counted(len(faults) - _MOST_NOTES, 'more line')}.")
+    if markers:
+        problems.append(
+            f"It has {counted(len(markers), 'Git conflict marker')}, from line {markers[0]} on. The lines of "
+            "both sides are read. Delete the markers, and keep both sides."
+        )
+    notes = [Note(LOG_FILE, problem) for problem in (*problems, *_out_of_order(entries))]
+    return Corrections(tuple(entry for _, entry in entries), (*notes, *torn[:_MOST_NOTES]))
+
+
+def _numbered_lines(content: bytes) -> Iterator[tuple[int, bytes]]:
+    for number, line in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
+        for part in _JOINT.split(line) if codecs.BOM_UTF8 in line else [line]:
+            if part.strip():
+                yield number, part
+
+
+def _out_of_order(entries: list[tuple[int, Correction]]) -> Iterator[str]:
+    """An item's last line wins, so in a merged log an older decision can overrule a newer one."""
+    newest: dict[str, tuple[datetime, int]] = {}
+    overruled: dict[str, tuple[int, int]] = {}
+    for number, entry in entries:
+        if entry.is_note:
+            continue
+        overruled.pop(entry.item, None)
+        with suppress(ValueError):  # a line needs no time
+            time = datetime.fromisoformat(entry.at)
+            own = (time if time.tzinfo else time.replace(tzinfo=UTC), number)
+            newest[entry.item] = max(newest.get(entry.item, own), own)
+            if newest[entry.item] != own:
+                overruled[entry.item] = (number, newest[entry.item][1])
+    if overruled:
+        (item, (older, newer)), *others = overruled.items()
+        also = f" The same goes for {examples([name for name, _ in others])}." if others else ""
+        yield (
+            f"Line {older} is older than line {newer}, but overrules it for {quoted(item)} because it comes "
+            f"later.{also} Sort the lines by “at”, or review again."
+        )
 
 
 def _foreign(reason: str) -> Corrections:
@@ -114,6 +161,8 @@ def parsed_line(line: bytes) -> Correction:
     read = validated(_Line, body, Path(LOG_FILE))
     if not (item := read.document or read.id):
         raise InputError("It names no “document” and no “id”.")
+    if read.sub_documents is None and read.label is None and (key := _misnamed_segments(body)):
+        raise InputError(f"Its segments are under {quoted(key)}. Rename that key to “sub_documents”.")
     if read.label is not None and not read.label.strip():
         raise InputError("Its label is blank.")
     correction = Correction(
@@ -131,10 +180,21 @@ def parsed_line(line: bytes) -> Correction:
         edited_draft=None if read.edited_draft is None else _segments(read.edited_draft),
         page_count=read.page_count,
         event=read.event or "",
+        truth_digest=read.truth_digest or "",
+        pdf_digest=read.pdf_digest or "",
     )
     if correction.is_note and not correction.note:
         raise InputError("It has no “sub_documents”, no “label” and no “note”.")
     return correction
+
+
+def _misnamed_segments(body: Mapping[str, Any]) -> str | None:
+    """An unknown key that holds segments. Other unknown keys are the user's own business."""
+    for key, value in body.items():
+        parts = value if key not in _Line.model_fields and isinstance(value, list) else []
+        if key == "segments" or any(isinstance(p, dict) and p.keys() & _Part.model_fields for p in parts):
+            return key
+    return None
 
 
 def _segments(parts: list[_Part]) -> tuple[Segment, ...]:
@@ -161,6 +221,8 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
         "draft_source": correction.draft_source,
         "edited_draft": [_part(segment) for segment in correction.edited_draft or ()],
         "event": correction.event,
+        "truth_digest": correction.truth_digest,
+        "pdf_digest": correction.pdf_digest,
     }
     said: dict[str, object] = {key: value for key, value in body.items() if value is not None}
     said |= {key: value for key, value in details.items() if value}

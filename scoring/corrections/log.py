@@ -45,6 +45,10 @@ class Correction:
     """The document's length when it was reviewed."""
     event: str = ""
     """The id of the event that made it, so that one which is sent again is stored once."""
+    truth_digest: str = ""
+    """Of what the truth files said of the item when it was reviewed."""
+    pdf_digest: str = ""
+    """Of the document's PDF when it was reviewed."""
 
     @property
     def gives_truth(self) -> bool:
@@ -66,7 +70,7 @@ class Corrections:
 
     entries: tuple[Correction, ...] = ()
     notes: tuple[Note, ...] = ()
-    """Notes on the lines that could not be read."""
+    """Notes on the lines that could not be read, or that are out of order."""
     is_foreign: bool = False
     """Whether the file holds something else, so that nothing may be added to it."""
 
@@ -126,6 +130,8 @@ class Corrections:
                     at="",
                     note="",
                     event="",
+                    truth_digest="",
+                    pdf_digest="",
                 )
                 for entry in self.entries
                 if entry.item in items and not entry.is_note

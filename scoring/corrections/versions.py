@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.corrections.stamps import has_new_pdf, has_new_truth
 from pagelens.scoring.splitting.findings.drafts import Draft
 from pagelens.scoring.splitting.records import Segment, SplitBenchmark
 
@@ -24,7 +25,9 @@ def saved_version(benchmark: SplitBenchmark, name: str, draft: Draft) -> Version
     """The truth if the document has one, or else the draft with the edits that were saved."""
     log, truth = benchmark.corrections, benchmark.documents[benchmark.positions[name]].truth
     if filed_truth(benchmark, name):
-        return Version(truth, any(decision.confirmed for decision in log.decisions.get(name, ())))
+        confirmations = (decision for decision in log.decisions.get(name, ()) if decision.confirmed)
+        outdated = (has_new_truth(benchmark, old) or has_new_pdf(benchmark, old) for old in confirmations)
+        return Version(truth, not all(outdated))
     if truth and (decision := log.truth_of(name)):
         return Version(truth, True, decision.draft_source)
     page_count = benchmark.documents[benchmark.positions[name]].page_count
@@ -47,6 +50,8 @@ def lines_between(
         is_unchanged = not old.confirmed and new.segments == draft.segments
         return [replace(line, segments=new.segments, confirmed=is_unchanged, draft=draft.segments)]
     page_count = benchmark.documents[benchmark.positions[name]].page_count
+    if not any(entry.draft for entry in benchmark.corrections.of(name)):
+        line = replace(line, draft=old.segments)  # once is enough for the log to say what was changed
     return [replace(line, edited_draft=new.segments, reverted=old.confirmed, page_count=page_count)]
 
 

@@ -275,10 +275,11 @@ class ImageBenchmark(Benchmark[ImageResults]):
 
     def as_stated(self, correction: Correction) -> Correction:
         from pagelens.scoring.corrections.images import position_of
+        from pagelens.scoring.corrections.stamps import stamped
 
         if not correction.reverted:
             position_of(self.catalogue, correction)
-        return correction
+        return stamped(self, correction)
 
     def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
         catalogue = self.catalogue

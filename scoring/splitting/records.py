@@ -245,8 +245,9 @@ class SplitBenchmark(Benchmark[SplitResults]):
 
     def as_stated(self, correction: Correction) -> Correction:
         from pagelens.scoring.corrections.documents import as_stated
+        from pagelens.scoring.corrections.stamps import stamped
 
-        return as_stated(self._correctable(), correction)
+        return stamped(self, as_stated(self._correctable(), correction))
 
     def _correctable(self) -> "SavedSplits":
         if self.saved is None:

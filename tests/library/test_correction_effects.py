@@ -60,9 +60,9 @@ def test_the_log_says_which_lines_hold(reviewed):
     reviewed = save(reviewed, [reviewed.corrections.reverting("first-doc")])
     rows = log_table(scoring.score(reviewed)).without("file")[1]
     assert [tuple(map(str, row[1:3])) for row in rows] == [
-        ("Reverted to the original", "In force"),
+        ("Reverted: page 2: boundary added", ""),
         ("Confirmed as right", "In force"),
-        ("Set to 1 segment: 1–2 bill (draft from s/splitter)", "Replaced"),
+        ("page 2: boundary removed", "Reverted"),
     ]
 
 

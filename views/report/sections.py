@@ -65,14 +65,16 @@ def top_two(scene: Scene[AnyScores]) -> Parts:
 
 
 def corrections(scores: AnyScores, found: Sequence[Effect], *, with_log: bool) -> Parts:
-    log = scores.reviewed.corrections
     used = "ignore them" if scores.settings.original_truth else "include them"
     yield section("Corrections", f"A review changed or confirmed the truth. The other figures here {used}.")
     if found:
         yield _with_csv(effect_table(scores, found))
     if with_log:
-        part = f": the last {_CORRECTIONS} of {len(log):,} lines" if len(log) > _CORRECTIONS else ""
-        yield subheading(f"The log{part}") + log_table(scores).html(slice(_CORRECTIONS))
+        log = log_table(scores)
+        part = (
+            f": the last {_CORRECTIONS} of {len(log.items):,} rows" if len(log.items) > _CORRECTIONS else ""
+        )
+        yield subheading(f"The log{part}") + log.html(slice(_CORRECTIONS))
 
 
 def agreement(scene: Scene[AnyScores]) -> Parts:
