@@ -78,7 +78,8 @@ def decide(
     else:
         _print_advice(worded(scores, recommended))
         _print_figures(scores, rated)
-        _print_acceptance(scores, rated)
+        if not scores.progress.is_hand_picked:  # a threshold is a promise about the rest
+            _print_acceptance(scores, rated)
     if notes := [*scores.notes, *price_notes(scores)]:
         say()
         print_notes(notes)

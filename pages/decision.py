@@ -20,7 +20,8 @@ def draw(scene: Scene[AnyScores]) -> None:
     typed = typed_costs(scene)
     blocks.show("recommendation", advice(scene, acceptance.max_error_in_url()).html())
     costs.draw(scene, typed)
-    acceptance.draw(scene, typed)
+    if not scores.progress.is_hand_picked:  # a threshold is a promise about the rest
+        acceptance.draw(scene, typed)
 
 
 PAGE = Page("decision", "Decision", "balance", draw)

@@ -198,6 +198,8 @@ def _verdict(comparison: Comparison, found: Difference) -> Cell:
         return Cell(f"{baseline if found.unearned == 'a' else challenger} gains only by not answering")
     if not found.gain:
         return Cell("A tie")
+    if comparison.scores.progress.is_hand_picked:
+        return Cell("No verdict", detail="not a random sample")
     if not found.significant:
         return Cell("Could be chance" if p else "Too few to tell", detail=p)
     better = found.gain > 0

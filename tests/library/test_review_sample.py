@@ -56,6 +56,7 @@ def test_nothing_is_claimed_from_labels_that_were_picked_by_hand(tmp_path, model
         assert "say nothing about the other 280" in shown
         assert "probably lie" not in shown and "unlikely to be chance" not in shown
     assert "95% interval" not in site.open().text("table leaderboard")
+    assert "Automatic acceptance" not in pagelens("decide", folder).out
     assert pagelens("decide", folder, "--json").json["recommendation"]["model"] is None
 
 
