@@ -19,7 +19,7 @@ _DRAFTS = {"": "the draft", AGREEMENT: "the models' joint draft", BLANK: "a blan
 
 def effect_phrase(scores: AnyScores, effect: Effect) -> str:
     """As in "3 corrections: +1.2 points"."""
-    count = counted(len(scores.reviewed.corrected), "correction")
+    count = counted(scores.correction_count, "correction")
     return count if effect.change is None else f"{count}: {_change(scores.ranking_metric, effect.change)}"
 
 
@@ -36,7 +36,7 @@ def effect_table(scores: AnyScores, found: Sequence[Effect] | None = None) -> Ta
         text_column("Model"),
         Column("Original truth", hint="Scored against the truth files alone.", plain=metric.title),
         Column("Corrected truth", hint="Scored with the corrections.", plain=metric.title),
-        Column("Change", plain=counted(len(scores.reviewed.corrected), "correction")),
+        Column("Change", plain=counted(scores.correction_count, "correction")),
     ]
     return Table("Effect of the corrections", columns, effects(scores) if found is None else found, row)
 

@@ -30,7 +30,7 @@ def with_reverts(table: Table, log: Corrections) -> Table:
 def effect_line(scene: Scene[AnyScores]) -> Markup:
     """What the corrections did to the first model. It is empty where no score can have moved."""
     scores = scene.scores
-    if not (scores.reviewed.corrected and scores.applicable()):
+    if not (scores.correction_count and scores.applicable()):
         return Markup()
     first = effects(scores)[0]
     if first.change is None:

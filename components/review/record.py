@@ -29,7 +29,7 @@ def log(scene: Scene[AnyScores]) -> None:
 
 
 def effect(scene: Scene[AnyScores]) -> None:
-    if not (scene.scores.reviewed.corrections and scene.scores.applicable()):
+    if not (scene.scores.correction_count and scene.scores.applicable()):
         blocks.text(
             "no effect", "Once the truth is corrected, this shows how each model's score has changed."
         )

@@ -35,8 +35,8 @@ class Step:
     """How many of the item's decisions that were not reverted belong to it."""
     is_latest: bool = False
     """Whether a revert of the item would take back this step."""
-    is_replaced: bool = False
-    """Whether a later step changed the same label or pages again."""
+    now: Truth = ""
+    """The item's truth after all its steps. Empty if it is excluded."""
 
     @property
     def last(self) -> Correction:
@@ -49,6 +49,17 @@ class Step:
     @property
     def is_revert(self) -> bool:
         return self.last.reverted and not self.is_draft
+
+    @property
+    def is_replaced(self) -> bool:
+        """Whether a later step changed the same label or pages again."""
+        if self.is_latest or self.last.excluded:
+            return not self.is_latest
+        if isinstance(self.before, str) or isinstance(self.after, str) or isinstance(self.now, str):
+            return self.after != self.now
+        own = changes(self.before, self.after)
+        since = {page for change in changes(self.after, self.now) for page in change.pages}
+        return any(since.intersection(change.pages) for change in own) if own else bool(since)
 
 
 @memoised
@@ -113,27 +124,14 @@ def _steps(lines: Iterable[Correction], original: Truth, renames: Renames) -> li
                     fold(owner, step)
             kept.append((line, step))
         step.after = truth() if line.edited_draft is None else line.edited_draft
+    now = "" if kept and kept[-1][0].excluded else truth()
     for _, step in kept:
-        step.decisions += 1
-    for step in steps if kept else ():
-        step.is_latest = step is kept[-1][1]
-        if step.decisions and not step.is_latest:
-            step.is_replaced = kept[-1][0].excluded or not _still_holds(step, truth())
+        step.decisions, step.is_latest, step.now = step.decisions + 1, step is kept[-1][1], now
     return steps
 
 
 def _explains(note: Correction, line: Correction) -> bool:
     return not line.is_note and (note.by, note.at[:10]) == (line.by, line.at[:10])
-
-
-def _still_holds(step: Step, truth: Truth) -> bool:
-    if step.last.excluded:
-        return False
-    if isinstance(step.before, str) or isinstance(step.after, str) or isinstance(truth, str):
-        return step.after == truth
-    own = changes(step.before, step.after)
-    since = {page for change in changes(step.after, truth) for page in change.pages}
-    return all(since.isdisjoint(change.pages) for change in own) if own else not since
 
 
 def changes(before: tuple[Segment, ...], after: tuple[Segment, ...]) -> list[Change]:

@@ -84,6 +84,13 @@ def test_a_revert_leaves_another_reviewers_correction(folder):
     assert revert(folder) == segments(TRUTH)
 
 
+def test_an_edit_is_in_force_until_its_pages_are_changed_again(folder):
+    edit(folder, RETYPED)
+    edit(folder, CUT)
+    edit(folder, [CUT[0], ("Note", 3, 3), *CUT[2:]])
+    assert [row[1] for row in rows(folder)] == ["In force", "In force", "Changed again"]
+
+
 def test_a_drafts_edits_are_one_row(folder):
     write(folder, {"inputs/d.json": {"page_count": 6}})
     edit(folder, RETYPED)
