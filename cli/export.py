@@ -8,7 +8,7 @@ import typer
 
 from pagelens import scoring
 from pagelens.cli.options import Folder, with_settings
-from pagelens.cli.terminal import FAILED, print_notes, say, showing_progress
+from pagelens.cli.terminal import FAILED, say, showing_progress
 from pagelens.scoring.discovery import AnyScores
 from pagelens.scoring.notes import InputError, counted
 from pagelens.scoring.settings import Settings
@@ -74,7 +74,10 @@ def _write_pdfs(scores: AnyScores, folder: Path, *, of_model: bool) -> bool:
     with closing(Renderer(workers=1)) as renderer:
         segments = SegmentPdfs(benchmark, renderer, scores.models[0] if of_model else None)
         say(f"Wrote {counted(segments.write(folder), 'PDF')} to {folder}.")
+    if segments.omissions:
+        say(f"Note: {segments.omissions}")
     if segments.skipped:
         say(f"{counted(len(segments.skipped), 'document')} could not be exported.")
-        print_notes(segments.skipped)
+        for note in segments.skipped:  # all of them, since no other command lists these
+            say(f"Note: {note}")
     return not segments.skipped

@@ -40,7 +40,7 @@ def add_files(files: Mapping[Path, Content], folder: Path | None = None, *, link
         return []
     if not base.is_dir():
         raise InputError("It is a file, and a folder is needed here.", base)
-    with _staging(base) as staging:
+    with staging_in(base) as staging:
         built = staging / "built"
         for done, path in enumerate(new):
             advance("Writing files", done, len(new))
@@ -85,7 +85,8 @@ def _holds(path: Path, content: Content) -> bool:
 
 
 @contextmanager
-def _staging(base: Path) -> Iterator[Path]:
+def staging_in(base: Path) -> Iterator[Path]:
+    """A hidden folder to build in. If the process is killed, `finish_interrupted` deletes it."""
     staging = base / STAGING.replace("*", secrets.token_hex(4))
     try:
         staging.mkdir()

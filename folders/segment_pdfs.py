@@ -2,23 +2,25 @@
 
 import io
 import re
-import tempfile
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pagelens.folders.inputs import portable
+from pagelens.folders.new_files import finish_interrupted, staging_in
 from pagelens.media.pictures import Renderer
 from pagelens.media.sources import PictureError, pdf_source
 from pagelens.scoring import limits
 from pagelens.scoring.benchmark import ModelId
 from pagelens.scoring.common.progress import advance
 from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, runs
+from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, page_list
+from pagelens.scoring.wording.sentences import listed
 from pagelens.storage import write_atomic
 
 _LONGEST_TYPE, _LONGEST_NAME = 40, 60  # characters, so that a name in any script fits a file system's limit
+_MOST_RUNS = 5
 
 
 @dataclass
@@ -30,24 +32,32 @@ class SegmentPdfs:
     confined: bool = False
     skipped: list[Note] = field(default_factory=list)
     """The documents that could not be exported, each with the reason."""
+    _left_out: set[str] = field(default_factory=set, init=False)
+
+    @property
+    def omissions(self) -> str:
+        """A sentence on what the exported documents have and their segments' PDFs lack, or else empty."""
+        kinds = listed(sorted(self._left_out), most=len(self._left_out))
+        return f"Left out, since they can disclose other pages: {kinds}." if kinds else ""
 
     def write(self, folder: Path) -> int:
         """Make the folder, whole or not at all, and return the number of PDFs in it."""
+        place = folder.resolve()
+        finish_interrupted(place.parent)
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             # Segments from before a correction must not lie among the new ones.
             raise InputError("It is there already. Name a new or an empty folder.", folder)
-        folder = folder.resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as scratch:
-            built, count = Path(scratch, "pdfs"), 0
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with staging_in(place.parent) as staging:
+            built, count = staging / "pdfs", 0
             for files in self._by_document():
                 for name, content in files.items():
                     write_atomic(built / name, content)
                 count += len(files)
             if count:
-                if folder.exists():
-                    folder.rmdir()
-                built.rename(folder)
+                if place.exists():
+                    place.rmdir()
+                built.rename(place)
         return count
 
     def zipped(self) -> bytes:
@@ -61,8 +71,8 @@ class SegmentPdfs:
                     break
                 for name, pdf in files.items():
                     archive.writestr(name, pdf)
-            if self.skipped:
-                archive.writestr("not exported.txt", "".join(f"{note}\n" for note in self.skipped))
+            if lines := [*map(str, self.skipped), *filter(None, [self.omissions])]:
+                archive.writestr("not exported.txt", "".join(f"{line}\n" for line in lines))
         return content.getvalue()
 
     def _by_document(self) -> Iterator[dict[str, bytes]]:
@@ -87,17 +97,23 @@ class SegmentPdfs:
             )
             return
         source = pdf_source(self.benchmark.folder, document, confined=self.confined)
+        left_out = set[str]()
         for number, segment in enumerate(sorted(segments, key=lambda segment: segment.pages[0]), start=1):
-            first, last = segment.pages[0], segment.pages[-1]
             kind = f" {_safe(segment.type, _LONGEST_TYPE)}" if segment.type else ""
-            pages = f"page {first}" if first == last else f"pages {first}-{last}"
-            name = f"{number:0{len(str(len(segments)))}}{kind}, {pages}.pdf"
-            yield name, self.renderer.extracted(source, runs(segment.pages))
+            name = f"{number:0{len(str(len(segments)))}}{kind}, {_pages_named(segment.pages)}.pdf"
+            content, lacking = self.renderer.extracted(source, segment.pages)
+            left_out |= lacking
+            yield name, content
+        self._left_out |= left_out  # a document that is refused halfway adds nothing
 
     def _segments(self, document: Document) -> Sequence[Segment]:
         if self.model is None:
             return document.truth
         return self.benchmark.results[self.model].predictions.get(document.name, ())
+
+
+def _pages_named(pages: Sequence[int]) -> str:
+    return f"{'page' if len(pages) == 1 else 'pages'} {page_list(pages, _MOST_RUNS).replace('–', '-')}"
 
 
 def _safe(name: str, longest: int) -> str:

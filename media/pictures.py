@@ -1,6 +1,7 @@
 """Pictures by source, page and width: from the disk cache, or else from the renderers."""
 
 import textwrap
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -41,9 +42,10 @@ class Renderer:
     def is_scanned(self, source: Source) -> bool:
         return bool(self.pool.call("is_scanned", self._file(source), source.version))
 
-    def extracted(self, source: Source, runs: list[range]) -> bytes:
-        """A PDF with only these runs of pages."""
-        return bytes(self.pool.call("extracted", self._file(source), source.version, runs))
+    def extracted(self, source: Source, pages: Sequence[int]) -> tuple[bytes, set[str]]:
+        """A PDF with only these pages, and the kinds of thing that were left out of it."""
+        content, left_out = self.pool.call("extraction.extracted", self._file(source), source.version, pages)
+        return content, left_out
 
     def download(self, source: Source) -> Download:
         return download(source.url, keep=self.keep)

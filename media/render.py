@@ -39,17 +39,6 @@ def is_scanned(path: Path, version: str = "") -> bool:
         raise PictureError("The PDF cannot be read: it is damaged or cut short.") from error
 
 
-def extracted(path: Path, version: str, runs: list[range]) -> bytes:
-    """A new PDF with some runs of a PDF's pages."""
-    pdf = _open_pdf(path, version)
-    if runs[-1][-1] > pdf.page_count:
-        raise PictureError(f"The PDF has no page {runs[-1][-1]:,}. Its last is {pdf.page_count:,}.")
-    with pymupdf.open() as part:
-        for run in runs:
-            part.insert_pdf(pdf, from_page=run[0] - 1, to_page=run[-1] - 1)
-        return bytes(part.tobytes(garbage=3, deflate=True, no_new_id=True))
-
-
 def read_page(path: Path, page: int, width: int, version: str = "") -> Image.Image:
     """In grey or RGB, upright, and at most `width` wide. Pages count from 1."""
     try:

@@ -35,7 +35,10 @@ def draw() -> None:
     )
     with st.container():
         if not has_cookie():
-            advice = "This browser refuses cookies, so a reload will lose the upload. Allow them, and reload."
+            advice = (
+                "This browser refuses cookies, so pictures will not show and a reload will lose the upload. "
+                "Allow cookies, and reload."
+            )
             blocks.text("no cookie", advice, "warning")
         scores = _summary(contents)
     left, right = st.columns(2)

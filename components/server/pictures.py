@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from pagelens.components.server.launch import launch
+from pagelens.components.server.visitors import session_token
 from pagelens.media.pictures import LARGE, MEDIUM, Renderer
 from pagelens.media.sources import PictureError, Source, item_source, pdf_source
 from pagelens.scoring.discovery import AnyBenchmark
@@ -24,6 +25,8 @@ _lock = threading.Lock()
 class Offer(NamedTuple):
     source: Source
     pages: range
+    owner: str | None = None
+    """For an upload, the token of the one browser that may see it."""
 
 
 _offers: OrderedDict[str, Offer] = OrderedDict()
@@ -40,30 +43,38 @@ def renderer() -> Renderer:
     return Renderer(keep=launch().keeps_pictures)
 
 
-def offered(picture_id: str) -> Offer | None:
-    return _offers.get(picture_id)
+def offered(picture_id: str, token: str | None) -> Offer | None:
+    """`token` is from the cookie of the browser that asks."""
+    offer = _offers.get(picture_id)
+    if offer and offer.owner and not hmac.compare_digest(offer.owner, token or ""):
+        return None
+    return offer
 
 
 class RoutedPictures:
     def __init__(self, benchmark: AnyBenchmark, *, confined: bool) -> None:
         self.benchmark, self.confined = benchmark, confined
+        self._owner = session_token() if confined else None
 
     def source_of(self, document: Document) -> Source:
         return pdf_source(self.benchmark.folder, document, confined=self.confined)
 
     def of_document(self, position: int, pages: range) -> dict[str, Any]:
         try:
-            return {"route": _offer(Offer(*item_source(self.benchmark, position, confined=self.confined)))}
+            return {"route": _offer(self._offer_of(position))}
         except PictureError as error:
             return {"why": str(error)}
 
     def of_image(self, image: int) -> Thumbnail:
         try:
-            offer = Offer(*item_source(self.benchmark, image, confined=self.confined))
+            offer = self._offer_of(image)
         except PictureError as error:
             return Thumbnail(why=str(error))
         address = f"{_offer(offer)}/{offer.pages[0]}"
         return Thumbnail(f"{address}/{MEDIUM}", f"{address}/{LARGE}")
+
+    def _offer_of(self, item: int) -> Offer:
+        return Offer(*item_source(self.benchmark, item, confined=self.confined), self._owner)
 
 
 def _offer(offer: Offer) -> str:

@@ -15,6 +15,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pagelens.components.server.pictures import offered, renderer, route
+from pagelens.components.server.visitors import COOKIE, valid_token
 from pagelens.components.server.warm_up import warm_up
 from pagelens.components.state.uploads import delete_idle_uploads
 from pagelens.media.pictures import WIDTHS, placeholder
@@ -65,7 +66,7 @@ def _is_known(host: str) -> bool:
 
 
 def _picture(request: Request) -> Response:
-    offer = offered(request.path_params["id"])
+    offer = offered(request.path_params["id"], valid_token(request.cookies.get(COOKIE)))
     page, width = (_whole(request.path_params[name]) for name in ("page", "width"))
     if not offer or page not in offer.pages or width not in WIDTHS:
         return PlainTextResponse("There is no such picture.", 404)

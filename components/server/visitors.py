@@ -21,6 +21,13 @@ def new_token() -> str:
     return secrets.token_urlsafe(32)
 
 
+def session_token() -> str:
+    """In a browser that refuses the cookie, it lasts only until the next reload."""
+    return valid_token(st.context.cookies.get(COOKIE)) or str(
+        st.session_state.setdefault("token", new_token())
+    )
+
+
 def valid_token(value: object) -> str | None:
     return value if isinstance(value, str) and _TOKEN.fullmatch(value) else None
 

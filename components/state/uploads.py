@@ -10,7 +10,7 @@ import streamlit as st
 
 from pagelens.components.server.launch import BUNDLED, launch
 from pagelens.components.server.pictures import renderer
-from pagelens.components.server.visitors import COOKIE, new_token, valid_token
+from pagelens.components.server.visitors import COOKIE, session_token, valid_token
 from pagelens.components.state import address
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, PrivateCopy, served_folders
 from pagelens.folders.uploads.homes import delete_idle, home_of, review_home_of
@@ -48,11 +48,11 @@ def has_cookie() -> bool:
 
 
 def workspace() -> Workspace:
-    return Workspace(home_of(_token()), renderer().page_count, renderer().is_scanned)
+    return Workspace(home_of(session_token()), renderer().page_count, renderer().is_scanned)
 
 
 def review_home() -> Path:
-    return review_home_of(_token())
+    return review_home_of(session_token())
 
 
 def own_folder() -> OpenFolder | None:
@@ -91,13 +91,6 @@ def delete_idle_uploads(stopped: threading.Event) -> None:
     delete_idle(renderer().page_count)
     while not stopped.wait(_SECONDS_BETWEEN_SWEEPS):
         delete_idle(renderer().page_count)
-
-
-def _token() -> str:
-    """In a browser that refuses the cookie, it lasts only until the next reload."""
-    return valid_token(st.context.cookies.get(COOKIE)) or str(
-        st.session_state.setdefault("token", new_token())
-    )
 
 
 @lru_cache(_COPIES_IN_MEMORY)

@@ -57,7 +57,7 @@ def editor_of(site):
 
 
 def browser(letter):
-    return patch("pagelens.components.state.uploads._token", lambda: letter * 43)
+    return patch("pagelens.components.state.uploads.session_token", lambda: letter * 43)
 
 
 def files(folder):

@@ -119,7 +119,9 @@ def test_an_upload_survives_any_changes_and_is_one_browsers_own(browser, visit, 
         (cookie,) = [cookie for cookie in page.context.cookies() if cookie["name"] == "pagelens_upload"]
         assert (cookie["httpOnly"], cookie["sameSite"], cookie["path"]) == (True, "Lax", "/tools")
         assert cookie["value"] not in page.url
-        expect(visit(page.url).get_by_text("is not open here")).to_be_visible()
+        expect((stranger := visit(page.url)).get_by_text("is not open here")).to_be_visible()
+        picture = page.locator(".pl-excerpt img").first.evaluate("image => image.src")
+        assert [one.request.get(picture).status for one in (page, stranger)] == [200, 404]
 
         page.get_by_role("link", name="Open").click()
         with page.expect_download() as download:
