@@ -66,7 +66,9 @@ def top_two(scene: Scene[AnyScores]) -> Parts:
 
 def corrections(scores: AnyScores, found: Sequence[Effect], *, with_log: bool) -> Parts:
     used = "ignore them" if scores.settings.original_truth else "include them"
-    yield section("Corrections", f"A review changed or confirmed the truth. The other figures here {used}.")
+    yield section(
+        "Corrections", f"A review gave, changed or confirmed labels. The other figures here {used}."
+    )
     if found:
         yield _with_csv(effect_table(scores, found))
     if with_log:
