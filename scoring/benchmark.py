@@ -65,6 +65,8 @@ class Spend(NamedTuple):
     """In the config's currency."""
     input_tokens: float | None = None
     output_tokens: float | None = None
+    cached_input_tokens: float | None = None
+    """Those of the input tokens that the server had cached."""
 
 
 UNKNOWN_SPEND = Spend()

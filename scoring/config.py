@@ -60,6 +60,8 @@ class Price(_Section):
     credit: Money | None = None
     million_input_tokens: Money | None = None
     million_output_tokens: Money | None = None
+    million_cached_input_tokens: Money | None = None
+    """Without it, cached tokens cost as much as other input tokens."""
 
     @model_validator(mode="after")
     def _has_a_part(self) -> Self:

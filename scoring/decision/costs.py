@@ -139,10 +139,15 @@ def _spending(scores: Scores, model: ModelId) -> Sequence[tuple[int, Spend]]:
 
 def _charge(price: Price, pages: int, spend: Spend) -> float | None:
     """The sum of the price's parts. It is unknown if any part is."""
+    cached, fresh = 0.0, spend.input_tokens
+    if fresh is not None and price.million_cached_input_tokens is not None:
+        cached = min(spend.cached_input_tokens or 0, fresh)
+        fresh -= cached
     parts = (
         (price.page, pages, 1),
         (price.credit, spend.credits, 1),
-        (price.million_input_tokens, spend.input_tokens, 1_000_000),
+        (price.million_input_tokens, fresh, 1_000_000),
+        (price.million_cached_input_tokens, None if fresh is None else cached, 1_000_000),
         (price.million_output_tokens, spend.output_tokens, 1_000_000),
     )
     total = 0.0

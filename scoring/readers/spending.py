@@ -16,6 +16,7 @@ _SPELLINGS = {
     "cost": "cost totalcost costusd costeur costgbp",
     "input_tokens": "inputtokens prompttokens tokensin",
     "output_tokens": "outputtokens completiontokens tokensout",
+    "cached_input_tokens": "cachedinputtokens cachedtokens",
 }
 _NOT_STATED = ("", "nan", "na", "n/a", "null", "none", "-")
 

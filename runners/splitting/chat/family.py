@@ -55,7 +55,7 @@ class Chat(Family):
 
             def split(call: Call) -> float:
                 pdf = local_pdf(workplace.benchmark.folder, call.document)
-                return Job(call, _served_name(model.name), options).split(pdf, api, renderer)
+                return Job(call, _served_name(model.name), options, workplace).split(pdf, api, renderer)
 
             yield split
 

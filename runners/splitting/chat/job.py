@@ -1,7 +1,7 @@
 """One document through a language model, window by window, in such a way that each is paid for once."""
 
 import json
-from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +11,13 @@ from pagelens.runners.run import CallError
 from pagelens.runners.service import RefusedError, StoppedError
 from pagelens.runners.splitting.calls import Call
 from pagelens.runners.splitting.chat import prompt
+from pagelens.runners.splitting.chat.faults import Fault
 from pagelens.runners.splitting.chat.journal import Journal, Reply, Request, journal_path
 from pagelens.runners.splitting.chat.options import Options
-from pagelens.runners.splitting.chat.pages import Pages
+from pagelens.runners.splitting.chat.pages import Pages, text_of
+from pagelens.runners.splitting.chat.usage import Usage, totals
 from pagelens.runners.splitting.chat.windows import Decision, stitched, windows
+from pagelens.runners.splitting.family import Workplace
 from pagelens.scoring.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import dig
 from pagelens.storage import digest
@@ -24,8 +27,8 @@ if TYPE_CHECKING:
 
 
 class Job:
-    def __init__(self, call: Call, model: str, options: Options) -> None:
-        self._call, self._model, self._options = call, model, options
+    def __init__(self, call: Call, model: str, options: Options, workplace: Workplace) -> None:
+        self._call, self._model, self._options, self._workplace = call, model, options, workplace
         self._windows = windows(call.document.page_count, options.window, options.shared_pages)
         self.journal = Journal.read(call)
 
@@ -45,18 +48,26 @@ class Job:
     def _decisions(self, window: range, pages: Pages, api: "ChatApi") -> list[Decision]:
         body = prompt.request(self._model, self._options, pages, window)
         request = Request(first_page=window.start, digest=digest(json.dumps(body)))
-        if saved := self.journal.decisions(request.digest):
+        if saved := self._paid_decisions(request.digest, window):
             return saved
         completion, seconds = self._send(request, body, api)
-        message = dig(completion, "choices", 0, "message")
+        choice, usage = dig(completion, "choices", 0), Usage.of(completion)
+        text = text_of(dig(choice, "message", "content")) or text_of(dig(choice, "message", "refusal"))
         request.reply = reply = Reply(
+            **usage.model_dump(),
             seconds=round(seconds, 4),
-            input_tokens=_tokens(completion, "prompt_tokens"),
-            output_tokens=_tokens(completion, "completion_tokens"),
-            text=api.server.without_secrets(_written(message)),
+            text=api.server.without_secrets(text),
+            is_unfinished=True,
+            prompt_was_cut=usage.is_too_low_for(body),
         )
         try:
-            reply.decisions = prompt.read_decisions(completion, self._options.types, window)
+            if reply.prompt_was_cut and self._cut_prompts == 1:
+                self._warn_of_cut(window, reply)
+            if fault := Fault.in_completion(completion):
+                raise CallError(fault.reason(api.server))
+            prompt.require_finished(choice)
+            reply.is_unfinished = False
+            reply.decisions = prompt.read_decisions(text, self._options.types, window)
         except CallError as error:
             raise CallError(
                 f"Pages {window[0]}–{window[-1]}: {api.server.without_secrets(str(error))} "
@@ -65,6 +76,25 @@ class Job:
         finally:
             self.journal.save(self._call)
         return reply.decisions
+
+    def _paid_decisions(self, request_digest: str, window: range) -> list[Decision] | None:
+        """A reply that an earlier version could not use is read again before another is paid for."""
+        for reply in reversed(self.journal.finished_replies(request_digest)):
+            with suppress(CallError):
+                return reply.decisions or prompt.read_decisions(reply.text, self._options.types, window)
+        return None
+
+    @property
+    def _cut_prompts(self) -> int:
+        return sum(reply.prompt_was_cut for reply in self.journal.replies)
+
+    def _warn_of_cut(self, window: range, reply: Reply) -> None:
+        self._workplace.tell(
+            f"{self._call.label} may not have seen all of pages {window[0]}–{window[-1]} of "
+            f"{self._call.document.name}: the server read {reply.input_tokens:,} tokens, far fewer than were "
+            "sent. Start a new run with a smaller --param window, or with a longer context on the server "
+            "(in Ollama, OLLAMA_CONTEXT_LENGTH)."
+        )
 
     def _send(self, request: Request, body: dict[str, Any], api: "ChatApi") -> tuple[Any, float]:
         """The request is written down first, so that even after a crash a lost answer is known."""
@@ -80,8 +110,8 @@ class Job:
     def _save(self, outcome: dict[str, Any]) -> None:
         replies = self.journal.replies
         usage = {
-            "input_tokens": _total([reply.input_tokens for reply in replies]),
-            "output_tokens": _total([reply.output_tokens for reply in replies]),
+            **totals(replies, self._workplace.benchmark.config.currency),
+            "cut_prompts": self._cut_prompts,
             "requests": len(replies),
             "lost_answers": len(self.journal.requests) - len(replies),
         }
@@ -89,18 +119,3 @@ class Job:
         write_json(
             self._call.result, {"file": file, "model": self._call.model.name, **outcome, "usage": usage}
         )
-
-
-def _written(message: object) -> str:
-    """A lone surrogate is valid in JSON, but cannot be saved as UTF-8."""
-    return str(dig(message, "content") or dig(message, "refusal") or "").encode(errors="replace").decode()
-
-
-def _tokens(completion: object, name: str) -> int | None:
-    count = dig(completion, "usage", name)
-    return count if isinstance(count, int) and count >= 0 else None
-
-
-def _total(counts: Sequence[int | None]) -> int | None:
-    """Unknown if any count is, since a partial sum would make the model look cheap."""
-    return None if None in counts else sum(filter(None, counts))

@@ -6,20 +6,22 @@ from typing import Self
 from pydantic import BaseModel
 
 from pagelens.runners.splitting.calls import Call
+from pagelens.runners.splitting.chat.usage import Usage
 from pagelens.runners.splitting.chat.windows import Decision
 from pagelens.scoring.readers.formats.files import read_json
 from pagelens.scoring.readers.shapes import validated
 from pagelens.storage import write_atomic
 
 
-class Reply(BaseModel):
+class Reply(Usage):
     seconds: float
-    input_tokens: int | None
-    output_tokens: int | None
     text: str
     """What the model wrote."""
     decisions: list[Decision] | None = None
     """None if the reply could not be used."""
+    is_unfinished: bool = False
+    """Whether it was cut off, refused or ended by an error. Its text is then never read as an answer."""
+    prompt_was_cut: bool = False
 
 
 class Request(BaseModel):
@@ -49,9 +51,9 @@ class Journal(BaseModel):
     def last_answer_was_lost(self) -> bool:
         return bool(self.requests) and self.requests[-1].reply is None
 
-    def decisions(self, digest: str) -> list[Decision] | None:
+    def finished_replies(self, digest: str) -> list[Reply]:
         replies = (request.reply for request in self.requests if request.digest == digest)
-        return next((reply.decisions for reply in replies if reply and reply.decisions), None)
+        return [reply for reply in replies if reply and not reply.is_unfinished]
 
 
 def journal_path(call: Call) -> Path:

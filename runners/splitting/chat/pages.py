@@ -12,6 +12,7 @@ from pagelens.runners.run import CallError
 from pagelens.runners.splitting.chat.options import Options
 from pagelens.scoring.notes import counted, examples
 from pagelens.scoring.readers.formats.memory import file_version
+from pagelens.scoring.readers.splitting.vendors.response import dig
 
 Part = dict[str, Any]
 """One part of a message's content."""
@@ -71,6 +72,13 @@ class Pages:
 def page_id(page: int) -> str:
     """A page's name in the request and in the answer."""
     return f"page_{page}"
+
+
+def text_of(content: object) -> str:
+    """The text of a message's content, which is a string or a list of parts. Thinking parts are left out."""
+    if isinstance(content, list):
+        return "".join(text_of(dig(part, "text")) for part in content if dig(part, "type") == "text")
+    return content if isinstance(content, str) else ""
 
 
 def _text_part(text: str) -> Part:

@@ -76,6 +76,9 @@ class _Usage(Usage):
     output_tokens: Amount = Field(
         None, validation_alias=AliasChoices(*spellings("output_tokens"), *spellings("completion_tokens"))
     )
+    cached_input_tokens: Amount = None
+    cut_prompts: Amount = None
+    """How many requests a language model's server seems to have read only in part."""
 
 
 class Retab(Response):
@@ -129,7 +132,13 @@ class Retab(Response):
     def spend(self) -> Spend:
         usage = self.usage or _Usage.model_validate({})
         cost = usage.cost if self.money is None else self.money
-        return Spend(self.seconds, usage.credits, cost, usage.input_tokens, usage.output_tokens)
+        tokens = usage.input_tokens, usage.output_tokens, usage.cached_input_tokens
+        return Spend(self.seconds, usage.credits, cost, *tokens)
+
+    def remarks(self, page_count: int) -> list[str]:
+        if self.usage and self.usage.cut_prompts:
+            return ["The server read far fewer tokens than were sent, so the model may have missed pages."]
+        return []
 
     def _confidence(self, index: int) -> float | None:
         """The lowest agreement on the type or on any page, since a segment is right only if all are."""
