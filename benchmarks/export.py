@@ -15,7 +15,7 @@ from harness import PAGELENS, report, run, scratch
 
 PAGES = 1000
 PLAIN_COPY = """
-import csv, pathlib, sys, pagelens.cli.main, pymupdf
+import csv, pathlib, sys, pagelens.cli.main, pymupdf  # with the same start-up
 folder, out = map(pathlib.Path, sys.argv[2::2])
 out.mkdir()
 source = pymupdf.open(folder / "pdfs/a.pdf")

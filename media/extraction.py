@@ -99,7 +99,8 @@ class _Segment:
             return value
         if value.is_indirect and value.objgen in self._copies:
             return self._copies[value.objgen]
-        if self._is_foreign(value):
+        fields = entries(value)
+        if isinstance(value, Dictionary) and self._is_foreign(value.objgen, fields):
             return None
         copy: PdfObject
         if isinstance(value, Stream):
@@ -114,8 +115,8 @@ class _Segment:
             copy.extend([new for old, new in pairs if new is not None or old is None])
             return copy
         skipped = ("/Resources", *(_STREAM_EXTRAS if isinstance(value, Stream) else ()))
-        self._fill(copy, value, [key for key in entries(value) if key not in skipped])
-        if is_drawing(value) and "/Resources" in value:
+        self._fill(copy, fields, [key for key in fields if key not in skipped])
+        if "/Resources" in fields and is_drawing(value):
             copy.Resources = self._resources(value)
         return copy
 
@@ -124,19 +125,14 @@ class _Segment:
             copy = self._copies[original.objgen] = copy if copy.is_indirect else self.pdf.make_indirect(copy)
         return copy
 
-    def _is_foreign(self, value: PdfObject) -> bool:
-        if not isinstance(value, Dictionary):
-            return False
-        kind = str(value.get("/Type")) if isinstance(value.get("/Type"), Name) else ""
+    def _is_foreign(self, key: ObjectId, fields: dict[str, PdfObject]) -> bool:
+        kind = str(fields["/Type"]) if isinstance(fields.get("/Type"), Name) else ""
+        is_field_without_widget = "/T" in fields and not fields.keys().isdisjoint(_keys("FT Kids Parent"))
         return (
-            value.objgen in self.packet.page_bound
+            key in self.packet.page_bound
             or kind in _WHOLE_DOCUMENT
             or (kind == "/OCG" and not self._takes_layers)
-            or (
-                "/T" in value
-                and any(key in value for key in _keys("FT Kids Parent"))
-                and "/Rect" not in value
-            )
+            or is_field_without_widget
         )
 
     def _fill(self, copy: PdfObject, original: PdfObject, keys: Iterable[str]) -> PdfObject:

@@ -88,11 +88,12 @@ class Packet:
         """
         shown: dict[ObjectId | tuple[ObjectId, ...], list[Rectangle]] = defaultdict(list)
         others: dict[ObjectId | tuple[ObjectId, ...], list[tuple[int, Rectangle]]] = {}
-        for page in (self.pages[number] for number in pages):
+        for number in pages:
+            page = self.pages[number]
             if any(category == "/Font" for category, _ in self.drawings.used(page)):
                 shown[_contents(page)].append(crop_box(page))
                 others[_contents(page)] = self._content_windows[_contents(page)]
-            if all(self._xobject_pages[drawn].issubset(pages) for drawn in self.drawings.xobjects(page)):
+            if all(self._xobject_pages[drawn].issubset(pages) for drawn in self._xobjects[number]):
                 continue
             for xobject, window in self.drawings.windows(page):
                 shown[xobject.objgen].append(window)
@@ -114,10 +115,14 @@ class Packet:
         return found
 
     @cached_property
+    def _xobjects(self) -> list[set[ObjectId]]:
+        return [self.drawings.xobjects(page) for page in self.pages]
+
+    @cached_property
     def _xobject_pages(self) -> dict[ObjectId, set[int]]:
         found = defaultdict(set)
-        for number, page in enumerate(self.pages):
-            for drawn in self.drawings.xobjects(page):
+        for number, xobjects in enumerate(self._xobjects):
+            for drawn in xobjects:
                 found[drawn].add(number)
         return found
 

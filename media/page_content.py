@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 import pikepdf
@@ -29,6 +30,12 @@ _CATEGORIES = {
 _NAME, _GAP = rb"/[^\s\0/\[\]<>(){}%]*+", rb"(?:[\s\0\d.+-]|%[^\r\n]*+)*+"
 _USE = re.compile(rb"(%b)%b(%b)" % (_NAME, _GAP, "|".join(_CATEGORIES).encode()))
 _INLINE_COLOURS = re.compile(rb"/(?:CS|ColorSpace)\s*(?:\[\s*/I(?:ndexed)?\s*)?(%b)" % _NAME)
+_PROSE = re.compile(rb"\((?:[^\\()]++|\\.|\((?:[^\\()]++|\\.)*+\))*+\)|%[^\r\n]*+", re.DOTALL)
+_PLACEMENT = re.compile(rb"(q|Q|cm|W|Do)(?![A-Za-z\d])")
+_NUMBER = re.compile(rb"[+-]?(?:\d+\.?\d*|\.\d+)")
+_PATH_OPERATORS = {b"re", b"m", b"l", b"c", b"v", b"y", b"h"}
+_LEGIBLE = ("/Font", "/XObject", "/Pattern")
+_MARK_BYTES = 500  # too few to draw a word in outlines
 _IMPLIED = {("/ColorSpace", f"/Default{space}") for space in ("Gray", "RGB", "CMYK")}
 
 
@@ -71,16 +78,20 @@ class Drawings:
         return used
 
     def xobjects(self, page: PdfObject) -> set[ObjectId]:
-        """The pictures and forms that the page draws, at any depth."""
+        """The pictures and forms that the page draws, at any depth, except marks such as a check box."""
         found, pending = set[ObjectId](), [page]
         while pending:
             drawing = pending.pop()
             for category, name in self.used(drawing):
                 part = resource(drawing.get("/Resources"), category, name) if category == "/XObject" else None
-                if isinstance(part, Stream) and part.objgen not in found:
+                if isinstance(part, Stream) and part.objgen not in found and not self._is_mark(part):
                     found.add(part.objgen)
                     pending += [part] if is_drawing(part) else []
         return found
+
+    def _is_mark(self, xobject: PdfObject) -> bool:
+        is_plain = is_drawing(xobject) and all(name[0] not in _LEGIBLE for name in self.used(xobject))
+        return is_plain and len(_instructions(xobject)) < _MARK_BYTES
 
     def windows(self, page: PdfObject) -> Iterator[tuple[PdfObject, Rectangle]]:
         """Each XObject that the page draws, and the part that shows, in the XObject's own coordinates."""
@@ -89,43 +100,28 @@ class Drawings:
     def _windows(
         self, drawing: PdfObject, matrix: Matrix, clip: Rectangle, around: list[PdfObject]
     ) -> Iterator[tuple[PdfObject, Rectangle]]:
-        if not any(category == "/XObject" for category, _ in self.used(drawing)):
-            return
         around = [drawing, *around]
         saved: list[tuple[Matrix, Rectangle]] = []
-        path: list[tuple[float, float]] = []
-        instruction: Any
-        for instruction in pikepdf.parse_content_stream(drawing, "q Q cm re m l c W W* n f F f* S s B b Do"):
-            operands = instruction.operands
-            match str(instruction.operator), len(operands):
-                case "q", _:
-                    saved.append((matrix, clip))
-                case "Q", _ if saved:
-                    matrix, clip = saved.pop()
-                case "cm", 6:
-                    matrix = Matrix(*map(float, operands)) @ matrix
-                case "re", 4:
-                    x, y, width, height = map(float, operands)
-                    path += [(x, y), (x + width, y + height)]
-                case "m" | "l" | "c", 2 | 6:
-                    numbers = list(map(float, operands))
-                    path += zip(numbers[::2], numbers[1::2], strict=True)
-                case "W" | "W*", _ if path:
-                    xs, ys = zip(*path, strict=True)
-                    clip = overlap(clip, matrix.transform(Rectangle(min(xs), min(ys), max(xs), max(ys))))
-                case "Do", 1:
-                    found = (resource(one.get("/Resources"), "/XObject", str(operands[0])) for one in around)
-                    part = next((one for one in found if isinstance(one, Stream)), None)
-                    if part is None or any(part.objgen == one.objgen for one in around):
-                        continue
-                    placed = Matrix(part.Matrix) @ matrix if "/Matrix" in part else matrix
-                    if placed.a * placed.d != placed.b * placed.c and area(clip):
-                        window = overlap(extent(part), placed.inverse().transform(clip))
-                        yield part, window
-                        if is_drawing(part):
-                            yield from self._windows(part, placed, placed.transform(window), around)
-                case _:
-                    path = []
+        for operator, before in _placements(_instructions(drawing)):
+            if operator == b"q":
+                saved.append((matrix, clip))
+            elif operator == b"Q" and saved:
+                matrix, clip = saved.pop()
+            elif operator == b"cm" and len(numbers := _NUMBER.findall(before)[-6:]) == 6:
+                matrix = Matrix(*map(float, numbers)) @ matrix
+            elif operator == b"W" and (bounds := _path_bounds(before)):
+                clip = overlap(clip, matrix.transform(bounds))
+            elif operator == b"Do" and (names := re.findall(_NAME, before)) and area(clip):
+                found = (resource(one.get("/Resources"), "/XObject", _name(names[-1])) for one in around)
+                part = next((one for one in found if isinstance(one, Stream)), None)
+                if part is None or any(part.objgen == one.objgen for one in around):
+                    continue
+                placed = Matrix(part.Matrix) @ matrix if "/Matrix" in part else matrix
+                if placed.a * placed.d != placed.b * placed.c:
+                    window = overlap(extent(part), placed.inverse().transform(clip))
+                    yield part, window
+                    if is_drawing(part) and any(name[0] == "/XObject" for name in self.used(part)):
+                        yield from self._windows(part, placed, placed.transform(window), around)
 
 
 def is_drawing(value: PdfObject) -> bool:
@@ -162,6 +158,35 @@ def _instructions(content: PdfObject) -> bytes:
     return b"\n".join(part.read_bytes(level) for part in parts if isinstance(part, Stream))
 
 
+def _placements(instructions: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """Each operator that moves, clips or draws an XObject, with what stands between it and the last one."""
+    code, start = _PROSE.sub(b" ", instructions), 0
+    for found in _PLACEMENT.finditer(code):
+        if code[found.start() - 1 : found.start()] in b" \t\r\n\f":  # else it is the end of a name
+            yield found[0], code[start : found.start()]
+            start = found.end()
+
+
+def _path_bounds(code: bytes) -> Rectangle | None:
+    """Of the path that this code ends with."""
+    xs: list[float] = []
+    ys: list[float] = []
+    numbers: list[float] = []
+    words = takewhile(lambda word: word in _PATH_OPERATORS or _NUMBER.fullmatch(word), reversed(code.split()))
+    for word in reversed(list(words)):
+        if word not in _PATH_OPERATORS:
+            numbers.append(float(word))
+            continue
+        if word == b"re" and len(numbers) == 4:
+            numbers[2:] = numbers[0] + numbers[2], numbers[1] + numbers[3]
+        xs, ys, numbers = xs + numbers[::2], ys + numbers[1::2], []
+    return Rectangle(min(xs), min(ys), max(xs), max(ys)) if ys else None
+
+
+def _name(written: bytes) -> str:
+    return str(pikepdf.Object.parse(written))
+
+
 def _named(instructions: bytes) -> set[Resource]:
     uses = {*_USE.findall(instructions), *((name, b"cs") for name in _INLINE_COLOURS.findall(instructions))}
-    return {(_CATEGORIES[operator.decode()], str(pikepdf.Object.parse(name))) for name, operator in uses}
+    return {(_CATEGORIES[operator.decode()], _name(name)) for name, operator in uses}

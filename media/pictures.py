@@ -14,6 +14,7 @@ from pagelens.media.sources import Source
 SMALL, MEDIUM, LARGE = WIDTHS = (160, 320, 1200)
 
 _CACHE_VERSION = "picture 2"
+_EXTRACTION_SECONDS = 120  # the first segment of a PDF reads all its pages
 
 
 class Renderer:
@@ -44,7 +45,8 @@ class Renderer:
 
     def extracted(self, source: Source, pages: Sequence[int]) -> tuple[bytes, set[str]]:
         """A PDF with only these pages, and the kinds of thing that were left out of it."""
-        content, left_out = self.pool.call("extraction.extracted", self._file(source), source.version, pages)
+        arguments = self._file(source), source.version, pages
+        content, left_out = self.pool.call("extraction.extracted", *arguments, seconds=_EXTRACTION_SECONDS)
         return content, left_out
 
     def download(self, source: Source) -> Download:

@@ -27,8 +27,9 @@ class RenderPool:
         for _ in range(self.size):
             self._idle.put(self._start())
 
-    def call(self, function: str, *arguments: object) -> Any:
+    def call(self, function: str, *arguments: object, seconds: float = 0) -> Any:
         """The result of a function of `media.render`, or of another module as in `likeness.is_copy`."""
+        seconds = seconds or self.seconds
         worker = self._idle.get()
         if worker.poll() is not None:
             worker = self._replace(worker)
@@ -38,7 +39,7 @@ class RenderPool:
             hung.set()
             process.kill()
 
-        watchdog = threading.Timer(self.seconds, stop, [worker])
+        watchdog = threading.Timer(seconds, stop, [worker])
         watchdog.daemon = True
         watchdog.start()
         try:
@@ -48,7 +49,7 @@ class RenderPool:
             answer = pickle.load(worker.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             worker = self._replace(worker)
-            fate = f"took more than {self.seconds:g} seconds" if hung.is_set() else "crashed"
+            fate = f"took more than {seconds:g} seconds" if hung.is_set() else "crashed"
             answer = PictureError(f"The renderer {fate} on this page.")
         finally:
             watchdog.cancel()
