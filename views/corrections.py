@@ -1,11 +1,12 @@
 """What the corrections did to each model, and the log itself."""
 
 from collections.abc import Callable, Sequence
+from typing import cast
 
 from pagelens.scoring.corrections.effects import Effect, effects
 from pagelens.scoring.corrections.history import Step, changes, history
 from pagelens.scoring.corrections.stamps import Truth
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.discovery import AnyBenchmark, AnyScores
 from pagelens.scoring.metric import AnyMetric
 from pagelens.scoring.notes import counted
 from pagelens.scoring.splitting.findings.drafts import AGREEMENT, BLANK
@@ -57,7 +58,7 @@ def log_table(scores: AnyScores, links: Callable[[str], str] = lambda item: "") 
         ]
 
     columns = [*map(text_column, ("Item", "Change", "State", "By", "When", "Note"))]
-    return Table("Corrections", columns, history(scores.reviewed)[::-1], row, "prose")
+    return Table("Corrections", columns, history(cast(AnyBenchmark, scores.reviewed))[::-1], row, "prose")
 
 
 def described(step: Step) -> str:
