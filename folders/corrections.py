@@ -17,7 +17,9 @@ _LOCK_SECONDS = 10
 
 
 class ConflictError(InputError):
-    """An item was changed after the version that an edit began from."""
+    """Items were changed after the version that an edit began from."""
+
+    items: frozenset[str] = frozenset()
 
 
 def save(
@@ -76,16 +78,19 @@ def _is_stored(correction: Correction, log: Corrections) -> bool:
 
 
 def _check_revisions(new: Sequence[Correction], log: Corrections, based_on: Mapping[str, int]) -> None:
-    for item in (correction.item for correction in new if not correction.is_note):
-        if item not in based_on or based_on[item] == log.revision(item):
-            continue
-        last = next((entry for entry in reversed(log.of(item)) if not entry.is_note), None)
-        who = last.by if last and last.by else "Somebody else"
-        when = f" at {last.at}" if last and last.at else ""
-        raise ConflictError(
-            f"{who} changed {quoted(item)}{when}, after you opened it. Your edit was not saved. "
-            "Look at their version, then edit it again."
-        )
+    edited = (correction.item for correction in new if not correction.is_note)
+    contested = [item for item in edited if item in based_on and based_on[item] != log.revision(item)]
+    if not contested:
+        return
+    last = next((entry for entry in reversed(log.of(contested[0])) if not entry.is_note), None)
+    who = last.by if last and last.by else "Somebody else"
+    when = f" at {last.at}" if last and last.at else ""
+    error = ConflictError(
+        f"{who} changed {quoted(contested[0])}{when}, after you opened it. Your edit was not saved. "
+        "Look at their version, then edit it again."
+    )
+    error.items = frozenset(contested)
+    raise error
 
 
 def _add_lines(path: Path, lines: Sequence[bytes]) -> None:

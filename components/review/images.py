@@ -14,7 +14,7 @@ from pagelens.components.state.editing import Editor
 from pagelens.components.state.events import Event
 from pagelens.scoring.corrections.labelling import labelling
 from pagelens.scoring.corrections.log import Correction
-from pagelens.scoring.images.findings.suspects import Suspect, drafts, polled, suspects
+from pagelens.scoring.images.findings.suspects import Suspect, by_class, drafts, polled, suspects
 from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.notes import InputError, quoted
@@ -23,9 +23,12 @@ from pagelens.views.scene import Scene
 
 _PER_PAGE = 24
 _QUEUES = "image_review_queues"
-_TITLES = {"unlabelled": "Unlabelled", "suspects": "Suspects"}
+_TITLES = {"unlabelled": "Unlabelled", "by_class": "By proposed class", "suspects": "Suspects"}
 _EXPLANATIONS = {
-    "unlabelled": "Images with no label. The models' draft is not scored until you accept it.",
+    "unlabelled": "Images with no label, in a random order. Skip none, so that the scores stand for "
+    "the rest. A draft is not scored until you accept it.",
+    "by_class": "The unlabelled images, with alike ones together. The scores say nothing about the rest "
+    "until all are labelled.",
     "suspects": "Labels that the models doubt, the most likely to be wrong first.",
 }
 
@@ -72,7 +75,9 @@ def _queues(scores: ImageScores) -> _Queues:
     source = (benchmark.folder, scores.models, scores.settings, benchmark.catalogue.ids)
     queues: _Queues | None = st.session_state.get(_QUEUES)
     if queues is None or queues.source != source:
-        queues = _Queues(source, {"unlabelled": drafts(scores), "suspects": suspects(scores)})
+        drafted = drafts(scores)
+        lists = {"unlabelled": drafted, "by_class": by_class(drafted), "suspects": suspects(scores)}
+        queues = _Queues(source, lists)
         st.session_state[_QUEUES] = queues
     return queues
 
@@ -105,13 +110,14 @@ def _current(editor: Editor) -> ImageBenchmark:
 
 
 def _save(editor: Editor, scores: ImageScores, queues: _Queues, event: Event) -> dict[str, Any]:
-    """An event holds edits that are saved together, each with the revision that the reviewer saw."""
+    """Each edit comes with the revision that the reviewer saw. The reply marks those that met a conflict."""
     benchmark, edits = _current(editor), event.data["edits"]
 
     def correction(edit: Mapping[str, Any]) -> Correction:
         name = edit["id"]
         if "label" in edit:
-            return labelling(benchmark, _proposal(scores, queues, name), edit["label"], event.id)
+            shown = _proposal(scores, queues, name)
+            return labelling(benchmark, shown, edit["label"], event.id, typed=bool(edit.get("typed")))
         if edit.get("undo") and benchmark.corrections.standing(name):
             return benchmark.corrections.reverting(name, event=event.id)
         excluded, reverted = bool(edit.get("excluded")), bool(edit.get("undo"))
@@ -119,6 +125,14 @@ def _save(editor: Editor, scores: ImageScores, queues: _Queues, event: Event) ->
             name, note=edit.get("note", ""), excluded=excluded, reverted=reverted, event=event.id
         )
 
-    revisions = {edit["id"]: edit["revision"] for edit in edits}
-    saved = editor.save([correction(edit) for edit in edits], based_on=revisions)
-    return saved_states(cast(ImageBenchmark, saved), revisions)
+    def revision(edit: Mapping[str, Any]) -> int:
+        """A newer revision is no conflict if the edit replaces no decision, or one that says the same."""
+        name, log = edit["id"], benchmark.corrections
+        decision = saved_states(benchmark, [name])[name]["decision"]
+        agrees = not decision or edit.get("label") == (None if decision["excluded"] else decision["label"])
+        return log.revision(name) if agrees and not edit.get("undo") else int(edit["revision"])
+
+    revisions = {edit["id"]: revision(edit) for edit in edits}
+    contested = editor.save_uncontested([correction(edit) for edit in edits], based_on=revisions)
+    states = saved_states(_current(editor), revisions)
+    return {name: state | {"conflict": name in contested} for name, state in states.items()}

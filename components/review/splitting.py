@@ -16,6 +16,7 @@ from pagelens.components.state.editing import Editor
 from pagelens.components.state.events import Event
 from pagelens.folders.corrections import ConflictError
 from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.corrections.sampling import random_rank
 from pagelens.scoring.corrections.versions import lines_between, saved_version
 from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.splitting.findings.drafts import draft
@@ -99,11 +100,11 @@ def _confirmed(benchmark: SplitBenchmark) -> set[str]:
 
 
 def _order(scores: SplitScores, scope: str) -> Sequence[str]:
-    """Unlabelled documents, then the suspects, then the rest. An edit does not change the order."""
+    """Unlabelled documents in a random order, then the suspects, then the rest. No edit changes it."""
     key = (scope, tuple(scores.models), tuple(scores.benchmark.positions))
     if st.session_state.get("review_order", (None,))[0] != key:
         documents = scores.benchmark.documents
-        unlabelled = (document for document in documents if not document.truth)
+        unlabelled = sorted((d for d in documents if not d.truth), key=lambda d: random_rank(d.name))
         suspected = (documents[suspect.document] for suspect in suspects(scores))
         names = dict.fromkeys(document.name for document in (*unlabelled, *suspected, *documents))
         st.session_state["review_order"] = (key, list(names))

@@ -10,7 +10,7 @@ import streamlit as st
 from pagelens.components.server.launch import launch
 from pagelens.components.state.benchmarks import OpenFolder, PrivateCopy
 from pagelens.components.state.uploads import review_home
-from pagelens.folders.corrections import append
+from pagelens.folders.corrections import ConflictError, append
 from pagelens.folders.uploads.homes import uploads_folder
 from pagelens.scoring.corrections.log import LOG_FILE, Correction
 from pagelens.scoring.discovery import AnyBenchmark
@@ -68,6 +68,17 @@ class Editor:
                 self.folder.log_folder.mkdir(parents=True, exist_ok=True)
         append(self.folder.log_folder, stated, based_on=based_on, copy_of=self.folder.folder)
         return self.benchmark
+
+    def save_uncontested(self, corrections: Sequence[Correction], *, based_on: Mapping[str, int]) -> set[str]:
+        """Like `save`, but it leaves out the items that another reviewer changed first, and returns them."""
+        contested: set[str] = set()
+        while rest := [correction for correction in corrections if correction.item not in contested]:
+            try:
+                self.save(rest, based_on=based_on)
+                break
+            except ConflictError as error:
+                contested |= error.items
+        return contested
 
     def rename(self, name: str) -> None:
         """For this browser. A blank name brings back the one that the server was started with."""

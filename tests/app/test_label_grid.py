@@ -4,7 +4,6 @@ import pytest
 
 from pagelens import scoring
 from pagelens.components.state.events import Event
-from pagelens.folders.corrections import ConflictError
 
 from support.folders import table, write
 from support.pages import Site
@@ -39,11 +38,25 @@ def test_the_second_reviewer_is_told_and_a_repeated_event_is_stored_once(site, t
     first, second = site.open("review?list=suspects"), site.open("review?image=4")
     for _ in range(2):
         assert send(first, "one", id="4", label="x")["4"]["decision"]["label"] == "x"
-    with pytest.raises(ConflictError):
-        send(second, "two", id="4", excluded=True)
+    assert send(second, "two", id="4", excluded=True)["4"]["conflict"]
     for _ in range(2):
         assert send(first, "three", id="4", undo=True, revision=1)["4"]["decision"] is None
     assert [line["event"] for line in log(tmp_path)] == ["one", "three"]
+
+
+def test_only_the_images_on_which_two_reviewers_differ_are_held_back(site, tmp_path):
+    shown = site.open("review")
+    send(shown, "one", id="0", label="y")
+    send(shown, "two", id="1", label="x")
+    edits = [{"id": name, "label": "x", "revision": 0} for name in "012"]
+    for _ in range(2):
+        reply = shown.handlers["label grid"](Event("three", {"edits": edits}))
+        assert [(s["conflict"], s["decision"]["label"]) for s in reply.values()] == [
+            (True, "y"),
+            (False, "x"),
+            (False, "x"),
+        ]
+    assert [line["id"] for line in log(tmp_path)] == ["0", "1", "1", "2"]
 
 
 def test_an_unknown_image_is_named(site):

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pagelens.scoring import open_benchmark
+from pagelens.scoring.corrections.sampling import random_rank
 
 from support.app import wait_until
 from support.folders import pdf, result, split_folder, write
@@ -24,7 +25,8 @@ def truth_of(folder, name):
 
 @pytest.fixture(scope="module")
 def served(browser, tmp_path_factory):
-    labelled = dict.fromkeys(["keys", "shared", "offline"], TRUE) | {"gap": [("a", 1, 2), ("a", 4, 6)]}
+    labelled = dict.fromkeys(["keys", "shared", "offline", "unread"], TRUE)
+    labelled |= {"gap": [("a", 1, 2), ("a", 4, 6)]}
     folder = split_folder(tmp_path_factory.mktemp("edited"), labelled, m=dict.fromkeys(labelled, SAID))
     write(folder, {f"pdfs/{name}.pdf": pdf(6) for name in labelled})
     with reviewing(folder) as url:
@@ -35,7 +37,7 @@ def test_keys_edit_the_truth_and_undo(served, visit):
     folder, url = served
     page = visit(f"{url}?doc=keys")
     shows(page, document="keys", page=5)  # where the model disagrees
-    press(page, "Space", "t", *"rec", "Enter", "ArrowRight", "Space", "t", *"LET", "Enter")
+    press(page, "Space", "l", *"rec", "Enter", "ArrowRight", "Space", "l", *"LET", "Enter")
     press(page, "m", *"why", "Enter")
     assert starts(page) == [1, 3, 5, 6]
     shows(page, saving="saved")
@@ -88,23 +90,57 @@ def test_an_edit_that_never_arrived_survives_a_reload(served, visit):
     assert starts(page) == [1, 2, 3] == [first for _, first, _ in truth_of(folder, "offline")]
 
 
-def test_the_second_reviewer_is_told_and_chooses(served, visit):
+def test_two_reviewers_lose_no_edit_and_choose_only_where_they_differ(served, visit):
     folder, url = served
-    first, second = (visit(f"{url}?doc=shared&page={number}") for number in (2, 4))
-    for page in (first, second):
-        shows(page, document="shared")
-    lose_edits(second)
-    press(second, "Space")
-    press(first, "Space")
-    shows(first, saving="saved")
-    second.reload()
-    expect(second.locator(".pl-edit-banners")).to_contain_text("shared was changed by Dana")
+    first, second = (visit(f"{url}?doc=shared") for _ in range(2))
+
+    def edit_at_once(early, early_keys, late, late_keys):
+        for page in (early, late):
+            shows(page, document="shared", saving="saved")
+        lose_edits(late)
+        press(late, *late_keys)
+        press(early, *early_keys)
+        shows(early, saving="saved")
+        late.reload()
+
+    for early, late, numbers, both in (
+        (first, second, "46", [1, 3, 4, 6]),
+        (second, first, "52", [1, 2, 3, 4, 5, 6]),
+    ):
+        edit_at_once(early, ["g", numbers[0], "Enter", "Space"], late, ["g", numbers[1], "Enter", "Space"])
+        wait_until(lambda both=both: starts(first) == starts(second) == both)
+        shows(late, saving="saved")
+        assert [start for _, start, _ in truth_of(folder, "shared")] == both
+
+    edit_at_once(
+        first, ["Home", "l", "x", "Enter"], second, ["Home", "l", "y", "Enter", "End", "l", "q", "Enter"]
+    )
+    expect(second.locator(".pl-edit-banners")).to_contain_text(re.compile("changed by Dana.*for page 1\\."))
     shows(second, saving="refused")
-    assert [start for _, start, _ in truth_of(folder, "shared")] == [1, 2, 3]
-    second.get_by_role("button", name="Keep mine").click()
+    second.get_by_role("button", name="Take theirs").click()
     shows(second, saving="saved")
-    assert [start for _, start, _ in truth_of(folder, "shared")] == [1, 3, 4]
-    wait_until(lambda: starts(first) == [1, 3, 4])
+    assert [kind for kind, _, _ in truth_of(folder, "shared")] == ["x", "letter", *["invoice"] * 3, "q"]
+
+
+def test_confirming_asks_about_unseen_doubts_takes_one_document_and_gets_its_reason(served, visit):
+    folder, url = served
+    page = visit(f"{url}?doc=unread&page=2")
+    shows(page, document="unread", page=2)
+    before = len(open_benchmark(folder).corrections)
+    page.keyboard.down("Enter")
+    page.keyboard.down("Enter")  # held
+    page.keyboard.up("Enter")
+    expect(page.locator(".pl-prompt")).to_contain_text("doubtful boundary that you have not seen")
+    press(page, "Enter")
+    shows(page, document="unread", page=5, saving="saved")
+    assert len(open_benchmark(folder).corrections) == before
+
+    page.locator("[data-do=confirm]").dblclick(delay=100)
+    expect(page.locator(".pl-editor")).not_to_have_attribute("data-document", re.compile("^(unread)?$"))
+    press(page, "m", *"why", "Enter")
+    shows(page, saving="saved")
+    added = open_benchmark(folder).corrections.entries[before:]
+    assert [(e.item, e.confirmed, e.note) for e in added] == [("unread", True, ""), ("unread", False, "why")]
 
 
 def test_a_draft_is_saved_and_is_scored_only_once_confirmed(browser, visit, tmp_path):
@@ -199,7 +235,7 @@ def test_tobacco800_is_labelled_by_keyboard_in_under_60_keys(real_data, browser,
 
     with reviewing(folder) as url:
         reviewer = Reviewer(visit(f"{url}/review"), true)
-        for name in names:
+        for name in sorted(names, key=random_rank):
             shows(reviewer.page, document=name)
             reviewer.review_document()
         shows(reviewer.page, saving="saved")

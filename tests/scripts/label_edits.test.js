@@ -10,7 +10,7 @@ function editing() {
   const requests = [];
   const send = ({ edits }) => new Promise((resolve, reject) => requests.push({ edit: edits[0], resolve, reject }));
   labels.receive({ states: { x: { revision: 1 } } });
-  const relabel = (label) => labels.apply(send, [{ id: "x", label }], labels.basisOf(["x"]));
+  const relabel = (label) => labels.apply(send, [{ id: "x", label }]);
   return { labels, requests, send, relabel };
 }
 
@@ -45,4 +45,22 @@ test("an undo shows the state before the edit, even while that is on its way", a
   requests[0].resolve({ x: { revision: 2 } });
   await settled();
   assert.deepEqual(requests[1].edit, { id: "x", undo: true, revision: 2 });
+});
+
+test("another reviewer's edit is replaced only by choice, also by an edit that waited for a contested one", async () => {
+  const { labels, requests, send, relabel } = editing();
+  const theirs = { x: { revision: 2, decision: { label: "letter" }, conflict: true } };
+  labels.receive({ states: theirs });
+  relabel("memo");
+  relabel("form");
+  for (const at of [0, 1]) {
+    await settled();
+    assert.equal(requests[at].edit.revision, 1);
+    requests[at].resolve(theirs);
+  }
+  await settled();
+  assert.deepEqual([labels.stateOf("x").decision.label, labels.canUndo], ["letter", false]);
+  labels.resolveConflict(send, "x", true);
+  await settled();
+  assert.deepEqual(requests[2].edit, { id: "x", label: "form", revision: 2 });
 });

@@ -70,12 +70,12 @@ export class Board {
           .map(([first, last]) => draw(segment, `${first < from ? " pl-open-left" : ""}${last > to ? " pl-open-right" : ""}`, place(first, last), Math.max(first, from))),
       );
     const truth = bands(own, (segment, edges, position, page) => {
-      const properties = { ...position, "--colour": this.colourOf(segment.type), "data-do": "type", "data-page": page, title: `${segmentTitle(segment)}. Click to set the type.` };
+      const properties = { ...position, "--colour": this.colourOf(segment.type), "data-do": "relabel", "data-page": page, title: `${segmentTitle(segment)}. Click to set the type.` };
       return element("div", `pl-edit-band${edges}`, properties, segment.type ?? rangeText(segment));
     });
     const models = doc.models.map((model, number) => {
       const taken = bands(visible(model.segments), (segment, edges, position, page) => {
-        const title = `${model.name}: ${segmentTitle(segment)}. Click to take this segment.`;
+        const title = `${model.name}: ${segmentTitle(segment)}. Click to accept this segment.`;
         return element("div", `pl-edit-model${edges}`, { ...position, "--colour": model.colour, "data-do": "segment", "data-model": number, "data-page": page, title });
       });
       return element("div", "pl-edit-lane", {}, ...taken);

@@ -4,18 +4,14 @@ import { currentRoute, navigate, onNavigation, parameter, remember } from "../ap
 import { dataOf, element } from "../dom.js";
 import { pageContent, scrollingArea } from "../app/streamlit.js";
 import { Board, pageAddress, replacePicture } from "./board.js";
+import { actionOf, isEcho, notePrompt, pressesButton, replaceChanged } from "./controls.js";
 import { bannersOf, factsOf, savingState, standingOf } from "./panels.js";
 import { openPrompt } from "./prompt.js";
 import { segmentAt, startsAt } from "./segments.js";
 import { ReviewSession } from "./session.js";
 
 const READABLE_WIDTH = 1200;
-const EDIT_KEYS = {
-  ...{ " ": "toggle", enter: "confirm", n: "doubt", p: "doubtBack", t: "type", u: "undo", y: "redo", s: "skip", m: "note" },
-  ...{ c: "sheet", e: "enlarge", escape: "shrink", g: "page", o: "open", home: "first", end: "last" },
-  ...{ arrowleft: "left", arrowright: "right", arrowup: "up", arrowdown: "down", pageup: "screenUp", pagedown: "screenDown" },
-};
-const REPEATING = new Set(["left", "right", "up", "down", "screenUp", "screenDown"]);
+const EDIT_KEYS = { " ": "toggle", c: "sheet", escape: "shrink", g: "page", o: "open", pageup: "screenUp", pagedown: "screenDown" };
 
 // Both outlast the page, so that a save under way goes on when the reviewer looks at another.
 const reviewSessions = new Map();
@@ -55,7 +51,7 @@ class SplitEditor {
     node.onmousedown = (event) => event.target.closest("[data-do]") && (event.preventDefault(), this.#focus());
     node.onclick = (event) => {
       const target = event.target.closest("[data-do]");
-      if (target) this.#act(target.dataset.do, { ...target.dataset, x: event.offsetX / target.clientWidth, y: event.offsetY / target.clientHeight });
+      if (target && !isEcho(event, target.dataset.do)) this.#act(target.dataset.do, { ...target.dataset, x: event.offsetX / target.clientWidth, y: event.offsetY / target.clientHeight });
     };
     this.board.node.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
     const resizing = new ResizeObserver(() => requestAnimationFrame(() => this.#fit()));
@@ -101,16 +97,15 @@ class SplitEditor {
   }
 
   #onKey(event) {
-    const { target, key, code, shiftKey } = event;
+    const { target, code, shiftKey } = event;
     if (currentRoute() !== "review" || event.altKey || target.closest?.("input, textarea, select, dialog, [role=dialog], [role=slider], [role=listbox]")) return;
-    if ([" ", "Enter"].includes(key) && target.closest?.("button, a, summary")) return;
-    const digit = /^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1];
-    let action = EDIT_KEYS[key.toLowerCase()] ?? (digit && (shiftKey ? "answer" : "segment"));
-    if (event.ctrlKey || event.metaKey) action = key.toLowerCase() === "z" && (shiftKey ? "redo" : "undo");
+    if (pressesButton(event)) return;
+    const digit = !event.ctrlKey && !event.metaKey && /^(?:Digit|Numpad)([1-9])$/.exec(code)?.[1];
+    const action = actionOf(event, EDIT_KEYS) ?? (digit && (shiftKey ? "answer" : "segment"));
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!event.repeat || REPEATING.has(action)) this.#act(action, { model: digit - 1 });
+    if (!isEcho(event, action)) this.#act(action, { model: digit - 1 });
   }
 
   #onWheel(event) {
@@ -137,16 +132,18 @@ class SplitEditor {
     const show = (view) => () => (this.view = this.view === view ? null : view);
     const row = this.view === "sheet" ? board.columns : 1;
     session.message = "";
+    if (action !== "note") session.justConfirmed = null;
     if (details.page) session.select(Number(details.page));
     const actions = {
       ...{ left: move(-1), right: move(1), up: move(-row), down: move(row), first: move(-Infinity), last: move(Infinity) },
       ...{ screenUp: move(-board.size), screenDown: move(board.size), sheet: show("sheet"), enlarge: show("enlarged"), shrink: show(null) },
-      ...{ doubt: () => session.stepDoubt(1), doubtBack: () => session.stepDoubt(-1), skip: () => session.moveOn() },
+      ...{ next: () => session.stepDoubt(1), previous: () => session.stepDoubt(-1), skip: () => session.moveOn() },
       ...{ segment: () => session.take(Number(details.model), false), answer: () => session.take(Number(details.model), true) },
-      ...{ mine: () => session.resolveConflict(copy, true), theirs: () => session.resolveConflict(copy, false), retry: () => copy.save() },
+      ...{ mine: () => copy.resolveConflict(true), theirs: () => copy.resolveConflict(false), retry: () => copy.save() },
       ...{ visit: () => this.go(details.document), discard: () => session.host.shelf.set(details.document, null) },
-      ...Object.fromEntries(["toggle", "confirm", "undo", "redo", "flatten"].map((name) => [name, () => session[name]()])),
-      ...Object.fromEntries(["type", "note", "page", "open"].map((name) => [name, () => this.#ask(name)])),
+      ...Object.fromEntries(["toggle", "undo", "redo", "flatten"].map((name) => [name, () => session[name]()])),
+      ...Object.fromEntries(["relabel", "note", "page", "open"].map((name) => [name, () => this.#ask(name)])),
+      confirm: () => (doc.unseenDoubts.length && !doc.version.confirmed && !doc.conflict ? this.#ask("confirm") : session.confirm()),
       scrub: () => session.select(details.x * doc.pageCount + 0.5),
       zoom: () => this.#zoom(this.part(details.side), details),
     };
@@ -165,19 +162,27 @@ class SplitEditor {
     const { doc, feed } = session;
     const used = [...session.copies.values()].flatMap((copy) => copy.version.segments.map(({ type }) => type));
     const types = [...new Set([...feed.types.map(([type]) => type), ...used])].filter(Boolean);
+    const noted = (copy) => ({ name: copy.name, save: (text) => copy.addNote(text) });
+    const left = session.justConfirmed !== doc && session.justConfirmed;
     const prompts = {
-      type: {
+      // The first choice confirms nothing, so that a second Enter is harmless.
+      confirm: {
+        title: `${doc.name} has ${doc.unseenDoubts.length} doubtful ${doc.unseenDoubts.length > 1 ? "boundaries" : "boundary"} that you have not seen.`,
+        choices: [{ label: "Show the next doubt", value: () => session.stepDoubt(1) }, { label: "Confirm anyway", value: () => session.confirm() }],
+        onPick: (chosen) => chosen(),
+      },
+      relabel: {
         title: `Type of the segment at page ${doc.page}`,
         choices: [...types.map((type) => ({ label: type, value: type, colour: this.#colourOf(type) })), { label: "(no type)", value: null }],
-        other: (text) => `New type “${text}”`,
+        other: (text) => [{ label: `New type “${text}”`, value: text }],
         onPick: (type) => session.setType(type),
       },
-      note: { title: `Note on ${doc.name}`, other: () => "Save the note", onPick: (text) => doc.addNote(text) },
-      page: { title: `Go to a page, from 1 to ${doc.pageCount}`, other: (text) => /^\d+$/.test(text) && `Page ${text}`, onPick: (text) => session.select(Number(text)) },
+      note: notePrompt(noted(doc), left && noted(left)),
+      page: { title: `Go to a page, from 1 to ${doc.pageCount}`, other: (text) => (/^\d+$/.test(text) ? [{ label: `Page ${text}`, value: text }] : []), onPick: (text) => session.select(Number(text)) },
       open: {
         title: "Open a document",
         choices: feed.listed.map((label) => ({ label, value: label })),
-        other: (text) => `Search all documents for “${text}”`,
+        other: (text) => [{ label: `Search all documents for “${text}”`, value: text }],
         onPick: (text) => this.go(text),
       },
     };
@@ -217,35 +222,28 @@ class SplitEditor {
     Object.assign(node.dataset, { saving, document: doc?.name ?? "", page: doc?.page ?? "", view: this.view ?? "pages" });
     say("saving", words);
     say("message", doc ? session.message : "Opening the document…");
-    this.#replace("banners", bannersOf(session));
+    replaceChanged(part("banners"), bannersOf(session));
     if (!doc) return;
 
     if (currentRoute() === "review") this.#remember({ doc: doc.name, page: String(doc.page), view: this.view });
     say("name", doc.name);
     say("standing", standingOf(doc));
     say("progress", feed.progress);
-    say("confirm", doc.saved.labelled && !doc.saved.corrected && !doc.unsaved ? "The label is right" : "Confirm");
     for (const view of ["sheet", "enlarged"]) node.querySelector(`[data-view-of=${view}]`).setAttribute("aria-pressed", this.view === view);
     this.#drawPages(doc);
-    this.#replace("facts", factsOf(doc, (type) => this.#colourOf(type)));
+    replaceChanged(part("facts"), factsOf(doc, (type) => this.#colourOf(type)));
     const place = `${doc.name} ${doc.page} ${this.view} ${this.board.node.clientWidth}`;
     this.board.draw(doc, this.view === "sheet", follow && place !== this.place);
     if (follow) this.place = place;
     const at = (page) => ({ "--at": `${((page - 0.5) / doc.pageCount) * 100}%` });
     const marks = doc.doubts.slice(0, 200).map(({ page }) => element("i", doc.seen.has(page) ? "pl-seen" : "", at(page)));
-    this.#replace("scrubber", [...marks, element("b", "", at(doc.page))]);
+    replaceChanged(part("scrubber"), [...marks, element("b", "", at(doc.page))]);
     this.#preload(doc);
   }
 
   // Browsers limit how often the URL may be replaced, so it is left alone when nothing has changed.
   #remember(parameters) {
     if (Object.entries(parameters).some(([name, value]) => parameter(name) !== value)) remember(parameters);
-  }
-
-  // Nodes that would be the same stay, with their focus and any click that has begun on them.
-  #replace(name, nodes) {
-    const old = this.part(name).children;
-    if (old.length !== nodes.length || nodes.some((node, index) => !node.isEqualNode(old[index]))) this.part(name).replaceChildren(...nodes);
   }
 
   #drawPages(doc) {
@@ -268,7 +266,7 @@ class SplitEditor {
   // The pages that one key can lead to: the neighbours, the next doubt, and where the next document opens.
   #preload(doc) {
     const next = this.session.copies.get(this.session.feed.waiting.find((name) => name !== doc.name));
-    const doubt = doc.doubts.find(({ page }) => !doc.seen.has(page))?.page;
+    const doubt = doc.unseenDoubts[0]?.page;
     const places = [[doc, doc.page + 1], [doc, doubt], [doc, doubt - 1], [doc, doc.page - 2], [next, next?.page], [next, next?.page - 1]];
     const wanted = places.filter(([copy, page]) => page >= 1 && page <= copy.pageCount).map(([copy, page]) => pageAddress(copy, page, READABLE_WIDTH));
     const load = (src) => this.#preloaded.get(src) ?? element("img", "", { fetchpriority: "low", src });

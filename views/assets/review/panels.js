@@ -1,13 +1,9 @@
 // The words of the editor: its banners, the facts beside the pages, and what is saved.
 import { element, swatch } from "../dom.js";
 import { modelName, pagesText, segmentTitle } from "./board.js";
-import { irregularPages, pageSpan, segmentAt, startsAt } from "./segments.js";
+import { banner, conflictBanner, editButton } from "./controls.js";
+import { irregularPages, segmentAt, startsAt } from "./segments.js";
 import { byWhom } from "./session.js";
-
-const editButton = (text, action, properties = {}, key = "") =>
-  element("button", "", { type: "button", "data-do": action, ...properties }, text, key && " ", key && element("kbd", "", {}, key));
-
-const banner = (text, ...buttons) => element("div", "pl-edit-banner pl-toolbar", {}, element("span", "", {}, text), ...buttons);
 
 export function savingState(session) {
   const states = [...session.copies.values()].map((copy) => copy.state);
@@ -23,19 +19,13 @@ export function standingOf({ version, saved, models, scored }) {
   return `${draft}, not scored`;
 }
 
-function differences({ version, conflict, pageCount }) {
-  const describe = (segments, page) => `${startsAt(segments, page)} ${segmentAt(segments, page)?.type}`;
-  const pages = pageSpan(1, pageCount).filter((page) => describe(version.segments, page) !== describe(conflict.segments, page));
-  return pages.length ? `It differs from yours at ${pagesText({ pages })}.` : "";
-}
-
 // Trouble with saving shows for every document, since the reviewer may have moved on.
 export function bannersOf(session) {
   const banners = [...session.copies.values()].flatMap((copy) => {
     const about = { "data-document": copy.name };
     if (copy.conflict) {
-      const text = `${copy.name} was changed${byWhom(copy.conflict)} while you edited it, so your version is not saved. ${differences(copy)}`;
-      return [banner(text, editButton("Keep mine", "mine", about), editButton("Take theirs", "theirs", about))];
+      const text = `${copy.name} was changed${byWhom(copy.conflict)} while you edited it, so your version is not saved.`;
+      return [conflictBanner(`${text} Choose for ${pagesText({ pages: copy.contested })}. The edits of other pages are kept either way.`, about)];
     }
     return copy.refusal ? [banner(`Your edit of ${copy.name} is not saved. ${copy.refusal}`, editButton("Try again", "retry", about))] : [];
   });
@@ -51,9 +41,9 @@ export function bannersOf(session) {
   return banners;
 }
 
-function doubtFact({ doubts, page, seen }) {
+function doubtFact({ doubts, page, unseenDoubts }) {
   const at = doubts.findIndex((doubt) => doubt.page === page);
-  const left = doubts.filter((doubt) => !seen.has(doubt.page)).length;
+  const left = unseenDoubts.length;
   let rest = doubts.length ? "You have seen every doubtful boundary." : "No boundary is in doubt.";
   if (left) rest = `${left} doubtful ${left > 1 ? "boundaries" : "boundary"} still to see.`;
   const here = at < 0 ? [] : [element("b", "", {}, element("i", "pl-doubt", {}, "?"), ` Doubt ${at + 1} of ${doubts.length}`), element("span", "", {}, doubts[at].why)];
@@ -68,7 +58,7 @@ function modelFact(model, number, { page, version }) {
   const chance = page in model.starts ? ` (start: ${model.starts[page].toFixed(2)})` : "";
   const said = element("span", differs ? "pl-wrong" : "", {}, `${differs ? "≠ " : ""}${starts ? "Starts here" : "Continues"}${chance}`);
   const [own, key] = [{ "data-model": number }, number < 9 ? String(number + 1) : ""];
-  const buttons = [editButton("Take", "segment", { ...own, title: "Take this segment" }, key), editButton("Take all", "answer", { ...own, title: "Take the whole answer" }, key && `⇧${key}`)];
+  const buttons = [editButton("Accept", "segment", { ...own, title: "Accept this segment" }, key), editButton("Accept all", "answer", { ...own, title: "Accept the whole answer" }, key && `⇧${key}`)];
   const ownType = segmentAt(version.segments, page)?.type;
   const isOtherType = segment.type && ownType && segment.type !== ownType;
   const title = element("small", isOtherType ? "pl-wrong" : "", {}, `${isOtherType ? "≠ " : ""}${segmentTitle(segment)}`);

@@ -12,13 +12,15 @@ function matchingChoices(choices, typed) {
     .sort((a, b) => rank(a.label.toLowerCase()) - rank(b.label.toLowerCase()));
 }
 
-// A choice is `{ label, value, colour }`. `other(text)` words the choice of the typed text itself.
-export function openPrompt(host, { title, choices = [], other, onPick, onClose }) {
+// A choice is `{ label, value, colour }`. `other(text)` gives the choices that the typed text itself makes.
+export function openPrompt(host, { title, choices = [], other = () => [], onPick, onClose }) {
   const input = element("input", "", { "aria-label": title, role: "combobox", "aria-expanded": true, "aria-controls": "pl-choices", autocomplete: "off", maxlength: 1000 });
   const list = element("div", "pl-choices", { id: "pl-choices", role: "listbox", "aria-label": title });
   const hint = element("small", "", {}, "Enter to choose, Esc to cancel");
   const dialog = element("dialog", "pl-prompt", { "aria-label": title }, element("b", "", {}, title), input, list, hint);
   let [shown, active] = [[], 0];
+  // The key that opened the box may still be held.
+  let isHeld = true;
 
   // The dialog goes at once, and not on its later `close` event, so that the very next key reaches the editor.
   const close = (choice) => {
@@ -36,20 +38,21 @@ export function openPrompt(host, { title, choices = [], other, onPick, onClose }
   input.oninput = () => {
     const typed = input.value.trim();
     shown = matchingChoices(choices, typed).slice(0, MOST_CHOICES);
-    const label = typed && !shown.some((choice) => choice.label === typed) && other(typed);
-    if (label) shown.push({ label, value: typed });
+    if (typed && !shown.some((choice) => choice.label === typed)) shown.push(...other(typed));
     const option = (choice, index) => element("div", "", { id: `pl-choice-${index}`, role: "option" }, choice.colour ? swatch(choice.colour) : "", choice.label);
-    list.replaceChildren(...shown.map((choice, index) => Object.assign(option(choice, index), { onclick: () => close(choice) })));
+    list.replaceChildren(...shown.map((choice, index) => Object.assign(option(choice, index), { onclick: (event) => event.detail < 2 && close(choice) })));
     highlight(0);
   };
   dialog.onkeydown = (event) => {
     const actions = { ArrowDown: () => highlight(active + 1), ArrowUp: () => highlight(active - 1), Enter: () => close(shown[active]), Escape: () => close() };
     event.stopPropagation();
+    isHeld &&= event.repeat;
+    if (isHeld) return event.preventDefault();
     if (!actions[event.key] || event.isComposing) return;
     event.preventDefault();
     actions[event.key]();
   };
-  dialog.onclick = (event) => event.target === dialog && close();
+  dialog.onclick = (event) => event.target === dialog && event.detail < 2 && close();
   host.append(dialog);
   dialog.showModal();
   input.oninput();

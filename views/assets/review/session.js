@@ -1,4 +1,5 @@
 // The review of one benchmark, with no DOM: the open document and page, the edits, and undo across documents.
+import { mergeVersions } from "./merge.js";
 import { flatten, sameSegments, segmentAt, setType, startsAt, takeAnswer, takeSegment, toggleBoundary } from "./segments.js";
 import { WorkingCopy } from "./working.js";
 
@@ -7,6 +8,8 @@ export class ReviewSession {
   // The open document. It is null while the server is asked for it.
   doc = null;
   message = "";
+  // The document that was confirmed by the last action. A note that follows is the reason for that.
+  justConfirmed = null;
   #undone = [];
   #done = [];
 
@@ -21,11 +24,11 @@ export class ReviewSession {
     for (const data of feed.documents) {
       const known = this.copies.get(data.name);
       if (!known) {
-        this.copies.set(data.name, new WorkingCopy(data, this.host));
+        const onMerge = ({ name, saved }) => this.#say(`${name} was also changed${byWhom(saved)}, and your edit was merged with theirs.`);
+        this.copies.set(data.name, new WorkingCopy(data, { ...this.host, onMerge }));
         this.copies.get(data.name).save();
-      } else if (known.refresh(data, feed.readAt)) {
-        this.#forget(known);
-        if (known === this.doc) this.message = `This document was changed elsewhere${byWhom(known.saved)}. You see that version.`;
+      } else if (known.refresh(data, feed.readAt) && known === this.doc) {
+        this.#say(`This document was changed elsewhere${byWhom(known.saved)}. You see that version.`);
       }
     }
   }
@@ -42,9 +45,9 @@ export class ReviewSession {
 
   // Forwards is the most doubtful boundary that has not been seen, and then each in turn.
   stepDoubt(step) {
-    const { doubts, page, seen } = this.doc;
+    const { doubts, page, unseenDoubts } = this.doc;
     if (!doubts.length) return this.#say("No boundary of this document is in doubt.");
-    const unseen = step > 0 && doubts.find((doubt) => !seen.has(doubt.page));
+    const unseen = step > 0 && unseenDoubts[0];
     const at = doubts.findIndex((doubt) => doubt.page === page);
     this.select((unseen || doubts.at((Math.max(at, step > 0 ? -1 : 0) + step) % doubts.length)).page);
   }
@@ -70,7 +73,7 @@ export class ReviewSession {
     const segment = segmentAt(model.segments, page);
     if (whole ? !model.segments.length : !segment) return this.#say(`${model.name} has no segment here.`);
     const segments = whole ? takeAnswer(version.segments, model.segments) : takeSegment(version.segments, segment);
-    const done = `Took the ${whole ? "whole answer" : "segment"} of ${model.name}.`;
+    const done = `Accepted the ${whole ? "whole answer" : "segment"} of ${model.name}.`;
     this.#edit(segments, done, `${model.name} says the same already.`, whole ? model.id : version.source);
   }
 
@@ -82,6 +85,7 @@ export class ReviewSession {
     const { doc } = this;
     if (doc.conflict) return this.#say("Choose one of the two versions first.");
     if (!doc.version.confirmed) this.#record({ ...doc.version, confirmed: true });
+    this.justConfirmed = doc;
     this.moveOn(`Confirmed ${doc.name}.`);
   }
 
@@ -99,15 +103,13 @@ export class ReviewSession {
     this.#travel(this.#undone, this.#done, "redo");
   }
 
-  resolveConflict(doc, keepMine) {
-    if (!keepMine) this.#forget(doc);
-    doc.resolveConflict(keepMine);
-  }
-
+  // A step is merged into the version as it is now, so it never takes back another reviewer's edit.
   #travel(from, to, verb) {
     if (!from.length) return this.#say(`There is nothing to ${verb}.`);
-    const { doc, page, version } = from.pop();
-    to.push({ doc, page, version: doc.version });
+    const { doc, page, before, after } = from.pop();
+    const { version, contested } = mergeVersions(after, before, doc.version);
+    if (contested.length) return this.#say(`You cannot ${verb} that edit, because the same pages of ${doc.name} were changed${byWhom(doc.saved)}.`);
+    to.push({ doc, page, before: doc.version, after: version });
     doc.change(version);
     if (doc !== this.doc) this.host.go(doc.name);
     this.open(doc.name, page);
@@ -122,14 +124,9 @@ export class ReviewSession {
 
   #record(version) {
     const { doc } = this;
-    this.#done.push({ doc, page: doc.page, version: doc.version });
+    this.#done.push({ doc, page: doc.page, before: doc.version, after: version });
     this.#undone = [];
     doc.change(version);
-  }
-
-  // Undoing to a version from before someone else's change would overwrite that change.
-  #forget(doc) {
-    [this.#done, this.#undone] = [this.#done, this.#undone].map((steps) => steps.filter((step) => step.doc !== doc));
   }
 
   #say(message) {

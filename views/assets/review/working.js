@@ -1,5 +1,6 @@
 // One document under review, with no DOM: what the reviewer sees, what the server has saved, and the way between them.
 // A version is `{ segments, confirmed, source }`. Each save sends a whole version, and one save is under way at a time.
+import { mergeVersions } from "./merge.js";
 import { packSegments, sameSegments, unpackSegments } from "./segments.js";
 
 const packVersion = ({ segments, confirmed, source }) => ({ segments: packSegments(segments), confirmed, source });
@@ -14,23 +15,36 @@ export class WorkingCopy {
   #repliedAt = 0;
   // Why the last save was refused.
   refusal = null;
-  // Another reviewer's version, until this one has chosen.
+  // The saved version that the unsaved edits began from.
+  #base;
+  // Another reviewer's version that does not fit with this one's edits, until this one has chosen.
   conflict = null;
   // Notes that are not saved yet.
   notes = [];
 
   // `shelf` keeps what is unsaved through a reload, with `get(name)` and `set(name, value)`.
-  constructor(data, { send, shelf, onChange }) {
+  constructor(data, { send, shelf, onChange, onMerge }) {
     const { name, pageCount, doubts, ignored } = data;
-    Object.assign(this, { name, pageCount, doubts, ignored, send, shelf, onChange, seen: new Set(), page: doubts[0]?.page ?? 1 });
-    this.saved = this.version = unpackVersion(data.saved);
-    this.basedOn = this.saved.revision;
+    Object.assign(this, { name, pageCount, doubts, ignored, send, shelf, onChange, onMerge, seen: new Set(), page: doubts[0]?.page ?? 1 });
+    this.version = unpackVersion(data.saved);
+    this.#accept(this.version);
     this.#takeModels(data);
     const left = shelf.get(name);
     if (!left) return;
     Object.assign(this, { version: unpackVersion(left.version), basedOn: left.basedOn, notes: left.notes });
     this.#unanswered = left.unanswered.map(unpackVersion);
-    if (this.basedOn !== this.saved.revision) this.#meet(this.saved);
+    if (this.basedOn === this.saved.revision) return;
+    // An edit that an earlier release shelved has no base, so every difference is contested.
+    this.#base = unpackVersion(left.base ?? { segments: [], confirmed: false });
+    this.#meet(this.saved);
+  }
+
+  get unseenDoubts() {
+    return this.doubts.filter(({ page }) => !this.seen.has(page));
+  }
+
+  get contested() {
+    return mergeVersions(this.#base, this.version, this.conflict).contested;
   }
 
   get unsaved() {
@@ -68,11 +82,12 @@ export class WorkingCopy {
     return differs;
   }
 
+  // The choice holds for the contested pages alone. Both reviewers' other edits stay.
   resolveConflict(keepMine) {
-    const theirs = this.conflict;
+    const { version } = mergeVersions(this.#base, this.version, this.conflict, keepMine);
+    this.#accept(this.conflict);
     this.conflict = null;
-    this.#accept(theirs);
-    this.change(keepMine ? this.version : theirs);
+    this.change(version);
   }
 
   async save() {
@@ -89,8 +104,10 @@ export class WorkingCopy {
       if (reply.conflict) this.#meet(saved);
       else {
         this.notes.splice(0, notes.length);
-        this.#accept(saved);
+        this.#base = version;
         if (this.version === version) this.version = saved;
+        if (sameVersion(saved, version) || this.version === saved) this.#accept(saved);
+        else this.#merge(saved);
       }
     } catch (error) {
       this.refusal = error.message;
@@ -101,19 +118,27 @@ export class WorkingCopy {
     else this.save();
   }
 
-  // The server has a revision that this copy was not based on. It is a conflict unless it is this reviewer's own work.
+  // The server has a revision that this copy was not based on: this reviewer's own work, or one to merge with.
   #meet(theirs) {
-    if (![this.version, ...this.#unanswered].some((version) => sameVersion(version, theirs))) {
-      this.conflict = theirs;
-      return;
-    }
+    if (![this.version, ...this.#unanswered].some((version) => sameVersion(version, theirs))) return this.#merge(theirs);
     const savedNotes = new Set(theirs.notes.flatMap(({ text }) => text.split("\n")));
     this.notes = this.notes.filter((note) => !savedNotes.has(note));
     this.#accept(theirs);
   }
 
+  #merge(theirs) {
+    const { version, contested } = mergeVersions(this.#base, this.version, theirs);
+    if (contested.length) {
+      this.conflict = theirs;
+      return;
+    }
+    this.version = version;
+    this.#accept(theirs);
+    this.onMerge(this);
+  }
+
   #accept(saved) {
-    this.saved = saved;
+    this.saved = this.#base = saved;
     this.basedOn = saved.revision;
   }
 
@@ -124,7 +149,7 @@ export class WorkingCopy {
 
   #shelve() {
     const { version, basedOn, notes } = this;
-    const left = () => ({ version: packVersion(version), basedOn, notes, unanswered: this.#unanswered.map(packVersion) });
+    const left = () => ({ version: packVersion(version), base: packVersion(this.#base), basedOn, notes, unanswered: this.#unanswered.map(packVersion) });
     this.shelf.set(this.name, this.state === "saved" ? null : left());
     this.onChange();
   }
