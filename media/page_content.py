@@ -69,7 +69,8 @@ class Drawings:
         pending = list(used)
         while pending:
             part = resource(drawing.get("/Resources"), *pending.pop())
-            part = entries(entries(part).get("/SMask")).get("/G", part)
+            if "/G" in (mask := entries(entries(part).get("/SMask"))):
+                part = mask["/G"]
             if is_drawing(part):
                 own = part.get("/Resources")
                 inherited = {name for name in self.used(part) - used if resource(own, *name) is None}

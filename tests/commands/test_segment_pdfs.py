@@ -79,6 +79,21 @@ def patterns_and_masks(packet, pages):
         page.Resources, page.Contents = shared, packet.make_stream(content.encode())
 
 
+def glyphs_and_palettes(packet, pages):
+    """A Type 3 glyph draws with the page's resources, and an inline image names its colours there."""
+    shared = Dictionary(Font=Dictionary(), XObject=Dictionary(), ColorSpace=Dictionary())
+    shape = {"FontBBox": [0, 0, 1, 1], "FontMatrix": [1, 0, 0, 1, 0, 0], "FirstChar": 97, "LastChar": 97}
+    shape |= {"Subtype": Name.Type3, "Widths": [1], "Encoding": Dictionary(Differences=[97, Name.a])}
+    for n, page in enumerate(pages):
+        shared.XObject[f"/I {n}"] = scan(packet, PEOPLE[n])
+        shared.ColorSpace[f"/C{n}"] = Array([Name.Indexed, Name.DeviceGray, 7, PEOPLE[n]])
+        glyph = packet.make_stream(f"1 0 d0 /I#20{n} Do".encode())
+        shared.Font[f"/T{n}"] = Dictionary(Type=Name.Font, CharProcs=Dictionary(a=glyph), **shape)
+        inline = f"50 0 0 50 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /C{n} ID \x07 EI"
+        page.Contents = packet.make_stream(f"BT/T{n} 90 Tf 99 99 Td(a)Tj ET {inline}".encode())
+        page.Resources = shared
+
+
 def field_tree(packet, pages):
     """The first page shows the value of the root, which the others overrule."""
     root = packet.make_indirect(Dictionary(T="form", FT=Name.Tx, V=PEOPLE[0], Kids=[]))
@@ -152,6 +167,7 @@ def looks(content):
         inherited_resources,
         shared_forms,
         patterns_and_masks,
+        glyphs_and_palettes,
         field_tree,
         layers,
         comments_and_links,
