@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from contextlib import closing
 
 from pagelens.media.pictures import Renderer
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.views.report.cell import Cell, draw_cell
 
 __all__ = ["Cell", "show"]

@@ -131,3 +131,12 @@ def cache() -> DiskCache:
     root = os.environ.get("PAGELENS_CACHE_DIR") or platformdirs.user_cache_dir("pagelens")
     limit = os.environ.get("PAGELENS_CACHE_MB", "")
     return _cache_at(Path(root), int(limit) if limit.isdecimal() else DEFAULT_CACHE_MB)
+
+
+def file_version(file: os.DirEntry[str] | Path) -> str:
+    """A text that changes with a file, or with the names in a folder. It is empty if there is neither."""
+    try:
+        status = file.stat()
+    except OSError:  # a dangling link, or a file that has just gone
+        return ""
+    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"

@@ -19,6 +19,7 @@ NOT_SHIPPED = (
     "pyproject.toml",
     "requirements.txt",
     "tests/",
+    "tools/",
 )
 
 tracked = subprocess.check_output(["git", "ls-files"], text=True).splitlines()

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 from pagelens import scoring
-from pagelens.scoring.metric import Tally
+from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.statistics import resampling
 
 import synthetic

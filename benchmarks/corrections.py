@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
-from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.base.corrections import Correction
 
 import synthetic
 from harness import median_seconds, report, scratch

@@ -17,8 +17,8 @@ import psutil
 from playwright.sync_api import Browser
 
 from pagelens import scoring
+from pagelens.scoring.analysis.sensitivity import against_pca, pca_sweep_seconds
 from pagelens.scoring.images.embeddings.pca import Pca
-from pagelens.scoring.statistics.sensitivity import against_pca, pca_sweep_seconds
 
 import synthetic
 from browsing import let_start, new_visitor, seconds_until

@@ -3,7 +3,7 @@
 import numpy as np
 from comparison import POPULATION, population
 
-from pagelens.scoring.metric import Tally
+from pagelens.scoring.core.metric import Tally
 
 from harness import report, scratch
 from support.power import found_in_100

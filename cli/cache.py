@@ -6,7 +6,7 @@ import typer
 
 from pagelens import storage
 from pagelens.cli.terminal import print_table, say
-from pagelens.scoring.limits import MB
+from pagelens.scoring.core.limits import MB
 
 
 def cache(clear: Annotated[bool, typer.Option("--clear", help="Delete all of it.")] = False) -> None:

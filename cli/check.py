@@ -11,12 +11,12 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, with_settings
 from pagelens.cli.terminal import FAILED, complain, print_json, print_table, say, showing_progress
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import Note
-from pagelens.scoring.scores import JSON_FORMAT, model_columns
-from pagelens.scoring.settings import Settings
-from pagelens.scoring.splitting.mapping.label_draft import draft_label_map
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.scores import JSON_FORMAT, model_columns
+from pagelens.scoring.core.notes import Note
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.label_draft import draft_label_map
 from pagelens.scoring.wording import sentences
 
 

@@ -22,7 +22,7 @@ from pagelens.cli import (
     view,
 )
 from pagelens.cli.terminal import UNUSABLE, complain, say
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 commands = typer.Typer(
     help="Score PDF splitters, page classifiers and retrievers, and see the pages behind every number.",

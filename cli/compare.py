@@ -16,11 +16,11 @@ from pagelens.cli.terminal import (
     say,
     showing_progress,
 )
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.settings import Settings
-from pagelens.scoring.statistics.comparison import Comparison
-from pagelens.scoring.statistics.gate import Gate
+from pagelens.scoring.analysis.comparison import Comparison
+from pagelens.scoring.analysis.gate import Gate
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.agreement import summary
 from pagelens.views.exports import pull_request

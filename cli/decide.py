@@ -8,16 +8,16 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, ResultSet, with_settings
 from pagelens.cli.terminal import figure, print_json, print_notes, print_table, say, showing_progress
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision import acceptance
-from pagelens.scoring.decision.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
-from pagelens.scoring.decision.confidences import LEVELS, Confidences, Unit, level_of
-from pagelens.scoring.decision.costs import model_costs, price_notes
-from pagelens.scoring.decision.recommendation import recommend
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.analysis import acceptance
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
+from pagelens.scoring.analysis.costs import model_costs, price_notes
+from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, model_columns
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.formats.numbers import real_number
-from pagelens.scoring.scores import JSON_FORMAT, Row, Scores, model_columns
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.statistics.confidences import LEVELS, Confidences, Unit, level_of
 from pagelens.scoring.wording import sentences
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.recommendation import Advice, worded

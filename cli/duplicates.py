@@ -8,12 +8,12 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, NoCache, with_settings
 from pagelens.cli.terminal import complain, figure, print_json, print_table, say, showing_progress
+from pagelens.scoring.base.scores import JSON_FORMAT
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.copies import DUPLICATE, examined, without_copies
-from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.scores import JSON_FORMAT
-from pagelens.scoring.settings import Settings
 
 
 @with_settings

@@ -9,10 +9,10 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import Folder, with_settings
 from pagelens.cli.terminal import FAILED, say, showing_progress
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import InputError, counted
-from pagelens.scoring.settings import Settings
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.notes import InputError, counted
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.storage import write_atomic
 from pagelens.views.exports.row_files import row_file, truth_file
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from pagelens.cli.terminal import print_notes, say, showing_progress
-from pagelens.scoring.notes import counted
+from pagelens.scoring.core.notes import counted
 
 
 def fetch(

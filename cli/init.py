@@ -9,10 +9,10 @@ import typer
 
 from pagelens.cli.check import examine, print_findings
 from pagelens.cli.terminal import say, showing_progress
-from pagelens.scoring.common.record import Reading
-from pagelens.scoring.notes import Choice, InputError, quoted
+from pagelens.scoring.core.notes import Choice, InputError, quoted
+from pagelens.scoring.core.readings import Reading
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.formats.table import TableChoices
-from pagelens.scoring.settings import Settings
 
 _CANDIDATES_SPELT_OUT = 3
 

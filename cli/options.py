@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.core.settings import Settings
 
 Folder = Annotated[Path, typer.Argument(help="A benchmark folder.", metavar="FOLDER", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, with unrounded values.")]

@@ -6,9 +6,9 @@ import typer
 
 from pagelens.cli.options import Folder
 from pagelens.cli.terminal import say
-from pagelens.scoring.discovery import open_truth
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import counted
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.readers.folder import open_truth
 
 
 def partition(

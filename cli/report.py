@@ -9,9 +9,9 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import Folder, NoCache, ResultSet, with_settings
 from pagelens.cli.terminal import say, showing_progress
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.settings import Settings
 from pagelens.storage import write_atomic
 
 

@@ -8,8 +8,8 @@ import typer
 from pagelens.cli.options import Folder, NoCache, with_settings
 from pagelens.cli.view import AllowedHosts, BasePath, Host, NoBrowser, Port, ReadOnly, start_server
 from pagelens.components.server.launch import Launch
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.settings import Settings
 
 
 @with_settings

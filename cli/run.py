@@ -7,9 +7,9 @@ import typer
 
 from pagelens.cli.options import Folder, Where
 from pagelens.cli.terminal import FAILED
-from pagelens.scoring.discovery import open_truth
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.readers.folder import open_truth
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 
 def run(

@@ -16,9 +16,9 @@ from pagelens.cli.terminal import (
     say,
     showing_progress,
 )
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.settings import Settings
-from pagelens.scoring.slices.breakdown import json_with_slices, slices_of
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.slices import json_with_slices, slices_of
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.wording import sentences
 from pagelens.views.exports.metric_files import write_metric_files
 from pagelens.views.overview.leaderboard import cost_columns

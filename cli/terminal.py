@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from pagelens.scoring.common import progress
-from pagelens.scoring.notes import Note
-from pagelens.scoring.wording.display import aligned, printable
+from pagelens.scoring.core import progress
+from pagelens.scoring.core.display import aligned, printable
+from pagelens.scoring.core.notes import Note
 
 FAILED, UNUSABLE = 1, 2
 

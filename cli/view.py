@@ -15,10 +15,11 @@ import typer
 from pagelens import scoring
 from pagelens.cli.options import NoCache, with_settings
 from pagelens.components.server.launch import BUNDLED, PACKAGE, Launch
-from pagelens.scoring import limits
-from pagelens.scoring.discovery import AnyBenchmark, open_truth
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.readers.folder import open_truth
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 

@@ -1,7 +1,7 @@
 """The Overview's part on the items that have no truth."""
 
 from pagelens.components import blocks
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.agreement import pair_table, summary
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene

@@ -7,9 +7,10 @@ from functools import partial
 
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.comparison import Change, Comparison
+from pagelens.scoring.analysis.comparison import Comparison
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.scores import Change
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene

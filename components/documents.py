@@ -10,7 +10,7 @@ from pagelens.components.frame.progress import download_progress
 from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
 from pagelens.media.sources import PictureError
-from pagelens.scoring.notes import quoted
+from pagelens.scoring.core.notes import quoted
 from pagelens.scoring.splitting.findings.agreement import agreement
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.scores import SplitScores

@@ -9,11 +9,11 @@ from pagelens.components.state.uploads import workspace
 from pagelens.components.upload_form import change, failure
 from pagelens.folders.check import all_notes
 from pagelens.folders.uploads.parts import Part
-from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.notes import Note
-from pagelens.scoring.readers.splitting.label_map import MAP_FILE
-from pagelens.scoring.splitting.mapping.label_draft import draft_label_map
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.core.notes import Note
+from pagelens.scoring.readers.splitting.folder import MAP_FILE
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.label_draft import draft_label_map
 from pagelens.storage import digest
 from pagelens.views.overview.contents import label_map_csv
 from pagelens.views.overview.notes import notes_summary, notes_table

@@ -8,7 +8,7 @@ from pagelens.components.errors import splitting as split_errors
 from pagelens.components.parts import Part
 from pagelens.components.review import images, splitting
 from pagelens.components.state.editing import Editor
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene

@@ -2,9 +2,9 @@
 
 from pagelens.components import blocks
 from pagelens.components.state import url
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.metric import AnyMetric
 from pagelens.views.images.classes import figure_and_median
 from pagelens.views.scene import Scene
 

@@ -8,11 +8,11 @@ from markupsafe import Markup
 
 from pagelens.components import blocks
 from pagelens.components.state import url
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.metric import AnyMetric
 from pagelens.views.images.lookup import find_image
 from pagelens.views.scene import Scene
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.folders.readings import readings
-from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.views.overview.notes import readings_table
 
 

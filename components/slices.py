@@ -4,10 +4,10 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.settings import Settings
-from pagelens.scoring.slices.selection import attribute, dividing_attributes, narrowed
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.base.selection import attribute, dividing_attributes, narrowed
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.settings import Settings
 from pagelens.views.overview.slices import slice_table, slice_verdict
 from pagelens.views.scene import Scene
 

@@ -10,7 +10,7 @@ from pagelens.components.state.internals import forget_uploaded_file
 from pagelens.components.state.uploads import select_upload, workspace
 from pagelens.folders.uploads.dropped import Dropped
 from pagelens.folders.uploads.parts import Part, Role
-from pagelens.scoring.notes import Choice, InputError, quoted
+from pagelens.scoring.core.notes import Choice, InputError, quoted
 from pagelens.views.elements.markup import render
 
 _COLUMN_TITLES = {"start_page": "first page", "end_page": "last page"}

@@ -6,8 +6,8 @@ import zipfile
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, quoted
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, quoted
 from pagelens.scoring.readers.formats.files import children, is_visible
 
 _STRUCTURAL = ("inputs", "results", "labels", "huggingface")

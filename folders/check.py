@@ -9,15 +9,15 @@ from typing import assert_never
 
 from pagelens import storage
 from pagelens.media.sources import PictureError, Source, image_source, pdf_source
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.corrections.log import LOG_FILE
-from pagelens.scoring.corrections.stamps import has_new_pdf, has_new_truth
-from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.base.corrections import LOG_FILE
+from pagelens.scoring.base.stamps import has_new_pdf, has_new_truth
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.notes import REPEATS_TRUTH, Note, counted, examples, quoted, relative_to
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.copies import examined
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import REPEATS_TRUTH, Note, counted, examples, quoted, relative_to
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 PageCounter = Callable[[Source], int]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from pagelens.scoring.benchmark import OneKind
-from pagelens.scoring.corrections.lines import line_of, parsed_line, read_corrections
-from pagelens.scoring.corrections.log import LOG_FILE, Correction, Corrections
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.base.benchmark import OneKind
+from pagelens.scoring.base.corrections import LOG_FILE, Correction, Corrections
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.readers.correction_log import line_of, parsed_line, read_corrections
 from pagelens.scoring.readers.splitting.truth import holds_splitting
 
 _LOCK = ".corrections.lock"

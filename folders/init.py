@@ -12,11 +12,10 @@ from pagelens.folders.importing.splitting import SplittingPlan
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.new_files import add_files
 from pagelens.folders.readings import source_readings
-from pagelens.scoring.benchmark import folder_name
-from pagelens.scoring.common.record import Reading
-from pagelens.scoring.notes import InputError, LimitError, Note, examples, quoted
+from pagelens.scoring.base.benchmark import folder_name
+from pagelens.scoring.core.notes import InputError, LimitError, Note, examples, quoted
+from pagelens.scoring.core.readings import Reading, recording
 from pagelens.scoring.readers.formats.files import children, full_suffix_of, stem_of, suffix_of
-from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, plain
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.labels import LABELS

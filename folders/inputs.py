@@ -5,10 +5,10 @@ import os
 import re
 from pathlib import Path, PureWindowsPath
 
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.formats.files import is_visible
 from pagelens.scoring.readers.splitting.drafts import Draft
-from pagelens.scoring.splitting.records import Segment
 
 _LONGEST_NAME_BYTES = 240
 _NO_FILE_NAME = re.compile(r"[/\\\x00-\x1f]")

@@ -15,9 +15,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.notes import InputError, counted
-from pagelens.scoring.readers.unfinished import MOVING, STAGING
+from pagelens.scoring.core.notes import InputError, counted
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.readers.folder import MOVING, STAGING
 
 Content = Path | bytes
 """A file to copy, or the bytes to write."""

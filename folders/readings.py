@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from pagelens.scoring.benchmark import LIVE
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.common.record import How, Reading, Record
-from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.base.benchmark import LIVE
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.readings import How, Reading, Record
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, is_visible, natural, suffix_of
 
 # Pictures are opened only when they are drawn, and texts such as a README are for people.

@@ -11,11 +11,13 @@ from pagelens.folders.inputs import portable
 from pagelens.folders.new_files import finish_interrupted, staging_in
 from pagelens.media.pictures import Renderer
 from pagelens.media.sources import PictureError, pdf_source
-from pagelens.scoring import limits
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.splitting.records import Document, Segment, SplitBenchmark, page_list
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, Note
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.core.segments import Segment, page_list
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.wording.sentences import listed
 from pagelens.storage import write_atomic
 

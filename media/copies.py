@@ -10,11 +10,11 @@ import numpy as np
 from pagelens import storage
 from pagelens.media.pictures import Renderer
 from pagelens.media.sources import PictureError, image_source
-from pagelens.scoring.common.arrays import Floats
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.common.progress import advance
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.copies import Copies
-from pagelens.scoring.images.records import ImageBenchmark
 
 Scan = tuple[Path, str, int]
 

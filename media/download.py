@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pagelens import storage
 from pagelens.media.sources import PictureError
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
 
 HUGGING_FACE = "https://huggingface.co"
 STALL_SECONDS = 20.0

@@ -13,7 +13,7 @@ from scipy.ndimage import gaussian_filter, uniform_filter
 
 from pagelens.media.render import read_page
 from pagelens.media.sources import PictureError
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.core.arrays import Floats
 
 Scan = tuple[Path, str, int]
 """A file, its version, and a page of it."""

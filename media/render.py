@@ -9,7 +9,7 @@ from PIL import Image
 
 from pagelens.media.scans import check_pixels, read_scan
 from pagelens.media.sources import PictureError
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
 
 _TALLEST = 2  # times the width, which limits the picture of a long receipt
 

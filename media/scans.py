@@ -8,7 +8,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import Base as Tag
 
 from pagelens.media.sources import PictureError
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "JPEG2000", "AVIF", "PPM")
 _OTHER_FORMATS = {

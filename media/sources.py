@@ -7,13 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import assert_never
 
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import quoted
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.core.notes import quoted
+from pagelens.scoring.core.spelling import composed
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.formats.files import children
-from pagelens.scoring.readers.formats.memory import file_version
-from pagelens.scoring.splitting.records import Document, SplitBenchmark
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.records import Document
+from pagelens.storage import file_version
 
 
 class PictureError(Exception):

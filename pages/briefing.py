@@ -6,7 +6,7 @@ from pagelens.components import blocks
 from pagelens.components.frame.shell import Page
 from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.briefing.deck import Choices, deck, examples
 from pagelens.views.briefing.steps import TITLES
 from pagelens.views.decision.money import typed_costs

@@ -8,9 +8,9 @@ from pagelens.components.disagreement import disagreement
 from pagelens.components.frame.shell import Page
 from pagelens.components.frame.sidebar import sets_of
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.comparison import Comparison, compare
+from pagelens.scoring.analysis.comparison import Comparison, compare
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
 from pagelens.views.elements.markup import render

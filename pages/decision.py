@@ -3,7 +3,7 @@
 from pagelens.components import blocks
 from pagelens.components.decision import acceptance, costs
 from pagelens.components.frame.shell import Page
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.wording import sentences
 from pagelens.views.decision.money import typed_costs
 from pagelens.views.decision.recommendation import advice

@@ -4,7 +4,7 @@ from pagelens.components import blocks
 from pagelens.components.frame.shell import Page
 from pagelens.components.kinds import components_of
 from pagelens.components.parts import draw_chosen_part
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.wording import sentences
 from pagelens.views.scene import Scene
 

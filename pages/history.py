@@ -5,9 +5,9 @@ import streamlit as st
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
-from pagelens.scoring.benchmark import LIVE
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.statistics.history import Entry, History, history, run_scores, with_common
+from pagelens.scoring.analysis.history import Entry, History, history, run_scores, with_common
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.base.benchmark import LIVE
 from pagelens.scoring.wording import sentences
 from pagelens.views.history import repeats
 from pagelens.views.history.plot import run_plot

@@ -2,7 +2,7 @@
 
 from pagelens.components import blocks
 from pagelens.components.frame.shell import Page
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 from pagelens.views.worked_examples import metric_card

@@ -14,11 +14,11 @@ from pagelens.components.state.uploads import UPLOAD, has_cookie, own_folder, se
 from pagelens.components.upload_form import change, drop_box, failure, part_row
 from pagelens.folders.archive import pack
 from pagelens.folders.uploads.parts import Contents, Part
-from pagelens.scoring import limits
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import InputError, counted
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, counted
+from pagelens.scoring.core.settings import Settings
 from pagelens.views.elements.markup import render
 
 

@@ -7,7 +7,7 @@ from pagelens.components.agreement import agreement
 from pagelens.components.frame.shell import Page
 from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.elements import charts
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of

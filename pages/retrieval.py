@@ -6,11 +6,11 @@ from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
 from pagelens.components.linked_score import linked_score
 from pagelens.components.state import url
+from pagelens.scoring.core.notes import quoted
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.cases import ordered_queries
 from pagelens.scoring.images.findings.lookup import queries_with_words
-from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import quoted
 from pagelens.scoring.wording import sentences
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
 from pagelens.views.scene import Scene

@@ -9,7 +9,7 @@ from pagelens.components.parts import Part, choose_part
 from pagelens.components.review import exports, record, reviewer
 from pagelens.components.server.launch import launch
 from pagelens.components.state import editing
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.scene import Scene
 
 _READ_ONLY = "Editing is off, since the app was started with --read-only."

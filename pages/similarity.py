@@ -5,8 +5,8 @@ from pagelens.components.frame.shell import Page
 from pagelens.components.parts import Part, choose_part
 from pagelens.components.similarity import copies, embedding_map, neighbours
 from pagelens.components.state import url
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.embeddings.similar import can_find_similar
-from pagelens.scoring.images.records import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.scene import Scene
 

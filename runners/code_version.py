@@ -7,7 +7,7 @@ from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-from pagelens.scoring.run_record import Code
+from pagelens.scoring.core.run_record import Code
 from pagelens.storage import digest
 
 

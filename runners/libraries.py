@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 
 def require_libraries(model: str, modules: Iterable[str], extra: str = "models") -> None:

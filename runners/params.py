@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.core.notes import InputError, examples, quoted
 
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from pagelens.folders.new_files import add_files
 from pagelens.runners.output import csv_bytes
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.formats.files import children
 
 

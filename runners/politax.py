@@ -12,13 +12,13 @@ from pydantic import ValidationError
 from pagelens.folders.inputs import file_stem, input_file, stored_name
 from pagelens.folders.new_files import Content, add_files, finish_interrupted
 from pagelens.media.download import HUGGING_FACE, mirrored
-from pagelens.scoring import limits
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.config import CONFIG_FILE, Subdocument
-from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.config import CONFIG_FILE, Subdocument
+from pagelens.scoring.core.notes import InputError, Note, quoted
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.core.segments import types_of
 from pagelens.scoring.readers.formats.files import read_json
 from pagelens.scoring.readers.splitting.truth_json import read_annotations
-from pagelens.scoring.splitting.records import types_of
 
 DATA_SET = f"{HUGGING_FACE}/datasets/Extend-AI/PoliTax-Split/resolve/main"
 _FILES = ("annotations.jsonl", "taxonomy.json", "metadata.csv")

@@ -12,11 +12,11 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from pagelens.folders.inputs import file_stem, portable
-from pagelens.scoring.benchmark import LIVE, folder_name
-from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.base.benchmark import LIVE, folder_name
+from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.run_record import Model, Plan
 from pagelens.scoring.readers.formats.files import children, is_visible
-from pagelens.scoring.readers.run_records import RECORD_FILE, TIMESTAMP, read_plan
-from pagelens.scoring.run_record import Model, Plan
+from pagelens.scoring.readers.result_sets import RECORD_FILE, TIMESTAMP, read_plan
 from pagelens.storage import write_atomic
 
 _DONE = ".done"

@@ -5,21 +5,21 @@
 0.8
 """
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import open_benchmark, score
+from pagelens.scoring.api.comparison import Comparison, compare
+from pagelens.scoring.api.evaluation import evaluate
+from pagelens.scoring.api.folders import open_benchmark, score
+from pagelens.scoring.api.lists import score_labels, score_rankings, score_split
+from pagelens.scoring.api.scores import ImageScores, SplitScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import Metric, Tally
+from pagelens.scoring.core.notes import InputError, Note
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.metrics import TopK
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.in_memory.evaluation import evaluate
-from pagelens.scoring.in_memory.lists import score_labels, score_rankings, score_split
-from pagelens.scoring.metric import Metric, Tally
-from pagelens.scoring.notes import InputError, Note
-from pagelens.scoring.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches
-from pagelens.scoring.splitting.records import Segment, SplitBenchmark
-from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.statistics.comparison import Comparison, compare
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 __all__ = [
     "Classification",

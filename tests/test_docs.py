@@ -2,8 +2,8 @@ import doctest
 import json
 import re
 
-from pagelens.scoring import limits
-from pagelens.scoring.config import Config
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.config import Config
 
 from support.folders import PACKETS, PAGES, ROOT, metrics
 

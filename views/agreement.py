@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.notes import counted
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.agreement import Agreement
+from pagelens.scoring.base.agreement import Agreement
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.notes import counted
 from pagelens.views.elements.tables import Cell, Table, model_cell, model_column, share_cell, text_column
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.common.arrays import Floats, Ints
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import counted
-from pagelens.scoring.statistics.comparison import Comparison, Difference, paired
+from pagelens.scoring.analysis.comparison import Comparison, Difference
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.scores import paired
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column

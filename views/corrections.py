@@ -3,14 +3,14 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from pagelens.scoring.corrections.effects import Effect, effects
-from pagelens.scoring.corrections.history import Step, changes, history
-from pagelens.scoring.corrections.stamps import Truth
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.findings.drafts import AGREEMENT, BLANK
-from pagelens.scoring.splitting.records import pages_named
+from pagelens.scoring.analysis.correction_effects import Effect, effects
+from pagelens.scoring.analysis.correction_history import Step, changes, history
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.base.benchmark import Truth
+from pagelens.scoring.base.corrections import AGREEMENT, BLANK
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.segments import pages_named
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
 

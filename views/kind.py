@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats, Mask
-from pagelens.scoring.decision.confidences import Confidences
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.comparison import Change
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Change
+from pagelens.scoring.core.arrays import Floats, Mask
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table

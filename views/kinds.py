@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.images.kind import ImageViews

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from pagelens.scoring.corrections.effects import effects
-from pagelens.scoring.corrections.history import Step
-from pagelens.scoring.corrections.log import Corrections
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.correction_effects import effects
+from pagelens.scoring.analysis.correction_history import Step
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.corrections import Corrections
 from pagelens.views.corrections import effect_phrase
 from pagelens.views.elements.markup import link
 from pagelens.views.elements.tables import Cell, Column, Table

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
 from urllib.parse import urlencode
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import WHOLE
 
 KindOfScores = TypeVar("KindOfScores", bound=AnyScores, covariant=True)
 OtherScores = TypeVar("OtherScores", bound=AnyScores)

@@ -2,8 +2,8 @@
 
 from markupsafe import Markup
 
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of

@@ -13,10 +13,10 @@ from pagelens.runners.run import Run, is_done, mark_done
 from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.search.execute import write_rankings
 from pagelens.runners.search.models import is_search, plan_search, searcher
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, counted
-from pagelens.scoring.run_record import Plan
-from pagelens.scoring.slices.selection import narrowed
+from pagelens.scoring.base.selection import narrowed
+from pagelens.scoring.core.notes import InputError, counted
+from pagelens.scoring.core.run_record import Plan
+from pagelens.scoring.images.benchmark import ImageBenchmark
 
 _FAILURES_SHOWN = 10
 

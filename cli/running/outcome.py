@@ -3,10 +3,10 @@
 from pagelens import scoring
 from pagelens.cli.terminal import figure, say, showing_progress
 from pagelens.runners.run import Run
-from pagelens.scoring.benchmark import LIVE
-from pagelens.scoring.discovery import read_folder
+from pagelens.scoring.analysis.history import Entry, History, history, run_scores, step_comparison
+from pagelens.scoring.base.benchmark import LIVE
+from pagelens.scoring.readers.folder import read_folder
 from pagelens.scoring.readers.result_sets import Shown
-from pagelens.scoring.statistics.history import Entry, History, history, run_scores, step_comparison
 from pagelens.scoring.wording.verdicts import who_leads
 from pagelens.views.history.records import run_name, what_changed
 

@@ -12,8 +12,8 @@ import typer
 from pagelens.cli.process import INTERRUPTED
 from pagelens.cli.terminal import complain, say, showing_progress
 from pagelens.runners.run import Run, check_name
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.run_record import Plan
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.run_record import Plan
 
 _LONGEST_TIMEOUT = 1_000_000
 

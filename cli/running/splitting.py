@@ -12,10 +12,10 @@ from pagelens.runners.splitting.execute import check_models, loaded
 from pagelens.runners.splitting.families import family_of
 from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Workplace
 from pagelens.runners.splitting.planning import plan_splitting
-from pagelens.scoring.notes import InputError, counted, examples
+from pagelens.scoring.base.selection import narrowed
+from pagelens.scoring.core.notes import InputError, counted, examples
 from pagelens.scoring.readers.splitting.drafts import document_name
-from pagelens.scoring.slices.selection import narrowed
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 
 def run_splitters(benchmark: SplitBenchmark, session: Session) -> int:

@@ -6,14 +6,14 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision import acceptance
-from pagelens.scoring.decision.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
-from pagelens.scoring.decision.confidences import Confidences, Unit
-from pagelens.scoring.decision.costs import Typed
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
+from pagelens.scoring.analysis import acceptance
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
+from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
+from pagelens.scoring.statistics.confidences import Confidences, Unit
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.acceptance_charts import error_curve, reliability_diagram
 from pagelens.views.decision.acceptance_tables import Costing, cost_sentence, total_table

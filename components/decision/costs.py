@@ -4,8 +4,8 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
-from pagelens.scoring.decision.costs import Typed, model_costs, price_notes
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.costs import Typed, model_costs, price_notes
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.decision.costs import cost_table, priced_models, quality_against_cost
 from pagelens.views.decision.money import COST_PARAMETER, cost_entries
 from pagelens.views.scene import Scene

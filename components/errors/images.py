@@ -5,9 +5,9 @@ import streamlit as st
 from pagelens.components import blocks, pickers
 from pagelens.components.errors import sensitivity
 from pagelens.components.parts import Part
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.images.findings.cases import failed_by_all
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import counted
 from pagelens.scoring.wording.sentences import NO_SUSPECTS, SUSPECTS
 from pagelens.views.elements.markup import link, render
 from pagelens.views.images import errors

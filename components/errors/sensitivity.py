@@ -2,11 +2,8 @@
 
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.statistics.sensitivity import (
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.sensitivity import (
     Sweep,
     against_iou,
     against_k,
@@ -15,6 +12,9 @@ from pagelens.scoring.statistics.sensitivity import (
     longest_embedding,
     pca_sweep_seconds,
 )
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.wording.verdicts import dependence
 from pagelens.views.elements import charts
 from pagelens.views.scene import Scene

@@ -4,7 +4,7 @@ from pagelens.components import blocks, pickers
 from pagelens.components.errors import sensitivity
 from pagelens.components.parts import Part
 from pagelens.components.state import url
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.splitting.findings.cases import cases_of_kind, confused_pages, kinds_by_count
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS
 from pagelens.scoring.splitting.scores import SplitScores

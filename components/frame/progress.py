@@ -8,8 +8,7 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.media.download import Download
-from pagelens.scoring import limits
-from pagelens.scoring.common import progress
+from pagelens.scoring.core import limits, progress
 
 _PATIENCE_SECONDS = 0.7
 

@@ -8,8 +8,8 @@ import streamlit as st
 
 from pagelens.components.server.launch import launch
 from pagelens.components.state import url
-from pagelens.scoring import limits
-from pagelens.scoring.settings import AP_DENOMINATORS, Settings
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.settings import AP_DENOMINATORS, Settings
 
 _AP_LABELS: dict[Any, str] = {
     "hits": "Relevant results found",

@@ -16,9 +16,9 @@ from pagelens.components.slices import narrowed_line
 from pagelens.components.state import address, editing, url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
 from pagelens.components.state.uploads import visible_folders
-from pagelens.scoring.benchmark import Kind
-from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.base.benchmark import Kind
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.views.elements.markup import ASSETS
 from pagelens.views.scene import Scene

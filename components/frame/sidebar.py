@@ -11,9 +11,9 @@ from pagelens.components.server.launch import launch
 from pagelens.components.slices import pick_where
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import InputError, examples, quoted
 from pagelens.scoring.readers.result_sets import Shown
 
 _AUTO = "auto"

@@ -6,8 +6,8 @@ from pagelens.components import blocks
 from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url
 from pagelens.folders.segment_pdfs import SegmentPdfs
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.views.exports.row_files import formula_in, row_file, truth_file
 from pagelens.views.scene import Scene
 

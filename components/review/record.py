@@ -4,8 +4,8 @@ from pagelens.components import blocks
 from pagelens.components.state import editing
 from pagelens.components.state.editing import Editor
 from pagelens.components.state.events import Event
-from pagelens.scoring.corrections.history import taking_back
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.correction_history import taking_back
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views import corrections
 from pagelens.views.kinds import views_of
 from pagelens.views.review_log import with_reverts

@@ -7,7 +7,7 @@ import streamlit as st
 from pagelens.components import blocks
 from pagelens.components.state import url
 from pagelens.components.state.editing import Editor
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 _LONGEST_NAME = 60
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.core.settings import Settings
 
 PACKAGE = Path(__file__).resolve().parents[2]
 BUNDLED = tuple(PACKAGE / "snapshots" / name for name in ("packets", "pages", "search"))

@@ -13,7 +13,7 @@ from pagelens.components.server.launch import launch
 from pagelens.components.server.visitors import session_token
 from pagelens.media.pictures import LARGE, MEDIUM, Renderer
 from pagelens.media.sources import PictureError, Source, item_source, pdf_source
-from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.splitting.records import Document
 from pagelens.views.scene import Thumbnail
 

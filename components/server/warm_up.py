@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pagelens.components.server.launch import launch
 from pagelens.components.state.benchmarks import Loaded, served_folders
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.views.elements.markup import compile_templates
 

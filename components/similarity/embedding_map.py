@@ -5,11 +5,11 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers
 from pagelens.components.state import url
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.images.embeddings.similar import embeddings_of, inside, mapped
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import counted
 from pagelens.views.elements.markup import render
 from pagelens.views.images.similarity import colourings, drawn_map
 from pagelens.views.images.tiles import image_tile

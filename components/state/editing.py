@@ -12,9 +12,9 @@ from pagelens.components.state.benchmarks import OpenFolder, PrivateCopy
 from pagelens.components.state.uploads import review_home
 from pagelens.folders.corrections import ConflictError, append
 from pagelens.folders.uploads.homes import uploads_folder
-from pagelens.scoring.corrections.log import LOG_FILE, Correction
-from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.base.corrections import LOG_FILE, Correction
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.storage import write_atomic
 

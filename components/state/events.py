@@ -12,7 +12,7 @@ from typing import Any
 
 import streamlit as st
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 
 @dataclass(frozen=True)

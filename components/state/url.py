@@ -9,7 +9,7 @@ import streamlit as st
 
 from pagelens.components.state import address
 from pagelens.components.state.internals import browser_has_widget
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.core.settings import Settings
 
 Option = TypeVar("Option")
 Number = TypeVar("Number", int, float)

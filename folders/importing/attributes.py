@@ -7,12 +7,12 @@ from pathlib import Path
 from pagelens.folders.importing.plan import Files
 from pagelens.folders.importing.tables import csv_file
 from pagelens.media.sources import PictureError, Source
-from pagelens.scoring.notes import InputError, Note, examples
+from pagelens.scoring.core.attributes import DIGITAL, PDF, SCANNED
+from pagelens.scoring.core.notes import InputError, Note, examples
+from pagelens.scoring.core.readings import recording
 from pagelens.scoring.readers.attributes import ATTRIBUTES, Stated, read_attribute_table
-from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.splitting.drafts import document_name
-from pagelens.scoring.slices.attributes import DIGITAL, PDF, SCANNED
 from pagelens.storage import write_atomic
 
 ScanTest = Callable[[Source], bool]

@@ -16,10 +16,11 @@ from pagelens.folders.importing.tables import (
     unclear,
 )
 from pagelens.folders.new_files import Content
-from pagelens.scoring.discovery import open_truth
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, Note, examples
+from pagelens.scoring.core.notes import InputError, Note, examples
+from pagelens.scoring.core.readings import recording, report, report_attributes
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.attributes import ATTRIBUTES, label_columns
+from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.formats.files import (
     children,
     files_under,
@@ -28,7 +29,6 @@ from pagelens.scoring.readers.formats.files import (
     stem_of,
     suffix_of,
 )
-from pagelens.scoring.readers.formats.readings import recording, report, report_attributes
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,

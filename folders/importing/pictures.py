@@ -6,8 +6,8 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 
 from pagelens.folders.importing.plan import Files, add_file, place_in
+from pagelens.scoring.core.notes import InputError, Note, counted, examples
 from pagelens.scoring.images.records import Catalogue
-from pagelens.scoring.notes import InputError, Note, counted, examples
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, files_under, is_visible
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, NOT_CLASSES
 from pagelens.scoring.readers.images.ids import ImageIds

@@ -7,7 +7,7 @@ from typing import Protocol
 from pagelens.folders.importing.tables import TruthColumns
 from pagelens.folders.inputs import stored_name
 from pagelens.folders.new_files import Content
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.table import TableChoices
 
 Files = dict[Path, Content]

@@ -12,8 +12,8 @@ from pagelens.folders.importing.tables import TruthColumns, csv_file, read_resul
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
 from pagelens.folders.new_files import Content
 from pagelens.media.sources import PictureError, Source
-from pagelens.scoring.common.record import How
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.readings import How, recording, report, report_attributes
 from pagelens.scoring.readers.attributes import Stated, further_columns
 from pagelens.scoring.readers.formats.files import (
     children,
@@ -23,7 +23,6 @@ from pagelens.scoring.readers.formats.files import (
     stem_of,
     suffix_of,
 )
-from pagelens.scoring.readers.formats.readings import recording, report, report_attributes
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
@@ -35,9 +34,9 @@ from pagelens.scoring.readers.formats.table import (
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
+from pagelens.scoring.readers.splitting.page_columns import page_column
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
-from pagelens.scoring.readers.splitting.tables.page_columns import page_column
 from pagelens.scoring.readers.splitting.truth import (
     checked_documents,
     holds_splitting,

@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pagelens.scoring.notes import Choice, InputError, Role, examples, quoted
+from pagelens.scoring.core.notes import Choice, InputError, Role, examples, quoted
+from pagelens.scoring.core.readings import recording
 from pagelens.scoring.readers.formats.headers import candidates
-from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     Schema,

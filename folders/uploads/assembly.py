@@ -11,11 +11,11 @@ from pagelens.folders.check import PageCounter
 from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.init import RESULT_SET, ResultError, init_folder
 from pagelens.folders.uploads.parts import Contents, Part
-from pagelens.scoring.discovery import open_truth
-from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.core.notes import InputError, Note, quoted
+from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, suffix_of
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices
-from pagelens.scoring.readers.splitting.label_map import read_label_map
+from pagelens.scoring.readers.splitting.folder import read_label_map
 from pagelens.scoring.readers.splitting.truth import holds_splitting
 
 _PAGES_DO_NOT_FIT = (

@@ -9,9 +9,10 @@ from typing import IO, NamedTuple
 from pagelens.folders.archive import unpack
 from pagelens.folders.inputs import base_name, file_stem
 from pagelens.folders.uploads.parts import Part, Role
-from pagelens.scoring import limits
-from pagelens.scoring.discovery import AnyBenchmark, open_benchmark
-from pagelens.scoring.notes import InputError, LimitError
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.api.folders import open_benchmark
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError
 from pagelens.scoring.readers.formats.files import (
     children,
     files_under,

@@ -8,8 +8,8 @@ from pathlib import Path
 from pagelens import storage
 from pagelens.folders.check import PageCounter
 from pagelens.folders.uploads.workspace import Workspace
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.files import children
 
 _IDLE_SECONDS = limits.UPLOAD_IDLE_DAYS * 24 * 3600

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from pagelens.folders.init import RESULT_SET
-from pagelens.scoring.notes import Choice, Note
+from pagelens.scoring.core.notes import Choice, Note
 from pagelens.scoring.readers.formats.table import TableChoices
 
 Role = Literal["truth", "pages", "model", "label_map", "other"]

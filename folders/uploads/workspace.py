@@ -25,12 +25,12 @@ from pagelens.folders.uploads import dropped
 from pagelens.folders.uploads.assembly import Assembly
 from pagelens.folders.uploads.dropped import Dropped
 from pagelens.folders.uploads.parts import Contents, Part, Role
-from pagelens.scoring import limits
-from pagelens.scoring.benchmark import folder_name
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError, LimitError, quoted
+from pagelens.scoring.base.benchmark import folder_name
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, quoted
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import children
-from pagelens.scoring.readers.splitting.label_map import MAP_FILE, read_label_map
+from pagelens.scoring.readers.splitting.folder import MAP_FILE, read_label_map
 from pagelens.storage import write_atomic
 
 _LIST = "contents.json"

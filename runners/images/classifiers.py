@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.images.records import Embeddings, Partition
-from pagelens.scoring.notes import InputError
 
 _TREES = 500
 

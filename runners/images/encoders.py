@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 
 from pagelens.runners.images.pages import PAPER_SIZE, Arrays, Pages
+from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.images.records import Embeddings
-from pagelens.scoring.notes import InputError, quoted
 
 REGIONS = {
     "holistic": None,

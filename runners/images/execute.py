@@ -13,10 +13,10 @@ from pagelens.runners.images.pages import Pages
 from pagelens.runners.images.recipe import Epoch, best_epoch
 from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.run import is_done, mark_done
-from pagelens.scoring.common.progress import advance
+from pagelens.scoring.core.limits import MB
+from pagelens.scoring.core.notes import InputError, counted, quoted
+from pagelens.scoring.core.progress import advance
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings
-from pagelens.scoring.limits import MB
-from pagelens.scoring.notes import InputError, counted, quoted
 
 
 def write_results(folder: Path, method: Method, pages: Pages) -> None:

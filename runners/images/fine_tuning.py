@@ -21,9 +21,9 @@ from pagelens.runners.images.encoders import crop, load_encoder, pooled
 from pagelens.runners.images.pages import Arrays, Pages
 from pagelens.runners.images.recipe import Epoch, Recipe
 from pagelens.runners.images.training import Examples, Trainer, forward
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.images.records import Embeddings
-from pagelens.scoring.notes import InputError, quoted
 
 
 class _States(nn.Module):  # type: ignore[misc]

@@ -16,12 +16,13 @@ from pagelens.runners.images.recipe import Recipe
 from pagelens.runners.images.visual_words import POOLINGS, bags_of_words
 from pagelens.runners.libraries import require_libraries
 from pagelens.runners.run import by_folder, located
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.run_record import Model, Plan
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.embeddings.pca import Pca
-from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageBenchmark, Partition, serving
-from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, Partition, serving
 from pagelens.scoring.readers.shapes import read_config
-from pagelens.scoring.run_record import Model, Plan
 
 if TYPE_CHECKING:
     from pagelens.runners.images.fine_tuning import FineTuner

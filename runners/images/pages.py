@@ -13,9 +13,9 @@ from PIL import Image
 from pagelens import storage
 from pagelens.media.render import read_page
 from pagelens.media.sources import PictureError, Source, image_source
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.images.benchmark import ImageBenchmark
 
 Arrays = dict[str, NDArray[Any]]
 Extractor = Callable[[Sequence[Image.Image]], Arrays]

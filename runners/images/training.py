@@ -16,9 +16,9 @@ from torch import Tensor, nn
 
 from pagelens import storage
 from pagelens.runners.images.recipe import Epoch, Recipe, best_epoch
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.progress import advance
 
 _DROPOUT, _LABEL_SMOOTHING, _WEIGHT_DECAY = 0.2, 0.1, 0.05
 _HEAD_SPEED = 5

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 from pagelens.runners.images.pages import PAPER_SIZE, Arrays, Pages
-from pagelens.scoring.common.arrays import Ints, ratio
+from pagelens.scoring.core.arrays import Ints, ratio
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.images.records import Embeddings
-from pagelens.scoring.notes import InputError
 
 WORDS = 300
 POOLINGS = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.core.arrays import Floats
 
 
 def bm25_scores(queries: Sequence[str], pages: Sequence[str]) -> Iterator[Floats]:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from pagelens import storage
 from pagelens.media.render import page_text
 from pagelens.media.sources import PictureError, image_source
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.images.records import Catalogue, ImageBenchmark
-from pagelens.scoring.notes import InputError, examples
+from pagelens.scoring.core.notes import InputError, examples
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.records import Catalogue
 
 _EVERY_DOCUMENT = ""
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from pagelens import storage
-from pagelens.scoring.common.arrays import Floats
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.progress import advance
 
 _MOST_TOKENS = 512
 _PAGES_AT_A_TIME, _QUERIES_AT_A_TIME = 64, 64

@@ -8,8 +8,8 @@ import numpy as np
 from pagelens.runners.output import write_csv
 from pagelens.runners.search.corpus import Corpus
 from pagelens.runners.search.models import Searcher
-from pagelens.scoring.common.arrays import Floats, Ints
-from pagelens.scoring.common.progress import advance
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.progress import advance
 
 DEPTH = 100
 

@@ -7,11 +7,11 @@ from pagelens.runners.libraries import require_libraries
 from pagelens.runners.run import by_folder, located
 from pagelens.runners.search.bm25 import bm25_scores
 from pagelens.runners.search.encoder import TextEncoder
-from pagelens.scoring.common.arrays import Floats
-from pagelens.scoring.images.records import ImageBenchmark
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.run_record import Model, Plan
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.shapes import read_config
-from pagelens.scoring.run_record import Model, Plan
 
 Searcher = Callable[[Sequence[str], Sequence[str], Path], Iterator[Floats]]
 """From queries, pages and a folder for its work to every page's score for each query."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pagelens.folders.inputs import portable
-from pagelens.scoring.benchmark import folder_name
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.base.benchmark import folder_name
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.run_record import Model, Plan
 from pagelens.scoring.readers.splitting.response_files import SavedFile
-from pagelens.scoring.run_record import Model, Plan
-from pagelens.scoring.splitting.records import Document, SplitBenchmark
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.records import Document
 from pagelens.storage import digest
 
 _JOBS = ".jobs"

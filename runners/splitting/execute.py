@@ -14,8 +14,8 @@ from pagelens.runners.splitting.calls import Call, result_names
 from pagelens.runners.splitting.families import family_of
 from pagelens.runners.splitting.family import Family, Splitter, Workplace
 from pagelens.runners.splitting.timings import Timings
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.core.run_record import Model
 
 _SILENT_SECONDS = 1
 

@@ -9,8 +9,8 @@ from typing import Any, ClassVar
 
 from pagelens.runners.params import typed_params
 from pagelens.runners.splitting.calls import Call
-from pagelens.scoring.run_record import Model
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.core.run_record import Model
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 Splitter = Callable[[Call], float | None]
 """Saves the answer to a call in `call.result`, and returns the seconds that it took, if they are known.

@@ -9,10 +9,11 @@ from pagelens.media.sources import pdf_source
 from pagelens.runners.output import write_json
 from pagelens.runners.run import CallError
 from pagelens.runners.splitting.calls import Call
-from pagelens.scoring import limits
-from pagelens.scoring.in_memory.lists import as_segment
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.splitting.records import Confidence, Document
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.segments import Confidence
+from pagelens.scoring.readers.objects.segments import as_segment
+from pagelens.scoring.splitting.records import Document
 
 
 def local_pdf(benchmark: Path, document: Document) -> Path:

@@ -6,12 +6,12 @@ from typing import Any
 from pagelens.runners.run import by_folder
 from pagelens.runners.splitting.families import FAMILIES, FUNCTION, RETAB, family_named
 from pagelens.runners.splitting.family import Wish
-from pagelens.scoring.config import CONFIG_FILE, Subdocument
-from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.core.config import CONFIG_FILE, Subdocument
+from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.run_record import Model, Plan
 from pagelens.scoring.readers.shapes import read_config
-from pagelens.scoring.readers.splitting.document_names import DocumentNames
-from pagelens.scoring.run_record import Model, Plan
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.readers.splitting.drafts import DocumentNames
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 _CHOICES = f"There are {', '.join(family.choices for family in FAMILIES[:-1])}, and {FAMILIES[-1].choices}."
 

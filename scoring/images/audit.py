@@ -2,37 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints, mask_of
-from pagelens.scoring.common.spelling import alike
-from pagelens.scoring.corrections.images import corrected
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import WHOLE
+from pagelens.scoring.core.arrays import Ints, mask_of
+from pagelens.scoring.core.notes import REPEATS_TRUTH, Note, examples
+from pagelens.scoring.core.spelling import alike
 from pagelens.scoring.images import protocol
-from pagelens.scoring.images.records import NOTHING, Catalogue, Embeddings, ImageBenchmark, Rankings, serving
-from pagelens.scoring.notes import REPEATS_TRUTH, Note, examples, relative_to
-from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.images.records import NOTHING, Catalogue, Embeddings, ImageRecords, Rankings, serving
 
 
-def audited(saved: ImageBenchmark) -> ImageBenchmark:
-    """The step between reading and scoring: apply the corrections, and add these notes. It reads no file."""
-    benchmark = corrected(saved)
-    notes = (*benchmark.notes, *_truth_notes(benchmark.catalogue))
-    return replace(with_audit(benchmark, saved), notes=notes, saved=saved)
-
-
-def with_audit(benchmark: ImageBenchmark, saved: ImageBenchmark) -> ImageBenchmark:
-    """Each model gets the notes of its reader, and those on what `benchmark` scores."""
-    results = {}
-    for model, found in benchmark.results.items():
-        notes = [*saved.results[model].notes, *_audit(benchmark, model)]
-        results[model] = replace(found, notes=relative_to(saved.folder, notes))
-    return replace(benchmark, results=results)
-
-
-def _truth_notes(catalogue: Catalogue) -> Iterator[Note]:
+def truth_notes(catalogue: Catalogue) -> Iterator[Note]:
     for group in alike(catalogue.classes):
         yield Note(
             "",
@@ -41,7 +23,7 @@ def _truth_notes(catalogue: Catalogue) -> Iterator[Note]:
         )
 
 
-def _audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
+def model_notes(benchmark: ImageRecords, model: ModelId) -> list[Note]:
     """A note for each kind of finding, over all partitions."""
     results = benchmark.results[model]
     findings: dict[str, dict[str, list[str]]] = defaultdict(dict)
@@ -58,7 +40,7 @@ def _audit(benchmark: ImageBenchmark, model: ModelId) -> list[Note]:
     return [*notes, *_doubts(benchmark, model)]
 
 
-def _doubts(benchmark: ImageBenchmark, model: ModelId) -> Iterator[Note]:
+def _doubts(benchmark: ImageRecords, model: ModelId) -> Iterator[Note]:
     """Remarks on results that are scored as they stand, but may not be what their author meant."""
     results, catalogue = benchmark.results[model], benchmark.catalogue
     messages = []
@@ -79,7 +61,7 @@ def _doubts(benchmark: ImageBenchmark, model: ModelId) -> Iterator[Note]:
     return (Note(results.source, message, problem=False) for message in messages)
 
 
-def _repeats_the_labels(benchmark: ImageBenchmark, model: ModelId) -> bool:
+def _repeats_the_labels(benchmark: ImageRecords, model: ModelId) -> bool:
     saved, labels = benchmark.results[model].predictions, benchmark.catalogue.labels
     for partition in benchmark.partitions or [WHOLE]:
         found = serving(saved, partition)
@@ -100,7 +82,7 @@ def _self_hits(catalogue: Catalogue, rankings: Rankings) -> list[str]:
     return [names[row] for row in np.unique(rows).tolist()]
 
 
-def _findings(benchmark: ImageBenchmark, model: ModelId, partition: str) -> Iterator[tuple[str, list[str]]]:
+def _findings(benchmark: ImageRecords, model: ModelId, partition: str) -> Iterator[tuple[str, list[str]]]:
     results, catalogue = benchmark.results[model], benchmark.catalogue
 
     def named(images: Ints) -> list[str]:

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints, ratio
+from pagelens.scoring.core.arrays import Ints, ratio
+from pagelens.scoring.core.metric import AnyMetric, MacroF1Tally, Metric, Tally
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.retrieval import Retrieval
-from pagelens.scoring.metric import AnyMetric, MacroF1Tally, Metric, Tally
-from pagelens.scoring.settings import Settings
 
 OVER_IMAGES = "The share of a partition's test images. Over partitions, the median."
 OVER_QUERIES = "The mean of a partition's queries. Over partitions, the median."

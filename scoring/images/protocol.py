@@ -4,29 +4,29 @@ from functools import reduce
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.images.records import Embeddings, ImageRecords, Rankings, serving
 
 PARTITION_COLUMN = "partition:"
 """With a name after it, the header of a column of roles in a table of labels."""
 
 
-def tested(benchmark: ImageBenchmark, partition: str) -> Ints:
+def tested(benchmark: ImageRecords, partition: str) -> Ints:
     """The test images. Without partitions, every labelled image is one."""
     if benchmark.partitions:
         return benchmark.partitions[partition].test
     return np.flatnonzero((benchmark.catalogue.labels >= 0) & benchmark.in_slice)
 
 
-def gallery(benchmark: ImageBenchmark, partition: str) -> Ints:
+def gallery(benchmark: ImageRecords, partition: str) -> Ints:
     """What a query searches: the training images, or without partitions all the others."""
     whole = benchmark.whole or benchmark
     return whole.partitions[partition].train if whole.partitions else tested(whole, partition)
 
 
 @memoised
-def queries(benchmark: ImageBenchmark, result_set: str, partition: str) -> Ints:
+def queries(benchmark: ImageRecords, result_set: str, partition: str) -> Ints:
     """The queries that the models of a set are scored on."""
     if benchmark.judgements is not None:
         return benchmark.judgements.queries

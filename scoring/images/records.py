@@ -8,9 +8,8 @@ from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from pagelens.scoring.benchmark import UNKNOWN_SPEND, Benchmark, Kind, ModelId, Results, Spend
-from pagelens.scoring.common.arrays import Floats, Ints, Mask
-from pagelens.scoring.corrections.log import Correction, Corrections
+from pagelens.scoring.base.benchmark import UNKNOWN_SPEND, Benchmark, Kind, ModelId, Results, Spend, Truth
+from pagelens.scoring.core.arrays import Floats, Ints, Mask
 
 NOTHING = -1
 """In place of an image or a class: no result, no prediction, no label."""
@@ -190,17 +189,17 @@ def serving(saved: Mapping[str, Saved], partition: str) -> Saved | None:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class ImageBenchmark(Benchmark[ImageResults]):
-    """A benchmark of page images to classify and retrieve."""
+class ImageRecords(Benchmark[ImageResults]):
+    """The images, their roles and judgements, and the results. `ImageBenchmark` can also be corrected."""
 
     kind: ClassVar[Kind] = "images"
 
     catalogue: Catalogue
     partitions: Mapping[str, Partition] = field(default_factory=dict)
     judgements: Judgements | None = None
-    saved: "ImageBenchmark | None" = field(default=None, repr=False)
+    saved: Self | None = field(default=None, repr=False)
     """The benchmark as it was read, before its labels were corrected and its results audited."""
-    whole: "ImageBenchmark | None" = field(default=None, repr=False)
+    whole: Self | None = field(default=None, repr=False)
     """In a slice, the benchmark that it is a part of. Queries search the gallery of that one."""
     kept: Mask | None = field(default=None, repr=False)
     """In a slice, by entry of the catalogue: whether it belongs to the slice."""
@@ -244,11 +243,6 @@ class ImageBenchmark(Benchmark[ImageResults]):
             corrected=tuple(name for name in self.corrected if name in names),
         )
 
-    def with_own_notes(self) -> "ImageBenchmark":
-        from pagelens.scoring.images.audit import with_audit  # it imports these records
-
-        return with_audit(self, self.saved) if self.saved else self
-
     @property
     def adjustable_settings(self) -> tuple[str, ...]:
         saved = [found for results in self.results.values() for found in results.retrievals.values()]
@@ -268,18 +262,12 @@ class ImageBenchmark(Benchmark[ImageResults]):
     def item_names(self) -> Sequence[str]:
         return self.catalogue.ids
 
-    def with_corrections(self, corrections: Corrections) -> "ImageBenchmark":
-        from pagelens.scoring.images.audit import audited  # it imports these records
+    def filed(self, item: str) -> Truth:
+        catalogue = (self.saved or self).catalogue
+        return catalogue.class_name(catalogue.positions.get(item, NOTHING))
 
-        return audited(replace(self.saved or self, corrections=corrections))
-
-    def as_stated(self, correction: Correction) -> Correction:
-        from pagelens.scoring.corrections.images import position_of
-        from pagelens.scoring.corrections.stamps import stamped
-
-        if not correction.reverted:
-            position_of(self.catalogue, correction)
-        return stamped(self, correction)
+    def has_filed_truth(self, item: str) -> bool:
+        return self.judgements is not None or super().has_filed_truth(item)
 
     def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
         catalogue = self.catalogue

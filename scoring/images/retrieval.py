@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, offsets, ratio
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, offsets, ratio
+from pagelens.scoring.core.settings import ApDenominator
 from pagelens.scoring.images import protocol
-from pagelens.scoring.images.records import NOTHING, ImageBenchmark, Judgements, Rankings
-from pagelens.scoring.settings import ApDenominator
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.records import NOTHING, Judgements, Rankings
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,41 +7,33 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints, ratio
-from pagelens.scoring.common.memo import Bounded, memoised
-from pagelens.scoring.corrections.progress import Progress, image_progress
-from pagelens.scoring.decision.confidences import Confidences, Unit
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
+from pagelens.scoring.base.truth_progress import Progress
+from pagelens.scoring.core.arrays import Ints, ratio
+from pagelens.scoring.core.limits import MB
+from pagelens.scoring.core.memo import Bounded, memoised
+from pagelens.scoring.core.metric import AnyMetric, Tally
+from pagelens.scoring.core.settings import AP_DENOMINATORS, Settings
 from pagelens.scoring.images import protocol, tables
-from pagelens.scoring.images.classification import Classification, classify
-from pagelens.scoring.images.confidences import image_confidences
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.classification import Classification, classify, image_confidences
 from pagelens.scoring.images.embeddings.search import search, search_depth
 from pagelens.scoring.images.metrics import METRICS, TopK
-from pagelens.scoring.images.records import NOTHING, Embeddings, ImageBenchmark, Rankings, serving
+from pagelens.scoring.images.progress import image_progress
+from pagelens.scoring.images.records import NOTHING, Embeddings, Rankings, serving
 from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
-from pagelens.scoring.limits import MB
-from pagelens.scoring.metric import AnyMetric, Tally
-from pagelens.scoring.notes import counted
-from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
-from pagelens.scoring.settings import AP_DENOMINATORS, Settings
-from pagelens.scoring.statistics.groups import group_scores
+from pagelens.scoring.statistics.confidences import Confidences, Unit
+from pagelens.scoring.statistics.per_class import group_scores
 
 if TYPE_CHECKING:
-    import pandas as pd
+    pass
 
 _RETRIEVALS = Bounded[Retrieval]("retrievals", 192 * MB, lambda retrieval: retrieval.size)
 
 
 class ImageScores(Scores):
-    """Some classifiers' and retrievers' scores on a benchmark, as `score` returns them.
-
-    With several partitions, a model's score is their median. `leaderboard()`, `per_partition()` and
-    `per_class()` give DataFrames, and `to_json()` gives everything.
-
-    >>> from pagelens import scoring
-    >>> len(scoring.score("snapshots/pages").partitions)
-    10
-    """
+    """Some classifiers' and retrievers' scores. With several partitions, a score is their median."""
 
     declarations = METRICS
     ranking_keys: tuple[str, ...] = ("accuracy", "map@K")
@@ -220,25 +212,6 @@ class ImageScores(Scores):
             rows += [{"partition": partition} | row for row in found]
         return rows
 
-    def _sizes(self) -> list[str]:
-        catalogue, judgements, sizes = self.benchmark.catalogue, self.benchmark.judgements, []
-        inside = self.benchmark.in_slice
-        images = counted(int(inside.sum() - inside[list(catalogue.queries)].sum()), "image")
-        if catalogue.classes:
-            sizes += [
-                images,
-                counted(len(catalogue.classes), "class", "classes"),
-            ]
-        elif not judgements:
-            sizes.append(images)
-        if judgements:
-            sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
-            if not catalogue.classes and (catalogue.texts or any(catalogue.paths)):
-                sizes.append(counted(catalogue.image_count, "page"))
-        if len(self.partitions) > 1:
-            sizes.append(counted(len(self.partitions), "partition"))
-        return sizes
-
     def _rules(self) -> list[str]:
         divisor = AP_DENOMINATORS[self.settings.ap].replace("K", str(self.settings.k))
         return (
@@ -252,32 +225,7 @@ class ImageScores(Scores):
         }
         return {name: median(values) for name, values in by_name.items() if values}
 
-    def per_partition(self) -> "pd.DataFrame":
-        """A row per model and partition, with every metric."""
-        return frame(self.breakdown_rows())
-
-    def per_class(self) -> "pd.DataFrame":
-        """A row per model and class, with each metric's median over the partitions."""
-        return frame(
-            [
-                model_columns(model) | {"class": name} | values
-                for model in self.standings()
-                for name, values in self._class_rows(model).items()
-            ]
-        )
-
-    def suspects(self) -> "pd.DataFrame":
-        """A row for each image whose label the models doubt, the most likely to be wrong first."""
-        from pagelens.scoring.images.findings.suspects import suspects  # which builds on this class
-
-        columns, catalogue = ("id", "label", "proposed", "doubt", "models"), self.benchmark.catalogue
-        rows = [
-            (catalogue.ids[s.image], catalogue.class_name(s.image), s.proposed, s.doubt, len(s.backers))
-            for s in suspects(self)
-        ]
-        return frame([dict(zip(columns, row, strict=True)) for row in rows], columns)
-
-    def _class_rows(self, model: ModelId) -> dict[str, Row]:
+    def class_rows(self, model: ModelId) -> dict[str, Row]:
         medians = {metric.key: self.class_medians(model, metric) for metric in self.metrics}
         return {
             name: {key: by_name.get(name) for key, by_name in medians.items()}
@@ -290,7 +238,7 @@ class ImageScores(Scores):
         return {
             "range": {key: [min(values), max(values)] if values else None for key, values in spreads.items()},
             "classes": [
-                {"class": name, "metrics": values} for name, values in self._class_rows(model).items()
+                {"class": name, "metrics": values} for name, values in self.class_rows(model).items()
             ],
         }
 

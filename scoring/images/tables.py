@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.base.scores import Row
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.protocol import PARTITION_COLUMN
-from pagelens.scoring.images.records import NOTHING, Catalogue, ImageBenchmark
+from pagelens.scoring.images.records import NOTHING, Catalogue
 from pagelens.scoring.images.retrieval import Retrieval
-from pagelens.scoring.scores import Row
 
 ERROR_COLUMNS = ("partition", "id", "error", "true_class", "predicted_class", "confidence", "first_result")
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.core.notes import InputError, Note, examples, quoted
+from pagelens.scoring.core.readings import recording, report_attributes
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.records import Catalogue
-from pagelens.scoring.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import find_file, suffix_of
 from pagelens.scoring.readers.formats.headers import meaning
-from pagelens.scoring.readers.formats.readings import recording, report_attributes
 from pagelens.scoring.readers.formats.table import (
     TABLE_SUFFIXES,
     Schema,
@@ -32,7 +32,7 @@ from pagelens.scoring.readers.images.labels import (
 )
 from pagelens.scoring.readers.images.predictions import PREDICTIONS
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES, query_columns
-from pagelens.scoring.readers.splitting.document_names import DocumentNames
+from pagelens.scoring.readers.splitting.drafts import DocumentNames
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.splitting.records import Document
 

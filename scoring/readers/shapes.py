@@ -5,9 +5,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from pagelens.scoring.config import CONFIG_FILE, Config
-from pagelens.scoring.notes import InputError, Note, quoted
+from pagelens.scoring.core.config import CONFIG_FILE, Config
+from pagelens.scoring.core.notes import InputError, Note, quoted
 from pagelens.scoring.readers.formats.files import read_json
+from pagelens.scoring.splitting.metrics import METRICS as SPLIT_METRICS
 
 Declared = TypeVar("Declared", bound=BaseModel)
 
@@ -27,7 +28,16 @@ def validated(shape: type[Declared], body: Any, path: Path) -> Declared:
 
 def read_config(folder: Path) -> Config:
     path = folder / CONFIG_FILE
-    return validated(Config, read_json(path), path) if path.exists() else Config()
+    config = validated(Config, read_json(path), path) if path.exists() else Config()
+    highest = {metric.key: metric.bounds[1] for metric in SPLIT_METRICS}
+    for place, published in enumerate(config.published):
+        if any(value > highest.get(key, 1) for key, value in published.metrics.items()):
+            raise InputError(
+                f"At published[{place}].metrics: Write a share, as in 0.799, and not a percentage. "
+                f"It is {quoted(published.metrics)}.",
+                path,
+            )
+    return config
 
 
 def config_or_note(folder: Path, notes: list[Note]) -> Config:

@@ -4,8 +4,8 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from pagelens.scoring.benchmark import Spend
-from pagelens.scoring.notes import Note, counted, examples, quoted
+from pagelens.scoring.base.benchmark import Spend
+from pagelens.scoring.core.notes import Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Table, plain
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pagelens import storage
-from pagelens.scoring.corrections.log import LOG_FILE
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.base.corrections import LOG_FILE
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.files import children, stem_of
-from pagelens.scoring.readers.formats.memory import file_version
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip
 from pagelens.scoring.readers.splitting.truth import holds_splitting
+from pagelens.storage import file_version
 
 SECONDS_FILE = ".seconds.json"
 """In a model's folder: how long each document took, where a run recorded it."""

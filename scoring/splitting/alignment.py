@@ -5,10 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, offsets, spread
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, offsets, spread
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.layout import Layout, PageAxis
 from pagelens.scoring.splitting.matching import (
     earliest_partners,
@@ -16,7 +18,6 @@ from pagelens.scoring.splitting.matching import (
     largest_matching,
     match_boundaries,
 )
-from pagelens.scoring.splitting.records import Segment, SplitBenchmark
 
 
 class Alignment:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, ratio
-from pagelens.scoring.metric import F1_COUNTS, Metric, Tally
+from pagelens.scoring.core.arrays import Floats, ratio
+from pagelens.scoring.core.metric import F1_COUNTS, Metric, Tally
 from pagelens.scoring.splitting import packets
 from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.splitting.metrics import (

@@ -7,8 +7,9 @@ from operator import attrgetter, itemgetter
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints, Mask, offsets, spread
-from pagelens.scoring.splitting.records import Document, Segment
+from pagelens.scoring.core.arrays import Ints, Mask, offsets, spread
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.splitting.records import Document
 
 UNCOVERED = -1
 NO_TYPE = -2

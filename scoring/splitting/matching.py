@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, spread
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, spread
 
 _NEGLIGIBLE = 1e-9
 

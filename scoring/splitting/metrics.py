@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, ratio
-from pagelens.scoring.metric import F1_COUNTS, F1Tally, Metric, Tally
+from pagelens.scoring.core.arrays import Floats, Ints, ratio
+from pagelens.scoring.core.metric import F1_COUNTS, F1Tally, Metric, Tally
 from pagelens.scoring.splitting.alignment import Alignment, Matches
 from pagelens.scoring.splitting.layout import UNCOVERED
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, offsets, ratio
-from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.core.arrays import Floats, Ints, offsets, ratio
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.splitting.alignment import Alignment
 from pagelens.scoring.splitting.layout import Layout
 

@@ -1,130 +1,28 @@
-"""The step between reading and scoring: apply corrections and the label map, and tidy the predictions."""
+"""A model's saved answers made ready for scoring: tidied, renamed by the label map, and noted."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 
-from pagelens.scoring.benchmark import Cost, ModelId
-from pagelens.scoring.corrections.documents import corrected
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted, relative_to
-from pagelens.scoring.slices.attributes import LENGTH
-from pagelens.scoring.splitting.mapping.label_map import (
+from pagelens.scoring.base.benchmark import Cost, ModelId
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.splitting.label_map import (
     Renames,
-    map_notes,
-    mapped_truth,
     renamed,
     renames_for,
-    spelling_notes,
-    type_note,
     without_pages,
 )
-from pagelens.scoring.splitting.records import TRUTH, Document, Segment, SplitBenchmark, SplitResults
-from pagelens.scoring.splitting.saved import Answer, SavedSplits, unusable_answer
+from pagelens.scoring.splitting.records import (
+    Answer,
+    Document,
+    SavedSplits,
+    SplitResults,
+    unusable_answer,
+)
 from pagelens.scoring.splitting.tidy import tidy_prediction
 
 
-def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> SplitBenchmark:
-    """The benchmark that is scored. It keeps `saved`, so that another can be derived from it.
-
-    No file is read. With a `previous` benchmark, only the documents that differ from its are prepared again.
-    """
-    if previous and not (previous.saved and previous.saved.label_map == saved.label_map):
-        previous = None
-    stated = corrected(saved)
-    mapped = _mapped_documents(stated, previous)
-    documents = {document.name: document for document in mapped if not _is_emptied(document)}
-    if not documents:
-        raise InputError("It drops every segment of the truth.", saved.folder / saved.map_file)
-    before = {document.name: document for document in previous.documents} if previous else {}
-    changed = {
-        name for name in documents.keys() | before.keys() if not _same(documents.get(name), before.get(name))
-    }
-
-    def results_of(model: ModelId) -> SplitResults:
-        if previous and previous.saved and previous.saved.results.get(model) is saved.results[model]:
-            return _results(saved, model, documents, changed, previous.results[model])
-        return _results(saved, model, documents, saved.results[model].answers, None)
-
-    benchmark = SplitBenchmark(
-        folder=saved.folder,
-        config=saved.config,
-        results={model: results_of(model) for model in saved.results},
-        documents=tuple(documents.values()),
-        left_out=saved.left_out,
-        label_map=saved.label_map,
-        saved=saved,
-        record=saved.record,
-        runs=saved.runs,
-        unread=saved.unread,
-        corrections=saved.corrections,
-        corrected=stated.corrected,
-        unfit=stated.unfit,
-        attributes=_attributes(saved, documents),
-    )
-    notes = list(stated.truth_notes)
-    if emptied := [document.name for document in mapped if _is_emptied(document)]:
-        message = f"Not scored, since all their segments are dropped: {examples(emptied)}."
-        notes.append(Note(saved.map_file, message, problem=False))
-    notes += spelling_notes(benchmark, _truth_place(saved), saved.map_file)
-    notes += [*saved.result_notes, *map_notes(stated)]
-    results = {
-        model: replace(
-            found,
-            notes=relative_to(saved.folder, [*found.notes, *type_note(benchmark, model, saved.map_file)]),
-        )
-        for model, found in benchmark.results.items()
-    }
-    return replace(benchmark, results=results, notes=relative_to(saved.folder, notes))
-
-
-def _attributes(saved: SavedSplits, documents: Mapping[str, Document]) -> dict[str, list[str]]:
-    stated = {name: [values.get(d, "") for d in documents] for name, values in saved.attributes.items()}
-    if LENGTH not in map(str.casefold, stated):
-        stated[LENGTH] = [str(document.page_count) for document in documents.values()]
-    return stated
-
-
-def with_own_notes(part: SplitBenchmark) -> SplitBenchmark:
-    """A slice, with each model's notes as a folder of only its documents would have them."""
-    if (saved := part.saved) is None:
-        return part
-    documents = {document.name: document for document in part.documents}
-    results = {}
-    for model, found in part.results.items():
-        notes = [*_results(saved, model, documents, (), found).notes, *type_note(part, model, saved.map_file)]
-        results[model] = replace(found, notes=relative_to(saved.folder, notes))
-    return replace(part, results=results)
-
-
-def _is_emptied(document: Document) -> bool:
-    """Whether the label map dropped all its segments. An unlabelled document never had any."""
-    return not document.truth and bool(document.ignored)
-
-
-def _same(document: Document | None, other: Document | None) -> bool:
-    return document is other or document == other
-
-
-def _truth_place(saved: SavedSplits) -> str:
-    """The truth's file, or nothing if it has several."""
-    sources = {document.source for document in saved.documents}
-    return sources.pop() if len(sources) == 1 else ""
-
-
-def _mapped_documents(saved: SavedSplits, previous: SplitBenchmark | None) -> list[Document]:
-    if TRUTH not in saved.label_map:
-        return list(saved.documents)
-    done: dict[int, Document] = {}
-    if previous and previous.saved:
-        stated = {document.name: document for document in corrected(previous.saved).documents}
-        done = {id(stated[document.name]): document for document in previous.documents}
-    return [
-        done.get(id(document)) or mapped_truth(document, saved.label_map[TRUTH])
-        for document in saved.documents
-    ]
-
-
-def _results(
+def prepared_results(
     saved: SavedSplits,
     model: ModelId,
     documents: Mapping[str, Document],

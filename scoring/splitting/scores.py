@@ -7,36 +7,29 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from pagelens.scoring.benchmark import Cost, ModelId
-from pagelens.scoring.common.arrays import Ints, Mask
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.corrections.documents import corrected
-from pagelens.scoring.corrections.progress import Progress, document_progress
-from pagelens.scoring.decision.confidences import Confidences, Unit
-from pagelens.scoring.metric import AnyMetric, Tally
-from pagelens.scoring.notes import Note, counted
-from pagelens.scoring.scores import WHOLE, Coverage, Row, Scores, frame, model_columns
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.base.benchmark import Cost, ModelId
+from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
+from pagelens.scoring.base.truth_progress import Progress
+from pagelens.scoring.core.arrays import Ints, Mask
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.metric import AnyMetric, Tally
+from pagelens.scoring.core.notes import Note, counted
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
-from pagelens.scoring.splitting.confidences import document_confidences, segment_confidences
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.corrections import corrected
 from pagelens.scoring.splitting.further_metrics import ALL_METRICS
-from pagelens.scoring.splitting.records import SplitBenchmark
+from pagelens.scoring.splitting.progress import document_progress
 from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
-from pagelens.scoring.statistics.groups import group_scores
+from pagelens.scoring.statistics.confidences import Confidences, Unit, on_one_scale
+from pagelens.scoring.statistics.per_class import group_scores
 
 if TYPE_CHECKING:
-    import pandas as pd
+    pass
 
 
 class SplitScores(Scores):
-    """Some splitters' scores on a benchmark, as `score` returns them.
-
-    `leaderboard()`, `per_document()` and `per_type()` give DataFrames, and `to_json()` gives everything.
-
-    >>> from pagelens import scoring
-    >>> scoring.score("snapshots/packets").ranking_metric.title
-    'Typed IoU F1'
-    """
+    """Some splitters' scores on a benchmark."""
 
     declarations = ALL_METRICS
     ranking_keys = ("typed_iou_f1", "boundary_f1")
@@ -171,15 +164,7 @@ class SplitScores(Scores):
         return error_rows(self.matches(model), self.in_scope, list(self.benchmark.positions))
 
     def _sizes(self) -> list[str]:
-        benchmark = self.benchmark
-        shown = self.documents.tolist() if benchmark.labelled.any() else range(len(benchmark.documents))
-        pages = sum(benchmark.documents[position].page_count for position in shown)
-        sizes = [counted(len(shown), "document"), counted(pages, "page")]
-        if benchmark.types:
-            sizes.append(counted(len(benchmark.types), "type"))
-        if benchmark.left_out:
-            sizes.append(f"{len(benchmark.left_out):,} more left out for invalid truth")
-        return sizes
+        return self.benchmark.sizes(self.documents)
 
     def _rules(self) -> list[str]:
         iou, tolerance = self.settings.iou, self.settings.tolerance
@@ -187,31 +172,6 @@ class SplitScores(Scores):
         return [
             f"Segments match when {100 * iou:g}% of their pages overlap, and boundaries when they {near}."
         ]
-
-    def per_document(self) -> "pd.DataFrame":
-        """A row per model and document, with every metric."""
-        return frame(self.breakdown_rows())
-
-    def per_type(self) -> "pd.DataFrame":
-        """A row per model and type, with precision, recall and F1."""
-        return frame(
-            [
-                model_columns(model) | {"type": name} | row
-                for model in self.standings()
-                for name, row in self.type_scores(model).items()
-            ]
-        )
-
-    def suspects(self) -> "pd.DataFrame":
-        """A row for each boundary or page type that the models doubt, the most likely to be wrong first."""
-        from pagelens.scoring.splitting.findings.suspects import suspects  # which builds on this class
-
-        columns = ("document", "start_page", "end_page", "label", "proposed", "doubt", "models")
-        rows = [
-            (self.item_name(document), pages[0], pages[-1], label, proposed, doubt, len(backers))
-            for document, pages, label, proposed, doubt, backers in suspects(self)
-        ]
-        return frame([dict(zip(columns, row, strict=True)) for row in rows], columns)
 
     def to_json(self) -> Row:
         return super().to_json() | {"left_out": list(self.benchmark.left_out)}
@@ -221,3 +181,47 @@ class SplitScores(Scores):
             "types": [{"type": name} | row for name, row in self.type_scores(model).items()],
             "cost_per_document": self.cost(model)._asdict(),
         }
+
+
+_NO_SEGMENT = -1
+_UNTYPED = "The model gives no types, so only its pages are judged."
+
+
+def segment_confidences(matches: Matches, documents: Ints) -> Confidences:
+    """The true segments of a document that got no segment stand in for its answers, and go to review."""
+    truth, predicted = matches.alignment.truth, matches.alignment.predicted
+    values, in_words = on_one_scale([segment.confidence for segment in predicted.segments])
+    scored = np.flatnonzero(np.isin(predicted.document, documents))
+    empty = documents[predicted.counts[documents] == 0]
+    lacking = np.repeat(empty, truth.counts[empty])
+    rule = "A segment is right if it matches a true one. Pages that the model left out are not counted."
+    unanswered = ["The true segments of unanswered documents count as reviewed."] if len(empty) else []
+    return Confidences(
+        "segment",
+        np.append(values[scored], np.full(len(lacking), np.nan)),
+        np.append(matches.confirmed[scored], np.zeros(len(lacking), dtype=bool)),
+        np.append(predicted.document[scored], lacking),
+        np.append(scored, np.full(len(lacking), _NO_SEGMENT)),
+        in_words,
+        (rule, *unanswered, *([_UNTYPED] if matches.alignment.lacks_types else [])),
+    )
+
+
+def document_confidences(matches: Matches, documents: Ints) -> Confidences:
+    alignment, predicted = matches.alignment, matches.alignment.predicted
+    values, in_words = on_one_scale([segment.confidence for segment in predicted.segments])
+    lowest = np.where(predicted.counts > 0, np.inf, np.nan)
+    with np.errstate(invalid="ignore"):  # a segment with no confidence leaves its document with none
+        np.minimum.at(lowest, predicted.document, values)
+    identical = alignment.per_document(alignment.identical_pairs)
+    exact = 2 * identical == alignment.truth.counts + predicted.counts
+    rule = "A document has the lowest confidence of its segments, and is right if it needs no correction."
+    return Confidences(
+        "document",
+        lowest[documents],
+        exact[documents],
+        documents,
+        np.full(len(documents), _NO_SEGMENT),
+        in_words,
+        (rule, *([_UNTYPED] if alignment.lacks_types else [])),
+    )

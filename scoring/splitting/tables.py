@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints, Mask
-from pagelens.scoring.scores import Row
+from pagelens.scoring.base.scores import Row
+from pagelens.scoring.core.arrays import Ints, Mask
+from pagelens.scoring.core.segments import Segment, page_list
 from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
-from pagelens.scoring.splitting.records import Document, Segment, page_list
+from pagelens.scoring.splitting.records import Document
 
 ERROR_COLUMNS = (
     *("document", "error", "start_page", "end_page"),

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples, quoted
-from pagelens.scoring.splitting.records import Document, Segment, pages_named, types_of
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, Note, counted, examples, quoted
+from pagelens.scoring.core.segments import Segment, pages_named, types_of
+from pagelens.scoring.splitting.records import Document
 
 
 def check_truth(segments: Sequence[Segment], page_count: int) -> list[str]:

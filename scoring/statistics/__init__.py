@@ -1,1 +1,1 @@
-"""What is computed from the counts of any kind of benchmark: intervals, tests and sweeps."""
+"""Intervals, tests and bounds. They see counts, and no benchmark."""

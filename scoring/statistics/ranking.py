@@ -11,8 +11,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats
-from pagelens.scoring.metric import AnyMetric, Tally
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.metric import AnyMetric, Tally
 
 EQUAL_WITHIN = 1e-12
 

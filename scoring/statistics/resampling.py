@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, offsets
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.metric import Tally
+from pagelens.scoring.core.arrays import Floats, Ints, offsets
+from pagelens.scoring.core.metric import Tally
+from pagelens.scoring.core.progress import advance
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN as EQUAL_WITHIN
 from pagelens.scoring.statistics.ranking import Sample, headline
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, Mask
+from pagelens.scoring.core.arrays import Floats, Ints, Mask
 
 RISK = 0.05
 """How often a bound or a promise may fail."""

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Mask
+from pagelens.scoring.core.arrays import Floats, Mask
 
 _LEAST_WEIGHT = 0.01
 _HALF = 0.5

@@ -1,6 +1,6 @@
 """Scores as people read them."""
 
-from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.core.metric import AnyMetric
 
 ABSENT = "–"
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.notes import counted
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.standings import held_back
+from pagelens.scoring.analysis.standings import held_back
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording.numbers import gap, shown
 
 NO_TRUTH = "There is no truth yet, so nothing is scored."

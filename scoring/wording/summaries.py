@@ -1,38 +1,20 @@
-"""What a benchmark, its scores and a comparison say about themselves, in the app's figures and sentences."""
+"""What scores and comparisons say about themselves, in the app's figures and sentences."""
 
-from collections.abc import Sequence
-from typing import cast
-
-from pagelens.scoring.benchmark import Benchmark, ModelId, Results
-from pagelens.scoring.discovery import AnyBenchmark, score
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import Note, counted
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.comparison import Comparison, Difference
-from pagelens.scoring.statistics.standings import against_leader
+from pagelens.scoring.analysis.comparison import Comparison, Difference
+from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.base.benchmark import NO_RESULTS, ModelId
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.display import Summary, note_lines
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers, sentences, verdicts
-from pagelens.scoring.wording.display import Summary
-
-_NOTES_SHOWN = 3
-
-
-def of_benchmark(benchmark: Benchmark[Results]) -> Summary:
-    """What was read. Scores are computed only when asked for, so this scores nothing."""
-    return _contents(score(cast(AnyBenchmark, benchmark)), "score(benchmark)")
-
-
-def _contents(scores: Scores, holder: str) -> Summary:
-    found = scores.benchmark.results
-    rows = [[m.name, m.results, ", ".join(found[m].formats) or numbers.ABSENT] for m in scores.models]
-    above = [scores.benchmark.config.description, *_lacking(scores)]
-    header = ["Model", "Result set", "Format"]
-    return Summary(_title(scores), above, header, rows, _notes(scores.notes, holder), text_columns=3)
 
 
 def of_scores(scores: Scores) -> Summary:
     """Who leads and how sure that is, over the leaderboard. With nothing to score, what was read."""
-    if _lacking(scores):
-        return _contents(scores, "scores")
+    if lacking := _lacking(scores):
+        rows = [[model.name, model.results] for model in scores.models]
+        notes = note_lines(scores.notes, "scores")
+        return Summary(_title(scores), lacking, ["Model", "Result set"], rows, notes, text_columns=2)
     first, *others = scores.main_metrics()
     standings = against_leader(scores)
 
@@ -52,7 +34,7 @@ def of_scores(scores: Scores) -> Summary:
     header = ["Model", _heading(first), "95% interval", *map(_heading, others), "Answered"]
     below = [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores)]
     rows = [row(model) for model in scores.standings()]
-    return Summary(_title(scores), above, header, rows, [*below, *_notes(scores.notes, "scores")])
+    return Summary(_title(scores), above, header, rows, [*below, *note_lines(scores.notes, "scores")])
 
 
 def of_comparison(comparison: Comparison) -> Summary:
@@ -84,7 +66,7 @@ def of_comparison(comparison: Comparison) -> Summary:
         verdicts.unanswered(scores),
         verdicts.type_warning(scores),
     ]
-    return Summary(title, above, header, rows, [*below, *_notes(scores.notes, "comparison.scores")])
+    return Summary(title, above, header, rows, [*below, *note_lines(scores.notes, "comparison.scores")])
 
 
 def _title(scores: Scores) -> str:
@@ -97,12 +79,4 @@ def _heading(metric: AnyMetric) -> str:
 
 def _lacking(scores: Scores) -> list[str]:
     no_truth = [] if scores.progress.reviewed else [sentences.NO_TRUTH]
-    return no_truth if scores.models else [*no_truth, "There are no results yet."]
-
-
-def _notes(notes: Sequence[Note], holder: str) -> list[str]:
-    ordered = sorted(notes, key=lambda note: not note.problem)
-    lines = [f"Note: {note}" for note in ordered[:_NOTES_SHOWN]]
-    if len(ordered) > _NOTES_SHOWN:
-        lines.append(f"{holder}.notes has {counted(len(ordered) - _NOTES_SHOWN, 'more note')}.")
-    return lines
+    return no_truth if scores.models else [*no_truth, NO_RESULTS]

@@ -1,12 +1,11 @@
 """Whether a lead is real, in plain sentences."""
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.notes import counted
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.comparison import Comparison
-from pagelens.scoring.statistics.sample_size import more_items_to_settle
-from pagelens.scoring.statistics.sensitivity import Sweep
-from pagelens.scoring.statistics.standings import against_leader, held_back
+from pagelens.scoring.analysis.comparison import Comparison, more_items_to_settle
+from pagelens.scoring.analysis.sensitivity import Sweep
+from pagelens.scoring.analysis.standings import against_leader, held_back
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording.numbers import gap, p_value, shown
 from pagelens.scoring.wording.sentences import in_partition, leaders, listed, unknown_types
 

@@ -6,7 +6,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.components.state.benchmarks import OpenFolder
-from pagelens.scoring.discovery import folder_version
+from pagelens.scoring.readers.folder import folder_version
 from pagelens.scoring.readers.formats import files as reading
 from pagelens.scoring.readers.result_sets import Shown
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pagelens.components
 from pagelens.components.state.events import Inbox
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 
 def outbox(*numbers):

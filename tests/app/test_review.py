@@ -17,9 +17,9 @@ from pagelens.components.state.events import Event
 from pagelens.components.state.uploads import workspace
 from pagelens.folders.corrections import ConflictError, append
 from pagelens.folders.uploads.dropped import Dropped
-from pagelens.scoring.corrections.log import LOG_FILE, Correction
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.base.corrections import LOG_FILE, Correction
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.segments import Segment
 from pagelens.views.report.page import Report
 
 from support.folders import PACKETS, PAGES, split_folder

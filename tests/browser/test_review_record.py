@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from pagelens.folders.corrections import append
-from pagelens.scoring.corrections.lines import read_corrections
-from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.base.corrections import Correction
+from pagelens.scoring.readers.correction_log import read_corrections
 
 from support.app import free_port, running, settle, wait_until
 from support.commands import PAGELENS

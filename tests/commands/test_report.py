@@ -7,8 +7,8 @@ import shutil
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring import limits
-from pagelens.scoring.anonymous import anonymised
+from pagelens.scoring.analysis.anonymous import anonymised
+from pagelens.scoring.core import limits
 
 from support.commands import pagelens
 from support.folders import PACKETS, PAGES, result, split_folder, table, write

@@ -7,11 +7,11 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from pagelens import scoring
-from pagelens.scoring.metric import MacroF1Tally, Tally
+from pagelens.scoring.analysis.history import run_models
+from pagelens.scoring.analysis.sensitivity import against_iou, against_pca, against_tolerance
+from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.core.metric import MacroF1Tally, Tally
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.runs import run_models
-from pagelens.scoring.statistics.sensitivity import against_iou, against_pca, against_tolerance
-from pagelens.scoring.statistics.standings import against_leader
 
 from support.folders import PACKETS, PAGES, metrics, result, split_folder, table, write
 

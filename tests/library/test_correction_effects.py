@@ -6,9 +6,9 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
-from pagelens.scoring.corrections.effects import effects
-from pagelens.scoring.corrections.log import Correction
-from pagelens.scoring.fingerprint import fingerprint
+from pagelens.scoring.analysis.correction_effects import effects
+from pagelens.scoring.analysis.fingerprint import fingerprint
+from pagelens.scoring.base.corrections import Correction
 from pagelens.views.corrections import effect_phrase, log_table
 from pagelens.views.report.page import Report
 

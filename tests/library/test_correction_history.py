@@ -10,11 +10,11 @@ import pytest
 from pagelens import scoring
 from pagelens.folders.check import all_notes
 from pagelens.folders.corrections import save
-from pagelens.scoring.corrections.history import history, taking_back
-from pagelens.scoring.corrections.lines import read_corrections
-from pagelens.scoring.corrections.log import LOG_FILE, Correction
-from pagelens.scoring.corrections.versions import Version, lines_between, saved_version
+from pagelens.scoring.analysis.correction_history import history, taking_back
+from pagelens.scoring.base.corrections import LOG_FILE, Correction
+from pagelens.scoring.readers.correction_log import read_corrections
 from pagelens.scoring.splitting.findings.drafts import draft
+from pagelens.scoring.splitting.versions import Version, lines_between, saved_version
 from pagelens.views.corrections import log_table
 
 from support.commands import pagelens

@@ -8,8 +8,8 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import ConflictError, append, save
-from pagelens.scoring.corrections.lines import read_corrections
-from pagelens.scoring.corrections.log import Correction
+from pagelens.scoring.base.corrections import Correction
+from pagelens.scoring.readers.correction_log import read_corrections
 
 from support.folders import split_folder
 

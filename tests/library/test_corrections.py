@@ -7,7 +7,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
-from pagelens.scoring.corrections.log import Correction, Corrections
+from pagelens.scoring.base.corrections import Correction, Corrections
 
 from support.folders import notes, npz, split_folder, table, write
 

@@ -3,8 +3,8 @@
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.anonymous import anonymised
-from pagelens.scoring.decision.costs import model_costs, price_notes, unbeaten
+from pagelens.scoring.analysis.anonymous import anonymised
+from pagelens.scoring.analysis.costs import model_costs, price_notes, unbeaten
 
 from support.folders import result, split_folder, table, write
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pagelens import scoring
+from pagelens.scoring.api import lists
 from pagelens.scoring.images.findings import cases as image_cases
-from pagelens.scoring.in_memory import lists
 from pagelens.scoring.splitting.findings.cases import (
     cases_of_kind,
     disagreements,

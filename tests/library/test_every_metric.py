@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from pagelens import scoring
-from pagelens.scoring.in_memory import lists
+from pagelens.scoring.api import lists
 from pagelens.scoring.splitting.findings.error_pages import boundary_errors
 from pagelens.scoring.splitting.matching import match_boundaries
 

@@ -7,9 +7,9 @@ from pytest import approx
 from scipy import stats
 
 from pagelens import scoring
-from pagelens.scoring.metric import Tally
+from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.standings import against_leader
 from pagelens.scoring.wording import verdicts
 from pagelens.scoring.wording.numbers import p_value
 

@@ -9,7 +9,7 @@ from pytest import approx
 
 from pagelens import scoring
 from pagelens.scoring import Segment
-from pagelens.scoring.fingerprint import fingerprint
+from pagelens.scoring.analysis.fingerprint import fingerprint
 from pagelens.scoring.splitting import packets
 
 from support import literal

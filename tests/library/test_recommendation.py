@@ -3,7 +3,7 @@
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.decision.recommendation import recommend
+from pagelens.scoring.analysis.recommendation import recommend
 from pagelens.views.decision.recommendation import worded
 
 from support.folders import table, write

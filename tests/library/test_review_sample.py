@@ -4,12 +4,12 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
-from pagelens.scoring.corrections.effects import effects
-from pagelens.scoring.corrections.labelling import labelling
-from pagelens.scoring.corrections.log import Correction
-from pagelens.scoring.corrections.sampling import random_rank
+from pagelens.scoring.analysis.correction_effects import effects
+from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.base.corrections import Correction
 from pagelens.scoring.images.findings.suspects import by_class, drafts
-from pagelens.scoring.statistics.standings import against_leader
+from pagelens.scoring.images.labelling import labelling
+from pagelens.scoring.statistics.sampling import random_rank
 from pagelens.scoring.wording.verdicts import how_sure
 
 from support.commands import pagelens

@@ -4,8 +4,8 @@ import re
 import numpy as np
 
 from pagelens import scoring
-from pagelens.scoring.metric import Tally
-from pagelens.scoring.statistics.sample_size import more_items
+from pagelens.scoring.analysis.comparison import more_items
+from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.wording import verdicts
 
 from support.commands import pagelens

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.images.audit import audited
-from pagelens.scoring.splitting.preparation import prepare
+from pagelens.scoring.images.benchmark import audited
+from pagelens.scoring.splitting.benchmark import prepare
 
 from support.folders import split_folder, write
 

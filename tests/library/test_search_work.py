@@ -8,10 +8,10 @@ import pytest
 
 from pagelens import scoring
 from pagelens.components.errors import sensitivity
-from pagelens.scoring.common.memo import Bounded
+from pagelens.scoring.analysis.sensitivity import against_pca
+from pagelens.scoring.core.memo import Bounded
 from pagelens.scoring.images.embeddings import neighbours, search
 from pagelens.scoring.images.embeddings.pca import Pca
-from pagelens.scoring.statistics.sensitivity import against_pca
 
 from support.folders import PAGES
 from support.pages import Site

@@ -8,7 +8,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.notebook import show
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
 
 from support.folders import PACKETS, PAGES, SEARCH, pdf, split_folder, write
 

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 from support.folders import metrics, table, truth, write
 from support.tables import xlsx

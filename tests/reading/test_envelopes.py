@@ -7,7 +7,7 @@ import re
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.readers.formats.readings import recording
+from pagelens.scoring.core.readings import recording
 from pagelens.scoring.readers.splitting.response_files import read_responses, vendor_of
 
 from support import vendors

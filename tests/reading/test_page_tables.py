@@ -3,7 +3,7 @@
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 
 from support.commands import pagelens

@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.discovery import open_truth
+from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.images.rvl_cdip import CLASSES
 from pagelens.views.elements.charts import score_bars
 

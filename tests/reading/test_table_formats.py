@@ -6,8 +6,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import Choice, InputError, LimitError
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import Choice, InputError, LimitError
 from pagelens.scoring.readers.formats.files import read_json, read_text, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Schema, TableChoices, predicted_columns, read_table

@@ -13,7 +13,7 @@ from pagelens.folders.uploads.assembly import Assembly
 from pagelens.folders.uploads.dropped import Dropped
 from pagelens.folders.uploads.workspace import Workspace
 from pagelens.media.sources import PictureError, pdf_source
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
 
 from support import vendors
 from support.folders import PAGES, as_bytes, metrics, pdf, split_folder, truth, write, zipped

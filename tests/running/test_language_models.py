@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pagelens import scoring
 from pagelens.runners import service
 from pagelens.runners.splitting.chat.windows import Decision, stitched, windows
-from pagelens.scoring.decision.costs import model_costs
+from pagelens.scoring.analysis.costs import model_costs
 
 from support.chat import KEY, ChatServer
 from support.commands import pagelens

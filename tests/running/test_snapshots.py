@@ -4,11 +4,11 @@ import shutil
 import pytest
 
 from pagelens import scoring
-from pagelens.runners.demo.packets import write_packets
-from pagelens.runners.demo.page_images import write_page_images
-from pagelens.runners.demo.search import QUESTIONS, write_search
 from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.splitting.rules import SPLITTERS
+from pagelens.tools.demo.packets import write_packets
+from pagelens.tools.demo.page_images import write_page_images
+from pagelens.tools.demo.search import QUESTIONS, write_search
 
 from support.commands import pagelens
 from support.folders import PACKETS, PAGES, SEARCH

@@ -6,7 +6,7 @@ import sys
 
 from numpy.lib import format as npy
 
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
 
 from support.folders import npz, result, table, truth, write, zipped
 

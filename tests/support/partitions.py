@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pagelens.scoring.metric import Tally
+from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.statistics import resampling
 
 PARTITIONS, IMAGES, POPULATION = 10, 120, 200_000

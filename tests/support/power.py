@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from pagelens.scoring.analysis.comparison import more_items
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.sample_size import more_items
 
 
 def drawn(tallies, size, chance):

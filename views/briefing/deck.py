@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.costs import Typed
-from pagelens.scoring.decision.recommendation import recommend
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.statistics.standings import against_leader
+from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.views.agreement import summary
 from pagelens.views.briefing.steps import Example, Role, Step

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.views.elements.markup import render
 
 Role = Literal["task", "success", "failure", "worst"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pagelens.scoring.decision.acceptance import Acceptance, Threshold, calibration_error
-from pagelens.scoring.decision.confidences import Confidences
-from pagelens.scoring.notes import counted
+from pagelens.scoring.analysis.acceptance import Acceptance, Threshold, calibration_error
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.scoring.wording.numbers import percent
 
 _BOUND = "“At most” is a one-sided 95% bound."

@@ -5,9 +5,9 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from pagelens.scoring.decision.acceptance import Acceptance, acceptance_curve, reliability
-from pagelens.scoring.decision.confidences import Confidences
-from pagelens.scoring.notes import counted
+from pagelens.scoring.analysis.acceptance import Acceptance, acceptance_curve, reliability
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.scoring.wording.numbers import percent
 from pagelens.views.decision.acceptance import bearable, outcome
 from pagelens.views.elements.charts import Figure, figure

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.acceptance import Acceptance, confidences_of, for_max_error
-from pagelens.scoring.decision.confidences import Unit
-from pagelens.scoring.decision.costs import Typed, model_costs
-from pagelens.scoring.decision.reviewing import TotalCost, total_cost
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.acceptance import Acceptance, confidences_of, for_max_error
+from pagelens.scoring.analysis.costs import TotalCost, Typed, model_costs, total_cost
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.statistics.confidences import Unit
 from pagelens.scoring.wording.numbers import percent
 from pagelens.views.decision.acceptance import threshold_text
 from pagelens.views.decision.money import money

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import plotly.graph_objects as go
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.costs import ModelCost, unbeaten
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.costs import ModelCost, unbeaten
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.wording import numbers
 from pagelens.views.decision.money import duration, money
 from pagelens.views.elements import charts

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.costs import Typed
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.scores import Scores
+from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
 from pagelens.views.scene import Scene
 
 UNKNOWN = "unknown"

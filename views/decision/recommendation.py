@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.acceptance import DEFAULT_MAX_ERROR
-from pagelens.scoring.decision.recommendation import Recommendation, recommend, worst_loss
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.statistics.comparison import compare_within
-from pagelens.scoring.statistics.standings import against_leader
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
+from pagelens.scoring.analysis.comparison import compare_within
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.recommendation import Recommendation, recommend, worst_loss
+from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.scoring.wording.numbers import gap, percent, shown
 from pagelens.scoring.wording.sentences import listed

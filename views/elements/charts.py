@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 
 import plotly.graph_objects as go
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.scores import Scores
-from pagelens.scoring.statistics.sensitivity import Sweep
+from pagelens.scoring.analysis.sensitivity import Sweep
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour, model_symbol
 

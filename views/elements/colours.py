@@ -1,7 +1,7 @@
 """A type or a model keeps its colour everywhere. A name always stands with the colour."""
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.scores import Scores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
 
 # Pale enough for dark text in either theme. None is red, which marks errors.
 _TYPES = (

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.core.arrays import Ints
 from pagelens.views.elements.tables import Cell, Column, Table, text_column
 
 NO_ANSWER = "(none)"

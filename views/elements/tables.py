@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.scores import Row, Scores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Row, Scores
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render

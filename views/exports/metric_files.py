@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from pagelens.scoring.discovery import AnyBenchmark, AnyScores
-from pagelens.scoring.slices.breakdown import json_with_slices, slice_rows
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.analysis.slices import json_with_slices, slice_rows
 from pagelens.storage import write_atomic
 from pagelens.views.exports.spreadsheet import csv_text
 

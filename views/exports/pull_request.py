@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from pagelens.scoring.notes import counted
-from pagelens.scoring.statistics.comparison import Comparison, Difference, Record, paired
+from pagelens.scoring.analysis.comparison import Comparison, Difference, Record
+from pagelens.scoring.base.scores import paired
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, item_gains
 from pagelens.scoring.wording import numbers, verdicts
 from pagelens.scoring.wording.sentences import in_partition

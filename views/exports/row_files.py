@@ -5,8 +5,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.scores import Row
+from pagelens.scoring.base.scores import Row
+from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.views.exports.spreadsheet import csv_text, looks_like_formula
 
 _EXCEL_ROWS = 1_048_575

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.history import Entry
+from pagelens.scoring.analysis.history import Entry
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.views.scene import Scene
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from markupsafe import Markup
 
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.history import Entry, History
+from pagelens.scoring.analysis.history import Entry, History
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render

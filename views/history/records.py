@@ -3,10 +3,10 @@
 import json
 from datetime import UTC
 
-from pagelens.scoring.benchmark import LIVE, ModelId
-from pagelens.scoring.discovery import AnyBenchmark
-from pagelens.scoring.run_record import Model, Plan
-from pagelens.scoring.statistics.runs import setup_of
+from pagelens.scoring.analysis.history import setup_of
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.base.benchmark import LIVE, ModelId
+from pagelens.scoring.core.run_record import Model, Plan
 
 _SHORT_COMMIT = 7
 

@@ -2,10 +2,10 @@
 
 from statistics import fmean, stdev
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import counted
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column

@@ -2,10 +2,10 @@
 
 from markupsafe import Markup
 
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.run_record import Code
-from pagelens.scoring.statistics.history import Entry, History, step, step_comparison
+from pagelens.scoring.analysis.history import Entry, History, step, step_comparison
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.run_record import Code
 from pagelens.scoring.wording import numbers, verdicts
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.confidences import Confidences
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.elements.markup import render
 from pagelens.views.images.tiles import Line, Tile, image_tile, prediction_line
 from pagelens.views.scene import Scene

@@ -5,10 +5,10 @@ from statistics import median_low
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.scoring.notes import counted, quoted
 from pagelens.scoring.wording.numbers import percent
 from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
 from pagelens.views.elements.confusion import pair_counts

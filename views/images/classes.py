@@ -1,11 +1,11 @@
 """A classifier's answers, class by class."""
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images.findings.cases import chosen_images, has_confidences
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import counted, quoted
 from pagelens.scoring.wording.numbers import percent, shown
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.colours import type_colour

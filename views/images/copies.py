@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted, examples
 from pagelens.scoring.images.findings.copies import Copies, CopyGroup
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import counted, examples
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column

@@ -1,6 +1,6 @@
 """What image models get wrong most, and the labels that they doubt."""
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.images.findings.suspects import Suspect, suspects
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.confusion import name_of, pair_counts

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.confidences import Confidences
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.images.findings.cases import disagreements
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.images import briefing, report, worked_examples

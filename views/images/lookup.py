@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images.findings.lookup import look_up, role_in
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import counted, quoted
 from pagelens.views.elements.markup import link
 from pagelens.views.scene import Scene
 

@@ -2,11 +2,11 @@
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import InputError, counted, examples, quoted
 from pagelens.scoring.images.findings.lookup import look_up, queries_with_words
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import InputError, counted, examples, quoted
 from pagelens.views.elements.markup import paragraph
 from pagelens.views.images.rank_grid import rank_grids, retrieval_summary
 from pagelens.views.images.tiles import gallery

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.notes import counted
 from pagelens.scoring.wording import numbers
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.colours import model_colour

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.selection import attribute, dividing_attributes
+from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.images.embeddings.similar import Map, Neighbour, neighbours, right_answers
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.slices.selection import attribute, dividing_attributes
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.images.rank_grid import Grid, RankRow

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.images.embeddings.similar import can_find_similar
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.colours import type_colour

@@ -2,10 +2,10 @@
 
 import math
 
+from pagelens.scoring.api import lists
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.images.scores import is_classification
-from pagelens.scoring.in_memory import lists
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.settings import Settings
 from pagelens.views.elements.markup import render
 from pagelens.views.kind import WorkedExample
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.views.elements.tables import Cell, Column, Table, text_column
 from pagelens.views.exports.spreadsheet import csv_text
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, ratio
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.arrays import Floats, ratio
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.views.elements.tables import Cell, Table, model_column, score_cell, text_column
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import Cost, ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.standings import against_leader, held_back
+from pagelens.scoring.base.benchmark import Cost, ModelId
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.statistics.ranking import passes_by_not_answering
-from pagelens.scoring.statistics.standings import against_leader, held_back
 from pagelens.scoring.wording import numbers, sentences
 from pagelens.scoring.wording.verdicts import how_sure
 from pagelens.views.agreement import summary

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from pagelens.scoring.common.record import Reading
-from pagelens.scoring.notes import Note, counted, examples, quoted
+from pagelens.scoring.core.notes import Note, counted, examples, quoted
+from pagelens.scoring.core.readings import Reading
 from pagelens.views.elements.tables import Cell, Table, text_column
 
 _USES_SHOWN = 12

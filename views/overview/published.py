@@ -1,7 +1,7 @@
 """Figures that others published. They stand apart from computed scores, and are never ranked."""
 
-from pagelens.scoring.config import Published
-from pagelens.scoring.scores import Scores
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.config import Published
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, metric_column, score_cell, text_column
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import cast
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted, examples, quoted
-from pagelens.scoring.slices.breakdown import Slice, slices_of
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.slices import Slice, slices_of
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted, examples, quoted
 from pagelens.scoring.statistics.resampling import FEWEST_ITEMS
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.tables import Cell, Column, Table, model_column, score_cell, text_column

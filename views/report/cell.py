@@ -7,10 +7,10 @@ from typing import Any
 from markupsafe import Markup
 
 from pagelens.media.pictures import Renderer
-from pagelens.scoring import limits
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import InputError, LimitError, examples, quoted
-from pagelens.scoring.wording.display import printable
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.display import printable
+from pagelens.scoring.core.notes import InputError, LimitError, examples, quoted
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.markup import render, script, stylesheet
 from pagelens.views.kinds import views_of

@@ -14,11 +14,11 @@ from typing import Any, Literal
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.progress import advance
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.scene import Pictures

@@ -8,13 +8,13 @@ from pathlib import Path
 from markupsafe import Markup
 
 from pagelens.media.pictures import Renderer
-from pagelens.scoring import limits
-from pagelens.scoring.anonymous import Names, aliases, anonymised
-from pagelens.scoring.corrections.effects import Effect, effects
-from pagelens.scoring.decision.costs import Typed
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.fingerprint import fingerprint
-from pagelens.scoring.notes import counted
+from pagelens.scoring.analysis.anonymous import Names, aliases, anonymised
+from pagelens.scoring.analysis.correction_effects import Effect, effects
+from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.fingerprint import fingerprint
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import counted
 from pagelens.views.briefing.deck import Choices, deck
 from pagelens.views.elements.markup import link, paragraph, render, script, section, stylesheet
 from pagelens.views.kinds import views_of

@@ -7,8 +7,8 @@ from typing import Any
 
 from pagelens.media.pictures import MEDIUM, SMALL, Renderer, placeholder
 from pagelens.media.sources import PictureError, Source, item_source
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.discovery import AnyBenchmark
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.core.progress import advance
 from pagelens.views.scene import Thumbnail
 
 NO_ROOM = "Left out to keep the file small."

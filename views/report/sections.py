@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.corrections.effects import Effect
-from pagelens.scoring.discovery import AnyScores
-from pagelens.scoring.notes import counted
-from pagelens.scoring.slices.selection import attribute, dividing_attributes
-from pagelens.scoring.statistics.comparison import Change, compare_within
+from pagelens.scoring.analysis.comparison import compare_within
+from pagelens.scoring.analysis.correction_effects import Effect
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Change
+from pagelens.scoring.base.selection import attribute, dividing_attributes
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers, sentences, verdicts
 from pagelens.views.agreement import pair_table, summary
 from pagelens.views.comparison import difference_table

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import mask_of
-from pagelens.scoring.decision.acceptance import as_stated
-from pagelens.scoring.decision.confidences import Confidences
+from pagelens.scoring.analysis.acceptance import as_stated
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import mask_of
 from pagelens.scoring.splitting.alignment import Alignment
 from pagelens.scoring.splitting.findings.cases import Case
 from pagelens.scoring.splitting.findings.error_pages import first_differing_page
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt, legend
 from pagelens.views.splitting.tables import described

@@ -3,9 +3,9 @@
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Mask
-from pagelens.scoring.notes import counted
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Mask
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.splitting.findings.error_pages import boundary_errors, error_pages
 from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores

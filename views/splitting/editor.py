@@ -5,11 +5,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from pagelens.scoring.corrections.versions import Version, filed_truth, saved_version
+from pagelens.scoring.core.segments import Segment, runs
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.findings.doubts import Doubt, doubts
 from pagelens.scoring.splitting.findings.drafts import Draft, draft
-from pagelens.scoring.splitting.records import Segment, SplitBenchmark, runs
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.splitting.versions import Version, filed_truth, saved_version
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene

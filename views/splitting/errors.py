@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.notes import counted
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.segments import page_list, pages_named
 from pagelens.scoring.splitting.findings.cases import (
     Case,
     Stretch,
@@ -19,7 +20,6 @@ from pagelens.scoring.splitting.findings.cases import (
 from pagelens.scoring.splitting.findings.error_pages import first_differing_page
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome
 from pagelens.scoring.splitting.findings.suspects import Suspect, suspects
-from pagelens.scoring.splitting.records import page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.wording.numbers import percent
 from pagelens.views.elements.confusion import confusion_matrix, name_of, pair_counts

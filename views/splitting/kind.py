@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.decision.confidences import Confidences
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import WHOLE, Change
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.splitting.findings.cases import Case, disagreements
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.statistics.comparison import Change
+from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
 from pagelens.views.elements.tables import Table

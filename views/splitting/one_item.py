@@ -4,8 +4,8 @@ from difflib import get_close_matches
 
 from markupsafe import Markup
 
-from pagelens.scoring.notes import InputError, counted, examples, quoted
-from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.base.scores import WHOLE
+from pagelens.scoring.core.notes import InputError, counted, examples, quoted
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.markup import paragraph
 from pagelens.views.kind import FoundItem

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.scores import WHOLE
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import WHOLE
 from pagelens.scoring.splitting.findings.error_pages import error_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.markup import paragraph, render, section, subheading

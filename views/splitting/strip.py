@@ -8,12 +8,12 @@ from typing import Any
 
 from markupsafe import Markup
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.agreement import disputed_pages
 from pagelens.scoring.splitting.findings.error_pages import boundary_errors, error_pages, wrong_type_pages
 from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
-from pagelens.scoring.splitting.records import Segment, runs
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
 from pagelens.views.elements.markup import render

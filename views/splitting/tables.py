@@ -1,11 +1,11 @@
 """The tables of one document, and the scores by type."""
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.metric import AnyMetric
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.segments import Segment, page_list, pages_named
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.cases import surplus_segments
 from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
-from pagelens.scoring.splitting.records import Segment, page_list, pages_named
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.tables import (

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from pagelens.scoring.notes import counted
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.segments import pages_named
 from pagelens.scoring.splitting.findings.agreement import agreement, disputed_pages
-from pagelens.scoring.splitting.records import pages_named
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.elements.markup import render

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from pagelens.scoring.in_memory import lists
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.notes import counted
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.api import lists
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.readers.objects.segments import SegmentLike
 from pagelens.views.kind import WorkedExample
 from pagelens.views.scene import NoPictures, Scene
 from pagelens.views.splitting.strip import excerpt
@@ -13,8 +14,8 @@ from pagelens.views.splitting.strip import excerpt
 _TRUTH = [("Invoice", 1, 5), ("Letter", 6, 7), ("Letter", 8, 9), ("Form", 10, 12)]
 _MERGING = [("Invoice", 1, 4), ("Letter", 5, 9), ("Form", 10, 12)]
 _SPLITTING = [("Invoice", 1, 2), ("Invoice", 3, 5), *_TRUTH[1:]]
-_SWAPPING: list[lists.SegmentLike] = [("Invoice", [1, 2, 4, 3, 5]), *_TRUTH[1:]]
-_PREDICTIONS: dict[str, Sequence[lists.SegmentLike]] = {
+_SWAPPING: list[SegmentLike] = [("Invoice", [1, 2, 4, 3, 5]), *_TRUTH[1:]]
+_PREDICTIONS: dict[str, Sequence[SegmentLike]] = {
     "oversegmentation": _SPLITTING,
     "packet_ordering": _SWAPPING,
 }

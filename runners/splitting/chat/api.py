@@ -19,7 +19,7 @@ from pagelens.runners import service
 from pagelens.runners.service import LostAnswerError, RefusedError, StoppedError
 from pagelens.runners.splitting.chat.faults import Fault
 from pagelens.runners.splitting.chat.server import Server
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import dig
 
 _NEVER_SENT = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError)

@@ -12,8 +12,8 @@ from pagelens.runners.splitting.chat.options import Options
 from pagelens.runners.splitting.chat.server import Server
 from pagelens.runners.splitting.family import Family, Splitter, Wish, Workplace
 from pagelens.runners.splitting.local import local_pdf
-from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.run_record import Model
 
 _SERVER = "server"
 

@@ -18,7 +18,7 @@ from pagelens.runners.splitting.chat.pages import Pages, text_of
 from pagelens.runners.splitting.chat.usage import Usage, totals
 from pagelens.runners.splitting.chat.windows import Decision, stitched, windows
 from pagelens.runners.splitting.family import Workplace
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import dig
 from pagelens.storage import digest
 

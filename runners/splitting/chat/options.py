@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError, model_validator
 
-from pagelens.scoring.config import Subdocument
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core.config import Subdocument
+from pagelens.scoring.core.notes import InputError, quoted
 
 
 class Sampling(BaseModel):

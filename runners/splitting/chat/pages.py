@@ -10,9 +10,9 @@ from PIL import Image
 from pagelens.media.pool import RenderPool
 from pagelens.runners.run import CallError
 from pagelens.runners.splitting.chat.options import Options
-from pagelens.scoring.notes import counted, examples
-from pagelens.scoring.readers.formats.memory import file_version
+from pagelens.scoring.core.notes import counted, examples
 from pagelens.scoring.readers.splitting.vendors.response import dig
+from pagelens.storage import file_version
 
 Part = dict[str, Any]
 """One part of a message's content."""

@@ -9,8 +9,8 @@ from pagelens.runners.run import CallError
 from pagelens.runners.splitting.chat.options import Options
 from pagelens.runners.splitting.chat.pages import Pages, page_id
 from pagelens.runners.splitting.chat.windows import Decision
-from pagelens.scoring.config import Subdocument
-from pagelens.scoring.notes import quoted
+from pagelens.scoring.core.config import Subdocument
+from pagelens.scoring.core.notes import quoted
 from pagelens.scoring.readers.splitting.vendors.response import dig
 
 _TASK = (

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 _OPENAI = "https://api.openai.com/v1"
 _AZURE_VERSION = "api-version"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.core.segments import Segment
 
 
 class Decision(NamedTuple):

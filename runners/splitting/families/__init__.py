@@ -7,8 +7,8 @@ from pagelens.runners.splitting.family import Family
 from pagelens.runners.splitting.learned.family import Learned
 from pagelens.runners.splitting.retab.family import Retab
 from pagelens.runners.splitting.rules import SPLITTERS
-from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.run_record import Model
 
 RULES, RETAB, FUNCTION = Rules(), Retab(), Function()
 FAMILIES: tuple[Family, ...] = (RULES, RETAB, Chat(), Learned(), FUNCTION)

@@ -15,8 +15,8 @@ from pagelens.runners.params import json_params
 from pagelens.runners.splitting.families.isolated import Isolated
 from pagelens.runners.splitting.families.worker import Loader
 from pagelens.runners.splitting.family import Wish, Workplace
-from pagelens.scoring.notes import InputError, quoted
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.run_record import Model
 
 
 class Function(Isolated):

@@ -8,7 +8,7 @@ from pagelens.runners.splitting.calls import Call
 from pagelens.runners.splitting.families.worker import Loader, Worker
 from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Family, Splitter, Workplace
 from pagelens.runners.splitting.local import local_pdf, save_answer
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.run_record import Model
 
 
 class Isolated(Family):

@@ -7,7 +7,7 @@ from pathlib import Path
 from pagelens.runners.splitting.families.isolated import Isolated
 from pagelens.runners.splitting.families.worker import Loader
 from pagelens.runners.splitting.rules import SPLITTERS, Entry
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.run_record import Model
 
 
 class Rules(Isolated):

@@ -17,7 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any
 
 from pagelens.runners.run import CallError
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 
 Loader = Callable[[], Callable[[Path], Any]]
 """Returns the function that splits a PDF, or raises `InputError`. It must be possible to pickle it."""

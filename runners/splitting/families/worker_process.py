@@ -10,7 +10,7 @@ from typing import Any
 from pagelens.runners.run import CallError
 from pagelens.runners.splitting.families.worker import EXIT_SECONDS, received, send
 from pagelens.runners.splitting.local import as_output
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.streams import outlive_readers
 
 

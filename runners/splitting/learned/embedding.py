@@ -14,7 +14,7 @@ from pagelens.media.sources import PictureError, Source, pdf_source
 from pagelens.runners.images.encoders import crop, load_encoder
 from pagelens.runners.images.pages import BATCH, Arrays, saved_batch
 from pagelens.runners.splitting.local import local_pdf
-from pagelens.scoring.common.arrays import Floats
+from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.splitting.records import Document
 
 _REGIONS = ("holistic", "header")

@@ -15,11 +15,12 @@ from pagelens.runners.splitting.learned.embedding import Embedded, embed
 from pagelens.runners.splitting.learned.folds import Folds
 from pagelens.runners.splitting.learned.labels import shortage
 from pagelens.runners.splitting.local import as_output, save_answer
-from pagelens.scoring.common.progress import advance
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.run_record import Model
-from pagelens.scoring.slices.selection import narrowed
-from pagelens.scoring.splitting.records import Document, SplitBenchmark
+from pagelens.scoring.base.selection import narrowed
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.core.run_record import Model
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.splitting.records import Document
 
 _FEATURES = ".features"
 

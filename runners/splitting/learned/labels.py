@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from pagelens.scoring.notes import counted
-from pagelens.scoring.splitting.records import Document, runs
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.segments import runs
+from pagelens.scoring.splitting.records import Document
 
 FEWEST_EXAMPLES = 5
 

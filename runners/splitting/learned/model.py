@@ -11,8 +11,8 @@ import numpy as np
 
 from pagelens.runners.splitting.learned.embedding import Embedded
 from pagelens.runners.splitting.learned.labels import start_labels, type_labels
-from pagelens.scoring.common.arrays import Floats
-from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.segments import Segment
 
 _FREEDOM = 100
 _MOST_LANDMARKS = 2000

@@ -14,7 +14,7 @@ from urllib.parse import quote
 import requests
 
 from pagelens.runners.service import RefusedError, Service
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.splitting.vendors.response import dig
 
 REQUEST_BYTES = 32 * 2**20

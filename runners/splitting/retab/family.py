@@ -8,9 +8,9 @@ from pagelens.runners.splitting.calls import Call
 from pagelens.runners.splitting.family import Family, Splitter, Wish, Workplace
 from pagelens.runners.splitting.retab.api import RetabApi
 from pagelens.runners.splitting.retab.job import accepted_job, answer_was_lost, split_with_retab
-from pagelens.scoring.config import CONFIG_FILE
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.run_record import Model
+from pagelens.scoring.core.config import CONFIG_FILE
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.run_record import Model
 
 
 class Retab(Family):

@@ -17,7 +17,7 @@ from pagelens.runners.service import LostAnswerError, RefusedError, StoppedError
 from pagelens.runners.splitting.calls import Call
 from pagelens.runners.splitting.local import local_pdf
 from pagelens.runners.splitting.retab.api import RetabApi
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.files import read_json
 from pagelens.scoring.readers.splitting.response_files import SavedFile
 from pagelens.scoring.readers.splitting.vendors.response import dig

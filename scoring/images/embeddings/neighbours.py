@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 import xxhash
 
-from pagelens.scoring.common.arrays import Floats, Ints
-from pagelens.scoring.common.progress import advance
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.progress import advance
 from pagelens.scoring.images.embeddings.pca import blocks
 
 _SPARE_CANDIDATES = 6

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints
+from pagelens.scoring.core.arrays import Floats, Ints
 
 Transform = Callable[[Floats], Floats]
 

@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pagelens import storage
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.common.memo import Bounded, memoised
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.limits import MAX_K, MB
+from pagelens.scoring.core.memo import Bounded, memoised
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.images import protocol
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.embeddings.neighbours import nearest
 from pagelens.scoring.images.embeddings.pca import Pca, Transform, prepared, unit_length
-from pagelens.scoring.images.records import Embeddings, ImageBenchmark, Rankings
-from pagelens.scoring.limits import MAX_K, MB
-from pagelens.scoring.settings import Settings
+from pagelens.scoring.images.records import Embeddings, Rankings
 
 LARGE_GALLERY = 50_000
 PCA_SIZES = (8, 16, 32, 64, 128, 256)

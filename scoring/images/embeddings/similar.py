@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pagelens import storage
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats, Ints, Mask
-from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats, Ints, Mask
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.embeddings.pca import Pca, blocks, transformation
 from pagelens.scoring.images.records import NOTHING, Embeddings, serving

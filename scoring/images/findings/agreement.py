@@ -3,12 +3,12 @@
 from collections import Counter
 from itertools import combinations
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.corrections.progress import unlabelled_images
+from pagelens.scoring.base.agreement import Agreement
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.images.progress import unlabelled_images
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.statistics.agreement import Agreement
 
 
 @memoised

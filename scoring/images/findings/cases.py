@@ -4,12 +4,12 @@ from functools import reduce
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Change, paired
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.scoring.metric import AnyMetric
-from pagelens.scoring.statistics.comparison import Change, paired
 
 
 def disagreements(

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Mask, mask_of
-from pagelens.scoring.images.records import ImageBenchmark
+from pagelens.scoring.core.arrays import Mask, mask_of
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 
 DUPLICATE = "duplicate"

@@ -3,9 +3,10 @@
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.images.records import Catalogue, ImageBenchmark
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.spelling import composed
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.records import Catalogue
 
 
 class Lookup(NamedTuple):

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats, Ints, Mask, mask_of, ratio
-from pagelens.scoring.common.memo import memoised
-from pagelens.scoring.corrections.progress import unlabelled_images
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, ratio
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.images import protocol
+from pagelens.scoring.images.progress import unlabelled_images
 from pagelens.scoring.images.records import NOTHING, Predictions, serving
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.statistics import votes

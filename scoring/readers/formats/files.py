@@ -10,9 +10,9 @@ from collections.abc import Collection, Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, quoted
-from pagelens.scoring.readers.formats.readings import mark_opened
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, quoted
+from pagelens.scoring.core.readings import mark_opened
 
 PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pdf"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from pagelens.scoring.notes import Role
+from pagelens.scoring.core.notes import Role
 
 CONFIDENCE = "confidence"
 

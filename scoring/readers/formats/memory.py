@@ -7,8 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from pagelens.scoring.common.record import Record
-from pagelens.scoring.readers.formats.readings import recording, replay
+from pagelens.scoring.core.readings import Record, recording, replay
 
 Value = TypeVar("Value")
 
@@ -57,12 +56,3 @@ def forget_deleted(memory: Memory) -> None:
     for key in list(memory):
         if not os.path.lexists(key[1]):
             memory.pop(key, None)
-
-
-def file_version(file: os.DirEntry[str] | Path) -> str:
-    """A text that changes with a file, or with the names in a folder. It is empty if there is neither."""
-    try:
-        status = file.stat()
-    except OSError:  # a dangling link, or a file that has just gone
-        return ""
-    return f"{status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"

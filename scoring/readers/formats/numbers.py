@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, quoted
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, quoted
 
 _WHOLE = re.compile(r"([+-]?\d{1,18})(?:[.,]00?)?")
 _RANGE = re.compile(r"(\d{1,18})\s*(?:[-‐‑–—−]|to|\.\.)\s*(\d{1,18})", re.IGNORECASE)

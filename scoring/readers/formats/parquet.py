@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError
 from pagelens.scoring.readers.formats.files import check_file
 
 _ROWS_PER_BATCH = 1024

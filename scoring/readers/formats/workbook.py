@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import Choice, InputError, LimitError, examples, quoted
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import Choice, InputError, LimitError, examples, quoted
 from pagelens.scoring.readers.formats.files import check_file
 
 

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from pagelens.scoring.core.notes import Note, counted, examples
+from pagelens.scoring.core.readings import report
 from pagelens.scoring.images.records import Catalogue
-from pagelens.scoring.notes import Note, counted, examples
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, children
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.images.labels import encode
 
 CLASS_ROOT = "images"

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from pagelens.scoring import limits
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, Note, counted, examples
+from pagelens.scoring.core.readings import report
 from pagelens.scoring.images.records import Catalogue, Embeddings, Judgements
-from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples
 from pagelens.scoring.readers.formats.files import check_file, read_text
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.images.ids import ImageIds
 
 _LARGEST_VALUE = 1e100  # squared distances must still fit a double

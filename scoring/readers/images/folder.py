@@ -4,11 +4,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.corrections.lines import read_corrections
-from pagelens.scoring.images.records import Catalogue, ImageBenchmark, Partition
-from pagelens.scoring.notes import Note, relative_to
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import Note, relative_to
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.records import Catalogue, Partition
 from pagelens.scoring.readers.attributes import image_attributes
+from pagelens.scoring.readers.correction_log import read_corrections
 from pagelens.scoring.readers.formats.files import children
 from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import find_table

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pagelens.scoring.common.spelling import bare
-from pagelens.scoring.config import Config, Published
+from pagelens.scoring.core.config import Config, Published
+from pagelens.scoring.core.spelling import bare
 from pagelens.scoring.readers.images import rvl_cdip
 
 

@@ -6,8 +6,8 @@ from itertools import repeat
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.records import NOTHING, Catalogue, Judgements
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES
 

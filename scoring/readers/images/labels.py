@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.corrections.images import unlabelled_remark
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.readings import recording
+from pagelens.scoring.core.spelling import composed
+from pagelens.scoring.images.corrections import unlabelled_remark
 from pagelens.scoring.images.protocol import PARTITION_COLUMN
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import whole_number
-from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import (
     TABLE_SUFFIXES,
     Schema,

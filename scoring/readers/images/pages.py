@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from pagelens.scoring.core.notes import InputError, Note, quoted
+from pagelens.scoring.core.readings import report
 from pagelens.scoring.images.records import NOTHING, Catalogue
-from pagelens.scoring.notes import InputError, Note, quoted
 from pagelens.scoring.readers.formats.files import find_file, parse_json, read_text, suffix_of
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
 from pagelens.scoring.readers.images.labels import LABELS, labels_of
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints
-from pagelens.scoring.common.spelling import composed
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.records import NOTHING, Catalogue, Predictions
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import (
     Schema,

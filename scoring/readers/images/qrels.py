@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.images.records import NOTHING, Catalogue, Judgements, Query
-from pagelens.scoring.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import children, find_file, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import NO_CHOICES, Schema, TableChoices, read_table

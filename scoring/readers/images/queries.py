@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.readings import recording, report
 from pagelens.scoring.images.records import Query
-from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
-from pagelens.scoring.readers.formats.readings import recording, report
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, plain, read_table
 from pagelens.scoring.readers.images.trec import QUERY_SPELLINGS
 

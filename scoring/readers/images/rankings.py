@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Floats, Ints, offsets
+from pagelens.scoring.core.arrays import Floats, Ints, offsets
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.images.records import Rankings
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Schema, read_table
 from pagelens.scoring.readers.images.ids import ImageIds

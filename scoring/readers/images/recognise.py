@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from pagelens.scoring.notes import InputError, LimitError
+from pagelens.scoring.core.notes import InputError, LimitError
+from pagelens.scoring.core.readings import recording
 from pagelens.scoring.readers.formats.files import (
     children,
     files_under,
@@ -16,7 +17,6 @@ from pagelens.scoring.readers.formats.files import (
     suffix_of,
 )
 from pagelens.scoring.readers.formats.numbers import real_number, whole_number
-from pagelens.scoring.readers.formats.readings import recording
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,

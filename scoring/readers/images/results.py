@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from pagelens.scoring.core.notes import InputError, Note, examples
 from pagelens.scoring.images.records import EVERY_PARTITION, Embeddings, ImageResults, Predictions, Rankings
-from pagelens.scoring.notes import InputError, Note, examples
 from pagelens.scoring.readers.formats.files import children, suffix_of
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.images.embeddings import read_embeddings

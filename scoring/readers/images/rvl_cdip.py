@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.readings import report
 from pagelens.scoring.images.records import Catalogue, Partition
-from pagelens.scoring.notes import InputError, quoted
 from pagelens.scoring.readers.formats.files import read_text
-from pagelens.scoring.readers.formats.readings import report
 
 CLASSES = (
     "letter",

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.scoring.notes import InputError, examples, quoted
+from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.readings import report
 from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
 from pagelens.scoring.readers.formats.numbers import real_number
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, plain
 
 QUERY_SPELLINGS = "queryid qid topic topicid"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.files import parse_json
 from pagelens.scoring.readers.splitting.vendors import formats_with_keys_of, parse_as, recognise
 from pagelens.scoring.readers.splitting.vendors.response import (

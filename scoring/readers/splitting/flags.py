@@ -3,11 +3,11 @@
 from itertools import compress, pairwise
 from pathlib import Path
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, quoted
-from pagelens.scoring.readers.formats.readings import report
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, quoted
+from pagelens.scoring.core.readings import report
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
-from pagelens.scoring.splitting.records import Segment
 
 
 def looks_like_flags(body: object) -> bool:

@@ -1,20 +1,22 @@
 """The truth, the results and the label map of a splitting benchmark, as its folder holds them."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.corrections.lines import read_corrections
-from pagelens.scoring.notes import Note
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import Note, quoted
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.attributes import document_attributes
+from pagelens.scoring.readers.correction_log import read_corrections
 from pagelens.scoring.readers.formats.memory import recall
+from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
 from pagelens.scoring.readers.result_sets import NO_SETS, Wanted, result_sets
 from pagelens.scoring.readers.shapes import config_or_note
-from pagelens.scoring.readers.splitting.label_map import map_file_name, read_label_map
 from pagelens.scoring.readers.splitting.results import Truth, read_split_set
 from pagelens.scoring.readers.splitting.truth import read_truth, truth_files
 from pagelens.scoring.readers.versions import log_version, truth_version
-from pagelens.scoring.splitting.saved import SavedAnswers, SavedSplits
+from pagelens.scoring.splitting.records import TRUTH, SavedAnswers, SavedSplits
 
 
 def read_saved_splits(folder: Path, wanted: Wanted, *, with_results: bool) -> SavedSplits:
@@ -54,3 +56,35 @@ def _without_results(folder: Path) -> tuple[SavedSplits, Truth]:
         truth_notes=tuple(notes),
     )
     return saved, Truth(documents, left_out)
+
+
+MAP_FILE = "label_map.csv"
+
+_SCHEMA = Schema(
+    {"from": "source old original fromtype fromlabel", "to": "target new totype tolabel", "model": "vendor"},
+    required=[["from"], ["to"]],
+)
+# Our exports put an apostrophe before a name that a spreadsheet would run as a formula.
+_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
+
+
+def read_label_map(folder: Path) -> dict[str, dict[str, str]]:
+    """The renames for each model, as the file names it.
+
+    A broken map raises `InputError`, because the scores would be wrong without it.
+    """
+    label_map: dict[str, dict[str, str]] = {}
+    if path := find_table(folder, "label_map"):
+        table = read_table(path, _SCHEMA)
+        for index, cells in enumerate(zip(table["model"], table.filled("from"), table["to"], strict=True)):
+            model, old, new = (composed(_FORMULA_GUARD.sub("", cell)) for cell in cells)
+            renames = label_map.setdefault(TRUTH if model.lower() == TRUTH else model, {})
+            if renames.setdefault(old, new) != new:
+                raise table.error(
+                    index, f"{quoted(old)} was mapped to {quoted(renames[old])} above. Keep one row."
+                )
+    return label_map
+
+
+def map_file_name(folder: Path) -> str:
+    return (find_table(folder, "label_map") or Path(MAP_FILE)).name

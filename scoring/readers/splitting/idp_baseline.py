@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.readings import report
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import children, read_json
 from pagelens.scoring.readers.formats.numbers import whole_number
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
-from pagelens.scoring.splitting.records import Segment
 
 BASELINE = "baseline"
 _KEYS = {"document_class": "type", "split_document": "pages"}

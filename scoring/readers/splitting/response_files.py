@@ -9,10 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.readings import report
 from pagelens.scoring.readers.formats.files import parse_json, read_text, suffix_of
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.splitting.envelopes import Found, responses_in, undumped
 from pagelens.scoring.readers.splitting.vendors import UnknownFormatError, parse_response
 from pagelens.scoring.readers.splitting.vendors.response import Response, spellings

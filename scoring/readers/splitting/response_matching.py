@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 
-from pagelens.scoring.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.formats.files import stem_of
 from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
-from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
+from pagelens.scoring.readers.splitting.drafts import DocumentNames, the_one
 from pagelens.scoring.readers.splitting.response_files import SavedFile
 from pagelens.scoring.readers.splitting.vendors import OtherProductError, UnknownFormatError
 from pagelens.scoring.readers.splitting.vendors.response import Response
-from pagelens.scoring.splitting.records import Segment
 
 _FILES_SCHEMA = Schema(
     {"file": "result resultfile job jobid json", "document": "doc pdf packet documentname"},

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
-from pagelens.scoring.benchmark import folder_name
-from pagelens.scoring.notes import InputError, Note, examples, quoted
+from pagelens.scoring.base.benchmark import folder_name
+from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
-from pagelens.scoring.readers.formats.memory import file_version, recall
+from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
-from pagelens.scoring.readers.splitting.document_names import DocumentNames, the_one
-from pagelens.scoring.readers.splitting.drafts import Draft
+from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft, the_one
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags, parse_flags
 from pagelens.scoring.readers.splitting.response_files import (
@@ -26,8 +25,8 @@ from pagelens.scoring.readers.splitting.response_files import (
 from pagelens.scoring.readers.splitting.response_matching import by_document, one_response
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 from pagelens.scoring.readers.versions import SECONDS_FILE, tree_version
-from pagelens.scoring.splitting.records import Document
-from pagelens.scoring.splitting.saved import Answer, SavedAnswers, unusable_answer
+from pagelens.scoring.splitting.records import Answer, Document, SavedAnswers, unusable_answer
+from pagelens.storage import file_version
 
 
 class Truth:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from pagelens.scoring.benchmark import Spend
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError, Note, Role, quoted
+from pagelens.scoring.base.benchmark import Spend
+from pagelens.scoring.core.notes import InputError, Note, Role, quoted
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, real_number, whole_number
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
@@ -19,11 +20,10 @@ from pagelens.scoring.readers.formats.table import (
     report_table,
 )
 from pagelens.scoring.readers.spending import spend_by_document, take_amounts
+from pagelens.scoring.readers.splitting.cells import confidence_of
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
-from pagelens.scoring.readers.splitting.tables.cells import confidence_of
-from pagelens.scoring.readers.splitting.tables.page_columns import basis_notes, page_column, page_columns
-from pagelens.scoring.readers.splitting.tables.page_table import fill_from_pages
-from pagelens.scoring.splitting.records import Segment
+from pagelens.scoring.readers.splitting.page_columns import basis_notes, page_column, page_columns
+from pagelens.scoring.readers.splitting.page_table import fill_from_pages
 
 SCHEMA = Schema(
     {

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pagelens.scoring import limits
-from pagelens.scoring.notes import InputError, LimitError, Note, counted, examples, quoted
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, LimitError, Note, counted, examples, quoted
+from pagelens.scoring.core.segments import types_of
 from pagelens.scoring.readers.formats.files import find_file, read_json, suffix_of
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices, find_table
-from pagelens.scoring.readers.splitting.document_names import DocumentNames
-from pagelens.scoring.readers.splitting.drafts import Draft
+from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft
 from pagelens.scoring.readers.splitting.flags import parse_flags
 from pagelens.scoring.readers.splitting.idp_baseline import BASELINE, holds_baseline, read_baseline
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 from pagelens.scoring.readers.splitting.truth_json import read_annotations, read_inputs
-from pagelens.scoring.splitting.records import Document, types_of
+from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.tidy import check_truth, remark_notes, untyped_remark
 
 

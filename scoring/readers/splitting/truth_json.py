@@ -6,9 +6,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pagelens.scoring import limits
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.readings import report
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import (
     children,
     parse_json,
@@ -18,9 +20,7 @@ from pagelens.scoring.readers.formats.files import (
     suffix_of,
 )
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, whole_number
-from pagelens.scoring.readers.formats.readings import report
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
-from pagelens.scoring.splitting.records import Segment
 
 _FILE_NAME = ("filename", "document", "file", "documentname")
 _URL = ("pdfurl", "url", "documenturl")

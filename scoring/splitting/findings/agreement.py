@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Mask, mask_of
-from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.base.agreement import Agreement
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Mask, mask_of
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.splitting.alignment import align, truth_layout
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.statistics.agreement import Agreement
 
 
 @memoised

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pagelens.scoring.benchmark import ModelId
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.splitting.findings.drafts import answers_to, start_beliefs
-from pagelens.scoring.splitting.records import Segment
 from pagelens.scoring.splitting.scores import SplitScores
 
 LEAST_DOUBT = 0.2

@@ -4,15 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.splitting.records import Segment
-
-if TYPE_CHECKING:
-    from pagelens.scoring.splitting.scores import SplitScores
-
-AGREEMENT, BLANK = "agreement", "blank"
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.corrections import AGREEMENT, BLANK
+from pagelens.scoring.core.segments import Segment, is_same_split
+from pagelens.scoring.splitting.scores import SplitScores
 
 
 class Draft(NamedTuple):
@@ -22,7 +19,7 @@ class Draft(NamedTuple):
     """The model whose answer it equals, as `SET/MODEL`, or else `AGREEMENT` or `BLANK`."""
 
 
-def draft(scores: "SplitScores", position: int) -> Draft:
+def draft(scores: SplitScores, position: int) -> Draft:
     """A boundary stands where the answering models' mean belief is at least a half.
 
     A tie gives a boundary, since a reviewer sees an extra one sooner than a missed one.
@@ -42,13 +39,13 @@ def draft(scores: "SplitScores", position: int) -> Draft:
     return Draft(segments, str(next(same, AGREEMENT)))
 
 
-def answers_to(scores: "SplitScores", position: int) -> dict[ModelId, tuple[Segment, ...]]:
+def answers_to(scores: SplitScores, position: int) -> dict[ModelId, tuple[Segment, ...]]:
     """The segments of each chosen model that gave some for a document."""
     name, results = scores.item_name(position), scores.benchmark.results
     return {model: answer for model in scores.models if (answer := results[model].predictions.get(name))}
 
 
-def start_beliefs(scores: "SplitScores", position: int) -> list[float]:
+def start_beliefs(scores: SplitScores, position: int) -> list[float]:
     """For each page, the answering models' mean belief that it starts a segment. The first page has 1."""
     document = scores.benchmark.documents[position]
     by_model = [
@@ -57,15 +54,6 @@ def start_beliefs(scores: "SplitScores", position: int) -> list[float]:
     ]
     later = range(2, document.page_count + 1)
     return [1.0, *(fmean([beliefs.get(page, 0.0) for beliefs in by_model] or [0.0]) for page in later)]
-
-
-def is_same_split(truth: Sequence[Segment], answer: Sequence[Segment]) -> bool:
-    """Whether an answer has the same segments. Types count only if both sides have some."""
-    is_typed = all(any(segment.type for segment in side) for side in (truth, answer))
-    one, other = (
-        sorted((tuple(s.pages), (s.type or "") if is_typed else "") for s in side) for side in (truth, answer)
-    )
-    return one == other
 
 
 def _beliefs(answer: Sequence[Segment], probabilities: Mapping[int, float]) -> dict[int, float]:

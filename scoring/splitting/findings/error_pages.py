@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Ints
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Ints
+from pagelens.scoring.core.segments import runs
 from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.splitting.findings.cases import Case
-from pagelens.scoring.splitting.records import runs
 from pagelens.scoring.splitting.scores import SplitScores
 
 

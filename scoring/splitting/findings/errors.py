@@ -5,8 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from pagelens.scoring.common.arrays import Ints, Mask, mask_of
-from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.core.arrays import Ints, Mask, mask_of
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.splitting.alignment import Alignment, Matches
 
 

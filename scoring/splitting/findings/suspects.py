@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.benchmark import ModelId
-from pagelens.scoring.common.arrays import Floats, Mask, mask_of, ratio
-from pagelens.scoring.common.memo import memoised
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats, Mask, mask_of, ratio
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.splitting.alignment import truth_layout
 from pagelens.scoring.splitting.findings.cases import stretches
 from pagelens.scoring.splitting.layout import Layout

@@ -6,7 +6,7 @@ import pkgutil
 from itertools import chain
 from pathlib import Path
 
-from pagelens.scoring.notes import InputError, examples
+from pagelens.scoring.core.notes import InputError, examples
 from pagelens.scoring.readers.shapes import validated
 from pagelens.scoring.readers.splitting.vendors.response import Response, dig, require_finished, spellings
 

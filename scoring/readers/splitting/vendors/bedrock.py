@@ -5,7 +5,8 @@ from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -17,7 +18,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     dig,
     has_keys,
 )
-from pagelens.scoring.splitting.records import Segment
 
 
 class _Class(Shape):

@@ -4,8 +4,9 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import model_validator
 
-from pagelens.scoring.benchmark import Cost
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.base.benchmark import Cost
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -20,7 +21,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     unwrapped,
 )
-from pagelens.scoring.splitting.records import Segment
 
 
 class _Split(Shape):

@@ -5,7 +5,8 @@ from typing import Any, ClassVar, Self
 
 from pydantic import model_validator
 
-from pagelens.scoring.notes import InputError, examples
+from pagelens.scoring.core.notes import InputError, examples
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.vendors.response import (
     Number,
     Page,
@@ -18,7 +19,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     unwrapped,
 )
-from pagelens.scoring.splitting.records import Segment
 
 
 class _PageRef(Shape):

@@ -2,7 +2,8 @@
 
 from typing import Annotated, ClassVar
 
-from pagelens.scoring.benchmark import Cost
+from pagelens.scoring.base.benchmark import Cost
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -14,7 +15,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     dig,
     has_keys,
 )
-from pagelens.scoring.splitting.records import Segment
 
 
 class _Split(Shape):

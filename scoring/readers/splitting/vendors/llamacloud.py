@@ -4,7 +4,8 @@ from typing import Any, ClassVar
 
 from pydantic import model_validator
 
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.vendors.response import (
     Page,
     Response,
@@ -16,7 +17,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     unwrapped,
 )
-from pagelens.scoring.splitting.records import Segment
 
 
 class _Segment(Shape):

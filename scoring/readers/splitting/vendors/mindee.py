@@ -4,7 +4,8 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import model_validator
 
-from pagelens.scoring.notes import InputError
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Page,
@@ -17,7 +18,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     unwrapped,
 )
-from pagelens.scoring.splitting.records import Segment
 
 
 class _Split(Shape):

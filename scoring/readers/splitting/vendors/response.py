@@ -18,11 +18,11 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel, to_pascal
 
-from pagelens.scoring.benchmark import Cost, Spend
-from pagelens.scoring.common.spelling import composed
-from pagelens.scoring.notes import InputError, quoted
+from pagelens.scoring.base.benchmark import Cost, Spend
+from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.numbers import whole_number
-from pagelens.scoring.splitting.records import Segment
 
 
 @functools.cache

@@ -4,9 +4,10 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AliasChoices, BeforeValidator, Field
 
-from pagelens.scoring.benchmark import Spend
-from pagelens.scoring.notes import InputError
-from pagelens.scoring.readers.splitting.tables.cells import stated_confidence
+from pagelens.scoring.base.benchmark import Spend
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.segments import Confidence, Segment
+from pagelens.scoring.readers.splitting.cells import stated_confidence
 from pagelens.scoring.readers.splitting.vendors.reducto import is_bare_result
 from pagelens.scoring.readers.splitting.vendors.response import (
     Amount,
@@ -23,7 +24,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     require_finished,
     spellings,
 )
-from pagelens.scoring.splitting.records import Confidence, Segment
 
 
 class _Partition(Shape):

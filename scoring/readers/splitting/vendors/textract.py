@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, ClassVar, Self
 
-from pagelens.scoring.notes import InputError, counted
+from pagelens.scoring.core.notes import InputError, counted
+from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -17,7 +18,6 @@ from pagelens.scoring.readers.splitting.vendors.response import (
     has_keys,
     require_finished,
 )
-from pagelens.scoring.splitting.records import Segment, runs
 
 
 class _Job(Shape):

@@ -1,5 +1,0 @@
-"""The seeded generator of the bundled, synthetic benchmarks: `python -m pagelens.runners.demo OUT`."""
-
-from pathlib import Path
-
-RESULTS = Path("results", "article_snapshot")

@@ -1,0 +1,186 @@
+"""What each model costs and how long it takes, over the scored items. What is unknown is None, never 0."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from pagelens.scoring.base.benchmark import ModelId, Spend
+from pagelens.scoring.base.scores import Row, Scores
+from pagelens.scoring.core.config import Price
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.notes import Note, quoted
+from pagelens.scoring.statistics.confidences import Confidences
+from pagelens.scoring.statistics.ranking import EQUAL_WITHIN
+
+PAGES = 1000
+"""A cost is stated for this many pages. An image is one page."""
+
+Typed = Mapping[ModelId, float]
+"""Costs for 1,000 pages that the reader typed. They take the place of all others."""
+
+Source = Literal["typed", "results", "config"]
+
+
+class ModelCost(NamedTuple):
+    per_1000_pages: float | None
+    source: Source | None
+    p50: float | None
+    """The median seconds for one document or image."""
+    p95: float | None
+    timed: int
+    """How many answers the seconds rest on."""
+    priced: int
+    """How many answers the cost rests on."""
+    answers: int
+    """How many answers are scored."""
+
+    def to_json(self) -> Row:
+        return {"cost_per_1000_pages": self.per_1000_pages, "seconds": {"p50": self.p50, "p95": self.p95}}
+
+
+def model_costs(scores: Scores, typed: Typed | None = None) -> dict[ModelId, ModelCost]:
+    """Every model's cost and speed, best model first.
+
+    A typed cost comes first, then the cost that the results state, and then the config's price.
+    """
+    costs = {model: _saved_cost(scores, model) for model in scores.standings()}
+    return {
+        model: cost._replace(per_1000_pages=typed[model], source="typed", priced=cost.answers)
+        if typed and model in typed
+        else cost
+        for model, cost in costs.items()
+    }
+
+
+def unbeaten(scores: Scores, costs: Mapping[ModelId, ModelCost]) -> list[ModelId]:
+    """The models with a score and a cost that no other matches in both and beats in one, best first."""
+    metric = scores.ranking_metric
+    points = [
+        (model, metric.sign * value, cost)
+        for model in scores.ranked()
+        if (value := scores.value(model, metric)) is not None
+        and (cost := costs[model].per_1000_pages) is not None
+    ]
+    # Only a model that is ranked ahead, or level, can beat another: not answering never wins.
+    return [
+        model
+        for place, (model, quality, cost) in enumerate(points)
+        if not any(
+            not is_cheaper(cost, rival_cost)
+            if rival_place < place and abs(rival_quality - quality) > EQUAL_WITHIN
+            else abs(rival_quality - quality) <= EQUAL_WITHIN and is_cheaper(rival_cost, cost)
+            for rival_place, (_, rival_quality, rival_cost) in enumerate(points)
+        )
+    ]
+
+
+def is_cheaper(cost: float, other: float) -> bool:
+    """Whether a cost is lower by more than a rounding error."""
+    return cost < other * (1 - 1e-9)
+
+
+def pages_per_item(scores: Scores) -> float | None:
+    """The mean length of the scored items."""
+    leader = next(iter(scores.standings()), None)
+    pages = [pages for pages, _ in _spending(scores, leader)] if leader else []
+    return sum(pages) / len(pages) if pages else None
+
+
+def price_notes(scores: Scores) -> list[Note]:
+    """The config's prices that give no cost, and why."""
+    benchmark = scores.benchmark
+    matched = {benchmark.price_name(model) for model in benchmark.every_model}
+    notes = [
+        Note("", f"The config has a price for {quoted(name)}, but no model has that name.")
+        for name in benchmark.config.prices
+        if name not in matched
+    ]
+    for model, cost in model_costs(scores).items():
+        if cost.per_1000_pages is None and benchmark.price(model):
+            message = f"The price of {scores.label(model)} needs credits or tokens that its results lack."
+            notes.append(Note("", message))
+    return notes
+
+
+@memoised
+def _saved_cost(scores: Scores, model: ModelId) -> ModelCost:
+    spending, price = _spending(scores, model), scores.benchmark.price(model)
+    seconds = [spend.seconds for _, spend in spending if spend.seconds is not None]
+    p50, p95 = np.percentile(seconds, [50, 95]).tolist() if seconds else (None, None)
+    paid = [(pages, spend.cost) for pages, spend in spending if spend.cost is not None]
+    source: Source = "results"
+    if not paid and price:
+        source = "config"
+        # A price for a page holds even where nothing is scored.
+        charges = [(pages, _charge(price, pages, spend)) for pages, spend in spending or [(1, Spend())]]
+        paid = [(pages, charge) for pages, charge in charges if charge is not None]
+    pages = sum(pages for pages, _ in paid)
+    cost = round(PAGES * sum(amount for _, amount in paid) / pages, 10) if pages else None
+    priced = min(len(paid), len(spending))
+    return ModelCost(cost, source if pages else None, p50, p95, len(seconds), priced, len(spending))
+
+
+@memoised
+def _spending(scores: Scores, model: ModelId) -> Sequence[tuple[int, Spend]]:
+    """The pages of each scored item and what it took. Where nothing is scored, those of every answer."""
+    tallies = {
+        name: next(filter(None, (scores.tally(model, metric, name) for metric in scores.metrics)), None)
+        for name in scores.partitions
+    }
+    if not any(tallies.values()):
+        return scores.benchmark.spending(model, scores.first_partition, None)
+    return [
+        spent
+        for name, tally in tallies.items()
+        if tally
+        for spent in scores.benchmark.spending(model, name, tally.items.tolist())
+    ]
+
+
+def _charge(price: Price, pages: int, spend: Spend) -> float | None:
+    """The sum of the price's parts. It is unknown if any part is."""
+    cached, fresh = 0.0, spend.input_tokens
+    if fresh is not None and price.million_cached_input_tokens is not None:
+        cached = min(spend.cached_input_tokens or 0, fresh)
+        fresh -= cached
+    parts = (
+        (price.page, pages, 1),
+        (price.credit, spend.credits, 1),
+        (price.million_input_tokens, fresh, 1_000_000),
+        (price.million_cached_input_tokens, None if fresh is None else cached, 1_000_000),
+        (price.million_output_tokens, spend.output_tokens, 1_000_000),
+    )
+    total = 0.0
+    for rate, used, unit in parts:
+        if rate:
+            if used is None:
+                return None
+            total += rate * used / unit
+    return total
+
+
+class TotalCost(NamedTuple):
+    """For 1,000 pages. What is unknown is None."""
+
+    reviews: float
+    """How many images, segments or documents people check."""
+    people: float | None
+    model: float | None
+
+    @property
+    def total(self) -> float | None:
+        return None if self.people is None or self.model is None else self.people + self.model
+
+
+def total_cost(
+    scores: Scores,
+    confidences: Confidences,
+    reviewed: int,
+    review_cost: float | None,
+    model_cost: float | None,
+) -> TotalCost:
+    """`reviewed` counts entries of the confidences, and `review_cost` is for one of them."""
+    pages = (pages_per_item(scores) or 1) * len(np.unique(confidences.items))
+    reviews = PAGES * reviewed / pages
+    return TotalCost(reviews, None if review_cost is None else reviews * review_cost, model_cost)

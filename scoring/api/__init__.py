@@ -1,0 +1,1 @@
+"""The library's functions and classes. `pagelens.scoring` exports them."""

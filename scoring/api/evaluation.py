@@ -1,0 +1,90 @@
+"""Scores from DataFrames, dicts and arrays.
+
+The data is written to a temporary folder and read from there, so it goes through the very code that files do.
+"""
+
+import os
+import tempfile
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pagelens.scoring.api.folders import open_benchmark, score
+from pagelens.scoring.api.saving import write_files
+from pagelens.scoring.api.scores import ImageScores, SplitScores
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.readers.folder import open_truth
+
+
+def evaluate(
+    truth: Any,
+    results: Mapping[str, Any],
+    settings: Settings | None = None,
+    *,
+    kind: Literal["splitting", "images", "search"] | None = None,
+    metrics: Sequence[AnyMetric] = (),
+    partitions: Mapping[str, Any] | None = None,
+    attributes: Any = None,
+    queries: Any = None,
+    pages: Any = None,
+    label_map: Any = None,
+    root: str | os.PathLike[str] = ".",
+) -> SplitScores | ImageScores:
+    """Score models whose answers are in memory.
+
+    Args:
+        truth: A DataFrame with the columns of `truth.csv`, `labels.csv` or the qrels. Or a dict of each
+            document's segments or start flags, each image's label, or each query's relevant ids or grades.
+            Or a list or array of labels.
+        results: Each model's answers by its name, in the same forms. An image model may also give
+            rankings, vectors, `{"predictions": …, "embeddings": …}`, or a dict of any of these by partition.
+            Answers without ids follow the order of the truth.
+        settings: The scoring options. By default, `Settings()`.
+        kind: The kind of benchmark, where the truth does not show it.
+        metrics: Your own `Metric`s, which are added to the built-in ones.
+        partitions: By name: a DataFrame of `id` and `role`, or `{"train": ids, "val": ids, "test": ids}`.
+        attributes: A DataFrame with the columns of `attributes.csv`.
+        queries: A DataFrame with the columns of `queries.csv`, or a dict of each query's text.
+        pages: A DataFrame with the columns of `pages.csv`.
+        label_map: A DataFrame with the columns of `label_map.csv`.
+        root: The folder that holds `pdfs/`, and from which the pictures' paths lead. No score depends on it.
+
+    Returns:
+        `SplitScores` or `ImageScores`. Their `save(folder)` writes a benchmark folder.
+
+    Raises:
+        InputError: If the truth is unusable, or some answers have a form that is not known.
+
+    Warns:
+        UserWarning: For each problem that `pagelens check` would list, such as an unanswered document.
+
+    >>> scores = evaluate({"a.png": "memo", "b.png": "form"}, {"mine": ["memo", "memo"]})
+    >>> scores.leaderboard()["accuracy"].tolist()
+    [0.5]
+    """
+    from pagelens.scoring.readers.objects import files  # it imports pandas, which is slow
+
+    if not isinstance(results, Mapping):
+        raise InputError('Give the results by the names of their models, as in {"mine": answers}.')
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch).resolve() / "evaluation"
+        tables = {"attributes": attributes, "queries": queries, "pages": pages, "label_map": label_map}
+        written = files.truth_file(truth, kind, folder.parent) | files.side_files(partitions or {}, **tables)
+        write_files(folder, written)
+        try:
+            answers = files.result_files(results, open_truth(folder))
+            write_files(folder, answers)
+            benchmark = open_benchmark(folder)
+        except InputError as error:
+            raise InputError(error.note.message, Path(error.note.file).name) from error
+    config = benchmark.config.model_copy(update={"name": folder.name})
+    located = replace(benchmark, folder=Path(root).resolve(), config=config, written=written | answers)
+    scores = score(located, settings, metrics=metrics)
+    for note in scores.notes:
+        if note.problem:
+            warnings.warn(str(note), stacklevel=2)
+    return scores

@@ -1,0 +1,113 @@
+"""Opening a benchmark folder, and scoring it."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import assert_never, overload
+
+from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.api.scores import ImageScores, SplitScores
+from pagelens.scoring.base.benchmark import Benchmark, ModelId
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.readers.folder import read_folder
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
+
+Folder = str | os.PathLike[str]
+
+
+Models = Iterable[str | ModelId] | None
+
+
+def open_benchmark(folder: Folder, *, results: str | None = None) -> AnyBenchmark:
+    """Read a folder's truth, and every result set or the one named.
+
+    Args:
+        folder: The benchmark folder. Its content decides the kind of benchmark.
+        results: Read only this result set.
+
+    Returns:
+        A `SplitBenchmark` or an `ImageBenchmark`, which `score` can use many times.
+
+    Raises:
+        InputError: If there is no usable truth. Lesser faults become notes.
+
+    >>> open_benchmark("snapshots/packets").kind
+    'splitting'
+    """
+    return read_folder(Path(folder), results)
+
+
+@overload
+def score(
+    benchmark: SplitBenchmark,
+    settings: Settings | None = None,
+    *,
+    results: str | None = None,
+    models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
+) -> SplitScores: ...
+
+
+@overload
+def score(
+    benchmark: ImageBenchmark,
+    settings: Settings | None = None,
+    *,
+    results: str | None = None,
+    models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
+) -> ImageScores: ...
+
+
+@overload
+def score(
+    benchmark: Folder,
+    settings: Settings | None = None,
+    *,
+    results: str | None = None,
+    models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
+) -> SplitScores | ImageScores: ...
+
+
+def score(
+    benchmark: AnyBenchmark | Folder,
+    settings: Settings | None = None,
+    *,
+    results: str | None = None,
+    models: Models = None,
+    metrics: Sequence[AnyMetric] = (),
+) -> SplitScores | ImageScores:
+    """Score the models of a benchmark.
+
+    Args:
+        benchmark: A benchmark folder, or what `open_benchmark` returned.
+        settings: The scoring options. By default, `Settings()`.
+        results: Score only the models of this result set.
+        models: Score only these models, each given as `MODEL`, `SET/MODEL` or a `ModelId`.
+        metrics: Your own `Metric`s, which are added to the built-in ones.
+
+    Returns:
+        `SplitScores` or `ImageScores`. Each score is computed when it is first asked for.
+
+    Raises:
+        InputError: If the folder has no usable truth, or a set, model or metric is unknown.
+
+    >>> score("snapshots/packets").ranked()[0].name
+    'page-numbers'
+    """
+    if not isinstance(benchmark, Benchmark):
+        benchmark = open_benchmark(benchmark, results=results)
+    if models is not None:
+        chosen = [benchmark.find_model(name) for name in ([models] if isinstance(models, str) else models)]
+    else:
+        chosen = benchmark.models() if results is None else benchmark.models(results.strip("/"))
+    match benchmark:
+        case SplitBenchmark():
+            return SplitScores(benchmark, chosen, settings or Settings(), metrics)
+        case ImageBenchmark():
+            return ImageScores(benchmark, chosen, settings or Settings(), metrics)
+        case _:
+            assert_never(benchmark)

@@ -1,0 +1,1 @@
+"""What every kind of benchmark has, and what its scores must supply."""

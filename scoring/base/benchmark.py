@@ -1,0 +1,315 @@
+"""What every kind of benchmark has: a folder, a config, and models in result sets.
+
+`Benchmark` and `Scores` are the interface to a kind. Code elsewhere asks them, and does not test the kind.
+"""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+
+from pagelens.scoring.base.corrections import NO_CORRECTIONS, Correction, Corrections
+from pagelens.scoring.core.arrays import Ints, Mask
+from pagelens.scoring.core.config import Config, Price
+from pagelens.scoring.core.display import Displayed, Summary, note_lines
+from pagelens.scoring.core.notes import InputError, Note, examples, quoted
+from pagelens.scoring.core.readings import Record
+from pagelens.scoring.core.run_record import Plan
+from pagelens.scoring.core.segments import Segment
+
+if TYPE_CHECKING:
+    pass
+
+
+Truth = tuple[Segment, ...] | str
+"""A document's segments, or an image's label."""
+
+
+Kind = Literal["splitting", "images"]
+
+NO_RESULTS = "There are no results yet."
+FIRST_SET = "article_snapshot"
+UNNAMED = ""
+"""In a set that was not read: the name of the models that only its files' content can name."""
+LIVE = "live"
+"""The folder under `results/` that holds the runs."""
+
+
+class ModelId(NamedTuple):
+    """A model within a result set. `results` is the name of the set.
+
+    >>> str(ModelId("imported", "baseline"))
+    'imported/baseline'
+    """
+
+    results: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.results}/{self.name}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Results:
+    """What one model saved."""
+
+    source: str
+    """Its file or folder."""
+    formats: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+class Cost(NamedTuple):
+    seconds: float | None = None
+    credits: float | None = None
+
+
+class Spend(NamedTuple):
+    """All that is known of what one answer took."""
+
+    seconds: float | None = None
+    credits: float | None = None
+    cost: float | None = None
+    """In the config's currency."""
+    input_tokens: float | None = None
+    output_tokens: float | None = None
+    cached_input_tokens: float | None = None
+    """Those of the input tokens that the server had cached."""
+
+
+UNKNOWN_SPEND = Spend()
+
+SavedResults = TypeVar("SavedResults", bound=Results, covariant=True)
+OneKind = TypeVar("OneKind", bound="Benchmark[Results]")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Benchmark(Displayed, Generic[SavedResults]):
+    """A benchmark folder as it was read: the truth, and every model's results."""
+
+    kind: ClassVar[Kind]
+
+    folder: Path
+    config: Config
+    results: Mapping[ModelId, SavedResults]
+    notes: tuple[Note, ...] = ()
+    """Notes about the folder and its truth. Those about a model are with its results."""
+    left_out: tuple[str, ...] = ()
+    """The items whose truth is invalid."""
+    record: Record = field(default_factory=Record, repr=False)
+    """How each file was read."""
+    corrections: Corrections = field(default=NO_CORRECTIONS, repr=False)
+    """The review's log. It has been applied to the truth."""
+    corrected: tuple[str, ...] = ()
+    """The items whose truth the log changes, gives or excludes."""
+    unfit: frozenset[Correction] = frozenset()
+    """The corrections that are not applied, since they no longer fit their item."""
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict, repr=False)
+    """By name: a value for each of `item_names`, which is empty where the item has none."""
+    narrowed_to: str = ""
+    """In a slice, what selects its items, as in "source is fax"."""
+    runs: Mapping[str, Plan] = field(default_factory=dict, repr=False)
+    """The record of each result set under `live/`, oldest first. It has no models where none was kept."""
+    unread: tuple[ModelId, ...] = ()
+    """The models of the sets that were left unread, because the app does not show them."""
+    written: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """If `evaluate` made it: the files that hold its data, by their place in a benchmark folder."""
+
+    @property
+    @abstractmethod
+    def sliced_items(self) -> Ints:
+        """The items that slices divide: the documents, or the test images and the queries."""
+
+    @abstractmethod
+    def only(self, kept: Mask) -> Self:
+        """The benchmark that scores only some of its items. A gallery stays whole."""
+
+    @abstractmethod
+    def with_own_notes(self) -> Self:
+        """A result of `only`, without the notes on the answers to the items that it left out."""
+
+    @abstractmethod
+    def with_corrections(self, corrections: Corrections) -> Self:
+        """The benchmark under another log, in place of its own. No file is read."""
+
+    @abstractmethod
+    def as_stated(self, correction: Correction) -> Correction:
+        """A correction of the truth as it is shown, ready for the log. One that does not fit raises."""
+
+    @abstractmethod
+    def filed(self, item: str) -> Truth:
+        """What the truth files say of an item, before corrections and the label map. Empty if nothing."""
+
+    def has_filed_truth(self, item: str) -> bool:
+        """Only such an item can be corrected. Any other gets its first label."""
+        return bool(self.filed(item))
+
+    @property
+    def correction_count(self) -> int:
+        """How many items have another truth than in the truth files."""
+        return sum(map(self.has_filed_truth, self.corrected))
+
+    def pdf_places(self, item: str) -> list[str]:
+        """Where an item's PDF is looked for, from the benchmark's folder."""
+        return []
+
+    @cached_property
+    def original(self) -> Self:
+        """The benchmark as its truth files state it, without the corrections."""
+        return self.with_corrections(NO_CORRECTIONS) if self.corrections else self
+
+    @property
+    @abstractmethod
+    def adjustable_settings(self) -> tuple[str, ...]:
+        """The names of the kind's own settings that can change a score of this benchmark."""
+
+    @abstractmethod
+    def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
+        """The truth and the models' answers, without the names of the files that they came from."""
+
+    @abstractmethod
+    def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
+        """The same truth and answers, with numbered items and with the models under their aliases."""
+
+    @property
+    @abstractmethod
+    def item_names(self) -> Sequence[str]:
+        """The names of the documents, or the ids of the images, in order."""
+
+    @abstractmethod
+    def spending(
+        self, model: ModelId, partition: str, items: Sequence[int] | None
+    ) -> list[tuple[int, Spend]]:
+        """The pages of some items, or of all that a model answered, and what the model took for each."""
+
+    def price_name(self, model: ModelId) -> str | None:
+        """The key of the config's prices that names a model. `SET/MODEL` comes before `MODEL`."""
+        if str(model) in self.config.prices:
+            return str(model)
+        return next(
+            (name for name in self.config.prices if folder_name(name) == folder_name(model.name)), None
+        )
+
+    def price(self, model: ModelId) -> Price | None:
+        name = self.price_name(model)
+        return None if name is None else self.config.prices[name]
+
+    def unknown_types(self, model: ModelId) -> list[str]:
+        """The types of a model that a label map could rename to the truth's."""
+        return []
+
+    def repeats_truth(self, model: ModelId) -> bool:
+        """Whether a model's answers are identical to the truth, as they are in a copy of it."""
+        return False
+
+    @property
+    def has_types_to_map(self) -> bool:
+        """Whether a drafted label map would have a new row."""
+        return False
+
+    @property
+    def can_be_reviewed(self) -> bool:
+        """Whether its truth is of a form that corrections can change."""
+        return True
+
+    @property
+    @abstractmethod
+    def picture_files(self) -> list[str]:
+        """Where the items' PDFs or pictures may lie, from the benchmark's folder."""
+
+    @property
+    def source_urls(self) -> list[str]:
+        """Where the items' files can be downloaded."""
+        return []
+
+    def require(self, kind: type[OneKind], purpose: str) -> OneKind:
+        """This benchmark, for work that only one kind supports. `purpose` names that work in the error."""
+        if isinstance(self, kind):
+            return self
+        raise InputError(
+            f"{purpose} is for {kind.kind}, and this is a benchmark of {self.kind}.", self.folder
+        )
+
+    @property
+    def name(self) -> str:
+        return self.config.name or self.folder.name
+
+    @property
+    def result_sets(self) -> list[str]:
+        """The sets that hold a model, starting with the one that opens first."""
+        return in_set_order({model.results for model in self.results}, self.runs)
+
+    @cached_property
+    def every_set(self) -> list[str]:
+        """`result_sets` and the unread ones."""
+        return in_set_order({model.results for model in (*self.results, *self.unread)}, self.runs)
+
+    @cached_property
+    def every_model(self) -> dict[ModelId, int]:
+        """The place of each model, read or not. It does not depend on which sets were read."""
+        places = {name: place for place, name in enumerate(self.every_set)}
+        named = (model for model in (*self.results, *self.unread) if model.name != UNNAMED)
+        ordered = sorted(named, key=lambda model: (places[model.results], model.name))
+        return {model: place for place, model in enumerate(ordered)}
+
+    def models(self, *result_sets: str) -> list[ModelId]:
+        """The models of some sets, or of all."""
+        known = self.result_sets
+        if unknown := [name for name in result_sets if name not in known]:
+            raise no_such_set(unknown[0], known, self.folder)
+        places = {name: place for place, name in enumerate(dict.fromkeys(result_sets or known))}
+        chosen = (model for model in self.results if model.results in places)
+        return sorted(chosen, key=lambda model: (places[model.results], model.name))
+
+    def find_model(self, name: str | ModelId) -> ModelId:
+        """The model called `MODEL` or `SET/MODEL`."""
+        found = [model for model in self.results if str(model) == str(name)] or [
+            model for model in self.results if folder_name(model.name) == folder_name(str(name))
+        ]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(
+                f"{quoted(name)} is in several sets. Name one of {examples(found, 20)}.", self.folder
+            )
+        choices = examples(self.models(), 20) or "none"
+        raise InputError(f"There is no model {quoted(name)}. The folder has {choices}.", self.folder)
+
+    @abstractmethod
+    def sizes(self, scored: Ints | None = None) -> list[str]:
+        """Phrases that count the benchmark, such as "12 documents", or only the `scored` documents."""
+
+    def _summary(self) -> Summary:
+        """What was read. Scores are computed only when asked for, so this scores nothing."""
+        models, synthetic = self.models(), ["synthetic data"] if self.config.synthetic else []
+        notes = [*self.notes, *(note for model in models for note in self.results[model].notes)]
+        return Summary(
+            f"{self.name}: {', '.join([*self.sizes(), *synthetic])}",
+            [self.config.description, "" if models else NO_RESULTS],
+            ["Model", "Result set", "Format"],
+            [[m.name, m.results, ", ".join(self.results[m].formats) or "–"] for m in models],
+            note_lines(notes, "score(benchmark)"),
+            text_columns=3,
+        )
+
+
+def in_set_order(names: Iterable[str], runs: Mapping[str, Plan]) -> list[str]:
+    """By name, except that `FIRST_SET` comes first, and that runs are in the order in which they began."""
+    places = {name: place for place, name in enumerate(runs)}
+    return sorted(
+        names,
+        key=lambda name: (name != FIRST_SET, f"{LIVE}/" if name in places else name, places.get(name, 0)),
+    )
+
+
+def no_such_set(name: str, known: Sequence[str], folder: Path) -> InputError:
+    choices = examples(known, 20) or "none"
+    return InputError(
+        f"There is no result set {quoted(name)} with a model. The folder has {choices}.", folder
+    )
+
+
+def folder_name(model: str) -> str:
+    return model.replace("/", "-").replace(":", "-").replace("\\", "-")

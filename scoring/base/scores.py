@@ -1,0 +1,400 @@
+"""The scores of some models on a benchmark: what every kind shares, and what each must supply."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from statistics import median
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+from pagelens.scoring.base.benchmark import Benchmark, Cost, ModelId, Results
+from pagelens.scoring.base.selection import narrowed
+from pagelens.scoring.base.truth_progress import Progress
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.metric import AnyMetric, MacroF1Tally, Tally, with_own
+from pagelens.scoring.core.notes import InputError, Note, counted, quoted
+from pagelens.scoring.core.progress import advance
+from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.statistics.confidences import Confidences, Unit
+from pagelens.scoring.statistics.ranking import in_order
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+Row = dict[str, Any]
+
+JSON_FORMAT = 1
+WHOLE = "all"
+"""The name of the one partition of a benchmark that has none."""
+
+
+class Coverage(NamedTuple):
+    answered: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.answered:,} of {self.total:,}"
+
+
+class Scores(ABC):
+    """Scores are computed when first asked for, and kept."""
+
+    declarations: ClassVar[tuple[AnyMetric, ...]]
+    ranking_keys: tuple[str, ...]
+    """What ranks the models by default: the first of these that every model has."""
+    option_names: ClassVar[tuple[str, ...]]
+    breakdown_name: ClassVar[str]
+    own_error_columns: ClassVar[tuple[str, ...]]
+    acceptance_units: ClassVar[tuple[Unit, ...]]
+    """What can be accepted unchecked. The first is the default."""
+
+    def __init__(
+        self,
+        benchmark: Benchmark[Results],
+        models: Sequence[ModelId],
+        settings: Settings,
+        own_metrics: Sequence[AnyMetric] = (),
+    ) -> None:
+        self.reviewed = benchmark
+        """The benchmark with its corrections, even where the settings ignore them."""
+        self.unsliced = benchmark.original if settings.original_truth else benchmark
+        """The benchmark before `settings.where` narrows it."""
+        self.benchmark = narrowed(self.unsliced, tuple(settings.where))
+        self.models = tuple(dict.fromkeys(models))
+        self.settings = settings
+        self.own_metrics = tuple(own_metrics)
+        self.metrics = tuple(
+            metric.at(settings.k) for metric in with_own(self.declarations, self.own_metrics)
+        )
+        self.partitions: tuple[str, ...] = (WHOLE,)
+        if settings.metric:
+            self.metric(settings.metric)
+
+    @abstractmethod
+    def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:
+        """The counts behind a score, or None where the metric does not apply or nothing is scored."""
+
+    @abstractmethod
+    def coverage(self, model: ModelId) -> Coverage: ...
+
+    @abstractmethod
+    def _progress(self) -> Progress: ...
+
+    @cached_property
+    def progress(self) -> Progress:
+        """How many of the items have a truth, and how much of it is one model's output."""
+        return self._progress()
+
+    @cached_property
+    def correction_count(self) -> int:
+        """How many items of the truth files were corrected, even where the settings ignore that."""
+        return self.reviewed.correction_count
+
+    @abstractmethod
+    def item_name(self, item: int) -> str: ...
+
+    @abstractmethod
+    def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
+        """What the metric counts over, in the singular and the plural."""
+
+    @abstractmethod
+    def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
+        """Every metric, by document or by partition."""
+
+    @abstractmethod
+    def _json_details(self, model: ModelId) -> Row: ...
+
+    @abstractmethod
+    def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
+        """A model's score for each type or class of the truth."""
+
+    @abstractmethod
+    def changing_items(self, partition: str) -> Ints:
+        """The scored items whose answer differs between the models, even where their score does not."""
+
+    @abstractmethod
+    def confidences(self, model: ModelId, unit: Unit) -> Confidences | None:
+        """A model's scored answers with their confidences, or None if it gives no answers of that unit."""
+
+    @abstractmethod
+    def truth_rows(self) -> list[Row]:
+        """The corrected truth as a table that can be read again. The label map is not applied to it."""
+
+    @abstractmethod
+    def _errors_of(self, model: ModelId) -> list[Row]: ...
+
+    def _sizes(self) -> list[str]:
+        return self.benchmark.sizes()
+
+    @abstractmethod
+    def _rules(self) -> list[str]:
+        """Sentences that state the kind's own settings."""
+
+    def cost(self, model: ModelId) -> Cost:
+        """Seconds and credits for one item, on average over those where they are known."""
+        return Cost()
+
+    def item_title(self, item: int) -> str:
+        """What a reader knows an item by: its name, or a query's words."""
+        return self.item_name(item)
+
+    def extent(self) -> str:
+        """How much is scored, as in "12 documents, 468 pages, 8 types"."""
+        reviewed = [self.progress.phrase] if self.progress.phrase else []
+        synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
+        sizes = ", ".join([*self._sizes(), *reviewed, *self._corrections(), *synthetic])
+        return f"{sizes} (only where {self.benchmark.narrowed_to})" if self.benchmark.narrowed_to else sizes
+
+    def _corrections(self) -> list[str]:
+        if not self.correction_count:
+            return []
+        count = counted(self.correction_count, "correction")
+        return [f"{count} ignored" if self.settings.original_truth else count]
+
+    def method(self, *, medians: bool = True) -> str:
+        """The settings behind the figures. Without `medians`, the figures are those of one partition."""
+        sentences = self._rules()
+        if medians and len(self.partitions) > 1:
+            sentences.insert(0, f"Each score is the median of {len(self.partitions)} partitions.")
+        if self.benchmark.narrowed_to:
+            sentences.insert(0, f"Only the items where {self.benchmark.narrowed_to} are scored.")
+        if self.settings.common and len(self.models) > 1:
+            sentences.append(self._common_items())
+        return " ".join([*sentences, *self.progress.sentences])
+
+    def _common_items(self) -> str:
+        metric = self.ranking_metric
+        tallies = [self.tally(m, metric, name) for m in self.ranked()[:1] for name in self.partitions]
+        count = len({item for tally in tallies if tally for item in tally.items.tolist()})
+        who = "both models" if len(self.models) == 2 else f"all {len(self.models)} chosen models"
+        return f"The scores count only the {counted(count, *self.item_noun(metric))} that {who} answered."
+
+    def item_values(
+        self, metric: AnyMetric, models: Sequence[ModelId], partition: str
+    ) -> tuple[Ints, Floats]:
+        """The scored items, and a row for each with a column for each model. NaN stands for no score."""
+        tallies = [self.tally(model, metric, partition) for model in models]
+        items = np.unique(np.concatenate([np.zeros(0, dtype=int), *(t.items for t in tallies if t)]))
+        values = np.full((len(items), len(models)), np.nan)
+        for column, tally in enumerate(tallies):
+            if tally:
+                values[np.searchsorted(items, tally.items), column] = tally.per_item
+        return items, values
+
+    def worst_items(
+        self, partition: str = WHOLE, metric: AnyMetric | None = None, models: Sequence[ModelId] | None = None
+    ) -> list[int]:
+        """The scored items by the models' mean score, worst first. By default, on the ranking metric."""
+        metric = metric or self.ranking_metric
+        items, values = self.item_values(metric, self.ranked(metric) if models is None else models, partition)
+        return list(items[np.argsort(metric.sign * np.nansum(values, axis=1), kind="stable")].tolist())
+
+    def on(self, benchmark: Benchmark[Results], models: Sequence[ModelId]) -> Self:
+        """Scores under the same settings, on another benchmark of this kind."""
+        return type(self)(benchmark, models, self.settings, self.own_metrics)
+
+    def with_settings(self, settings: Settings) -> Self:
+        return type(self)(self.reviewed, self.models, settings, self.own_metrics)
+
+    @memoised
+    def of_models(self, models: tuple[ModelId, ...]) -> Self:
+        """The scores of any of the benchmark's models, under the same settings."""
+        return self if set(models) == set(self.models) else self.on(self.reviewed, models)
+
+    def metric(self, key: str) -> AnyMetric:
+        """The metric with a key. `map`, `map@K` and `map@10` are the same while K is 10."""
+        wanted = key.lower().removesuffix("@k")
+        for metric in self.metrics:
+            if wanted in (metric.key.lower(), metric.key_without_k.lower()):
+                return metric
+        hint = " For another K, set k." if "@" in wanted else ""
+        known = ", ".join(metric.key for metric in self.metrics)
+        raise InputError(f"There is no metric {quoted(key)} for this benchmark. It has {known}.{hint}")
+
+    def value_in(self, model: ModelId, metric: AnyMetric, partition: str) -> float | None:
+        tally = self.tally(model, metric, partition)
+        return None if tally is None else tally.value
+
+    @memoised
+    def values(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
+        """The score in each partition that has one."""
+        found = {}
+        for name in self.partitions:
+            found[name] = self.value_in(model, metric, name)
+            if len(self.partitions) > 1:
+                advance("Scoring each partition", len(found), len(self.partitions))
+        return {name: value for name, value in found.items() if value is not None}
+
+    def value(self, model: ModelId, metric: AnyMetric) -> float | None:
+        """The headline score: with several partitions, their median."""
+        values = self.values(model, metric)
+        return median(values.values()) if values else None
+
+    def has_score(self, model: ModelId, metric: AnyMetric) -> bool:
+        """Whether a model has a score on a metric."""
+        return bool(self.values(model, metric))
+
+    def applicable(self, *, core: bool | None = None) -> list[AnyMetric]:
+        """The metrics that some model has: the benchmark's own, the further ones, or all."""
+        return [
+            metric
+            for metric in self.metrics
+            if core in (None, metric.core) and any(self.has_score(model, metric) for model in self.models)
+        ]
+
+    def main_metrics(self, *, further: bool = False) -> list[AnyMetric]:
+        """The ranking metric, then the benchmark's own. The further ones are added on request."""
+        return list(
+            dict.fromkeys(
+                [
+                    self.ranking_metric,
+                    *self.applicable(core=True),
+                    *(self.applicable(core=False) if further else []),
+                ]
+            )
+        )
+
+    @cached_property
+    def ranking_metric(self) -> AnyMetric:
+        if self.settings.metric:
+            return self.metric(self.settings.metric)
+        candidates = [self.metric(key) for key in self.ranking_keys]
+        return max(candidates, key=lambda metric: sum(self.has_score(m, metric) for m in self.models))
+
+    def ranked(self, metric: AnyMetric | None = None, partition: str | None = None) -> list[ModelId]:
+        """The models that have a metric, best first. By default on the ranking metric, over all partitions.
+
+        No model is placed ahead of another because of items that it did not answer.
+        """
+        return list(self._ranked(metric or self.ranking_metric, partition))
+
+    @memoised
+    def _ranked(self, metric: AnyMetric, partition: str | None) -> list[ModelId]:
+        return in_order(
+            metric, {m: sample for m in self.models if (sample := self.sample(m, metric, partition))}
+        )
+
+    def sample(self, model: ModelId, metric: AnyMetric, partition: str | None = None) -> list[Tally]:
+        """A model's counts in each partition that scores it, or in the one that is named."""
+        names = self.partitions if partition is None else [partition]
+        return [tally for name in names if (tally := self.tally(model, metric, name))]
+
+    def standings(self) -> list[ModelId]:
+        """Every model: the ranked ones, then those without the ranking metric."""
+        return list(dict.fromkeys([*self.ranked(), *self.models]))
+
+    @property
+    def first_partition(self) -> str:
+        """Where views of single items open: the first partition in which anything is scored."""
+        return self.partitions[0]
+
+    def median_partition(self, model: ModelId | None = None) -> str:
+        """Where a model, by default the leader, does typically well. Of two middle partitions, the lower."""
+        model = model or next(iter(self.standings()), None)
+        if model is not None and len(self.partitions) > 1:
+            for key in reversed(self.ranking_keys):
+                if values := self.values(model, self.metric(key)):
+                    return sorted(values, key=values.__getitem__)[(len(values) - 1) // 2]
+        return self.partitions[0]
+
+    def label(self, model: ModelId) -> str:
+        """A model's name, with its set where the name alone would not tell it from another."""
+        return model.name if self._name_counts[model.name] <= 1 else str(model)
+
+    @cached_property
+    def _name_counts(self) -> Counter[str]:
+        return Counter(model.name for model in self.models)
+
+    @property
+    def notes(self) -> list[Note]:
+        of_models = [note for model in self.models for note in self.benchmark.results[model].notes]
+        return [*self.benchmark.notes, *of_models]
+
+    @property
+    def options(self) -> Row:
+        """The settings that bear on this kind of benchmark."""
+        chosen = {name: getattr(self.settings, name) for name in self.option_names}
+        chosen |= {"metric": self.ranking_metric.key, "common": self.settings.common}
+        chosen |= {"where": list(self.settings.where)} if self.settings.where else {}
+        return chosen | ({"original_truth": True} if self.settings.original_truth else {})
+
+    def summary_rows(self) -> list[Row]:
+        return [
+            model_columns(model) | self._headline(model) | self.coverage(model)._asdict()
+            for model in self.standings()
+        ]
+
+    def breakdown_rows(self) -> list[Row]:
+        return [
+            model_columns(model) | {self.breakdown_name: name} | values
+            for model in self.standings()
+            for name, values in self.breakdown(model)
+        ]
+
+    @property
+    def error_columns(self) -> tuple[str, ...]:
+        return ("results", "model", *self.own_error_columns)
+
+    def error_rows(self) -> list[Row]:
+        return [model_columns(model) | row for model in self.standings() for row in self._errors_of(model)]
+
+    def to_json(self) -> Row:
+        """Everything, as `pagelens score --json` prints it."""
+        return {
+            "format": JSON_FORMAT,
+            "benchmark": self.benchmark.name,
+            "kind": self.benchmark.kind,
+            "synthetic": self.benchmark.config.synthetic,
+            "settings": self.options,
+            "review": self.progress.to_json(),
+            "corrections": self.benchmark.correction_count,
+            "models": [self._json_model(model) for model in self.standings()],
+            "notes": [asdict(note) for note in self.notes],
+        }
+
+    def _headline(self, model: ModelId) -> dict[str, float | None]:
+        return {metric.key: self.value(model, metric) for metric in self.metrics}
+
+    def _json_model(self, model: ModelId) -> Row:
+        parts = [{self.breakdown_name: name, "metrics": values} for name, values in self.breakdown(model)]
+        return model_columns(model) | {
+            "metrics": self._headline(model),
+            "coverage": self.coverage(model)._asdict(),
+            f"{self.breakdown_name}s": parts,
+            **self._json_details(model),
+        }
+
+
+def model_columns(model: ModelId) -> Row:
+    return {"results": model.results, "model": model.name}
+
+
+def frame(rows: list[Row], columns: tuple[str, ...] | None = None) -> "pd.DataFrame":
+    import pandas as pd  # slower to import than a small folder is to score
+
+    table = pd.DataFrame(rows, columns=columns)
+    return table.astype({name: float for name in table if table[name].isna().all()})
+
+
+Change = Literal["fixed", "broke", "both"]
+"""Only B is right, only A is, or both are wrong."""
+
+
+def paired(
+    scores: Scores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str
+) -> tuple[Tally, Tally] | None:
+    """Both models' counts on the items that both are scored on. Sets may differ in their queries."""
+    of_a, of_b = (scores.tally(model, metric, partition) for model in (a, b))
+    if of_a is None or of_b is None:
+        return None
+    if not np.array_equal(of_a.items, of_b.items):
+        of_a, of_b = of_a.only(of_b.items), of_b.only(of_a.items)
+    if isinstance(of_a, MacroF1Tally) and isinstance(of_b, MacroF1Tally):
+        most = max(of_a.class_count, of_b.class_count)  # a model may name classes of its own
+        of_a, of_b = replace(of_a, class_count=most), replace(of_b, class_count=most)
+    return (of_a, of_b) if len(of_a.items) else None

@@ -1,0 +1,94 @@
+"""How much of a benchmark has a truth, whether that stands for the rest, and how much is a model's output."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.corrections import AGREEMENT, BLANK, Correction
+from pagelens.scoring.core.notes import counted
+from pagelens.scoring.statistics.sampling import is_random_sample
+
+
+class Progress(NamedTuple):
+    noun: str
+    reviewed: int
+    """The items that have a truth, from the truth files or from a reviewer."""
+    total: int
+    began_unlabelled: bool = False
+    """Whether the truth files leave some items without a truth."""
+    copied_from: tuple[str, ...] = ()
+    """The models, as `SET/MODEL`, whose answers equal most of the `copied` items."""
+    copied: int = 0
+    """The items whose draft was taken unchanged, if they are most of the truth."""
+    is_vote: bool = False
+    """Whether no single model gave all of the `copied` drafts."""
+    is_random: bool = True
+    """Whether the items with a truth are known to be a random sample of all."""
+    is_hand_picked: bool = False
+    """Whether the review left its random order. Nothing is then claimed beyond the labelled items."""
+
+    @property
+    def phrase(self) -> str:
+        """Empty where the truth files cover every item."""
+        return f"{self.reviewed:,} of {self.total:,} reviewed" if self.began_unlabelled else ""
+
+    @property
+    def warning(self) -> str:
+        if not self.copied:
+            return ""
+        names = " and ".join(source.partition("/")[2] or source for source in self.copied_from)
+        start = f"Most of the truth ({self.copied:,} of {counted(self.reviewed, self.noun)}) is"
+        if self.is_vote:
+            most = f", most of all for {names}" if names else ""
+            return f"{start} the models' draft, accepted unchanged. This flatters their scores{most}."
+        whose = "its" if len(self.copied_from) == 1 else "their"
+        return f"{start} the output of {names}, unchanged. This flatters {whose} scores."
+
+    @property
+    def caveat(self) -> str:
+        """Empty where the scores stand for the unlabelled items too."""
+        if self.is_random:
+            return ""
+        how = "were not picked at random" if self.is_hand_picked else "are not known to be a random sample"
+        rest = f"the other {self.total - self.reviewed:,}"
+        return f"The labelled {self.noun}s {how}, so the scores say nothing about {rest}."
+
+    @property
+    def sentences(self) -> list[str]:
+        """What must stand beside a score."""
+        scope = f"{self.phrase}: only those are scored." if self.reviewed < self.total else f"{self.phrase}."
+        return list(filter(None, [scope if self.phrase else "", self.caveat, self.warning]))
+
+    def to_json(self) -> dict[str, object]:
+        copied = {"models": list(self.copied_from), "count": self.copied} if self.copied else None
+        return {"reviewed": self.reviewed, "total": self.total, "unchanged_output": copied}
+
+
+def with_sample(
+    progress: Progress, labelled: Collection[str], first_labels: Collection[str], waiting: Collection[str]
+) -> Progress:
+    if is_random_sample(labelled, waiting, len(labelled)):
+        return progress
+    kept_order = is_random_sample(first_labels, waiting, len(labelled))
+    return progress._replace(is_random=False, is_hand_picked=not kept_order)
+
+
+def is_unchanged_draft(line: Correction) -> bool:
+    """A first label that a reviewer made is their own, however many models agree with it."""
+    return line.draft_source != BLANK and (line.confirmed or line.draft == (line.segments or line.label))
+
+
+def draft_origins(line: Correction, agreeing: Iterable[ModelId]) -> set[str]:
+    """The models whose output a draft is. The log still knows one that has since changed or gone."""
+    return {*map(str, agreeing), line.draft_source} - {"", AGREEMENT}
+
+
+def with_origins(progress: Progress, origins: Sequence[set[str]]) -> Progress:
+    """`origins` has an entry for each draft that was taken unchanged."""
+    if 2 * len(origins) <= progress.reviewed:
+        return progress
+    counts = Counter(model for models in origins for model in models)
+    most = max(counts.values(), default=0)
+    sources = tuple(sorted(model for model in counts if counts[model] == most))
+    return progress._replace(copied_from=sources, copied=len(origins), is_vote=most < len(origins))

@@ -1,1 +1,0 @@
-"""Small tools that the rest of the library shares."""

@@ -1,0 +1,1 @@
+"""The terms that every layer uses: metrics, tallies, settings, segments and notes."""

@@ -1,0 +1,113 @@
+"""An attribute's values, the slices that they form, and the conditions that select them."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from pagelens.scoring.core.arrays import Floats, Ints, Mask
+from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.spelling import composed
+
+NO_VALUE = "(none)"
+LENGTH = "length"
+"""A document's number of pages."""
+PDF, SCANNED, DIGITAL = "pdf", "scanned", "digital"
+
+_MOST_UNBANDED = 8
+_BANDS = 4
+# A leading zero marks a code, such as a postcode, which has no order.
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:e[-+]?\d{1,2})?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_RANGE = re.compile(r"(.+?)\s*(?:–|\.\.|to|(?<=\d)\s*-)\s*(.+)")
+
+
+class Attribute:
+    """One attribute of the items that can be scored. `cells` has an entry for every item of the benchmark."""
+
+    def __init__(self, name: str, cells: Sequence[str], items: Ints) -> None:
+        self.name, self._size, self._items = name, len(cells), items
+        own = [cells[item] or NO_VALUE for item in items.tolist()]
+        self._counts = Counter(own)
+        code_of = {value: code for code, value in enumerate(self._counts)}
+        self._codes = np.fromiter(map(code_of.__getitem__, own), int, len(own))
+        self._code_of = code_of
+
+    @cached_property
+    def _numbers(self) -> Floats | None:
+        """Each distinct value as a number, if all are numbers. NaN stands for no value."""
+        stated = [value for value in self._counts if value != NO_VALUE]
+        if not stated or any(math.isnan(_number(value)) for value in stated):
+            return None
+        return np.array([_number(value) for value in self._counts])
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The names of the slices: numbers in order, texts by size, and last the items with no value."""
+        stated = [value for value in self._counts if value != NO_VALUE]
+        missing = [NO_VALUE] if NO_VALUE in self._counts else []
+        if self._numbers is None:
+            return [*sorted(stated, key=lambda value: (-self._counts[value], value)), *missing]
+        spelt = {_number(value): value for value in stated}
+        if len(spelt) <= _MOST_UNBANDED:
+            return [*(spelt[number] for number in sorted(spelt)), *missing]
+        numbers, distinct = self._numbers[self._codes], np.array(sorted(spelt))
+        tops = np.nanquantile(numbers, np.arange(1, _BANDS) / _BANDS, method="lower")
+        bands = np.split(distinct, np.unique(np.searchsorted(distinct, tops, "right")))
+        ends = [dict.fromkeys([spelt[band[0]], spelt[band[-1]]]) for band in bands if len(band)]
+        return [*("–".join(pair) for pair in ends), *missing]
+
+    def having(self, value: str) -> Mask:
+        """By item of the benchmark: whether it has a value, or a number within a range such as 5-20."""
+        mask = np.zeros(self._size, dtype=bool)
+        mask[self._items] = self._fitting(value)[self._codes]
+        return mask
+
+    def _fitting(self, value: str) -> Mask:
+        if self._numbers is not None and value != NO_VALUE:
+            ends = _RANGE.fullmatch(value)
+            low, high = map(_number, ends.groups() if ends else (value, value))
+            return np.asarray((self._numbers >= low) & (self._numbers <= high))
+        if value in self._code_of:
+            return np.asarray(np.arange(len(self._counts)) == self._code_of[value])
+        return np.array([known.casefold() == value.casefold() for known in self._counts], dtype=bool)
+
+
+def parse_condition(condition: str) -> tuple[str, str]:
+    """The name and the value in `NAME=VALUE`."""
+    name, equals, value = composed(condition).partition("=")
+    if not equals or not name.strip():
+        raise InputError(f"where must be NAME=VALUE, such as length=1-10, not {quoted(condition)}.")
+    return name.strip(), value.strip() or NO_VALUE
+
+
+def by_name(where: Iterable[str]) -> dict[str, list[str]]:
+    """The values that are asked for, by attribute."""
+    wanted: dict[str, list[str]] = {}
+    for name, value in map(parse_condition, where):
+        known = next((other for other in wanted if other.casefold() == name.casefold()), name)
+        wanted[known] = list(dict.fromkeys([*wanted.get(known, ()), value]))
+    return wanted
+
+
+def described(where: Iterable[str]) -> str:
+    """As in "source is fax or post and length is 1–10"."""
+    return " and ".join(f"{name} is {' or '.join(values)}" for name, values in by_name(where).items())
+
+
+def find_name(name: str, known: Sequence[str]) -> str:
+    """An attribute's name as the benchmark spells it."""
+    for candidate in known:
+        if candidate.casefold() == composed(name).strip().casefold():
+            return candidate
+    has = f"The benchmark has {examples(known, 20)}." if known else "The benchmark has none."
+    raise InputError(f"There is no attribute {quoted(name)}. {has} Add it as a column of attributes.csv.")
+
+
+def _number(text: str) -> float:
+    if _GROUPED.fullmatch(text):
+        return float(text.replace(",", ""))
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan

@@ -1,0 +1,260 @@
+"""What a metric is: a declaration, and a function that gives counts per item.
+
+Counts come first and ratios last. The same counts then give an item's score, the corpus score, and every
+resampled score behind an interval.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Generic, Literal, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, ratio
+from pagelens.scoring.core.notes import InputError, quoted
+
+Task = Literal["splitting", "classification", "retrieval"]
+
+
+class Answers(Protocol):
+    """What a metric is counted from: one model's answers beside the truth."""
+
+    @property
+    def unanswered(self) -> Ints:
+        """The items for which the model has no answer."""
+
+
+Evidence = TypeVar("Evidence", bound=Answers)
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """A numerator and a denominator for each item. The score is the ratio of their sums, and 1 for 0 / 0.
+
+    Build one with `Tally.summed` or `Tally.averaged`.
+
+    >>> tally = Tally.summed([0, 1], numerator=[1, 8], denominator=[2, 8])
+    >>> tally.value, tally.per_item.tolist()
+    (0.9, [0.5, 1.0])
+    """
+
+    items: Ints
+    """Positions of the documents or images in their benchmark, ascending."""
+    counts: Floats
+    """A row for each item, and a column for each name in `Metric.counts`."""
+    unanswered: Ints = field(default_factory=lambda: np.zeros(0, dtype=int), kw_only=True)
+    """Those of the items for which the model has no answer. `Metric.count` fills this in."""
+
+    @classmethod
+    def summed(cls, items: ArrayLike, numerator: ArrayLike, denominator: ArrayLike) -> Self:
+        """A tally whose score is the sum of the numerators divided by the sum of the denominators.
+
+        Args:
+            items: The positions of the items, as the metric's argument gives them.
+            numerator: A number for each item.
+            denominator: A number for each item.
+        """
+        positions, columns = np.asarray(items), [np.asarray(numerator), np.asarray(denominator)]
+        if any(column.shape != positions.shape for column in columns):
+            raise InputError(f"A tally needs one number for each of its {len(positions):,} items.")
+        return cls(positions, np.column_stack(columns).astype(float))
+
+    @classmethod
+    def averaged(cls, items: ArrayLike, values: ArrayLike) -> Self:
+        """A tally whose score is the mean of the items' values.
+
+        Args:
+            items: The positions of the items, as the metric's argument gives them.
+            values: A number or a truth value for each item.
+        """
+        return cls.summed(items, values, np.ones(np.shape(items)))
+
+    @property
+    def value(self) -> float:
+        """The score of all items together."""
+        return float(self.score(self.totals(np.ones((1, len(self.items)))))[0])
+
+    @property
+    def per_item(self) -> Floats:
+        """The score of each item alone."""
+        return self.score(self.counts)
+
+    @property
+    def answered(self) -> Mask:
+        """For each item, whether the model answered it."""
+        return ~np.isin(self.items, self.unanswered)
+
+    @property
+    def addends(self) -> Any:
+        """What each item adds to the totals: an array, dense or sparse, with a row for each item."""
+        return self.counts
+
+    def totals(self, weights: Floats) -> Floats:
+        """The summed counts, once for each row of weights on the items."""
+        return np.asarray(weights @ self.addends)
+
+    def score(self, totals: Floats) -> Floats:
+        """The score for each row of summed counts."""
+        return ratio(totals[:, 0], totals[:, 1], empty=1.0)
+
+    def only(self, items: Ints) -> Self:
+        """The tally of some of the items."""
+        kept, unanswered = np.isin(self.items, items), self.unanswered[np.isin(self.unanswered, items)]
+        return replace(self, items=self.items[kept], counts=self.counts[kept], unanswered=unanswered)
+
+
+F1_COUNTS = ("matched", "true", "predicted", "unanswered")
+
+
+class F1Tally(Tally):
+    """F1 from the columns `F1_COUNTS`. With nothing to find it is 1, or 0 if an item is unanswered."""
+
+    def score(self, totals: Floats) -> Floats:
+        matched, true, predicted, unanswered = totals.T
+        return np.where(true + predicted > 0, ratio(2 * matched, true + predicted), unanswered == 0)
+
+
+@dataclass(frozen=True, eq=False)
+class MacroF1Tally(Tally):
+    """The mean of the classes' F1. An item's row is its true and its predicted class (-1 for none)."""
+
+    class_count: int
+
+    @property
+    def value(self) -> float:
+        columns, _, amounts = self._entries
+        return float(self.score(np.bincount(columns, amounts, 2 * self.class_count)[None].astype(float))[0])
+
+    @property
+    def per_item(self) -> Floats:
+        return np.asarray(self.counts[:, 0] == self.counts[:, 1], dtype=float)
+
+    def score(self, totals: Floats) -> Floats:
+        doubled_hits, sizes = np.hsplit(totals, 2)
+        return ratio(ratio(doubled_hits, sizes).sum(axis=1), (sizes > 0).sum(axis=1))
+
+    @cached_property
+    def _entries(self) -> tuple[Ints, Ints, Floats]:
+        """The column, item and amount of each addend. A class has two columns: 2 × hits, true + predicted."""
+        true, predicted = self.counts.astype(int).T
+        everyone, answered = np.arange(len(true)), np.flatnonzero(predicted >= 0)
+        return (
+            np.concatenate([true, self.class_count + true, self.class_count + predicted[answered]]),
+            np.concatenate([everyone, everyone, answered]),
+            np.concatenate([2.0 * (true == predicted), np.ones(len(true) + len(answered))]),
+        )
+
+    @cached_property
+    def addends(self) -> Any:
+        from scipy.sparse import csr_array  # slow to import, and only resampling needs it
+
+        columns, items, amounts = self._entries
+        return csr_array((amounts, (items, columns)), shape=(len(self.items), 2 * self.class_count))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metric(Generic[Evidence]):
+    """One metric, declared once for the library, the app, the command line and the report.
+
+    Pass your own to `score(..., metrics=[...])`.
+
+    Args:
+        key: Its name in tables, in JSON and in `Settings.metric`. `@K` is replaced by the setting `k`.
+        title: The name that the field uses for it, such as "Boundary F1".
+        tally: A function that counts one model's answers and returns a `Tally`, or None where the metric
+            does not apply. It receives `Matches`, `Classification` or `TopK`, according to `task`.
+        task: "splitting", "classification" or "retrieval".
+        plain: A short phrase for readers who do not know the title.
+        meaning: A sentence that defines it.
+        aggregation: A sentence on how the items' scores become one score.
+        counts: The names of the tally's columns.
+        bounds: The lowest and the highest score that are possible.
+        higher_is_better: False for a metric that counts errors.
+        core: Whether the published benchmark reports it.
+        unit: A "share" is shown as a percentage, and "pages" as a plain number.
+        applies: A quick function that says whether a model has the metric, from the same argument as `tally`.
+            With it, a splitting metric is counted only when its score is needed.
+
+    >>> def any_boundary(matches):
+    ...     return Tally.averaged(matches.documents, [len(split) > 1 for split in matches.predicted])
+    >>> Metric(key="split_rate", title="Split rate", tally=any_boundary).best
+    1.0
+    """
+
+    key: str
+    title: str
+    tally: Callable[[Evidence], Tally | None]
+    task: Task = "splitting"
+    plain: str = ""
+    meaning: str = ""
+    aggregation: str = ""
+    counts: tuple[str, ...] = ("summed scores", "items")
+    bounds: tuple[float, float] = (0.0, 1.0)
+    higher_is_better: bool = True
+    core: bool = False
+    unit: Literal["share", "pages"] = "share"
+    applies: Callable[[Evidence], bool] | None = None
+
+    def __post_init__(self) -> None:
+        # Scores are remembered by metric, so a list given here must not make it unhashable.
+        object.__setattr__(self, "counts", tuple(self.counts))
+        object.__setattr__(self, "bounds", tuple(self.bounds))
+
+    @property
+    def sign(self) -> int:
+        """Multiplying by this makes higher better."""
+        return 1 if self.higher_is_better else -1
+
+    @property
+    def best(self) -> float:
+        """The score of an exact answer."""
+        return self.bounds[1] if self.higher_is_better else self.bounds[0]
+
+    def count(self, evidence: Evidence) -> Tally | None:
+        """The tally of one model's answers, with the unanswered items marked."""
+        if (self.applies and not self.applies(evidence)) or (tally := self.tally(evidence)) is None:
+            return None
+        if not isinstance(tally, Tally):
+            raise InputError(f"The metric {self.key} must return a Tally, such as Tally.averaged(...).")
+        unanswered = evidence.unanswered
+        return replace(tally, unanswered=unanswered[np.isin(unanswered, tally.items)])
+
+    def named_counts(self, tally: Tally) -> dict[str, Floats]:
+        """Each column of a tally of this metric, by its name."""
+        return dict(zip(self.counts, tally.counts.T, strict=True))
+
+    @property
+    def key_without_k(self) -> str:
+        """`map` for `map@10`, which names the metric at any K."""
+        return self.key.partition("@")[0]
+
+    def at(self, k: int) -> Self:
+        """The metric with K spelt out: `map@K` becomes `map@10`."""
+        return replace(
+            self,
+            key=self.key.replace("@K", f"@{k}"),
+            title=self.title.replace("{K}", str(k)),
+            plain=self.plain.replace("{K}", str(k)),
+            meaning=self.meaning.replace("{K}", str(k)),
+        )
+
+
+AnyMetric = Metric[Any]
+
+
+def with_own(built_in: Sequence[AnyMetric], own: Sequence[AnyMetric]) -> list[AnyMetric]:
+    """A kind's metrics and then a user's, which must have new keys and suit the kind."""
+    metrics, tasks = list(built_in), sorted({metric.task for metric in built_in})
+    for metric in own:
+        if metric.task not in tasks:
+            choices = " or ".join(f"task={task!r}" for task in tasks)
+            raise InputError(
+                f"{quoted(metric.key)} is a {metric.task} metric. This benchmark needs {choices}."
+            )
+        taken = ["model", "results", "answered", "total", "document", "partition", "class"]
+        if metric.key_without_k.lower() in taken + [m.key_without_k.lower() for m in metrics]:
+            raise InputError(f"The key {quoted(metric.key)} is in use. Give your metric another one.")
+        metrics.append(metric)
+    return metrics

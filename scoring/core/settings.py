@@ -1,0 +1,69 @@
+"""The scoring options, the same in the library, on the command line and in the app."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from pagelens.scoring.core import limits
+from pagelens.scoring.core.attributes import parse_condition
+from pagelens.scoring.core.notes import InputError
+
+ApDenominator = Literal["hits", "min", "all"]
+
+AP_DENOMINATORS: dict[ApDenominator, str] = {
+    "hits": "the relevant results found in the top K",
+    "min": "K, or all relevant images if they are fewer",
+    "all": "all relevant images",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """How to score. An option that does not apply to a kind of benchmark is ignored.
+
+    Each option is a keyword argument, described below. An impossible value raises `InputError`.
+
+    >>> Settings(iou=0.5, metric="boundary_f1").tolerance
+    1
+    """
+
+    iou: float = 0.8
+    """The share of their joint pages that two segments must have in common to match."""
+    tolerance: int = 1
+    """How many pages a boundary may be off."""
+    k: int = 10
+    """How many results of a query count."""
+    ap: ApDenominator = "hits"
+    """What average precision divides by."""
+    pca: int = 128
+    """Longer embeddings are reduced to this length. 0 turns that off."""
+    normalise: bool = False
+    """Scale embeddings that are not reduced to unit length too."""
+    metric: str | None = None
+    """What ranks the models. By default, the benchmark's own choice."""
+    common: bool = False
+    """Score only what every model answered."""
+    original_truth: bool = False
+    """Score against the truth files alone, and ignore `corrections.jsonl`."""
+    where: Sequence[str] = ()
+    """Score only the items that meet these conditions, each written `NAME=VALUE`.
+
+    An item must have one of the values of every attribute that is named.
+    """
+
+    def __post_init__(self) -> None:
+        given = [self.where] if isinstance(self.where, str) else self.where
+        if isinstance(given, Mapping):
+            given = [f"{name}={value}" for name, value in given.items()]
+        conditions = ("=".join(parse_condition(condition)) for condition in given)
+        object.__setattr__(self, "where", tuple(dict.fromkeys(conditions)))
+        rules = [
+            ("iou", 0 < self.iou <= 1, "above 0 and at most 1"),
+            ("tolerance", 0 <= self.tolerance <= limits.PAGES_PER_DOCUMENT, "a number of pages, 0 or more"),
+            ("k", 1 <= self.k <= limits.MAX_K, f"from 1 to {limits.MAX_K}"),
+            ("ap", self.ap in AP_DENOMINATORS, "hits, min or all"),
+            ("pca", 0 <= self.pca <= limits.VECTOR_LENGTH, f"from 0 (off) to {limits.VECTOR_LENGTH}"),
+        ]
+        for name, holds, expected in rules:
+            if not holds:
+                raise InputError(f"{name} must be {expected}, not {getattr(self, name)}.")

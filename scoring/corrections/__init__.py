@@ -1,1 +1,0 @@
-"""The review's log, and the truth that follows from it."""

@@ -1,1 +1,0 @@
-"""From scores to a decision: cost, speed, automatic acceptance and the recommendation."""

@@ -1,1 +1,0 @@
-"""Scores from Python objects: plain lists, DataFrames, dicts and arrays."""

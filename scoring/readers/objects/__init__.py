@@ -1,0 +1,1 @@
+"""DataFrames, dicts and arrays as the input of a benchmark."""

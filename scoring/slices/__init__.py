@@ -1,1 +1,0 @@
-"""Attributes of items, and the slices of a benchmark that they select."""

@@ -1,1 +1,0 @@
-"""The label map, which gives the models' types the truth's names."""

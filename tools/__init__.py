@@ -1,0 +1,1 @@
+"""Programs for those who work on pagelens. They are not in the wheel."""

@@ -1,0 +1,30 @@
+"""Writes the synthetic benchmarks. The search results need the `models` extra, and download an encoder."""
+
+import argparse
+from pathlib import Path
+
+from pagelens.scoring.core.notes import InputError
+from pagelens.tools.demo.packets import write_packets
+from pagelens.tools.demo.page_images import write_page_images
+from pagelens.tools.demo.search import write_search, write_search_results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m pagelens.tools.demo", description=__doc__)
+    parser.add_argument("out", type=Path, help="the folder that gets packets/, pages/ and search/")
+    parser.add_argument("--seed", type=int, default=0, help="the bundled benchmarks use 0")
+    arguments = parser.parse_args()
+    if arguments.seed < 0:
+        parser.error("the seed cannot be negative")
+    try:
+        pages = write_packets(arguments.out / "packets", arguments.seed)
+        write_page_images(arguments.out / "pages", arguments.seed)
+        write_search(arguments.out / "search", pages, arguments.seed)
+        write_search_results(arguments.out / "search")
+    except (InputError, OSError) as error:
+        parser.error(str(error))
+    print(f"Wrote packets/, pages/ and search/ in {arguments.out}")
+
+
+if __name__ == "__main__":
+    main()
