@@ -99,6 +99,10 @@ class Tally:
         """The score for each row of summed counts."""
         return ratio(totals[:, 0], totals[:, 1], empty=1.0)
 
+    def by_group(self, groups: Ints) -> Floats:
+        """The score of each group, aggregated as `value` is. `groups` has a number from 0 for each item."""
+        return self.score(np.column_stack([np.bincount(groups, column) for column in self.counts.T]))
+
     def only(self, items: Ints) -> Self:
         """The tally of some of the items."""
         kept, unanswered = np.isin(self.items, items), self.unanswered[np.isin(self.unanswered, items)]

@@ -10,7 +10,7 @@ import numpy as np
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
 from pagelens.scoring.base.truth_progress import Progress
-from pagelens.scoring.core.arrays import Ints, ratio
+from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.limits import MB
 from pagelens.scoring.core.memo import Bounded, memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
@@ -157,11 +157,9 @@ class ImageScores(Scores):
         if metric.key == "macro_f1":
             return {name: row["f1"] for name, row in self.class_f1(model, partition).items() if row["true"]}
         slot = catalogue.labels[tally.items] + 1  # slot 0 takes the queries that have no class
-        sizes = np.bincount(slot)
-        means = ratio(np.bincount(slot, tally.per_item), sizes)
-        return {
-            catalogue.classes[code]: float(means[code + 1]) for code in np.flatnonzero(sizes[1:]).tolist()
-        }
+        values = tally.by_group(slot)
+        present = np.flatnonzero(np.bincount(slot)[1:]).tolist()
+        return {catalogue.classes[code]: float(values[code + 1]) for code in present}
 
     def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
         return self.by_class(model, metric, partition)
