@@ -27,26 +27,26 @@ def compare_link(scene: Scene[AnyScores], comparison: Comparison, section: str, 
 
 def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
     differences = [found for metric in metrics if (found := comparison.reported.get(metric.key))]
+    is_sample = not comparison.scores.progress.is_hand_picked
     reach: dict[str, float] = defaultdict(float)
     for found in differences:
         ends = (found.value, *(found.interval or ()))
         reach[found.metric.unit] = max(reach[found.metric.unit], *map(abs, ends))
 
     def row(found: Difference) -> list[Cell]:
-        metric, (low, high) = found.metric, found.interval or (None, None)
+        interval, p = (found.interval, found.p) if is_sample else (None, None)
+        metric, (low, high) = found.metric, interval or (None, None)
         unit = "pages" if metric.unit == "pages" else "points"
-        labels = tuple(numbers.signed(metric, end) for end in found.interval or ())
-        ends = " to ".join(labels) or "too few items"
+        labels = tuple(numbers.signed(metric, end) for end in interval or ())
+        ends = " to ".join(labels) or ("too few items" if is_sample else "")
         span = (-reach[metric.unit], reach[metric.unit])
         return [
             Cell(metric.title, hint=numbers.definition(metric), detail=numbers.arrow(metric)),
             score_cell(metric, found.a),
             score_cell(metric, found.b),
             Cell(found.value, numbers.signed(metric, found.value), detail=unit),
-            Cell(
-                None, "", detail=ends, ends=labels, bar=Bar.within(span, found.value, found.interval, zero=0)
-            ),
-            *map(Cell, (low, high, found.p, *found.record)),
+            Cell(None, "", detail=ends, ends=labels, bar=Bar.within(span, found.value, interval, zero=0)),
+            *map(Cell, (low, high, p, *found.record)),
             Cell(None, " / ".join(f"{count:,}" for count in found.record)),
             _verdict(comparison, found),
         ]

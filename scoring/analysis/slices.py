@@ -30,6 +30,8 @@ class Slice:
     """The conditions that select it from the whole benchmark."""
     scores: Scores
     metric: AnyMetric
+    is_sample: bool
+    """Whether its items stand for others. If not, it has no interval and no test."""
     rival: ModelId | None = None
     """The model that scores best here, if it beats the overall leader."""
     p: float | None = None
@@ -49,7 +51,7 @@ class Slice:
 
     @cached_property
     def intervals(self) -> dict[ModelId, Interval | None]:
-        models = self.scores.ranked(self.metric)
+        models = self.scores.ranked(self.metric) if self.is_sample else []
         samples = [self.scores.sample(model, self.metric) for model in models]
         return dict(zip(models, resampling.score_intervals(samples), strict=True))
 
@@ -82,16 +84,16 @@ def slices_of(scores: Scores, name: str) -> list[Slice]:
             "Group them in another column, or narrow the benchmark first."
         )
     settings = replace(scores.settings, where=(), original_truth=False, metric=metric.key)
-    slices = []
+    slices, is_sample = [], not scores.progress.is_hand_picked
     for done, value in enumerate(values):
         advance("Scoring slices", done, len(values))
         if (mask := found.having(value)).any():
             part = type(scores)(benchmark.only(mask), scores.models, settings, scores.own_metrics)
             where = (*others, f"{found.name}={value}")
-            slices.append(Slice(found.name, value, where, part, part.ranking_metric))
+            slices.append(Slice(found.name, value, where, part, part.ranking_metric, is_sample))
     slices = [one for one in slices if one.count]
     advance("Scoring slices", len(values), len(values))
-    if ranked := scores.ranked():
+    if is_sample and (ranked := scores.ranked()):
         _test_rivals(slices, ranked)
     return slices
 

@@ -11,6 +11,7 @@ from pagelens.scoring.images.findings.suspects import by_class, drafts
 from pagelens.scoring.images.labelling import labelling
 from pagelens.scoring.statistics.sampling import random_rank
 from pagelens.scoring.wording.verdicts import how_sure
+from pagelens.views.comparison import difference_table
 
 from support.commands import pagelens
 from support.folders import picture, split_folder, table, write
@@ -58,6 +59,16 @@ def test_nothing_is_claimed_from_labels_that_were_picked_by_hand(tmp_path, model
     assert "95% interval" not in site.open().text("table leaderboard")
     assert "Automatic acceptance" not in pagelens("decide", folder).out
     assert pagelens("decide", folder, "--json").json["recommendation"]["model"] is None
+
+
+def test_labels_picked_by_hand_give_no_interval_for_a_slice_or_a_difference(tmp_path):
+    write(tmp_path, {"attributes.csv": table("id,half", [(image, "xy"[image % 2]) for image in range(300)])})
+    start = images(tmp_path, m=SAID, n=["b"] * 300)
+    scores = typed(start, by_class(drafts(start))[:40])
+    assert scores.by("half")[["low", "high", "p"]].isna().all(axis=None)
+    table_of_differences = difference_table(scoring.compare(scores, "m", "n"), [scores.ranking_metric])
+    cells = table_of_differences.row(table_of_differences.items[0])
+    assert not any(cell.ends for cell in cells)
 
 
 def test_a_partial_truth_file_is_not_taken_for_a_random_sample(tmp_path):

@@ -59,7 +59,7 @@ def rival_phrase(scores: AnyScores, one: Slice) -> str:
 def slice_verdict(scores: AnyScores, name: str) -> str:
     """Where another model beats the leader by more than chance. It is empty with one model."""
     slices, ranked = slices_of(scores, name), scores.ranked()
-    if len(ranked) < 2 or not slices:
+    if len(ranked) < 2 or not any(one.is_sample for one in slices):
         return ""
     if all(one.count < FEWEST_ITEMS for one in slices):
         noun = scores.item_noun(scores.ranking_metric)[1]
