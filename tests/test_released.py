@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from support.folders import ROOT
+from pagelens import storage
+
 from support.surface import surface
 
 RELEASED = json.loads(Path(__file__).with_name("released.json").read_text("utf-8"))
@@ -21,10 +22,12 @@ def test_nothing_released_is_gone(today, topic):
     assert [fact for fact in RELEASED[topic] if fact not in today[topic]] == []
 
 
-@pytest.mark.parametrize(
-    "variable",
-    ["PAGELENS_CACHE_DIR", "PAGELENS_CACHE_MB", "HF_ENDPOINT", "RETAB_API_KEY", "RETAB_API_BASE_URL"],
-)
-def test_the_released_environment_variables_are_still_read(variable):
-    sources = [ROOT / "storage.py", *(ROOT / "media").rglob("*.py"), *(ROOT / "runners").rglob("*.py")]
-    assert any(f'environ.get("{variable}"' in path.read_text("utf-8") for path in sources)
+def test_the_environment_moves_and_limits_the_cache(cache_folder, monkeypatch):
+    """The other released variables are how the tests of `fetch` and of Retab reach their stand-ins."""
+    monkeypatch.setenv("PAGELENS_CACHE_MB", "1")
+    for key in range(40):
+        storage.cache().put("pictures", str(key), bytes(100_000))
+    assert storage.cache().get("pictures", "39") and storage.cache().get("pictures", "0") is None
+    assert (
+        100_000 <= sum(path.stat().st_size for path in cache_folder.rglob("*") if path.is_file()) < 2 * 2**20
+    )
