@@ -55,8 +55,7 @@ def examine(folder: Path, settings: Settings) -> tuple[AnyScores, list[Note]]:
 
 def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     from pagelens.folders.readings import readings
-    from pagelens.views.overview.contents import contents_table
-    from pagelens.views.overview.notes import notes_summary, reading_sentence
+    from pagelens.views.overview.notes import contents_table, notes_summary, reading_sentence
 
     say(f"{scores.benchmark.name}: {scores.extent()}")
     say()
@@ -93,7 +92,7 @@ def _as_json(scores: AnyScores, notes: Sequence[Note]) -> dict[str, object]:
 
 def _write_draft(scores: AnyScores, path: Path) -> None:
     from pagelens.folders.new_files import add_files
-    from pagelens.views.overview.contents import label_map_csv
+    from pagelens.views.overview.notes import label_map_csv
 
     benchmark = scores.benchmark.require(SplitBenchmark, "A label map")
     add_files({path: label_map_csv(draft_label_map(benchmark))})

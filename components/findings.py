@@ -1,4 +1,4 @@
-"""The list that `pagelens check` prints, and the label map that may mend some of it."""
+"""What `pagelens check` prints: how each file was read, the notes, and the label map that may mend some."""
 
 import pandas as pd
 import streamlit as st
@@ -8,6 +8,7 @@ from pagelens.components.server.pictures import renderer
 from pagelens.components.state.uploads import workspace
 from pagelens.components.upload_form import change, failure
 from pagelens.folders.check import all_notes
+from pagelens.folders.readings import readings
 from pagelens.folders.uploads.parts import Part
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.core.notes import Note
@@ -15,8 +16,7 @@ from pagelens.scoring.readers.splitting.folder import MAP_FILE
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.label_draft import draft_label_map
 from pagelens.storage import digest
-from pagelens.views.overview.contents import label_map_csv
-from pagelens.views.overview.notes import notes_summary, notes_table
+from pagelens.views.overview.notes import label_map_csv, notes_summary, notes_table, readings_table
 
 
 def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:
@@ -74,3 +74,13 @@ def _editor(benchmark: SplitBenchmark, in_use: Part | None) -> None:
 
 def _is_upload(benchmark: AnyBenchmark) -> bool:
     return benchmark.folder == workspace().folder
+
+
+def how_read(benchmark: AnyBenchmark) -> None:
+    """The folder is searched for unread files only once the panel is opened."""
+    panel = st.expander(
+        "How each file was read", icon=":material/description:", key="how-read", on_change="rerun"
+    )
+    if panel.open:
+        with panel:
+            blocks.table("readings", readings_table(readings(benchmark)), 15)

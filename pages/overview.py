@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pagelens.components import blocks, findings, pickers, readings
+from pagelens.components import blocks, findings, pickers
 from pagelens.components.agreement import agreement
 from pagelens.components.frame.shell import Page
 from pagelens.components.slices import by_attribute
@@ -31,7 +31,7 @@ def draw(scene: Scene[AnyScores]) -> None:
         _scores(scene)
     if scores.progress.reviewed < scores.progress.total:
         agreement(scene)
-    readings.how_read(scores.benchmark)
+    findings.how_read(scores.benchmark)
     with notes:
         findings.notes(scores.benchmark)
 

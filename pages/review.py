@@ -6,7 +6,7 @@ from pagelens.components import blocks
 from pagelens.components.frame.shell import Page
 from pagelens.components.kinds import components_of
 from pagelens.components.parts import Part, choose_part
-from pagelens.components.review import exports, record, reviewer
+from pagelens.components.review import record, reviewer
 from pagelens.components.server.launch import launch
 from pagelens.components.state import editing
 from pagelens.scoring.analysis.kinds import AnyScores
@@ -37,7 +37,7 @@ def _parts(scores: AnyScores) -> dict[str, Part]:
     parts = {"edit": Part("Edit", _edit), "log": Part("Log", record.log)}
     if scores.models:
         parts["effect"] = Part("Effect", record.effect)
-    return parts | {"export": Part("Export", exports.draw)}
+    return parts | {"export": Part("Export", record.exports)}
 
 
 def _edit(scene: Scene[AnyScores]) -> None:
