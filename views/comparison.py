@@ -36,7 +36,6 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
     def row(found: Difference) -> list[Cell]:
         interval, p = (found.interval, found.p) if is_sample else (None, None)
         metric, (low, high) = found.metric, interval or (None, None)
-        unit = "pages" if metric.unit == "pages" else "points"
         labels = tuple(numbers.signed(metric, end) for end in interval or ())
         ends = " to ".join(labels) or ("too few items" if is_sample else "")
         span = (-reach[metric.unit], reach[metric.unit])
@@ -44,7 +43,7 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
             Cell(metric.title, hint=numbers.definition(metric), detail=numbers.arrow(metric)),
             score_cell(metric, found.a),
             score_cell(metric, found.b),
-            Cell(found.value, numbers.signed(metric, found.value), detail=unit),
+            Cell(found.value, numbers.signed(metric, found.value), detail=numbers.difference_unit(metric)),
             Cell(None, "", detail=ends, ends=labels, bar=Bar.within(span, found.value, interval, zero=0)),
             *map(Cell, (low, high, p, *found.record)),
             Cell(None, " / ".join(f"{count:,}" for count in found.record)),

@@ -107,4 +107,4 @@ def _state(step: Step) -> str:
 def _change(metric: AnyMetric, change: float) -> str:
     if not change:
         return "no change"
-    return f"{numbers.signed(metric, change)} {'pages' if metric.unit == 'pages' else 'points'}"
+    return numbers.signed_with_unit(metric, change)

@@ -9,6 +9,7 @@ from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.api.scores import ImageScores, SplitScores
 from pagelens.scoring.base.benchmark import Benchmark, ModelId
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.folder import read_folder
@@ -18,14 +19,15 @@ Folder = str | os.PathLike[str]
 
 
 Models = Iterable[str | ModelId] | None
+ResultSets = str | Iterable[str] | None
 
 
-def open_benchmark(folder: Folder, *, results: str | None = None) -> AnyBenchmark:
-    """Read a folder's truth, and every result set or the one named.
+def open_benchmark(folder: Folder, *, results: ResultSets = None) -> AnyBenchmark:
+    """Read a folder's truth, and every result set or those named.
 
     Args:
         folder: The benchmark folder. Its content decides the kind of benchmark.
-        results: Read only this result set.
+        results: Read only this result set, or these.
 
     Returns:
         A `SplitBenchmark` or an `ImageBenchmark`, which `score` can use many times.
@@ -36,7 +38,16 @@ def open_benchmark(folder: Folder, *, results: str | None = None) -> AnyBenchmar
     >>> open_benchmark("snapshots/packets").kind
     'splitting'
     """
-    return read_folder(Path(folder), results)
+    return read_folder(Path(folder), _set_names(results))
+
+
+def _set_names(results: ResultSets) -> list[str] | None:
+    if results is None:
+        return None
+    names = [name.strip("/") for name in ([results] if isinstance(results, str) else results)]
+    if not names:
+        raise InputError("`results` is empty. Name a result set, or leave it out for all of them.")
+    return names
 
 
 @overload
@@ -44,7 +55,7 @@ def score(
     benchmark: SplitBenchmark,
     settings: Settings | None = None,
     *,
-    results: str | None = None,
+    results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
 ) -> SplitScores: ...
@@ -55,7 +66,7 @@ def score(
     benchmark: ImageBenchmark,
     settings: Settings | None = None,
     *,
-    results: str | None = None,
+    results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
 ) -> ImageScores: ...
@@ -66,7 +77,7 @@ def score(
     benchmark: Folder,
     settings: Settings | None = None,
     *,
-    results: str | None = None,
+    results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
 ) -> SplitScores | ImageScores: ...
@@ -76,7 +87,7 @@ def score(
     benchmark: AnyBenchmark | Folder,
     settings: Settings | None = None,
     *,
-    results: str | None = None,
+    results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
 ) -> SplitScores | ImageScores:
@@ -85,7 +96,7 @@ def score(
     Args:
         benchmark: A benchmark folder, or what `open_benchmark` returned.
         settings: The scoring options. By default, `Settings()`.
-        results: Score only the models of this result set.
+        results: Score only the models of this result set, or of these.
         models: Score only these models, each given as `MODEL`, `SET/MODEL` or a `ModelId`.
         metrics: Your own `Metric`s, which are added to the built-in ones.
 
@@ -98,12 +109,15 @@ def score(
     >>> score("snapshots/packets").ranked()[0].name
     'page-numbers'
     """
+    sets = _set_names(results)
     if not isinstance(benchmark, Benchmark):
-        benchmark = open_benchmark(benchmark, results=results)
+        benchmark = open_benchmark(benchmark, results=sets)
     if models is not None:
-        chosen = [benchmark.find_model(name) for name in ([models] if isinstance(models, str) else models)]
+        chosen = [
+            benchmark.find_model(name) for name in ([models] if isinstance(models, str | ModelId) else models)
+        ]
     else:
-        chosen = benchmark.models() if results is None else benchmark.models(results.strip("/"))
+        chosen = benchmark.models(*sets or ())
     match benchmark:
         case SplitBenchmark():
             return SplitScores(benchmark, chosen, settings or Settings(), metrics)

@@ -17,9 +17,15 @@ from pagelens.scoring.core.notes import InputError, quoted
 
 Task = Literal["splitting", "classification", "retrieval"]
 
+_ROUNDING = 1e-9
+
 
 class Answers(Protocol):
     """What a metric is counted from: one model's answers beside the truth."""
+
+    @property
+    def items(self) -> Ints:
+        """The items that a tally may count, ascending."""
 
     @property
     def unanswered(self) -> Ints:
@@ -41,7 +47,7 @@ class Tally:
     """
 
     items: Ints
-    """Positions of the documents or images in their benchmark, ascending."""
+    """Positions of the documents or images in their benchmark. `Metric.count` puts them in order."""
     counts: Floats
     """A row for each item, and a column for each name in `Metric.counts`."""
     unanswered: Ints = field(default_factory=lambda: np.zeros(0, dtype=int), kw_only=True)
@@ -98,6 +104,12 @@ class Tally:
     def score(self, totals: Floats) -> Floats:
         """The score for each row of summed counts."""
         return ratio(totals[:, 0], totals[:, 1], empty=1.0)
+
+    def scores_of(self, items: Ints) -> list[float | None]:
+        """The score of each of some items alone, or None for one that is not counted."""
+        counted = self.only(items)
+        values = dict(zip(counted.items.tolist(), counted.per_item.tolist(), strict=True))
+        return [values.get(item) for item in items.tolist()]
 
     def by_group(self, groups: Ints) -> Floats:
         """The score of each group, aggregated as `value` is. `groups` has a number from 0 for each item."""
@@ -174,10 +186,11 @@ class Metric(Generic[Evidence]):
         meaning: A sentence that defines it.
         aggregation: A sentence on how the items' scores become one score.
         counts: The names of the tally's columns.
-        bounds: The lowest and the highest score that are possible.
+        bounds: The lowest and the highest score that an item can have. A tally outside them is refused.
         higher_is_better: False for a metric that counts errors.
         core: Whether the published benchmark reports it.
-        unit: A "share" is shown as a percentage, and "pages" as a plain number.
+        unit: A "share" is shown as a percentage, and "pages" or a "number" as they are. By default, a metric
+            is a share if its bounds lie between -1 and 1, and else a number.
         applies: A quick function that says whether a model has the metric, from the same argument as `tally`.
             With it, a splitting metric is counted only when its score is needed.
 
@@ -198,13 +211,15 @@ class Metric(Generic[Evidence]):
     bounds: tuple[float, float] = (0.0, 1.0)
     higher_is_better: bool = True
     core: bool = False
-    unit: Literal["share", "pages"] = "share"
+    unit: Literal["auto", "share", "pages", "number"] = "auto"
     applies: Callable[[Evidence], bool] | None = None
 
     def __post_init__(self) -> None:
         # Scores are remembered by metric, so a list given here must not make it unhashable.
         object.__setattr__(self, "counts", tuple(self.counts))
         object.__setattr__(self, "bounds", tuple(self.bounds))
+        if self.unit == "auto":
+            object.__setattr__(self, "unit", "share" if max(map(abs, self.bounds)) <= 1 else "number")
 
     @property
     def sign(self) -> int:
@@ -216,12 +231,23 @@ class Metric(Generic[Evidence]):
         """The score of an exact answer."""
         return self.bounds[1] if self.higher_is_better else self.bounds[0]
 
-    def count(self, evidence: Evidence) -> Tally | None:
-        """The tally of one model's answers, with the unanswered items marked."""
-        if (self.applies and not self.applies(evidence)) or (tally := self.tally(evidence)) is None:
-            return None
-        if not isinstance(tally, Tally):
-            raise InputError(f"The metric {self.key} must return a Tally, such as Tally.averaged(...).")
+    def count(self, evidence: Evidence, labelled: Mask | None = None) -> Tally | None:
+        """The checked tally of one model's answers, in the order of its items, with the unanswered marked.
+
+        Args:
+            evidence: What the metric's function receives.
+            labelled: By position, which items have a truth. The others' values are never scored or checked.
+        """
+        try:
+            if (self.applies and not self.applies(evidence)) or (tally := self.tally(evidence)) is None:
+                return None
+            if not isinstance(tally, Tally):
+                raise InputError("Its function must return a Tally, such as Tally.averaged(...).")
+            tally = _in_order(tally, evidence.items)
+            is_whole = labelled is None or labelled.all()
+            _check_values(tally if is_whole else tally.only(evidence.items[labelled]), self.bounds)
+        except InputError as error:
+            raise InputError(f"The metric {quoted(self.key)} cannot be used. {error}") from error
         unanswered = evidence.unanswered
         return replace(tally, unanswered=unanswered[np.isin(unanswered, tally.items)])
 
@@ -246,6 +272,34 @@ class Metric(Generic[Evidence]):
 
 
 AnyMetric = Metric[Any]
+
+
+def _in_order(tally: Tally, possible: Ints) -> Tally:
+    """The tally by ascending items, each of which must be possible and be counted once."""
+    given = tally.items
+    if given.dtype.kind in "iu" and np.array_equal(given, possible):
+        return tally
+    advice = "A tally's items are the positions that the metric receives, such as `matches.documents`."
+    if given.ndim != 1 or given.dtype.kind not in "iuf":
+        raise InputError(advice)
+    if len(unknown := given[~np.isin(given, possible)]):
+        raise InputError(f"It counts item {unknown[0]}, which it was not given. {advice}")
+    items, rows, repeats = np.unique(given.astype(int), return_index=True, return_counts=True)
+    if len(repeated := items[repeats > 1]):
+        raise InputError(f"It counts item {repeated[0]} more than once. Give each item one number.")
+    return replace(tally, items=items, counts=tally.counts[rows])
+
+
+def _check_values(tally: Tally, bounds: tuple[float, float]) -> None:
+    if not np.isfinite(tally.counts).all():
+        item = tally.items[~np.isfinite(tally.counts).all(axis=1)][0]
+        raise InputError(f"It gives item {item} NaN or infinity. Give it a number, or leave the item out.")
+    (low, high), values = bounds, tally.per_item
+    if len(outside := np.flatnonzero((values < low - _ROUNDING) | (values > high + _ROUNDING))):
+        raise InputError(
+            f"It gives item {tally.items[outside[0]]} the score {values[outside[0]]:g}, outside its bounds "
+            f"of {low:g} to {high:g}. If that is right, declare wider ones, such as bounds=(0, math.inf)."
+        )
 
 
 def with_own(built_in: Sequence[AnyMetric], own: Sequence[AnyMetric]) -> list[AnyMetric]:

@@ -26,6 +26,10 @@ class Classification:
     classes: Sequence[str]
 
     @property
+    def items(self) -> Ints:
+        return self.images
+
+    @property
     def right(self) -> Mask:
         return np.asarray(self.true == self.predicted)
 

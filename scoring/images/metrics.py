@@ -25,6 +25,10 @@ class TopK(NamedTuple):
     settings: Settings
 
     @property
+    def items(self) -> Ints:
+        return self.retrieval.queries
+
+    @property
     def unanswered(self) -> Ints:
         """The queries that have no results."""
         return self.retrieval.queries[~self.retrieval.answered]

@@ -64,8 +64,8 @@ class Shown(NamedTuple):
     """`LIVE` stands for every run."""
 
 
-Wanted = str | Shown | None
-"""One set that must exist, those that a page needs, or None for all."""
+Wanted = list[str] | Shown | None
+"""Sets that must exist, those that a page needs, or None for all."""
 
 
 class ResultSets(NamedTuple):
@@ -90,10 +90,10 @@ def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> Resu
             elif entry.suffix.lower() not in ("", ".md"):
                 advice = f"Move it into a set's folder, such as {entry.parent.name}/mine/."
                 notes.append(Note(str(entry), f"Not read: it is in no result set. {advice}"))
-    if isinstance(wanted, str):
-        if (name := wanted.strip("/")) not in found:
-            raise no_such_set(wanted, list(found), folder)
-        found = {name: found[name]}
+    if isinstance(wanted, list):
+        if unknown := [name for name in wanted if name not in found]:
+            raise no_such_set(unknown[0], list(found), folder)
+        found = {name: found[name] for name in wanted}
     records = {name: _run_record(path) for name, path in found.items() if name.startswith(f"{LIVE}/")}
     runs = {
         name: records[name][0] for name in sorted(records, key=lambda n: records[n][0].started or _UNDATED)

@@ -113,6 +113,10 @@ class Matches:
         return np.arange(self.alignment.axis.document_count)
 
     @property
+    def items(self) -> Ints:
+        return self.documents
+
+    @property
     def truth(self) -> list[list[Segment]]:
         """The true segments of each document."""
         return self.alignment.truth.splits()

@@ -158,6 +158,7 @@ METRICS: tuple[Metric[Matches], ...] = (
         key="oversegmentation",
         title="Oversegmentation",
         plain="Surplus segments",
+        unit="share",
         bounds=(0.0, math.inf),
         meaning="How many more segments were predicted than there are, as a share of the true ones.",
         aggregation=AVERAGED,

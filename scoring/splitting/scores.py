@@ -72,13 +72,13 @@ class SplitScores(Scores):
     @memoised
     def tally_of_all(self, model: ModelId, metric: AnyMetric) -> Tally | None:
         """The counts of every document, scored or not."""
-        return metric.count(self.matches(model))
+        return metric.count(self.matches(model), self.benchmark.labelled)
 
     def tally(self, model: ModelId, metric: AnyMetric, partition: str = WHOLE) -> Tally | None:
         tally = self.tally_of_all(model, metric)
-        if tally is None or not len(self.documents):
-            return None
-        return tally if self.in_scope.all() else tally.only(self.documents)
+        if tally is not None and not self.in_scope.all():
+            tally = tally.only(self.documents)
+        return tally if tally is not None and len(tally.items) else None
 
     def has_score(self, model: ModelId, metric: AnyMetric) -> bool:
         if metric.applies is None:
@@ -113,7 +113,9 @@ class SplitScores(Scores):
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
         tallies = [self.tally(model, metric) for metric in self.metrics]
-        columns = [[None] * len(self.documents) if t is None else t.per_item.tolist() for t in tallies]
+        columns = [
+            [None] * len(self.documents) if t is None else t.scores_of(self.documents) for t in tallies
+        ]
         keys = [metric.key for metric in self.metrics]
         return [
             (self.item_name(document), dict(zip(keys, values, strict=True)))

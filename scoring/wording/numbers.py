@@ -15,12 +15,21 @@ def percent(share: float | None) -> str:
 
 
 def shown(metric: AnyMetric, value: float | None) -> str:
-    return f"{value:,.2f}" if metric.unit == "pages" and value is not None else percent(value)
+    return f"{value:,.2f}" if metric.unit != "share" and value is not None else percent(value)
 
 
 def signed(metric: AnyMetric, difference: float) -> str:
     """A difference in points, or in the metric's own unit."""
-    return f"{_sign(difference)}{abs(difference):,.2f}" if metric.unit == "pages" else points(difference)
+    return f"{_sign(difference)}{abs(difference):,.2f}" if metric.unit != "share" else points(difference)
+
+
+def difference_unit(metric: AnyMetric) -> str:
+    """What a difference is counted in. A plain number has no unit."""
+    return {"share": "points", "pages": "pages"}.get(metric.unit, "")
+
+
+def signed_with_unit(metric: AnyMetric, difference: float) -> str:
+    return f"{signed(metric, difference)} {difference_unit(metric)}".rstrip()
 
 
 def points(difference: float) -> str:
@@ -38,8 +47,9 @@ def gap(metric: AnyMetric, difference: float) -> str:
     """The size of a difference, with its unit."""
     if not difference:
         return "none"
-    if metric.unit == "pages":
-        return f"{abs(difference):,.2f} pages" if abs(difference) >= 0.005 else "less than 0.01 pages"
+    if metric.unit != "share":
+        size = f"{abs(difference):,.2f}" if abs(difference) >= 0.005 else "less than 0.01"
+        return f"{size} {difference_unit(metric)}".rstrip()
     return f"{100 * abs(difference):.1f} points" if abs(difference) >= 0.0005 else "less than 0.1 points"
 
 

@@ -51,7 +51,7 @@ def of_comparison(comparison: Comparison) -> Summary:
             _heading(metric),
             numbers.shown(metric, found.a),
             numbers.shown(metric, found.b),
-            f"{numbers.signed(metric, found.value)} {'pages' if metric.unit == 'pages' else 'points'}",
+            numbers.signed_with_unit(metric, found.value),
             " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
             numbers.ABSENT if found.p is None else numbers.p_value(found.p),
             " / ".join(f"{count:,}" for count in found.record),

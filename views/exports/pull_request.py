@@ -55,7 +55,7 @@ def _metric_table(comparison: Comparison) -> str:
             _text(metric.title) + ("" if metric.higher_is_better else " (lower is better)"),
             _text(numbers.shown(metric, found.a)),
             _text(numbers.shown(metric, found.b)),
-            f"{numbers.signed(metric, found.value)} {'pages' if metric.unit == 'pages' else 'points'}",
+            numbers.signed_with_unit(metric, found.value),
             " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
             numbers.ABSENT if found.p is None else _text(numbers.p_value(found.p)),
             " / ".join(f"{count:,}" for count in found.record),

@@ -79,7 +79,7 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
         optional("Commit", any(records.commit(entry.setup) for entry in entries)),
         Column("uncommitted_changes", only="file"),
         Column(metric.title, metric.key, numbers.definition(metric), numbers.arrow(metric)),
-        Column("Change", detail="in pages" if metric.unit == "pages" else "in points"),
+        Column("Change", detail=f"in {unit}" if (unit := numbers.difference_unit(metric)) else ""),
         *(Column(name, only="file") for name in ("since", "compared", "answered", "total")),
     ]
     return Table("Runs", columns, entries[::-1], row, "runs")

@@ -1,5 +1,7 @@
 """The tables of one document, and the scores by type."""
 
+import numpy as np
+
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.segments import Segment, page_list, pages_named
@@ -33,7 +35,7 @@ def described(segment: Segment) -> str:
 def document_scores(scores: SplitScores, position: int, metrics: list[AnyMetric]) -> Table:
     def row(model: ModelId) -> list[Cell]:
         tallies = [scores.tally_of_all(model, metric) for metric in metrics]
-        values = [None if tally is None else float(tally.per_item[position]) for tally in tallies]
+        values = [None if tally is None else tally.scores_of(np.array([position]))[0] for tally in tallies]
         remark = "" if scores.answered(model)[position] else "no result: scored as empty"
         return [model_cell(scores, model, remark), *map(score_cell, metrics, values)]
 

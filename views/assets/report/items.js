@@ -9,7 +9,7 @@ const STATES = { true: "pl-right", false: "pl-wrong" };
 // As `numbers.shown` does: only a perfect score reads as 100%, and only nothing as 0%.
 function shownScore({ unit }, value) {
   if (value === null) return "–";
-  if (unit === "pages") return value.toFixed(2);
+  if (unit !== "share") return value.toFixed(2);
   if (value >= 0.9995 && value < 1) return ">99.9%";
   return value > 0 && value < 0.0005 ? "<0.1%" : `${(100 * value).toFixed(1)}%`;
 }
