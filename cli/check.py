@@ -13,6 +13,7 @@ from pagelens.cli.options import AsJson, Folder, with_settings
 from pagelens.cli.terminal import FAILED, complain, print_json, print_table, say, showing_progress
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.scores import JSON_FORMAT, model_columns
+from pagelens.scoring.core.csv_files import label_map_csv
 from pagelens.scoring.core.notes import Note
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
@@ -92,7 +93,6 @@ def _as_json(scores: AnyScores, notes: Sequence[Note]) -> dict[str, object]:
 
 def _write_draft(scores: AnyScores, path: Path) -> None:
     from pagelens.folders.new_files import add_files
-    from pagelens.views.overview.notes import label_map_csv
 
     benchmark = scores.benchmark.require(SplitBenchmark, "A label map")
     add_files({path: label_map_csv(draft_label_map(benchmark))})

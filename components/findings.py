@@ -11,12 +11,13 @@ from pagelens.folders.check import all_notes
 from pagelens.folders.readings import readings
 from pagelens.folders.uploads.parts import Part
 from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.core.csv_files import label_map_csv
 from pagelens.scoring.core.notes import Note
 from pagelens.scoring.readers.splitting.folder import MAP_FILE
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.label_draft import draft_label_map
 from pagelens.storage import digest
-from pagelens.views.overview.notes import label_map_csv, notes_summary, notes_table, readings_table
+from pagelens.views.overview.notes import notes_summary, notes_table, readings_table
 
 
 def notes(benchmark: AnyBenchmark, *, expanded: bool = False) -> None:

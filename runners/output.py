@@ -1,11 +1,10 @@
 """The text files of a benchmark folder."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from pagelens.scoring.core.csv_files import csv_text
 from pagelens.storage import write_atomic
 
 
@@ -18,6 +17,4 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) 
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Sequence[str]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([header, *rows])
-    return text.getvalue().encode()
+    return csv_text([header, *rows], "\n").encode()

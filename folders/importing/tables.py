@@ -1,12 +1,11 @@
 """Which columns of a table are a model's, and the copy that is read the same way with no choices."""
 
-import csv
-import io
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pagelens.scoring.core.csv_files import csv_text
 from pagelens.scoring.core.notes import Choice, InputError, Role, examples, quoted
 from pagelens.scoring.core.readings import recording
 from pagelens.scoring.readers.formats.headers import candidates
@@ -52,9 +51,7 @@ def reads_unaided(table: Table, schema: Schema, role: Role) -> bool:
 
 
 def csv_file(columns: Mapping[str, Iterable[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
-    return text.getvalue().encode()
+    return csv_text([columns, *zip(*columns.values(), strict=True)]).encode()
 
 
 def read_result(

@@ -6,8 +6,6 @@ upload/         the benchmark folder. Its path never changes, and what others pu
 scratch/        work in progress
 """
 
-import csv
-import io
 import os
 import secrets
 import shutil
@@ -27,6 +25,7 @@ from pagelens.folders.uploads.dropped import Dropped
 from pagelens.folders.uploads.parts import Contents, Part, Role
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core import limits
+from pagelens.scoring.core.csv_files import label_map_csv
 from pagelens.scoring.core.notes import InputError, LimitError, quoted
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import children
@@ -214,7 +213,8 @@ class Workspace:
                 else:
                     continue
                 label_map[new_key] = label_map.get(new_key, {}) | renames
-            contents.parts[contents.parts.index(part)] = self._new_map(part.name, _map_csv(label_map))
+            rows = [(key, *pair) for key, renames in label_map.items() for pair in renames.items()]
+            contents.parts[contents.parts.index(part)] = self._new_map(part.name, label_map_csv(rows))
 
 
 def stored_contents(home: Path) -> Contents:
@@ -226,14 +226,3 @@ def stored_contents(home: Path) -> Contents:
 
 def _valid(name: str) -> str:
     return file_stem(portable(folder_name(composed(name.strip()))), "name")
-
-
-def _map_csv(label_map: Mapping[str, Mapping[str, str]]) -> bytes:
-    rows = [(model, *pair) for model, renames in label_map.items() for pair in renames.items()]
-    # The apostrophe keeps a spreadsheet from running a name as a formula, and the reader removes it.
-    guarded = [
-        [f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell for cell in row] for row in rows
-    ]
-    text = io.StringIO()
-    csv.writer(text).writerows([["model", "from", "to"], *guarded])
-    return text.getvalue().encode("utf-8-sig")

@@ -6,8 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pagelens import scoring
+from pagelens.scoring.core.csv_files import label_map_csv
 from pagelens.scoring.splitting.label_draft import draft_label_map
-from pagelens.views.overview.notes import label_map_csv
 
 from support.folders import metrics, notes, split_folder, table, write
 from support.strategies import tilings

@@ -9,11 +9,11 @@ from markupsafe import Markup
 
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Row, Scores
+from pagelens.scoring.core.csv_files import spreadsheet_csv
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
-from pagelens.views.exports.spreadsheet import csv_text
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Table:
     def csv(self) -> str:
         columns, rows = self.without("screen")
         header = [column.key or column.title for column in columns]
-        return csv_text([header, *([cell.value for cell in row] for row in rows)])
+        return spreadsheet_csv([header, *([cell.value for cell in row] for row in rows)])
 
     def without(self, only: str, part: slice = slice(None)) -> tuple[list[Column], Iterator[list[Cell]]]:
         """The columns and rows, less the columns that are only for the "screen" or for the "file"."""

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.analysis.slices import json_with_slices, slice_rows
+from pagelens.scoring.core.csv_files import spreadsheet_csv
 from pagelens.storage import write_atomic
-from pagelens.views.exports.spreadsheet import csv_text
 
 
 def write_metric_files(scores: AnyScores, folder: Path, by: Sequence[str] = ()) -> list[Path]:
@@ -26,7 +26,7 @@ def write_metric_files(scores: AnyScores, folder: Path, by: Sequence[str] = ()) 
     stem = f"{_name(scores.benchmark)}_metrics"
     files = {folder / f"{stem}.json": json.dumps(body, indent=1, allow_nan=False) + "\n"}
     for part, (header, rows) in tables.items():
-        files[folder / f"{stem}_{part}.csv"] = csv_text(
+        files[folder / f"{stem}_{part}.csv"] = spreadsheet_csv(
             [header, *([row[key] for key in header] for row in rows)]
         )
     for path, content in files.items():

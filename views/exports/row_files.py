@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pagelens.scoring.base.scores import Row
+from pagelens.scoring.core.csv_files import looks_like_formula, spreadsheet_csv
 from pagelens.scoring.core.notes import InputError, quoted
-from pagelens.views.exports.spreadsheet import csv_text, looks_like_formula
 
 _EXCEL_ROWS = 1_048_575
 
@@ -16,7 +16,7 @@ def row_file(path: Path, columns: Sequence[str], rows: Sequence[Row]) -> bytes:
     table = [[row.get(column) for column in columns] for row in rows]
     match path.suffix.lower():
         case ".csv":
-            return csv_text([columns, *table]).encode("utf-8-sig")
+            return spreadsheet_csv([columns, *table]).encode("utf-8-sig")
         case ".xlsx":
             return _workbook(path, [list(columns), *table])
         case ".jsonl":

@@ -7,7 +7,6 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import Note, counted, examples, quoted
 from pagelens.scoring.core.readings import Reading
 from pagelens.views.elements.tables import Cell, Column, Table, text_column
-from pagelens.views.exports.spreadsheet import csv_text
 
 _USES_SHOWN = 12
 
@@ -69,8 +68,3 @@ def contents_table(scores: AnyScores) -> Table:
 
     columns = [*map(text_column, ("Model", "Result set", "Format")), Column("Answered")]
     return Table("Models found", columns, scores.models, row)
-
-
-def label_map_csv(rows: Iterable[Sequence[str]]) -> bytes:
-    """With a byte order mark, by which Excel knows UTF-8."""
-    return csv_text([("model", "from", "to"), *(row[:3] for row in rows)]).encode("utf-8-sig")
