@@ -1,7 +1,9 @@
+import os
 import struct
-import sys
+import time
 import zlib
 from contextlib import closing
+from functools import partial
 
 import pymupdf
 import pytest
@@ -11,13 +13,6 @@ from pagelens.media.pool import RenderPool
 from pagelens.media.sources import PictureError, Source
 
 from support.folders import pdf, picture, write
-
-FAULTY_WORKER = """
-import os, time
-from pagelens.media import render, worker
-render.crash, render.hang, render.echo = os.abort, lambda: time.sleep(600), lambda value: value
-worker.serve()
-"""
 
 
 def enormous_png():
@@ -57,12 +52,23 @@ def test_an_enormous_image_is_refused_by_its_header(renderer, tmp_path):
         renderer.picture(Source(write(tmp_path, {"a.png": enormous_png()}) / "a.png"), 1, SMALL)
 
 
-@pytest.mark.parametrize(("fault", "words"), [("crash", "crashed"), ("hang", "took more than")])
-def test_a_renderer_that_crashes_or_hangs_costs_one_picture(fault, words):
-    with closing(RenderPool(1, command=[sys.executable, "-c", FAULTY_WORKER])) as pool:
-        assert pool.call("echo", 1) == 1
-        patience, pool.seconds = pool.seconds, 0.3 if fault == "hang" else pool.seconds
+def loader(expression):
+    """A worker cannot import this file, so its function is given as text."""
+    return partial(eval, expression, {})
+
+
+@pytest.mark.parametrize(
+    ("fault", "seconds", "words"), [([os.abort], 20, "crashed"), ([time.sleep, 600], 0.3, "took more than")]
+)
+def test_a_renderer_that_crashes_or_hangs_costs_one_picture(fault, seconds, words):
+    with closing(RenderPool(1, load=loader("__import__('operator').call"))) as pool:
+        first = pool.call(os.getpid)
+        assert pool.call(os.getpid) == first
         with pytest.raises(PictureError, match=words):
-            pool.call(fault)
-        pool.seconds = patience
-        assert pool.call("echo", 2) == 2
+            pool.call(*fault, seconds=seconds)
+        assert pool.call(os.getpid) != first
+
+
+def test_a_slow_start_does_not_count_towards_a_pages_time():
+    with closing(RenderPool(1, load=loader("__import__('time').sleep(3) or str.upper"))) as pool:
+        assert pool.call("page", seconds=2.5) == "PAGE"
