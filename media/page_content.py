@@ -113,16 +113,22 @@ class Drawings:
             elif operator == b"W" and (bounds := _path_bounds(before)):
                 clip = overlap(clip, matrix.transform(bounds))
             elif operator == b"Do" and (names := re.findall(_NAME, before)) and area(clip):
-                found = (resource(one.get("/Resources"), "/XObject", _name(names[-1])) for one in around)
-                part = next((one for one in found if isinstance(one, Stream)), None)
-                if part is None or any(part.objgen == one.objgen for one in around):
-                    continue
-                placed = Matrix(part.Matrix) @ matrix if "/Matrix" in part else matrix
-                if placed.a * placed.d != placed.b * placed.c:
-                    window = overlap(extent(part), placed.inverse().transform(clip))
-                    yield part, window
-                    if is_drawing(part) and any(name[0] == "/XObject" for name in self.used(part)):
-                        yield from self._windows(part, placed, placed.transform(window), around)
+                yield from self._xobject_windows(_name(names[-1]), matrix, clip, around)
+
+    def _xobject_windows(
+        self, name: str, matrix: Matrix, clip: Rectangle, around: list[PdfObject]
+    ) -> Iterator[tuple[PdfObject, Rectangle]]:
+        """The window of the XObject of this name, and those of the XObjects that it draws."""
+        found = (resource(one.get("/Resources"), "/XObject", name) for one in around)
+        part = next((one for one in found if isinstance(one, Stream)), None)
+        if part is None or any(part.objgen == one.objgen for one in around):
+            return
+        placed = Matrix(part.Matrix) @ matrix if "/Matrix" in part else matrix
+        if placed.a * placed.d != placed.b * placed.c:
+            window = overlap(extent(part), placed.inverse().transform(clip))
+            yield part, window
+            if is_drawing(part) and any(category == "/XObject" for category, _ in self.used(part)):
+                yield from self._windows(part, placed, placed.transform(window), around)
 
 
 def is_drawing(value: PdfObject) -> bool:

@@ -61,36 +61,19 @@ class SplittingPlan:
         notes: list[Note],
     ) -> None:
         self.files: Files = {}
-        self._notes = notes
+        self._folder, self._count_pages, self._notes = folder, count_pages, notes
         require_known_columns(choices, SCHEMA.spellings)
         drafts = _read_truth(truth, folder / "inputs", choices, notes) if truth else []
-        table = None
-        if truth and truth.is_file() and suffix_of(truth) not in (".json", ".jsonl"):
-            with recording():  # the truth's reader has reported on this table
-                table = read_table(truth, SCHEMA, choices, "truth")
+        table = _truth_table(truth, choices) if truth else None
         self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
         found, unnamed = _find_pdfs(drafts, pdfs) if pdfs else ({}, [])
-        with recording():
-            waiting = {own.source: own for own in read_inputs(folder / "inputs") if own.unlabelled}
-        self.placeholders: Collection[Path] = waiting.keys() & {_input_path(folder, d) for d in drafts}
-        for draft in drafts:
-            if own := waiting.get(_input_path(folder, draft)):
-                draft.page_count, draft.file_name = own.page_count, own.file_name
-                draft.pdf_path, draft.pdf_url = own.pdf_path, own.pdf_url or draft.pdf_url
-            if pdf := found.get(draft.name):
-                _take_page_count(draft, pdf, count_pages, notes)
-                self._add_pdf(folder, draft, pdf)
-            elif draft.starts_only and draft.page_count is None:
-                raise InputError(
-                    f"Document {quoted(draft.name)} has start pages only, and no PDF tells where it ends. "
-                    "Give its PDF, or add a page_count column.",
-                    draft.source,
-                )
+        self.placeholders: Collection[Path] = self._fill_placeholders(drafts)
+        self._add_pdfs(drafts, found)
         if truth:
             checked_documents(drafts, truth, [])
         unlabelled = _unlabelled(folder, unnamed, count_pages, notes)
         for draft in unlabelled:
-            self._add_pdf(folder, draft, draft.source)
+            self._add_pdf(draft, draft.source)
         if truth and unlabelled:
             names = examples([draft.file_name for draft in unlabelled])
             message = f"Added as unlabelled documents, since the truth does not name them: {names}."
@@ -105,8 +88,32 @@ class SplittingPlan:
         self.files |= added
         self.placeholders = [*self.placeholders, *(path for path in added if path.exists())]
 
-    def _add_pdf(self, folder: Path, draft: Draft, pdf: Path) -> None:
-        stored = place_in(folder / "pdfs", Path(pdf.name))
+    def _fill_placeholders(self, drafts: Iterable[Draft]) -> set[Path]:
+        """The files of unlabelled documents that get a truth now. Their drafts keep what the files knew."""
+        with recording():
+            waiting = {own.source: own for own in read_inputs(self._folder / "inputs") if own.unlabelled}
+        filled = set()
+        for draft in drafts:
+            if own := waiting.get(_input_path(self._folder, draft)):
+                filled.add(own.source)
+                draft.page_count, draft.file_name = own.page_count, own.file_name
+                draft.pdf_path, draft.pdf_url = own.pdf_path, own.pdf_url or draft.pdf_url
+        return filled
+
+    def _add_pdfs(self, drafts: Iterable[Draft], pdfs: Mapping[str, Path]) -> None:
+        for draft in drafts:
+            if pdf := pdfs.get(draft.name):
+                _take_page_count(draft, pdf, self._count_pages, self._notes)
+                self._add_pdf(draft, pdf)
+            elif draft.starts_only and draft.page_count is None:
+                raise InputError(
+                    f"Document {quoted(draft.name)} has start pages only, and no PDF tells where it ends. "
+                    "Give its PDF, or add a page_count column.",
+                    draft.source,
+                )
+
+    def _add_pdf(self, draft: Draft, pdf: Path) -> None:
+        stored = place_in(self._folder / "pdfs", Path(pdf.name))
         draft.file_name = pdf.name
         draft.pdf_path = "" if stored.name == pdf.name else f"pdfs/{stored.name}"
         self.files[stored] = pdf
@@ -210,6 +217,13 @@ def _may_be_response(path: Path) -> bool:
     return suffix_of(path) in (*RESPONSE_SUFFIXES, "") or (
         not _is_table(path) and vendor_of(path) is not None
     )
+
+
+def _truth_table(truth: Path, choices: TableChoices) -> Table | None:
+    if not truth.is_file() or suffix_of(truth) in (".json", ".jsonl"):
+        return None
+    with recording():  # the truth's reader has reported on this table
+        return read_table(truth, SCHEMA, choices, "truth")
 
 
 def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Note]) -> list[Draft]:

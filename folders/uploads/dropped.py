@@ -106,16 +106,17 @@ def model_parts(paths: Sequence[Path], store: Path) -> list[Part]:
             parts.append(_whole("model", path.name if path.is_dir() else stem_of(path), path, store))
     if companions and not groups:
         raise InputError("It belongs to a model's other files. Drop them together.", companions[0].name)
-    for title, group in groups:
-        parts.append(part := Part("model", title))
-        part.folder(store).mkdir(parents=True)
-        for path in group:
-            if (target := part.folder(store) / path.name).exists():
-                raise InputError(
-                    "Two files have this name. Drop one model at a time, or zip each.", path.name
-                )
-            shutil.copyfile(path, target)
-    return parts
+    return parts + [_model_of_files(title, group, store) for title, group in groups]
+
+
+def _model_of_files(title: str, paths: Sequence[Path], store: Path) -> Part:
+    part = Part("model", title)
+    part.folder(store).mkdir(parents=True)
+    for path in paths:
+        if (target := part.folder(store) / path.name).exists():
+            raise InputError("Two files have this name. Drop one model at a time, or zip each.", path.name)
+        shutil.copyfile(path, target)
+    return part
 
 
 def pages_part(paths: Sequence[Path], store: Path) -> Part:

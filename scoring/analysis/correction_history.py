@@ -88,48 +88,78 @@ def taking_back(log: Corrections, item: str, event: str = "") -> list[Correction
 
 
 def _steps(lines: Iterable[Correction], original: Truth, renames: Renames) -> list[Step]:
-    steps: list[Step] = []
-    kept: list[tuple[Correction, Step]] = []  # as in `Corrections.decisions`, each with its step
+    timeline = _Timeline(original, renames)
+    for line in lines:
+        timeline.add(line)
+    return timeline.finished()
+
+
+@dataclass
+class _Timeline:
+    """One item's steps, built line by line."""
+
+    original: Truth
+    renames: Renames
+    steps: list[Step] = field(default_factory=list)
+    kept: list[tuple[Correction, Step]] = field(default_factory=list)
+    """As in `Corrections.decisions`, each with its step."""
     draft: Truth = ""
 
-    def truth() -> Truth:
-        given = (line.label or line.segments or () for line, _ in reversed(kept) if line.gives_truth)
-        found = next(given, original)
-        return tuple(renamed(found, renames)) if renames and isinstance(found, tuple) else found
-
-    def fold(earlier: Step, into: Step) -> None:
-        steps.remove(earlier)
-        into.lines[:0], into.notes[:0], into.before = earlier.lines, earlier.notes, earlier.before
-        kept[:] = [(line, into if owner is earlier else owner) for line, owner in kept]
-
-    for line in lines:
-        if line.is_note and steps and _explains(line, steps[-1].last):
-            steps[-1].notes.append(line)
-            continue
-        draft = line.draft or draft
-        previous = next((step for step in reversed(steps) if not step.last.is_note), None)
-        step = Step([line], truth(), truth(), draft=draft)
-        steps.append(step)
+    def add(self, line: Correction) -> None:
+        if line.is_note and self.steps and _explains(line, self.steps[-1].last):
+            self.steps[-1].notes.append(line)
+            return
+        self.draft = line.draft or self.draft
+        previous = next((step for step in reversed(self.steps) if not step.last.is_note), None)
+        step = Step([line], self._truth(), self._truth(), draft=self.draft)
+        self.steps.append(step)
         if line.reverted:
-            owner = kept[-2][1] if len(kept) > 1 else step
-            del kept[-2 if line.decides else 0 :]
-            kept += [(line, owner)] if line.decides else []
-            if previous and previous.is_revert and line.event and line.event == previous.last.event:
-                fold(previous, step)
-        elif previous and previous.is_draft and (step.is_draft or line.segments is not None):
-            fold(previous, step)
+            self._revert(line, step)
+        if previous and _continues(step, previous):
+            self._fold(previous, step)
         if line.decides and not line.reverted:
-            for edit, owner in reversed(kept.copy()) if line.confirmed else ():
-                if edit.segments is None or edit.confirmed or edit.excluded or owner.last.by != line.by:
-                    break
-                if owner in steps:
-                    fold(owner, step)
-            kept.append((line, step))
-        step.after = truth() if line.edited_draft is None else line.edited_draft
-    now = "" if kept and kept[-1][0].excluded else truth()
-    for _, step in kept:
-        step.decisions, step.is_latest, step.now = step.decisions + 1, step is kept[-1][1], now
-    return steps
+            if line.confirmed:
+                self._fold_confirmed_edits(step)
+            self.kept.append((line, step))
+        step.after = self._truth() if line.edited_draft is None else line.edited_draft
+
+    def finished(self) -> list[Step]:
+        now = "" if self.kept and self.kept[-1][0].excluded else self._truth()
+        for _, step in self.kept:
+            step.decisions, step.is_latest, step.now = step.decisions + 1, step is self.kept[-1][1], now
+        return self.steps
+
+    def _truth(self) -> Truth:
+        given = (line.label or line.segments or () for line, _ in reversed(self.kept) if line.gives_truth)
+        found = next(given, self.original)
+        return tuple(renamed(found, self.renames)) if self.renames and isinstance(found, tuple) else found
+
+    def _revert(self, line: Correction, step: Step) -> None:
+        """A revert that decides restates the decision before the last. Any other takes back them all."""
+        if line.decides:
+            self.kept[-2:] = [(line, self.kept[-2][1] if len(self.kept) > 1 else step)]
+        else:
+            self.kept.clear()
+
+    def _fold_confirmed_edits(self, step: Step) -> None:
+        for edit, owner in reversed(self.kept):
+            if edit.segments is None or edit.confirmed or edit.excluded or owner.last.by != step.last.by:
+                break
+            if owner in self.steps:
+                self._fold(owner, step)
+
+    def _fold(self, earlier: Step, into: Step) -> None:
+        self.steps.remove(earlier)
+        into.lines[:0], into.notes[:0], into.before = earlier.lines, earlier.notes, earlier.before
+        self.kept = [(line, into if owner is earlier else owner) for line, owner in self.kept]
+
+
+def _continues(step: Step, previous: Step) -> bool:
+    """The lines of one revert belong together, and so do the edits of a draft and the truth they become."""
+    line = step.last
+    if line.reverted:
+        return previous.is_revert and bool(line.event) and line.event == previous.last.event
+    return previous.is_draft and (step.is_draft or line.segments is not None)
 
 
 def _explains(note: Correction, line: Correction) -> bool:

@@ -56,36 +56,8 @@ def recommend(
     costs, ranked = model_costs(scores, typed), scores.ranked()
     if not ranked or scores.progress.is_hand_picked:
         return Recommendation(scores, "none", costs)
-    leader, standings = ranked[0], against_leader(scores)
-    close = [
-        model
-        for model in ranked[1:]
-        if model not in held_back(scores) and (not standings[model].differs or standings[model].fails_holm)
-    ]
-    tied = [model for model in close if abs(standings[model].value - standings[leader].value) <= EQUAL_WITHIN]
-
-    def price(model: ModelId) -> float:
-        return math.inf if (cost := costs[model].per_1000_pages) is None else cost
-
-    def saves(model: ModelId, instead_of: ModelId) -> bool:
-        return price(instead_of) < math.inf and is_cheaper(price(model), price(instead_of))
-
-    # Among equals, the order of the ranking is no reason to prefer one whose cost is unknown.
-    best = min([leader, *tied], key=price)
-    bargains = [m for m in close if saves(m, best) and _is_about_as_good(compare_within(scores, best, m))]
-    model = min(bargains, key=price, default=best)
-    equals = [m for m in (leader, *tied) if m != model and not saves(model, m)]
-    basis: Basis
-    if len(ranked) == 1:
-        basis = "only"
-    elif bargains or (tied and not equals):
-        basis = "cheaper"
-    elif tied:
-        basis = "tie"
-    else:
-        basis = "provisional" if close else "clear"
-    if basis == "tie":
-        model, *equals = sorted([model, *equals], key=ranked.index)
+    close, tied = _rivals(scores)
+    basis, (model, *equals) = _choice(scores, costs, close, tied)
     others = [other for other in ranked if other != model]
     confidences = confidences_of(scores, model)
     return Recommendation(
@@ -94,11 +66,50 @@ def recommend(
         costs,
         model,
         comparison=compare_within(scores, others[0], model) if others else None,
-        close=tuple(other for other in others if other in (leader, *close)),
-        tied=tuple(equals) if basis == "tie" else (),
-        cheaper=next((other for other in others if saves(other, model)), None),
+        close=tuple(other for other in others if other in (ranked[0], *close)),
+        tied=tuple(equals),
+        cheaper=next((other for other in others if _saves(costs[other], costs[model])), None),
         acceptance=for_max_error(confidences, max_error) if confidences else None,
     )
+
+
+def _rivals(scores: Scores) -> tuple[list[ModelId], list[ModelId]]:
+    """The models that the tests cannot tell from the leader, and those of them that score the same."""
+    (leader, *others), standings = scores.ranked(), against_leader(scores)
+    close = [
+        model
+        for model in others
+        if model not in held_back(scores) and (not standings[model].differs or standings[model].fails_holm)
+    ]
+    tied = [model for model in close if abs(standings[model].value - standings[leader].value) <= EQUAL_WITHIN]
+    return close, tied
+
+
+def _choice(
+    scores: Scores, costs: dict[ModelId, ModelCost], close: list[ModelId], tied: list[ModelId]
+) -> tuple[Basis, list[ModelId]]:
+    """The reason, and the recommended model. In a tie, the models that are as good a choice follow it."""
+    ranked = scores.ranked()
+    if len(ranked) == 1:
+        return "only", [ranked[0]]
+    leaders = [ranked[0], *tied]
+    # Among equals, the order of the ranking is no reason to prefer one whose cost is unknown.
+    best = min(leaders, key=lambda model: _price(costs[model]))
+    cheaper = [model for model in close if _saves(costs[model], costs[best])]
+    if bargains := [model for model in cheaper if _is_about_as_good(compare_within(scores, best, model))]:
+        return "cheaper", [min(bargains, key=lambda model: _price(costs[model]))]
+    if not tied:
+        return "provisional" if close else "clear", [best]
+    equals = [model for model in leaders if model == best or not _saves(costs[best], costs[model])]
+    return "tie" if len(equals) > 1 else "cheaper", equals
+
+
+def _price(cost: ModelCost) -> float:
+    return math.inf if cost.per_1000_pages is None else cost.per_1000_pages
+
+
+def _saves(cost: ModelCost, instead_of: ModelCost) -> bool:
+    return _price(instead_of) < math.inf and is_cheaper(_price(cost), _price(instead_of))
 
 
 def worst_loss(comparison: Comparison) -> float | None:

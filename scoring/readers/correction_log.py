@@ -62,6 +62,26 @@ class _Line(BaseModel, coerce_numbers_to_str=True):
     truth_digest: str | None = None
     pdf_digest: str | None = None
 
+    def correction(self, item: str) -> Correction:
+        return Correction(
+            item,
+            segments=None if self.sub_documents is None else _segments(self.sub_documents),
+            label=None if self.label is None else composed(self.label.strip()),
+            by=self.by or "",
+            at=self.at or "",
+            note=self.note or "",
+            confirmed=self.confirmed,
+            excluded=self.excluded,
+            reverted=self.reverted,
+            draft=_segments(self.draft) if isinstance(self.draft, list) else self.draft,
+            draft_source=self.draft_source or "",
+            edited_draft=None if self.edited_draft is None else _segments(self.edited_draft),
+            page_count=self.page_count,
+            event=self.event or "",
+            truth_digest=self.truth_digest or "",
+            pdf_digest=self.pdf_digest or "",
+        )
+
 
 def read_corrections(folder: Path) -> Corrections:
     """The folder's log. A line that cannot be read gets a note, and never costs another line."""
@@ -165,24 +185,7 @@ def parsed_line(line: bytes) -> Correction:
         raise InputError(f"Its segments are under {quoted(key)}. Rename that key to “sub_documents”.")
     if read.label is not None and not read.label.strip():
         raise InputError("Its label is blank.")
-    correction = Correction(
-        item,
-        segments=None if read.sub_documents is None else _segments(read.sub_documents),
-        label=None if read.label is None else composed(read.label.strip()),
-        by=read.by or "",
-        at=read.at or "",
-        note=read.note or "",
-        confirmed=read.confirmed,
-        excluded=read.excluded,
-        reverted=read.reverted,
-        draft=_segments(read.draft) if isinstance(read.draft, list) else read.draft,
-        draft_source=read.draft_source or "",
-        edited_draft=None if read.edited_draft is None else _segments(read.edited_draft),
-        page_count=read.page_count,
-        event=read.event or "",
-        truth_digest=read.truth_digest or "",
-        pdf_digest=read.pdf_digest or "",
-    )
+    correction = read.correction(item)
     if correction.is_note and not correction.note:
         raise InputError("It has no “sub_documents”, no “label” and no “note”.")
     return correction

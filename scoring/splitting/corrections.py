@@ -1,5 +1,6 @@
 """The corrected truth of a splitting benchmark. It comes before the label map, as the truth files do."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import starmap
 
@@ -27,14 +28,8 @@ def corrected(saved: SavedSplits) -> SavedSplits:
         if name not in documents:
             faults[decisions[-1]] = _unknown(saved, name)
             continue
-        original, remarks = documents[name], list[str]()
-        for correction in reversed(decisions):
-            try:
-                if correction.gives_truth:
-                    documents[name], remarks = _with_truth(original, correction)
-                    break
-            except InputError as error:
-                faults[correction] = error
+        original = documents[name]
+        documents[name], remarks = _with_latest_truth(original, decisions, faults)
         if name in log.excluded and len(documents) == 1:
             faults[decisions[-1]] = InputError("It would exclude the last document.")
         elif name in log.excluded:
@@ -55,6 +50,19 @@ def corrected(saved: SavedSplits) -> SavedSplits:
         corrected=tuple(changed),
         unfit=frozenset(faults),
     )
+
+
+def _with_latest_truth(
+    document: Document, decisions: Sequence[Correction], faults: dict[Correction, InputError]
+) -> tuple[Document, list[str]]:
+    """The latest correction that fits gives the truth. Later ones that do not fit are added to `faults`."""
+    for correction in reversed(decisions):
+        try:
+            if correction.gives_truth:
+                return _with_truth(document, correction)
+        except InputError as error:
+            faults[correction] = error
+    return document, []
 
 
 def as_stated(saved: SavedSplits, correction: Correction) -> Correction:

@@ -1,7 +1,7 @@
 """A model's saved answers made ready for scoring: tidied, renamed by the label map, and noted."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
@@ -15,6 +15,7 @@ from pagelens.scoring.splitting.label_map import (
 from pagelens.scoring.splitting.records import (
     Answer,
     Document,
+    SavedAnswers,
     SavedSplits,
     SplitResults,
     unusable_answer,
@@ -46,34 +47,50 @@ def prepared_results(
         else:
             document_notes.pop(name, None)
 
-    notes, spends, remarks = list(own.notes), {}, defaultdict(list)
-    for name, answer in own.answers.items():
-        if name in document_notes:
-            notes += document_notes[name]
-        if answer.spend is not None and name in predictions:
-            spends[name] = answer.spend
-            for remark in answer.vendor_remarks:
-                remarks[remark].append(name)
-    for remark, concerned in remarks.items():
-        notes.append(Note(own.source, f"{remark} This concerns {examples(concerned)}.", problem=False))
-    notes += own.unmatched
-    if missing := [name for name in documents if name not in own.answers and documents[name].truth]:
-        message = f"No result for {counted(len(missing), 'document')}, scored as empty: {examples(missing)}."
-        notes.append(Note(own.source, message))
+    spends = {
+        name: answer.spend
+        for name, answer in own.answers.items()
+        if answer.spend is not None and name in predictions
+    }
+    on_documents = [note for name in own.answers for note in document_notes.get(name, ())]
+    notes = (*own.notes, *on_documents, *_vendor_notes(own, spends), *_matching_notes(own, documents))
     return SplitResults(
         source=own.source,
         formats=own.formats,
-        notes=tuple(notes),
+        notes=notes,
         predictions=predictions,
         costs={name: Cost(spend.seconds, spend.credits) for name, spend in spends.items()},
         spends=spends,
-        start_probabilities={
-            name: {page: p for page, p in by_page.items() if 1 <= page <= documents[name].page_count}
-            for name, by_page in own.start_probabilities.items()
-            if name in predictions
-        },
+        start_probabilities=_start_probabilities(own, documents, predictions),
         document_notes=document_notes,
     )
+
+
+def _start_probabilities(
+    own: SavedAnswers, documents: Mapping[str, Document], answered: Collection[str]
+) -> dict[str, dict[int, float]]:
+    return {
+        name: {page: p for page, p in by_page.items() if 1 <= page <= documents[name].page_count}
+        for name, by_page in own.start_probabilities.items()
+        if name in answered
+    }
+
+
+def _vendor_notes(own: SavedAnswers, names: Collection[str]) -> Iterator[Note]:
+    remarks = defaultdict(list)
+    for name in names:
+        for remark in own.answers[name].vendor_remarks:
+            remarks[remark].append(name)
+    for remark, concerned in remarks.items():
+        yield Note(own.source, f"{remark} This concerns {examples(concerned)}.", problem=False)
+
+
+def _matching_notes(own: SavedAnswers, documents: Mapping[str, Document]) -> Iterator[Note]:
+    """On answers without a document, and on documents without an answer."""
+    yield from own.unmatched
+    if missing := [name for name in documents if name not in own.answers and documents[name].truth]:
+        message = f"No result for {counted(len(missing), 'document')}, scored as empty: {examples(missing)}."
+        yield Note(own.source, message)
 
 
 def _prediction(

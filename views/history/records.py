@@ -44,6 +44,17 @@ def what_changed(benchmark: AnyBenchmark, a: ModelId, b: ModelId) -> str:
     if a.name not in old.models or b.name not in new.models:
         return "One of the runs has no record, so what changed is unknown."
     before, after = old.models[a.name], new.models[b.name]
+    changes = _changed_settings(before, after)
+    if before.code and after.code and before.code.commit != after.code.commit:
+        changes.append(f"the commit ({commit(before) or 'none'} → {commit(after) or 'none'})")
+    elif None not in setups and before.code != after.code:
+        changes.append("the code")
+    stated = f"Changed: {', '.join(changes)}." if changes else ""
+    unknown = "The records do not show whether the code is the same." if None in setups else ""
+    return f"{stated} {unknown}".strip() or "The runs have different setups."
+
+
+def _changed_settings(before: Model, after: Model) -> list[str]:
     changes = [f"the model ({before.name} → {after.name})"] if before.name != after.name else []
     for key in before.params | after.params:
         values = [
@@ -54,13 +65,7 @@ def what_changed(benchmark: AnyBenchmark, a: ModelId, b: ModelId) -> str:
     if before.name == after.name:
         keys = before.options | after.options
         changes += [f"the option {key}" for key in keys if before.options.get(key) != after.options.get(key)]
-    if before.code and after.code and before.code.commit != after.code.commit:
-        changes.append(f"the commit ({commit(before) or 'none'} → {commit(after) or 'none'})")
-    elif None not in setups and before.code != after.code:
-        changes.append("the code")
-    stated = f"Changed: {', '.join(changes)}." if changes else ""
-    unknown = "The records do not show whether the code is the same." if None in setups else ""
-    return f"{stated} {unknown}".strip() or "The runs have different setups."
+    return changes
 
 
 def _value(value: object) -> str:

@@ -101,29 +101,45 @@ def meaning(header: str, schema: Schema) -> Meaning | None:
         if known.get(rest) in schema.answers:
             return Meaning(known[rest], "result" if mark in _PREDICTED else "truth")
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header).casefold())
+    return _meaning_of_words(words, schema)
+
+
+def _meaning_of_words(words: list[str], schema: Schema) -> Meaning | None:
+    """Of a header that may name a side, a column and a model, as `bert_predicted_label` does."""
     is_predicted, is_true = not _PREDICTED.isdisjoint(words), not _TRUE.isdisjoint(words)
-    column, rest_words = _named_column([w for w in words if w not in _PREDICTED | _TRUE | _FILLERS], schema)
-    is_doubtful = any(map(_ANOTHER_FORM.fullmatch, rest_words))
-    if any(map(_ABOUT_AN_ANSWER.fullmatch, rest_words)) and (is_true or is_predicted):
+    column, rest = _named_column([w for w in words if w not in _PREDICTED | _TRUE | _FILLERS], schema)
+    if (is_true or is_predicted) and any(map(_ABOUT_AN_ANSWER.fullmatch, rest)):
         return None
+    is_doubtful = any(map(_ANOTHER_FORM.fullmatch, rest))
     if is_true:
-        is_truth = not is_predicted and not is_doubtful and (column or not rest_words)
+        is_truth = not is_predicted and not is_doubtful and (column or not rest)
         return _answer(column, "truth", "", schema) if is_truth else None
-    if column in (None, schema.answers[0], CONFIDENCE) and (
-        column == CONFIDENCE or not _CONFIDENCE_WORDS.isdisjoint(rest_words)
-    ):
-        model = "_".join(word for word in rest_words if word not in _CONFIDENCE_WORDS)
-        is_usable = CONFIDENCE in schema.spellings and (is_predicted or model)
-        return Meaning(CONFIDENCE, "result", "" if model == "model" else model) if is_usable else None
-    if is_predicted and is_doubtful:
+    is_class = column in (None, schema.answers[0])
+    if column == CONFIDENCE or (is_class and not _CONFIDENCE_WORDS.isdisjoint(rest)):
+        return _confidence(rest, schema, is_predicted=is_predicted)
+    if not is_predicted:
+        return _weakly_marked(column, rest, schema)
+    if is_doubtful:
         return Meaning(schema.answers[0], "result", is_doubtful=True)
-    if is_predicted:
-        return _answer(column, "result", "" if rest_words == ["model"] else "_".join(rest_words), schema)
-    if column is None and rest_words in (["model", "output"], ["model", "answer"], ["guess"]):
+    return _answer(column, "result", _model_name(rest), schema)
+
+
+def _confidence(words: list[str], schema: Schema, *, is_predicted: bool) -> Meaning | None:
+    name = [word for word in words if word not in _CONFIDENCE_WORDS]
+    is_usable = CONFIDENCE in schema.spellings and (is_predicted or name)
+    return Meaning(CONFIDENCE, "result", _model_name(name)) if is_usable else None
+
+
+def _weakly_marked(column: str | None, words: list[str], schema: Schema) -> Meaning | None:
+    if column is None and words in (["model", "output"], ["model", "answer"], ["guess"]):
         return _answer(None, "result", "", schema)
-    if column and len(rest_words) == 1 and rest_words[0] in _WEAK_MARKS:
-        return _answer(column, _WEAK_MARKS[rest_words[0]], "", schema)
+    if column and len(words) == 1 and words[0] in _WEAK_MARKS:
+        return _answer(column, _WEAK_MARKS[words[0]], "", schema)
     return None
+
+
+def _model_name(words: list[str]) -> str:
+    return "" if words == ["model"] else "_".join(words)
 
 
 def _answer(column: str | None, side: Role, model: str, schema: Schema) -> Meaning | None:
@@ -149,12 +165,8 @@ def candidates(
     header: Sequence[str], schema: Schema, choices: TableChoices, role: Role | None
 ) -> dict[str, list[int]]:
     """By column: the positions whose header could mean it. Without a role, both sides' columns count."""
-    meanings = {at: meant for at, cell in enumerate(header) if cell and (meant := meaning(cell, schema))}
-    of_truth = set(map(plain, choices.truth_headers))
-    for at, cell in enumerate(header):
-        if of_truth and plain(cell) in of_truth:
-            meanings[at] = meanings.get(at, Meaning(""))._replace(side="truth")
-    barred = {at for at, found in meanings.items() if role and found.side not in (None, role)}
+    meanings = [_meaning_as_chosen(cell, schema, choices) for cell in header]
+    barred = {at for at, meant in enumerate(meanings) if role and meant.side not in (None, role)}
     chosen = {
         name: positions
         for name, given in choices.columns.items()
@@ -163,12 +175,20 @@ def candidates(
     taken = {at for positions in chosen.values() for at in positions}
     found = {
         name: chosen.get(name)
-        or [at for at, meant in meanings.items() if meant.column == name and at not in barred | taken]
+        or [at for at, meant in enumerate(meanings) if meant.column == name and at not in barred | taken]
         for name in schema.spellings
     }
     if role and schema.answers:
+        _keep_chosen_model(found, meanings, chosen, schema)
         _keep_one_side(found, meanings, chosen, schema)
     return {name: positions for name, positions in found.items() if positions}
+
+
+def _meaning_as_chosen(header: str, schema: Schema, choices: TableChoices) -> Meaning:
+    """An unknown header means the column with no name."""
+    meant = (meaning(header, schema) if header else None) or Meaning("")
+    is_truth = any(plain(header) == plain(given) for given in choices.truth_headers)
+    return meant._replace(side="truth") if is_truth else meant
 
 
 def _positions_of(given: str, header: Sequence[str], barred: Collection[int]) -> list[int]:
@@ -178,31 +198,35 @@ def _positions_of(given: str, header: Sequence[str], barred: Collection[int]) ->
     return [at for at in alike if header[at] == given] or alike
 
 
-def _keep_one_side(
-    found: dict[str, list[int]], meanings: Mapping[int, Meaning], chosen: Collection[str], schema: Schema
+def _keep_chosen_model(
+    found: dict[str, list[int]], meanings: Sequence[Meaning], chosen: Collection[str], schema: Schema
 ) -> None:
-    """Beside a marked column, a plain one belongs to the other side, and so do other models' columns."""
+    """The choice of one of a model's columns rules out those of the other models."""
+    if models := {meanings[at].model for name in schema.answers if name in chosen for at in found[name]}:
+        for name in set(schema.answers).difference(chosen):
+            found[name] = _of_models(found[name], meanings, models)
 
-    def meant(at: int) -> Meaning:
-        return meanings.get(at, Meaning(""))
 
-    def keep_models(name: str, models: Collection[str]) -> None:
-        own = [at for at in found[name] if meant(at).model in models]
-        found[name] = own or [at for at in found[name] if not meant(at).model]
-
+def _keep_one_side(
+    found: dict[str, list[int]], meanings: Sequence[Meaning], chosen: Collection[str], schema: Schema
+) -> None:
+    """Beside a marked column, a plain one belongs to the other side. A confidence goes with its model."""
     kind, *places = schema.answers
-    open_columns = [name for name in schema.answers if name not in chosen]
-    if models := {meant(at).model for name in schema.answers if name in chosen for at in found[name]}:
-        for name in open_columns:
-            keep_models(name, models)
-    place_sides = {meant(at).side for name in places for at in found[name]}
-    for name in open_columns:
-        marked = [at for at in found[name] if meant(at).side and not meant(at).is_doubtful]
-        has_plain = any(not meant(at).side for at in found[name])
-        if marked or not has_plain or (len(place_sides) > 1 if name == kind else any(place_sides)):
+    place_sides = {meanings[at].side for name in places for at in found[name]}
+    for name in set(schema.answers).difference(chosen):
+        marked = [at for at in found[name] if meanings[at].side and not meanings[at].is_doubtful]
+        has_both_sides = len(place_sides) > 1 if name == kind else any(place_sides)
+        if marked or has_both_sides or all(meanings[at].side for at in found[name]):
             found[name] = marked
     if CONFIDENCE in found and CONFIDENCE not in chosen:
-        keep_models(CONFIDENCE, {meant(at).model for name in schema.answers for at in found[name]})
+        models = {meanings[at].model for name in schema.answers for at in found[name]}
+        found[CONFIDENCE] = _of_models(found[CONFIDENCE], meanings, models)
+
+
+def _of_models(positions: list[int], meanings: Sequence[Meaning], models: Collection[str]) -> list[int]:
+    """The columns of these models, or else those that name no model."""
+    own = [at for at in positions if meanings[at].model in models]
+    return own or [at for at in positions if not meanings[at].model]
 
 
 def models_in(header: Sequence[str], schema: Schema) -> dict[str, dict[str, str]]:

@@ -107,7 +107,13 @@ def _search_object(node: dict[str, Any], depth: int) -> list[Found]:
     inner = list(_search_values(node, depth))
     if not shape or any(one.has_segments for one in inner):
         return inner
-    # A job inside a job says more than the outer one. An empty list of segments says less than its own job.
+    return _job_without_segments(shape, node, inner, is_top=is_top)
+
+
+def _job_without_segments(
+    shape: type[Response], node: dict[str, Any], inner: list[Found], *, is_top: bool
+) -> list[Found]:
+    """A job inside a job says more than the outer one. An empty list of segments says less than its job."""
     jobs = [one for one in inner if one.shape is shape and (_has_status(one.body) or len(one.steps) > 1)]
     if any(not shape.other_product(one.body) for one in jobs):
         return jobs

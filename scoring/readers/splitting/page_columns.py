@@ -58,32 +58,43 @@ def _lists_pages(table: Table, name: str) -> bool:
 
 def page_columns(table: Table, page: str, choices: TableChoices, role: Role) -> PageColumns:
     type_is_flag = _type_is_flag(table, page, choices, role)
-    kind = "type" if any(table["type"]) and not type_is_flag else ""
-    probability = "start_probability" if role == "result" and any(table["start_probability"]) else ""
-    confidence = "confidence" if any(table["confidence"]) else ""
+    kind = "" if type_is_flag else _if_filled(table, "type")
+    confidence, probability = _if_filled(table, "confidence"), ""
     marks = _marks(table, choices, role, type_is_flag=type_is_flag)
-    if not marks and not probability and not kind and role == "result":
-        probability, confidence = confidence, ""
-    if probability and (
-        not marks or (probability in choices.columns and not _rank(table, choices, marks[0]))
-    ):
-        marks = [("probability", probability)]
-    if not marks and not kind:
-        raise InputError(
-            f"It has a row for each page, but none of {examples(table.all_headers, 10)} says where the "
-            f"{'true' if role == 'truth' else 'predicted'} segments start. "
-            "Head such a column start_flag, segment, start_probability or type.",
-            table.path,
-            Choice("start_flag", tuple(table.all_headers), role),
-        )
-    by, mark = marks[0] if marks else ("type", kind)
+    if role == "result":
+        probability = _if_filled(table, "start_probability") or ("" if marks or kind else confidence)
+    by, mark = _best_mark(table, choices, marks, probability) or ("type", kind)
+    if not mark:
+        raise _no_starts(table, role)
     if by == "flag" and role == "result":
         if not probability and confidence and _is_start_probability(table, page, mark):
             probability = confidence
-        if not _rank(table, choices, marks[0]):
+        if not _rank(table, choices, (by, mark)):
             _require_own_flags(table, page, mark, probability or ("" if kind else confidence))
     blank_is_no = False not in flag_values(table[mark])
     return PageColumns(page, by, mark, kind, probability, "" if probability else confidence, blank_is_no)
+
+
+def _if_filled(table: Table, name: str) -> str:
+    return name if any(table[name]) else ""
+
+
+def _best_mark(table: Table, choices: TableChoices, marks: list[Mark], probability: str) -> Mark | None:
+    """Probabilities decide if nothing else does, or if the user chose them over a plain column."""
+    best = marks[0] if marks else None
+    if probability and (not best or (probability in choices.columns and not _rank(table, choices, best))):
+        return "probability", probability
+    return best
+
+
+def _no_starts(table: Table, role: Role) -> InputError:
+    return InputError(
+        f"It has a row for each page, but none of {examples(table.all_headers, 10)} says where the "
+        f"{'true' if role == 'truth' else 'predicted'} segments start. "
+        "Head such a column start_flag, segment, start_probability or type.",
+        table.path,
+        Choice("start_flag", tuple(table.all_headers), role),
+    )
 
 
 def _marks(table: Table, choices: TableChoices, role: Role, *, type_is_flag: bool) -> list[Mark]:

@@ -87,6 +87,22 @@ class _Reader:
         """The documents with a segment whose pages differ in type."""
 
     def fill(self, draft: Draft, rows: Rows) -> None:
+        probabilities, types, flagged = self._cells(rows)
+        groups = self._groups(rows, probabilities, types, flagged)
+        certainty = _certainty(probabilities, {pages[0] for pages in groups})
+        for pages in groups:
+            uses = Counter(composed(types[page]) for page in pages if types.get(page))
+            if len(uses) > 1:
+                self.mixed[draft.name] = None
+            confidence = self._confidence(pages, rows, certainty) if probabilities else self._own(pages, rows)
+            draft.segments.append(
+                Segment.of(max(uses, key=uses.__getitem__, default=None), pages, confidence)
+            )
+        draft.start_probabilities = probabilities or None
+        draft.last_page = max(rows)
+
+    def _cells(self, rows: Rows) -> tuple[dict[int, float], dict[int, str], set[int]]:
+        """Each page's start probability and type, and the pages that are flagged as starts."""
         probabilities, types, starts = {}, {}, set()
         for page, index in rows.items():
             try:
@@ -101,25 +117,19 @@ class _Reader:
                         starts.add(page)
             except InputError as error:
                 raise error.at(self.table.place(index)) from error
+        return probabilities, types, starts
+
+    def _groups(
+        self, rows: Rows, probabilities: Mapping[int, float], types: Mapping[int, str], flagged: set[int]
+    ) -> list[list[int]]:
+        """The pages of each segment."""
         if self.columns.by == "segment":
-            groups = self._by_id(rows)
-        else:
-            if self.columns.by == "probability":
-                starts = {page for page, probability in probabilities.items() if probability >= THRESHOLD}
-            elif self.columns.by == "type":
-                starts = {page for page in rows if types[page] != types.get(page - 1)}
-            groups = self._by_starts(rows, starts)
-        certainty = _certainty(probabilities, {pages[0] for pages in groups})
-        for pages in groups:
-            uses = Counter(composed(types[page]) for page in pages if types.get(page))
-            if len(uses) > 1:
-                self.mixed[draft.name] = None
-            confidence = self._confidence(pages, rows, certainty) if probabilities else self._own(pages, rows)
-            draft.segments.append(
-                Segment.of(max(uses, key=uses.__getitem__, default=None), pages, confidence)
-            )
-        draft.start_probabilities = probabilities or None
-        draft.last_page = max(rows)
+            return self._by_id(rows)
+        if self.columns.by == "probability":
+            return self._by_starts(rows, {page for page, p in probabilities.items() if p >= THRESHOLD})
+        if self.columns.by == "type":
+            return self._by_starts(rows, {page for page in rows if types[page] != types.get(page - 1)})
+        return self._by_starts(rows, flagged)
 
     def _by_id(self, rows: Rows) -> list[list[int]]:
         """A page without an id is in no segment. The order of the rows is no page order."""

@@ -83,29 +83,10 @@ def one_response(
     """
     if len(files) > 1:
         files = _without_repeats(files)
-    if any(file.response for file in files):
-        # Vendors leave records of the job beside the result.
-        for file in files:
-            if isinstance(file.fault, UnknownFormatError):
-                is_explained = file.place or isinstance(file.fault, OtherProductError)
-                why = file.fault.note.message if is_explained else "it is no splitter's output."
-                notes.append(Note(str(file.path), f"Not read: {why}", problem=False))
-        files = [file for file in files if not isinstance(file.fault, UnknownFormatError)]
-    saved = {type(file.response) for file in files}
-    files = [file for file in files if not (file.response and saved & set(file.response.gives_way_to))]
-    responses = [file.response for file in files if file.response]
-    in_parts = bool(responses) and all(type(r) is type(responses[0]) and r.comes_in_parts for r in responses)
-    if (
-        len(files) > 1
-        and not in_parts
-        and len(named := [file for file in files if stem_of(file.path) == document]) == 1
-    ):
-        notes += [
-            Note(str(file.path), f"Not read: {named[0].path.name} is the result for {quoted(document)}.")
-            for file in files
-            if file is not named[0]
-        ]
-        files = named
+    files = _answers_among(files, notes)
+    in_parts = _are_parts([file.response for file in files if file.response])
+    if len(files) > 1 and not in_parts:
+        files = _named_after(document, files, notes)
     for file in files:
         if file.fault:
             raise file.fault
@@ -119,6 +100,34 @@ def one_response(
         return files[0].path, responses[0], responses[0].joined(responses)
     except InputError as error:
         raise files[0].placed(error) from error
+
+
+def _answers_among(files: list[SavedFile], notes: list[Note]) -> list[SavedFile]:
+    """Vendors leave records of the job beside the result, and poorer forms of the result."""
+    formats = {type(file.response) for file in files if file.response}
+    answers = []
+    for file in files:
+        if formats and isinstance(file.fault, UnknownFormatError):
+            is_explained = file.place or isinstance(file.fault, OtherProductError)
+            why = file.fault.note.message if is_explained else "it is no splitter's output."
+            notes.append(Note(str(file.path), f"Not read: {why}", problem=False))
+        elif not file.response or formats.isdisjoint(file.response.gives_way_to):
+            answers.append(file)
+    return answers
+
+
+def _are_parts(responses: Sequence[Response]) -> bool:
+    return len(set(map(type, responses))) == 1 and responses[0].comes_in_parts
+
+
+def _named_after(document: str, files: list[SavedFile], notes: list[Note]) -> list[SavedFile]:
+    """If just one of the files has the document's name, it is the answer."""
+    named = [file for file in files if stem_of(file.path) == document]
+    if len(named) != 1:
+        return files
+    message = f"Not read: {named[0].path.name} is the result for {quoted(document)}."
+    notes += [Note(str(file.path), message) for file in files if file is not named[0]]
+    return named
 
 
 def _without_repeats(files: list[SavedFile]) -> list[SavedFile]:
@@ -171,22 +180,27 @@ def _fitting(file: SavedFile, folder: Path, names: DocumentNames, listed: Mappin
         if key in listed:
             return names.fitting(listed[key])
 
-    # Vendors number what is inside a document's folder, and documents may have numbers for names.
-    by_folder: set[str] = set()
-    for name in folders:
-        if not (by_folder and name.isdecimal()):
-            by_folder |= names.fitting(name)
+    by_folder = _fitting_folders(folders, names)
     if by_folder and stem.isdecimal():
         return by_folder
-
+    by_folder_name = {name for name in by_folder if not name.isdecimal()}
     named = names.fitting(stem)
     if named and not (file.response and file.response.is_shard()):
-        return named | {name for name in by_folder if not name.isdecimal()}
+        return named | by_folder_name
     inside = _listed_job(file, names, listed) or _named_inside(file, names)
     unsharded = names.fitting(_SHARD_NUMBER.sub("", stem))
     if named or unsharded:
-        return named | unsharded | inside | {name for name in by_folder if not name.isdecimal()}
+        return named | unsharded | inside | by_folder_name
     return by_folder or inside
+
+
+def _fitting_folders(folders: list[str], names: DocumentNames) -> set[str]:
+    """Vendors number what is inside a document's folder, and documents may have numbers for names."""
+    found: set[str] = set()
+    for name in folders:
+        if not (found and name.isdecimal()):
+            found |= names.fitting(name)
+    return found
 
 
 def _listing_keys(folders: list[str], file_name: str, stem: str) -> Iterator[str]:

@@ -125,50 +125,64 @@ def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, S
 
 
 def _read_set(folder: Path, truth: Truth) -> tuple[dict[str, SavedAnswers], list[Note]]:
-    models: dict[str, _Model] = {}
-    loose: dict[str, list[SavedFile]] = defaultdict(list)
-    notes: list[Note] = []
+    found = _Set(folder, truth)
+    for path in found.paths:
+        found.read(path)
+    return found.finished(), found.notes
 
-    def add(name: str, source: Path, fill: Callable[[_Model], None], *basis: object) -> None:
+
+class _Set:
+    """The models of a result set, gathered from its folders and files."""
+
+    def __init__(self, folder: Path, truth: Truth) -> None:
+        self.folder, self.truth = folder, truth
+        self.paths = sorted(children(folder), key=lambda path: not path.is_dir())
+        self.models: dict[str, _Model] = {}
+        self.loose: dict[str, list[SavedFile]] = defaultdict(list)
+        self.notes: list[Note] = []
+        # What the responses of a file depend on, besides that file.
+        lists = [path for path in self.paths if path.name.lower().startswith((".", "files."))]
+        self.beside = [file_version(path) for path in (folder / SECONDS_FILE, *lists)]
+
+    def read(self, path: Path) -> None:
+        if path.is_dir():
+            self._add(path.name, path, partial(_read_folder, folder=path))
+        elif _is_result_table(path):
+            self._add(stem_of(path), path, partial(_read_table, path=path))
+        elif _is_response_file(path):
+            self._read_json(path)
+        elif suffix_of(path) in (".xls", ".ods", ".zip", ".feather", ".arrow", ".pkl"):
+            message = "Not read: results are JSON files, or a CSV, .xlsx or Parquet table."
+            self.notes.append(Note(str(path), message))
+
+    def finished(self) -> dict[str, SavedAnswers]:
+        models = dict(self.models)
+        for name, files in self.loose.items():
+            models[name] = models[name].copy() if name in models else _Model(self.folder, self.truth)
+            models[name].add_responses(files, self.folder)
+        return {name: model.finished for name, model in models.items()}
+
+    def _read_json(self, path: Path) -> None:
+        """The file is a whole model, or one response of the model that it names."""
+        flags, saved, is_json = recall("loose file", path, file_version, partial(_read_loose, path))
+        stem, response = stem_of(path), next((file.response for file in saved if file.response), None)
+        if flags is not None:
+            self._add(stem, path, lambda model: model.add_drafts(flags, path, "start flags"))
+        elif (is_collection(saved) if response else not is_json) and not self.truth.names.fitting(stem):
+            self._add(stem, path, lambda model: model.add_responses(saved, self.folder), *self.beside)
+        elif response:
+            self.loose[folder_name(response.model_name() or response.title)] += saved
+        else:
+            self.notes += [file.fault.note for file in saved if file.fault]
+
+    def _add(self, name: str, source: Path, fill: Callable[[_Model], None], *basis: object) -> None:
         def read() -> _Model:
-            fill(model := _Model(source, truth))
+            fill(model := _Model(source, self.truth))
             return model
 
-        if name in models:  # `x.csv` beside `x/` is a separate model
-            name = source.name if source.name not in models else f"{name} (2)"
-        models[name] = recall("model", source, tree_version, read, truth, *basis)
-
-    paths = sorted(children(folder), key=lambda path: not path.is_dir())
-    # What the responses of a file depend on, besides that file.
-    beside = [
-        file_version(p) for p in (folder / SECONDS_FILE, *paths) if p.name.lower().startswith((".", "files."))
-    ]
-    for path in paths:
-        suffix, stem = suffix_of(path), stem_of(path)
-        if path.is_dir():
-            add(path.name, path, partial(_read_folder, folder=path))
-        elif suffix in TABLE_SUFFIXES:
-            if stem.lower() != "files":
-                add(stem, path, partial(_read_table, path=path))
-        elif _is_response_file(path):
-            flags, saved, is_json = recall("loose file", path, file_version, partial(_read_loose, path))
-            response = next((file.response for file in saved if file.response), None)
-            if flags is not None:
-                add(stem, path, partial(_Model.add_drafts, drafts=flags, path=path, form="start flags"))
-            elif (is_collection(saved) if response else not is_json) and not truth.names.fitting(stem):
-                add(stem, path, partial(_Model.add_responses, files=saved, folder=folder), *beside)
-            elif response:
-                loose[folder_name(response.model_name() or response.title)] += saved
-            else:
-                notes += [file.fault.note for file in saved if file.fault]
-        elif suffix in (".xls", ".ods", ".zip", ".feather", ".arrow", ".pkl"):
-            notes.append(
-                Note(str(path), "Not read: results are JSON files, or a CSV, .xlsx or Parquet table.")
-            )
-    for name, files in loose.items():
-        models[name] = models[name].copy() if name in models else _Model(folder, truth)
-        models[name].add_responses(files, folder)
-    return {name: gathered.finished for name, gathered in models.items()}, notes
+        if name in self.models:  # `x.csv` beside `x/` is a separate model
+            name = source.name if source.name not in self.models else f"{name} (2)"
+        self.models[name] = recall("model", source, tree_version, read, self.truth, *basis)
 
 
 def _read_loose(path: Path) -> tuple[list[Draft] | None, list[SavedFile], bool]:
@@ -188,9 +202,12 @@ def _read_folder(model: _Model, folder: Path) -> None:
     paths = list(files_under(folder))
     model.add_responses([saved for path in paths for saved in responses(path)], folder)
     if not (model.answers or any(suffix_of(path) == ".json" for path in paths)):
-        for path in paths:
-            if suffix_of(path) in TABLE_SUFFIXES and stem_of(path).lower() != "files":
-                _read_table(model, path)
+        for path in filter(_is_result_table, paths):
+            _read_table(model, path)
+
+
+def _is_result_table(path: Path) -> bool:
+    return suffix_of(path) in TABLE_SUFFIXES and stem_of(path).lower() != "files"
 
 
 def _is_response_file(path: Path) -> bool:

@@ -133,8 +133,7 @@ def _fill_from_segments(table: Table, documents: Documents) -> list[Note]:
     list_column = "pages" if any(table["pages"]) or any(starts) else "page"
     lists = table[list_column]
     starts_only = not has_ends and not any(lists)
-    if not has_ends and any(lists) and any(starts):
-        _refuse_page_counts_as_lists(table)
+    _refuse_page_counts_as_lists(table)
     type_of, is_list_read = cache(composed), False
     for draft, indices in documents:
         draft.starts_only = starts_only
@@ -175,6 +174,8 @@ def _set_page_count(draft: Draft, page_count: int) -> None:
 
 def _refuse_page_counts_as_lists(table: Table) -> None:
     """Beside a start page, `pages` may hold each segment's length instead of its pages."""
+    if any(table["end_page"]) or not any(table["start_page"]):
+        return
     for index, (start, pages) in enumerate(zip(table["start_page"], table["pages"], strict=True)):
         try:
             agrees = not pages or min(parse_pages(pages)[:1], default=None) == whole_number(start)

@@ -104,7 +104,9 @@ class TextractPages(_Job, Response):
     def has_items(cls, body: object) -> bool:
         return has_keys(dig(body, "results", 0), "page_classification")
 
-    def joined(self, parts: Sequence[Self]) -> list[Segment]:
+    @classmethod
+    def _all_results(cls, parts: Sequence[Self]) -> list[_PageResult]:
+        """In page order. Raises `InputError` unless the parts make up one whole job."""
         for part in parts:
             part.require_output()
         if all(part.next_token for part in parts):
@@ -120,9 +122,12 @@ class TextractPages(_Job, Response):
                 f"DocumentMetadata.Pages is {stated:,}, but the saved results cover "
                 f"{counted(len(results), 'page')}, so a file is missing. Save every page of the response."
             )
+        return results
+
+    def joined(self, parts: Sequence[Self]) -> list[Segment]:
         best = {
             result.page: max(result.page_classification.page_type, key=lambda guess: guess.confidence or 0)
-            for result in results
+            for result in self._all_results(parts)
             if result.page_classification and result.page_classification.page_type
         }
         segments = []
