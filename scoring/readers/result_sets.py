@@ -1,6 +1,7 @@
 """The result sets of a benchmark folder, and which of them are read."""
 
 import re
+from collections.abc import Collection, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -63,6 +64,10 @@ class Shown(NamedTuple):
     also: frozenset[str] = frozenset()
     """`LIVE` stands for every run."""
 
+    def among(self, sets: Collection[str], runs: Mapping[str, Plan]) -> set[str]:
+        chosen = self.chosen.intersection(sets) or in_set_order(sets, runs)[:1]
+        return {*chosen, *self.also, *(runs if LIVE in self.also else ())}
+
 
 Wanted = list[str] | Shown | None
 """Sets that must exist, those that a page needs, or None for all."""
@@ -82,14 +87,7 @@ NO_SETS = ResultSets({}, {})
 
 def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> ResultSets:
     """`results/live/NAME` is the set `live/NAME`. `files_are_models` if a set may hold more than folders."""
-    found, notes = {}, []
-    for path in children(folder / "results"):
-        for entry in children(path) if path.name == LIVE else [path]:
-            if entry.is_dir():
-                found[entry.name if entry is path else f"{LIVE}/{entry.name}"] = entry
-            elif entry.suffix.lower() not in ("", ".md"):
-                advice = f"Move it into a set's folder, such as {entry.parent.name}/mine/."
-                notes.append(Note(str(entry), f"Not read: it is in no result set. {advice}"))
+    found, notes = _set_folders(folder)
     if isinstance(wanted, list):
         if unknown := [name for name in wanted if name not in found]:
             raise no_such_set(unknown[0], list(found), folder)
@@ -101,12 +99,24 @@ def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> Resu
     unread: list[ModelId] = []
     if isinstance(wanted, Shown):
         listed = {name: own for name, path in found.items() if (own := _listed(path, files_are_models))}
-        read = (wanted.chosen & listed.keys()) or set(in_set_order(listed, runs)[:1])
-        read |= wanted.also | (runs.keys() if LIVE in wanted.also else set())
+        read = wanted.among(listed, runs)
         unread = [ModelId(name, model) for name in listed if name not in read for model in listed[name]]
         found = {name: path for name, path in found.items() if name in read or name not in listed}
     notes += [note for name in found if name in records for note in records[name][1]]
     return ResultSets(found, runs, tuple(unread), tuple(notes))
+
+
+def _set_folders(folder: Path) -> tuple[dict[str, Path], list[Note]]:
+    """The folder of each set, and notes on the files that lie in none."""
+    found, notes = {}, []
+    for path in children(folder / "results"):
+        for entry in children(path) if path.name == LIVE else [path]:
+            if entry.is_dir():
+                found[entry.name if entry is path else f"{LIVE}/{entry.name}"] = entry
+            elif entry.suffix.lower() not in ("", ".md"):
+                advice = f"Move it into a set's folder, such as {entry.parent.name}/mine/."
+                notes.append(Note(str(entry), f"Not read: it is in no result set. {advice}"))
+    return found, notes
 
 
 def _run_record(folder: Path) -> tuple[Plan, list[Note]]:
