@@ -9,20 +9,13 @@ from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, ResultSet, with_settings
 from pagelens.cli.terminal import figure, print_json, print_notes, print_table, say, showing_progress
 from pagelens.scoring.analysis import acceptance
-from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
-from pagelens.scoring.analysis.costs import model_costs, price_notes
-from pagelens.scoring.analysis.recommendation import recommend
-from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, model_columns
-from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
+from pagelens.scoring.api.decision import Decision
 from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.readers.formats.numbers import real_number
-from pagelens.scoring.statistics.confidences import LEVELS, Confidences, Unit, level_of
+from pagelens.scoring.statistics.confidences import Unit
 from pagelens.scoring.wording import sentences
+from pagelens.scoring.wording.advice import Advice, worded
 from pagelens.views.decision import acceptance as wording
-from pagelens.views.decision.recommendation import Advice, worded
-
-Rated = dict[ModelId, tuple[Confidences, Acceptance]]
 
 
 @with_settings
@@ -47,28 +40,11 @@ def decide(
     settings: Settings,
 ) -> None:
     """Print each model's cost and speed, and how much of its work can go through unchecked."""
-    if threshold is not None and max_error is not None:
-        raise InputError("Give --threshold or --max-error, and not both.")
-    given = None if threshold is None else _threshold(threshold)
-    bearable = acceptance.checked_max_error(DEFAULT_MAX_ERROR if max_error is None else max_error)
-    rated: Rated = {}
     with showing_progress():
         scores = scoring.score(folder, settings, results=results)
-        for model in scores.standings():
-            if confidences := acceptance.confidences_of(scores, model, cast(Unit | None, unit)):
-                found = (
-                    acceptance.for_max_error(confidences, bearable)
-                    if given is None
-                    else acceptance.at_threshold(confidences, given)
-                )
-                rated[model] = confidences, found
-        recommended = recommend(scores, max_error=bearable)
+        decision = scores.decide(max_error=max_error, threshold=threshold, unit=cast(Unit | None, unit))
     if as_json:
-        print_json(
-            {"format": JSON_FORMAT, "currency": scores.benchmark.config.currency or None}
-            | _json(scores, rated)
-            | {"recommendation": recommended.to_json()}
-        )
+        print_json(decision.to_json())
         return
     say(f"{scores.benchmark.name}: {scores.extent()}")
     if not scores.progress.reviewed:
@@ -76,40 +52,13 @@ def decide(
     elif not scores.models:
         say(sentences.NO_RESULTS)
     else:
-        _print_advice(worded(scores, recommended))
-        _print_figures(scores, rated)
+        _print_advice(worded(scores, decision.recommendation))
+        _print_figures(decision)
         if not scores.progress.is_hand_picked:  # a threshold is a promise about the rest
-            _print_acceptance(scores, rated)
-    if notes := [*scores.notes, *price_notes(scores)]:
+            _print_acceptance(decision)
+    if notes := decision.notes:
         say()
         print_notes(notes)
-
-
-def _threshold(text: str) -> Threshold:
-    if math.isfinite(number := real_number(text)):
-        return number
-    if math.isnan(level := level_of(text)):
-        raise InputError(f"The threshold {quoted(text)} is neither a number nor one of {', '.join(LEVELS)}.")
-    return LEVELS[int(level)]
-
-
-def _json(scores: Scores, rated: Rated) -> Row:
-    def of_model(model: ModelId) -> Row:
-        if model not in rated:
-            return {"calibration_error": None, "auto_accept": None}
-        confidences, found = rated[model]
-        return {
-            "calibration_error": acceptance.calibration_error(confidences),
-            "auto_accept": found.to_json(),
-        }
-
-    return {
-        "example_prices": scores.benchmark.config.example_prices,
-        "models": [
-            model_columns(model) | cost.to_json() | of_model(model)
-            for model, cost in model_costs(scores).items()
-        ],
-    }
 
 
 def _print_advice(advice: Advice) -> None:
@@ -121,13 +70,14 @@ def _print_advice(advice: Advice) -> None:
             say(f"  - {point}")
 
 
-def _print_figures(scores: Scores, rated: Rated) -> None:
+def _print_figures(decision: Decision) -> None:
+    scores = decision.scores
     metric, config = scores.ranking_metric, scores.benchmark.config
     rows = [
         ["results", "model", metric.key, "cost_per_1000_pages", "seconds p50", "p95", "calibration_error"]
     ]
-    for model, cost in model_costs(scores).items():
-        calibration = acceptance.calibration_error(rated[model][0]) if model in rated else None
+    for model, cost in decision.recommendation.costs.items():
+        calibration = decision.calibration_error(model)
         figures = (scores.value(model, metric), cost.per_1000_pages, cost.p50, cost.p95, calibration)
         rows.append([*model, *map(figure, figures)])
     say()
@@ -137,10 +87,12 @@ def _print_figures(scores: Scores, rated: Rated) -> None:
     say(" ".join(["A dash stands for unknown.", *currency, *examples]))
 
 
-def _print_acceptance(scores: Scores, rated: Rated) -> None:
+def _print_acceptance(decision: Decision) -> None:
+    scores, rated = decision.scores, decision.confidences
     say()
     say("Automatic acceptance")
-    for model, (confidences, found) in rated.items():
+    for model, confidences in rated.items():
+        found = decision.acceptance[model]
         said = [] if found.max_error is None else [wording.promise(found, found.max_error)]
         if found.threshold is not None and math.isnan(acceptance.on_scale(confidences, found.threshold)):
             form = "words, such as high" if confidences.in_words else "numbers"
@@ -150,6 +102,6 @@ def _print_acceptance(scores: Scores, rated: Rated) -> None:
         say(f"{scores.label(model)}: {' '.join(said)}")
     if unrated := [scores.label(model) for model in scores.standings() if model not in rated]:
         say(wording.without_confidences(unrated))
-    methods = (sentence for confidences, _ in rated.values() for sentence in wording.method(confidences))
+    methods = (sentence for confidences in rated.values() for sentence in wording.method(confidences))
     if rated:
         say(" ".join(dict.fromkeys(methods)))

@@ -6,6 +6,7 @@
 """
 
 from pagelens.scoring.api.comparison import Comparison, compare
+from pagelens.scoring.api.decision import Decision, decide
 from pagelens.scoring.api.evaluation import evaluate
 from pagelens.scoring.api.folders import open_benchmark, score
 from pagelens.scoring.api.lists import score_labels, score_rankings, score_split
@@ -24,6 +25,7 @@ from pagelens.scoring.splitting.benchmark import SplitBenchmark
 __all__ = [
     "Classification",
     "Comparison",
+    "Decision",
     "ImageBenchmark",
     "ImageScores",
     "InputError",
@@ -38,6 +40,7 @@ __all__ = [
     "Tally",
     "TopK",
     "compare",
+    "decide",
     "evaluate",
     "open_benchmark",
     "score",
@@ -45,3 +48,8 @@ __all__ = [
     "score_rankings",
     "score_split",
 ]
+
+
+def __dir__() -> list[str]:
+    """Tab completion offers the library, and not the packages that it is built from."""
+    return [*__all__, *(name for name in globals() if name.startswith("__"))]

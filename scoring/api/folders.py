@@ -3,14 +3,14 @@
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import assert_never, overload
+from typing import Unpack, assert_never, overload
 
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.api.scores import ImageScores, SplitScores
 from pagelens.scoring.base.benchmark import Benchmark, ModelId
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError
-from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.core.settings import Options, Settings, with_options
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.folder import read_folder
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
@@ -58,6 +58,7 @@ def score(
     results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
+    **options: Unpack[Options],
 ) -> SplitScores: ...
 
 
@@ -69,6 +70,7 @@ def score(
     results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
+    **options: Unpack[Options],
 ) -> ImageScores: ...
 
 
@@ -80,6 +82,7 @@ def score(
     results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
+    **options: Unpack[Options],
 ) -> SplitScores | ImageScores: ...
 
 
@@ -90,6 +93,7 @@ def score(
     results: ResultSets = None,
     models: Models = None,
     metrics: Sequence[AnyMetric] = (),
+    **options: Unpack[Options],
 ) -> SplitScores | ImageScores:
     """Score the models of a benchmark.
 
@@ -99,6 +103,7 @@ def score(
         results: Score only the models of this result set, or of these.
         models: Score only these models, each given as `MODEL`, `SET/MODEL` or a `ModelId`.
         metrics: Your own `Metric`s, which are added to the built-in ones.
+        options: Any field of `Settings`, such as `iou=0.5`. It overrules `settings`.
 
     Returns:
         `SplitScores` or `ImageScores`. Each score is computed when it is first asked for.
@@ -109,7 +114,7 @@ def score(
     >>> score("snapshots/packets").ranked()[0].name
     'page-numbers'
     """
-    sets = _set_names(results)
+    settings, sets = with_options(settings, options), _set_names(results)
     if not isinstance(benchmark, Benchmark):
         benchmark = open_benchmark(benchmark, results=sets)
     if models is not None:
@@ -120,8 +125,8 @@ def score(
         chosen = benchmark.models(*sets or ())
     match benchmark:
         case SplitBenchmark():
-            return SplitScores(benchmark, chosen, settings or Settings(), metrics)
+            return SplitScores(benchmark, chosen, settings, metrics)
         case ImageBenchmark():
-            return ImageScores(benchmark, chosen, settings or Settings(), metrics)
+            return ImageScores(benchmark, chosen, settings, metrics)
         case _:
             assert_never(benchmark)

@@ -1,25 +1,45 @@
 """The scores that the library returns: each kind's own, with DataFrames and a summary."""
 
 import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pagelens.scoring.analysis.acceptance import Threshold
 from pagelens.scoring.analysis.slices import slice_rows
+from pagelens.scoring.api import answers
+from pagelens.scoring.api.comparison import Comparison, compare
+from pagelens.scoring.api.decision import Decision, decide
 from pagelens.scoring.api.saving import save_benchmark
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores, frame, model_columns
 from pagelens.scoring.core.display import Displayed, Summary
+from pagelens.scoring.core.notes import InputError, examples, quoted
 from pagelens.scoring.images import scores as images
 from pagelens.scoring.images.findings.suspects import suspects as suspect_images
 from pagelens.scoring.splitting import scores as splitting
 from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
+from pagelens.scoring.statistics.confidences import Unit
 from pagelens.scoring.wording.summaries import of_scores
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Model = str | ModelId
+
+_INHERITED_FOR_USERS = (
+    *("benchmark", "metric", "metrics", "models", "notes", "options"),
+    *("partitions", "ranked", "ranking_metric", "settings", "tally", "to_json"),
+)
+
 
 class _LibraryScores(Scores, Displayed):
     """What the library offers for every kind of benchmark."""
+
+    def __dir__(self) -> list[str]:
+        """Tab completion offers what is meant for users. The names that the app needs work all the same."""
+        own = (name for cls in type(self).__mro__ if issubclass(cls, _LibraryScores) for name in vars(cls))
+        return sorted({*_INHERITED_FOR_USERS, *(name for name in own if not name.startswith("_"))})
 
     def leaderboard(self) -> "pd.DataFrame":
         """A row per model, best first, with every metric and the coverage."""
@@ -33,9 +53,20 @@ class _LibraryScores(Scores, Displayed):
         """
         return frame(slice_rows(self, name))
 
-    def errors(self) -> "pd.DataFrame":
-        """A row for each error of each model. An error that spans several segments is listed once."""
-        return frame(self.error_rows()).reindex(columns=list(self.error_columns))
+    def errors(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row for each error of a model, or of all. One that spans several segments is listed once."""
+        rows = [model_columns(m) | row for m in self._chosen(model) for row in self._errors_of(m)]
+        return frame(rows).reindex(columns=list(self.error_columns))
+
+    def compare(self, a: Model, b: Model, partition: str | None = None) -> Comparison:
+        """Test whether model B is better than the baseline A. `scoring.compare` explains the arguments."""
+        return compare(self, a, b, partition)
+
+    def decide(
+        self, *, max_error: float | None = None, threshold: Threshold | None = None, unit: Unit | None = None
+    ) -> Decision:
+        """Recommend a model, and say what can go unchecked. `scoring.decide` explains the arguments."""
+        return decide(self, max_error=max_error, threshold=threshold, unit=unit)
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write what `evaluate` was given as a new benchmark folder, which the app and the commands open."""
@@ -44,6 +75,21 @@ class _LibraryScores(Scores, Displayed):
 
     def _summary(self) -> Summary:
         return of_scores(self)
+
+    def _chosen(self, model: Model | None) -> list[ModelId]:
+        """The model that is named, or else all of them, best first."""
+        if model is None:
+            return self.standings()
+        if (found := self.benchmark.find_model(model)) not in self.models:
+            raise InputError(
+                f"{quoted(model)} is not among these scores' models: {examples(self.models, 20)}."
+            )
+        return [found]
+
+    def _one(self, model: Model | None) -> ModelId:
+        if len(chosen := self._chosen(model)) != 1:
+            raise InputError(f"Name one model. These scores have {examples(chosen, 20) or 'none'}.")
+        return chosen[0]
 
 
 class SplitScores(splitting.SplitScores, _LibraryScores):
@@ -59,6 +105,24 @@ class SplitScores(splitting.SplitScores, _LibraryScores):
     def per_document(self) -> "pd.DataFrame":
         """A row per model and document, with every metric."""
         return frame(self.breakdown_rows())
+
+    def per_page(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row per model and scored page: both types, whether they agree, and whether a segment starts."""
+        tables = [(chosen, answers.split_pages(self, chosen)) for chosen in self._chosen(model)]
+        return answers.stacked(tables, answers.SPLIT_PAGE_COLUMNS)
+
+    def predictions(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row per model and predicted segment, after tidying and the label map, with or without a truth."""
+        tables = [(chosen, answers.segments(self, chosen)) for chosen in self._chosen(model)]
+        return answers.stacked(tables, answers.SEGMENT_COLUMNS)
+
+    def confusion(self, model: Model | None = None) -> "pd.DataFrame":
+        """How many pages of each true type (a row) got each predicted type (a column)."""
+        chosen = self._one(model)
+        if not self.matches(chosen).alignment.typed:
+            raise InputError(f"A confusion matrix needs types, both in the truth and from {quoted(chosen)}.")
+        pages = self.per_page(chosen)
+        return answers.confusion(pages["true_type"], pages["predicted_type"])
 
     def per_type(self) -> "pd.DataFrame":
         """A row per model and type, with precision, recall and F1."""
@@ -95,6 +159,37 @@ class ImageScores(images.ImageScores, _LibraryScores):
         """A row per model and partition, with every metric."""
         return frame(self.breakdown_rows())
 
+    def per_page(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row per classifier, partition and test image: both classes, and whether they agree."""
+        if self.models and not self._has_classes(model):
+            raise InputError(
+                "Only a classifier has an answer for each page. For a retriever, use rankings()."
+            )
+        return self._stacked(answers.tested_images, answers.IMAGE_COLUMNS, model)
+
+    def predictions(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row per classifier, partition and predicted image. Without a classifier, the `rankings`."""
+        if not self._has_classes(model):
+            return self.rankings(model)
+        return self._stacked(answers.labels, answers.LABEL_COLUMNS, model)
+
+    def rankings(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row per retriever, partition, query and result in its top K, with whether that is relevant."""
+        return self._stacked(answers.top_results, answers.RANKING_COLUMNS, model)
+
+    def confusion(self, model: Model | None = None, partition: str | None = None) -> "pd.DataFrame":
+        """How many test images of each true class (a row) got each predicted class (a column).
+
+        Unless a partition is named, an image counts once for each partition that tests it.
+        """
+        if partition is not None and partition not in self.partitions:
+            raise InputError(
+                f"There is no partition {quoted(partition)}. There are {examples(self.partitions)}."
+            )
+        pages = self.per_page(self._one(model))
+        pages = pages if partition is None else pages[pages["partition"] == partition]
+        return answers.confusion(pages["true_class"], pages["predicted_class"])
+
     def per_class(self) -> "pd.DataFrame":
         """A row per model and class, with each metric's median over the partitions."""
         return frame(
@@ -113,3 +208,15 @@ class ImageScores(images.ImageScores, _LibraryScores):
             for s in suspect_images(self)
         ]
         return frame([dict(zip(columns, row, strict=True)) for row in rows], columns)
+
+    def _has_classes(self, model: Model | None) -> bool:
+        return any(self.benchmark.results[chosen].predictions for chosen in self._chosen(model))
+
+    def _stacked(
+        self,
+        table: Callable[[images.ImageScores, ModelId, str], "pd.DataFrame | None"],
+        columns: Sequence[str],
+        model: Model | None,
+    ) -> "pd.DataFrame":
+        tables = [(m, table(self, m, name)) for m in self._chosen(model) for name in self.partitions]
+        return answers.stacked(tables, columns)

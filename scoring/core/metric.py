@@ -306,6 +306,8 @@ def with_own(built_in: Sequence[AnyMetric], own: Sequence[AnyMetric]) -> list[An
     """A kind's metrics and then a user's, which must have new keys and suit the kind."""
     metrics, tasks = list(built_in), sorted({metric.task for metric in built_in})
     for metric in own:
+        if not isinstance(metric, Metric):
+            raise InputError("`metrics` takes your own Metric objects. To rank by a key, use `metric`.")
         if metric.task not in tasks:
             choices = " or ".join(f"task={task!r}" for task in tasks)
             raise InputError(

@@ -1,8 +1,8 @@
 """The scoring options, the same in the library, on the command line and in the app."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, TypedDict
 
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.attributes import parse_condition
@@ -67,3 +67,26 @@ class Settings:
         for name, holds, expected in rules:
             if not holds:
                 raise InputError(f"{name} must be {expected}, not {getattr(self, name)}.")
+
+
+class Options(TypedDict, total=False):
+    """The fields of `Settings`, as the keywords of a function that scores."""
+
+    iou: float
+    tolerance: int
+    k: int
+    ap: ApDenominator
+    pca: int
+    normalise: bool
+    metric: str | None
+    common: bool
+    original_truth: bool
+    where: Sequence[str]
+
+
+def with_options(settings: Settings | None, options: Options) -> Settings:
+    """The settings, or the default ones, with some fields overruled."""
+    if unknown := [name for name in options if name not in Options.__annotations__]:
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"There is no argument {unknown[0]!r}. The scoring options are {known}.")
+    return replace(settings or Settings(), **options)

@@ -1,8 +1,12 @@
-"""Scores as people read them."""
+"""Scores, costs and times as people read them."""
 
+import math
+
+from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.metric import AnyMetric
 
 ABSENT = "–"
+UNKNOWN = "unknown"
 
 
 def percent(share: float | None) -> str:
@@ -67,3 +71,26 @@ def definition(metric: AnyMetric) -> str:
 
 def _sign(difference: float) -> str:
     return "+" if difference > 0 else "−" if difference < 0 else ""
+
+
+def money(scores: Scores, amount: float | None) -> str:
+    """With the config's currency: a sign stands before the number, and a code after it."""
+    if amount is None:
+        return UNKNOWN
+    number, currency = _figure(amount), scores.benchmark.config.currency
+    if not currency:
+        return number
+    return f"{number} {currency}" if currency[-1].isalpha() else f"{currency}{number}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return UNKNOWN
+    return f"{_figure(1000 * seconds, 0)} ms" if seconds < 1 else f"{seconds:,.1f} s"
+
+
+def _figure(amount: float, decimals: int = 2) -> str:
+    """Only nothing reads as zero."""
+    if 0 < amount < 10**-decimals:
+        decimals = 1 - math.floor(math.log10(amount))
+    return f"{amount:,.{decimals}f}"

@@ -1,12 +1,17 @@
-"""What scores and comparisons say about themselves, in the app's figures and sentences."""
+"""What scores, comparisons and decisions say about themselves, in the app's figures and sentences."""
+
+from collections.abc import Sequence
 
 from pagelens.scoring.analysis.comparison import Comparison, Difference
+from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.benchmark import NO_RESULTS, ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.display import Summary, note_lines
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import Note
 from pagelens.scoring.wording import numbers, sentences, verdicts
+from pagelens.scoring.wording.advice import worded
 
 
 def of_scores(scores: Scores) -> Summary:
@@ -67,6 +72,31 @@ def of_comparison(comparison: Comparison) -> Summary:
         verdicts.type_warning(scores),
     ]
     return Summary(title, above, header, rows, [*below, *note_lines(scores.notes, "comparison.scores")])
+
+
+def of_recommendation(found: Recommendation, notes: Sequence[Note]) -> Summary:
+    """The advice and its reasons, over each model's score, cost and speed."""
+    scores = found.scores
+    if lacking := _lacking(scores):
+        return Summary(_title(scores), lacking)
+    advice, metric = worded(scores, found), scores.ranking_metric
+    rows = [
+        [
+            scores.label(model),
+            numbers.shown(metric, scores.value(model, metric)),
+            numbers.money(scores, cost.per_1000_pages),
+            numbers.duration(cost.p50),
+        ]
+        for model, cost in found.costs.items()
+    ]
+    header = ["Model", _heading(metric), "Cost of 1,000 pages", "Median time"]
+    below = [
+        "The prices are examples." if scores.benchmark.config.example_prices else "",
+        f"What would change the recommendation: {' '.join(advice.changes)}",
+        "Call .table() for what each model can do unchecked.",
+        *note_lines(notes, "decision"),
+    ]
+    return Summary(_title(scores), [advice.headline, *advice.reasons], header, rows, below)
 
 
 def _title(scores: Scores) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.scoring.analysis.recommendation import recommend
-from pagelens.views.decision.recommendation import worded
+from pagelens.scoring.wording.advice import worded
 
 from support.folders import table, write
 

@@ -51,7 +51,7 @@ def library():
 
 def arguments(name, function):
     """A new argument without a default would break callers too, so the required ones are one fact."""
-    parameters = inspect.signature(function).parameters.values()
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]
     yield f"{name} requires {[p.name for p in parameters if p.default is p.empty]}"
     for position, parameter in enumerate(parameters):
         if parameter.kind is not parameter.POSITIONAL_ONLY:

@@ -8,9 +8,8 @@ from pagelens.scoring.analysis.costs import TotalCost, Typed, model_costs, total
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.statistics.confidences import Unit
-from pagelens.scoring.wording.numbers import percent
+from pagelens.scoring.wording.numbers import money, percent
 from pagelens.views.decision.acceptance import threshold_text
-from pagelens.views.decision.money import money
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, share_cell, text_column
 from pagelens.views.scene import Scene
 

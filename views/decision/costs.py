@@ -8,7 +8,7 @@ from pagelens.scoring.analysis.costs import ModelCost, unbeaten
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.wording import numbers
-from pagelens.views.decision.money import duration, money
+from pagelens.scoring.wording.numbers import duration, money
 from pagelens.views.elements import charts
 from pagelens.views.elements.tables import (
     Cell,

@@ -1,0 +1,135 @@
+"""Which model to use, what each one costs, and how much of its work can go through unchecked."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from pagelens.scoring.analysis import acceptance
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
+from pagelens.scoring.analysis.costs import price_notes
+from pagelens.scoring.analysis.recommendation import Recommendation, recommend
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, frame, model_columns
+from pagelens.scoring.core.display import Displayed, Summary
+from pagelens.scoring.core.notes import InputError, Note, quoted
+from pagelens.scoring.readers.formats.numbers import real_number
+from pagelens.scoring.statistics.confidences import LEVELS, Confidences, Unit, level_of
+from pagelens.scoring.wording.summaries import of_recommendation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Decision(Displayed):
+    """What `decide` returns.
+
+    Attributes:
+        recommendation: The recommended `model`, the `basis` of that choice, and every model's `costs`.
+        confidences: The scored answers of each model that gives confidences, best model first.
+        acceptance: For each of those models, what goes through unchecked.
+    """
+
+    scores: Scores
+    recommendation: Recommendation
+    confidences: Mapping[ModelId, Confidences]
+    acceptance: Mapping[ModelId, Acceptance]
+
+    @property
+    def model(self) -> ModelId | None:
+        """The recommended model, or None if nothing can be recommended yet."""
+        return self.recommendation.model
+
+    @property
+    def notes(self) -> list[Note]:
+        """The notes on the files, and on prices that could not be used."""
+        return [*self.scores.notes, *price_notes(self.scores)]
+
+    def calibration_error(self, model: ModelId) -> float | None:
+        """The expected calibration error. None unless the model's confidences are probabilities."""
+        return acceptance.calibration_error(self.confidences[model]) if model in self.confidences else None
+
+    def table(self) -> "pd.DataFrame":
+        """A row per model, best first: its score, its cost and speed, and what goes through unchecked."""
+        scores, metric = self.scores, self.scores.ranking_metric
+        return frame(
+            [
+                model_columns(model)
+                | {metric.key: scores.value(model, metric), "cost_per_1000_pages": cost.per_1000_pages}
+                | {"seconds_p50": cost.p50, "seconds_p95": cost.p95}
+                | {"calibration_error": self.calibration_error(model)}
+                | (self._auto_accept(model) or dict.fromkeys(Acceptance._fields))
+                for model, cost in self.recommendation.costs.items()
+            ]
+        )
+
+    def to_json(self) -> Row:
+        """Everything, as `pagelens decide --json` prints it."""
+        config = self.scores.benchmark.config
+        return {
+            "format": JSON_FORMAT,
+            "currency": config.currency or None,
+            "example_prices": config.example_prices,
+            "models": [
+                model_columns(model)
+                | cost.to_json()
+                | {"calibration_error": self.calibration_error(model)}
+                | {"auto_accept": self._auto_accept(model)}
+                for model, cost in self.recommendation.costs.items()
+            ],
+            "recommendation": self.recommendation.to_json(),
+        }
+
+    def _auto_accept(self, model: ModelId) -> Row | None:
+        return self.acceptance[model].to_json() if model in self.acceptance else None
+
+    def _summary(self) -> Summary:
+        return of_recommendation(self.recommendation, self.notes)
+
+
+def decide(
+    scores: Scores,
+    *,
+    max_error: float | None = None,
+    threshold: Threshold | None = None,
+    unit: Unit | None = None,
+) -> Decision:
+    """Recommend a model, and find how much of each model's work can go through unchecked.
+
+    Args:
+        scores: What `score` returned.
+        max_error: Find the threshold at which at most this share of the accepted is wrong. By default, 0.05.
+        threshold: Accept from this confidence up, in place of `max_error`: a number, or a word like "high".
+        unit: For splitters, what is accepted: a "segment", which is the default, or a "document".
+
+    Returns:
+        A `Decision`, with the recommended `model`, a `table()` and `to_json()`.
+
+    Raises:
+        InputError: If an argument is impossible, or both `max_error` and `threshold` are given.
+
+    >>> from pagelens import scoring
+    >>> scoring.decide(scoring.score("snapshots/packets")).model.name
+    'page-numbers'
+    """
+    if threshold is not None and max_error is not None:
+        raise InputError("Give a threshold or a max error, and not both.")
+    given = None if threshold is None else _checked_threshold(str(threshold))
+    bearable = acceptance.checked_max_error(DEFAULT_MAX_ERROR if max_error is None else max_error)
+    rated = {m: found for m in scores.standings() if (found := acceptance.confidences_of(scores, m, unit))}
+    accepted = {
+        model: acceptance.for_max_error(confidences, bearable)
+        if given is None
+        else acceptance.at_threshold(confidences, given)
+        for model, confidences in rated.items()
+    }
+    return Decision(scores, recommend(scores, max_error=bearable), rated, accepted)
+
+
+def _checked_threshold(text: str) -> Threshold:
+    if math.isfinite(number := real_number(text)):
+        return number
+    if math.isnan(level := level_of(text)):
+        raise InputError(f"The threshold {quoted(text)} is neither a number nor one of {', '.join(LEVELS)}.")
+    return LEVELS[int(level)]
