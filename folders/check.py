@@ -86,7 +86,8 @@ def _image_notes(benchmark: ImageBenchmark, confined: bool) -> Iterator[Note]:
     tops = {path.replace("\\", "/").partition("/")[0] for path in first_user}
     # Large sets often come without their images. Checking the top folders finds that quickly.
     if not confined and not any((benchmark.folder / top).exists() for top in tops if top.isprintable()):
-        yield Note("", "There are no image files, so images are drawn as blanks. No score needs them.", False)
+        if not catalogue.texts:  # a page's text is drawn in place of its picture
+            yield Note("", f"{benchmark.relevance.no_pictures} No score needs them.", problem=False)
         return
     missing = []
     for done, (path, image) in enumerate(first_user.items()):

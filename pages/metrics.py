@@ -13,9 +13,12 @@ def draw(scene: Scene[AnyScores]) -> None:
     blocks.heading("Metrics", f"{scores.method()} The made-up examples use these settings.")
     if legend := views_of(scene).legend():
         blocks.show("legend", legend)
-    for title, core in (("The benchmark's own metrics", True), ("Further metrics", False)):
+    metrics = scores.task_metrics()
+    main = [metric for metric in metrics if metric.core or metric is scores.ranking_metric]
+    further = [metric for metric in metrics if metric not in main]
+    for title, listed in (("Main metrics", main), ("Further metrics", further)):
         blocks.section(title)
-        blocks.show(title, *(metric_card(scene, metric) for metric in scores.metrics if metric.core == core))
+        blocks.show(title, *(metric_card(scene, metric) for metric in listed))
 
 
 PAGE = Page("metrics", "Metrics", "functions", draw, options=("iou", "tolerance", "k", "ap"))

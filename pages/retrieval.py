@@ -34,11 +34,11 @@ def draw(scene: Scene[ImageScores]) -> None:
         classes = catalogue.classes
         class_name = pickers.one_or_all("Class", "true", classes, drops=["image"]) if classes else ""
         pickers.partition(scene, marks_median=False)
-        searched = pickers.image_search(by_words=bool(catalogue.query_titles))
+        searched = pickers.image_search(by_words=catalogue.query_kind.in_words)
 
     queries = ordered_queries(scores, judge, scene.partition, order, "" if searched else class_name)
     if_empty = "No query fits this choice in this partition."
-    if searched and catalogue.query_titles and searched not in catalogue.query_positions:
+    if searched and catalogue.query_kind.in_words and searched not in catalogue.query_positions:
         queries = queries[np.isin(queries, queries_with_words(catalogue, searched))]
         searched, if_empty = "", f"No scored query has the words or the id {quoted(searched)}."
     if searched:

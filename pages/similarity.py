@@ -26,7 +26,7 @@ def draw(scene: Scene[ImageScores]) -> None:
 def _has_pictures_or_vectors(benchmark: ImageBenchmark) -> bool:
     """Copies matter among classes and partitions, and not among the pages that text queries search."""
     catalogue = benchmark.catalogue
-    is_text_search = catalogue.query_titles and not catalogue.classes
+    is_text_search = catalogue.query_kind.in_words and not benchmark.has_labels
     return (any(catalogue.paths) and not is_text_search) or "pca" in benchmark.adjustable_settings
 
 

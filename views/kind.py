@@ -1,18 +1,21 @@
 """What differs between kinds of benchmark when they are drawn. `kinds.views_of` gives a scene's own."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple
 
+import numpy as np
 from markupsafe import Markup
 
+from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Change
 from pagelens.scoring.core.arrays import Floats, Mask
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.elements.markup import paragraph
 from pagelens.views.elements.tables import Table
 from pagelens.views.report.listings import Listing
 from pagelens.views.scene import KindOfScores, Scene
@@ -54,84 +57,98 @@ class WorkedExample(NamedTuple):
     value: float | None
 
 
-class KindViews(ABC, Generic[KindOfScores]):
-    """The views of one scene that depend on its kind of benchmark."""
+class KindViews(Generic[KindOfScores]):
+    """The views of one scene that depend on its kind of benchmark.
 
-    group_noun: ClassVar[str]
+    Each has a default that needs only the scores, and a kind overrides those that it can draw better.
+    """
+
+    group_noun: ClassVar[str] = "group"
     """What the truth sorts things into: "type" or "class"."""
-    accepted_errors_per_page: ClassVar[int]
+    accepted_errors_per_page: ClassVar[int] = 24
 
     def __init__(self, scene: Scene[KindOfScores]) -> None:
         self.scene, self.scores = scene, scene.scores
 
-    @abstractmethod
     def item_link(self, metric: AnyMetric, item: int) -> str:
         """The link to the page that shows one item."""
+        return ""
 
-    @abstractmethod
-    def review_link(self, name: str) -> str:
-        """The link to where an item's truth is corrected. It is empty where the reader cannot do that."""
-
-    @abstractmethod
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         """The item that a person means by a name. An unknown item or page raises `InputError`."""
+        if name not in (names := self.scores.benchmark.item_names):
+            raise InputError(f"There is no item {quoted(name)}.")
+        return FoundItem(names.index(name), list(self.scores.partitions))
 
-    @abstractmethod
     def one_item(self, item: int, page: int | None = None) -> Markup:
         """One item with every model's answer, for a notebook's cell. A document opens at `page`."""
+        return paragraph(self.scores.item_title(item))
 
-    @abstractmethod
     def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
         """The link to where a model does worst on a metric."""
+        items, values = self.scores.item_values(metric, [model], self.scene.partition)
+        return self.item_link(metric, int(items[np.nan_to_num(metric.sign * values, nan=-np.inf).argmin()]))
 
-    @abstractmethod
     def typical_failure(self, model: ModelId) -> Markup:
         """The pages of one typical mistake, for the first screen. It is empty if the model makes none."""
+        return Markup()
 
-    @abstractmethod
-    def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows: ...
+    def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
+        items, values = self.scores.item_values(metric, models, self.scene.partition)
+        titles = [self.scores.item_title(item) for item in items.tolist()]
+        by_title = dict(zip(titles, items.tolist(), strict=True))
+        noun = self.scores.item_noun(metric)[0]
+        return HeatRows(noun, titles, values, lambda title, _: self.item_link(metric, by_title[title]))
 
-    @abstractmethod
     def group_title(self, metric: AnyMetric) -> str:
         """The name of what `Scores.group_values` gives for a metric."""
+        return metric.title
 
     def group_tables(self) -> Mapping[ModelId, Table]:
         """Each model's scores by group, for the Overview, unless the kind has a page for them."""
         return {}
 
-    @abstractmethod
     def grades_items(self, metric: AnyMetric) -> bool:
         """Whether an item's score can lie between right and wrong, so that a scatter plot shows something."""
+        return True
 
-    @abstractmethod
-    def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements: ...
+    def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements:
+        items, values = self.scores.item_values(metric, [a, b], self.scene.partition)
+        by_a, by_b = (values == metric.best).T
+        masks: dict[Change, Mask] = {"fixed": ~by_a & by_b, "broke": by_a & ~by_b, "both": ~by_a & ~by_b}
+        cases = {change: items[mask].tolist() for change, mask in masks.items()}
+        rule = "An item counts as right if its score is perfect."
+        return Disagreements(rule, cases, lambda _, shown: self._items(shown), 20, 5)
 
-    @abstractmethod
     def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
         """Some entries of `confidences`, which are wrong and would go through unchecked."""
+        return Markup()
 
-    @abstractmethod
-    def unlabelled(self) -> Unlabelled: ...
+    def unlabelled(self) -> Unlabelled:
+        return Unlabelled(Agreement([], {}, [], 0, 0), "", self._items, 20, "")
 
-    @abstractmethod
+    def _items(self, items: Sequence[int]) -> Markup:
+        return Markup().join(map(self.one_item, items))
+
     def worst_items(self) -> Iterator[Markup]:
         """The report's sections on the worst items."""
+        return iter(())
 
-    @abstractmethod
     def listings(self) -> list[Listing]:
         """Every item, for the report of the whole benchmark."""
+        return []
 
-    @abstractmethod
     def briefing_examples(self) -> list[Example]:
         """The task, and then the leader's typical and worst cases."""
+        return []
 
-    @abstractmethod
-    def in_practice(self, model: ModelId) -> Step:
+    def in_practice(self, model: ModelId) -> Step | None:
         """The briefing's step on what a model's score means for the people who use it."""
+        return None
 
-    @abstractmethod
-    def worked_example(self, metric: AnyMetric) -> WorkedExample:
+    def worked_example(self, metric: AnyMetric) -> WorkedExample | None:
         """The metric on a small, made-up input, under the scene's settings."""
+        return None
 
     def legend(self) -> Markup:
         """What the marks in the kind's drawings mean, where they need explaining."""

@@ -1,21 +1,16 @@
 """The one place where views test the kind of a benchmark."""
 
-from typing import assert_never
+from typing import Any
 
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.images.kind import ImageViews
 from pagelens.views.kind import KindViews
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.kind import SplitViews
 
+_OWN_VIEWS: dict[str, type[KindViews[Any]]] = {"splitting": SplitViews, "images": ImageViews}
+
 
 def views_of(scene: Scene[AnyScores]) -> KindViews[AnyScores]:
-    match scores := scene.scores:
-        case SplitScores():
-            return SplitViews(scene.of(scores))
-        case ImageScores():
-            return ImageViews(scene.of(scores))
-        case _:
-            assert_never(scores)
+    """A kind that has no views of its own gets the plain ones."""
+    return _OWN_VIEWS.get(scene.scores.benchmark.kind, KindViews)(scene)

@@ -17,5 +17,5 @@ def metric_card(scene: Scene[AnyScores], metric: AnyMetric) -> Markup:
         metric=metric,
         direction=numbers.direction(metric),
         example=example,
-        value=numbers.shown(metric, example.value),
+        value=example and numbers.shown(metric, example.value),
     )

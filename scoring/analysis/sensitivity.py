@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.core.metric import AnyMetric, Tally
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.embeddings.search import PCA_SIZES, search_depth
 from pagelens.scoring.images.records import Embeddings, serving
@@ -48,9 +48,8 @@ def against_tolerance(scores: Scores) -> Sweep:
 @memoised
 def against_pca(scores: ImageScores, partition: str) -> Sweep:
     """In one partition, since each size takes a search of its own. Size 0 is no reduction."""
-    return _rescored(
-        scores, "pca", _pca_sizes(longest_embedding(scores, partition)), scores.metric("map"), partition
-    )
+    sizes = _pca_sizes(longest_embedding(scores, partition))
+    return _rescored(scores, "pca", sizes, scores.retrieval_metric, partition)
 
 
 def pca_sweep_seconds(scores: ImageScores, partition: str) -> float:
@@ -62,7 +61,7 @@ def pca_sweep_seconds(scores: ImageScores, partition: str) -> float:
                 len(protocol.gallery(benchmark, partition)) or len(saved.images),
                 saved.vectors.shape[1],
             )
-            queries = len(protocol.queries(benchmark, model.results, partition))
+            queries = len(benchmark.relevance.queries(model.results, partition))
             smaller, larger = sorted((gallery, length))
             searched = sum(size or length for size in _pca_sizes(length))
             operations += smaller**2 * (2 * larger + 10 * smaller) + searched * queries * (gallery + 3000)
@@ -80,16 +79,17 @@ def longest_embedding(scores: ImageScores, partition: str) -> int:
 
 @memoised
 def against_k(scores: ImageScores, partition: str) -> Sweep:
-    """mAP at each K in one partition, as deep as the neighbours that were found anyway."""
+    """The score at each K in one partition, as deep as the neighbours that were found anyway."""
+    task, metric = scores.searching, scores.retrieval_metric
     deepest = search_depth(scores.benchmark, partition, scores.settings.k)
     depths = sorted({k for k in _DEPTHS if k <= deepest} | {scores.settings.k})
     curves: dict[ModelId, dict[float, float]] = {}
-    for model in scores.ranked(scores.metric("map"), partition):
-        retrieval, curves[model] = scores.retrieval_to(deepest, model, partition), {}
+    for model in scores.ranked(metric, partition):
+        retrieval, curves[model] = task.retrieval_to(deepest, model, partition), {}
         for k in depths:
-            tally = Tally.averaged(retrieval.queries, retrieval.average_precision(scores.settings.ap, k))
-            curves[model][k] = scores.scored_queries(tally, partition).value
-    return Sweep("k", scores.settings.k, scores.metric("map"), curves)
+            if tally := task.count(metric, retrieval.top(k), partition):
+                curves[model][k] = tally.value
+    return Sweep("k", scores.settings.k, metric, curves)
 
 
 def _rescored(

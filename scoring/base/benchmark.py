@@ -10,11 +10,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
+import numpy as np
+
 from pagelens.scoring.base.corrections import NO_CORRECTIONS, Correction, Corrections
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.config import Config, Price
 from pagelens.scoring.core.display import Displayed, Summary, note_lines
-from pagelens.scoring.core.notes import InputError, Note, examples, quoted
+from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import Record
 from pagelens.scoring.core.run_record import Plan
 from pagelens.scoring.core.segments import Segment
@@ -87,7 +89,10 @@ OneKind = TypeVar("OneKind", bound="Benchmark[Results]")
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Benchmark(Displayed, Generic[SavedResults]):
-    """A benchmark folder as it was read: the truth, and every model's results."""
+    """A benchmark folder as it was read: the truth, and every model's results.
+
+    A kind must give `item_names` and `content`. All else has a default.
+    """
 
     kind: ClassVar[Kind]
 
@@ -118,29 +123,29 @@ class Benchmark(Displayed, Generic[SavedResults]):
     """If `evaluate` made it: the files that hold its data, by their place in a benchmark folder."""
 
     @property
-    @abstractmethod
     def sliced_items(self) -> Ints:
         """The items that slices divide: the documents, or the test images and the queries."""
+        return np.arange(len(self.item_names))
 
-    @abstractmethod
     def only(self, kept: Mask) -> Self:
         """The benchmark that scores only some of its items. A gallery stays whole."""
+        raise InputError("This kind of benchmark cannot be sliced.", self.folder)
 
-    @abstractmethod
     def with_own_notes(self) -> Self:
         """A result of `only`, without the notes on the answers to the items that it left out."""
+        return self
 
-    @abstractmethod
     def with_corrections(self, corrections: Corrections) -> Self:
         """The benchmark under another log, in place of its own. No file is read."""
+        return self
 
-    @abstractmethod
     def as_stated(self, correction: Correction) -> Correction:
         """A correction of the truth as it is shown, ready for the log. One that does not fit raises."""
+        raise InputError("This kind of benchmark cannot be corrected.", self.folder)
 
-    @abstractmethod
     def filed(self, item: str) -> Truth:
         """What the truth files say of an item, before corrections and the label map. Empty if nothing."""
+        return ""
 
     def has_filed_truth(self, item: str) -> bool:
         """Only such an item can be corrected. Any other gets its first label."""
@@ -161,28 +166,28 @@ class Benchmark(Displayed, Generic[SavedResults]):
         return self.with_corrections(NO_CORRECTIONS) if self.corrections else self
 
     @property
-    @abstractmethod
     def adjustable_settings(self) -> tuple[str, ...]:
         """The names of the kind's own settings that can change a score of this benchmark."""
+        return ()
 
     @abstractmethod
     def content(self, models: Sequence[ModelId]) -> Mapping[str, object]:
         """The truth and the models' answers, without the names of the files that they came from."""
 
-    @abstractmethod
     def anonymised(self, aliases: Mapping[ModelId, ModelId]) -> Self:
         """The same truth and answers, with numbered items and with the models under their aliases."""
+        raise InputError("This kind of benchmark cannot be anonymised.", self.folder)
 
     @property
     @abstractmethod
     def item_names(self) -> Sequence[str]:
         """The names of the documents, or the ids of the images, in order."""
 
-    @abstractmethod
     def spending(
         self, model: ModelId, partition: str, items: Sequence[int] | None
     ) -> list[tuple[int, Spend]]:
         """The pages of some items, or of all that a model answered, and what the model took for each."""
+        return [(1, UNKNOWN_SPEND) for _ in (self.sliced_items if items is None else items)]
 
     def price_name(self, model: ModelId) -> str | None:
         """The key of the config's prices that names a model. `SET/MODEL` comes before `MODEL`."""
@@ -215,9 +220,9 @@ class Benchmark(Displayed, Generic[SavedResults]):
         return True
 
     @property
-    @abstractmethod
     def picture_files(self) -> list[str]:
         """Where the items' PDFs or pictures may lie, from the benchmark's folder."""
+        return []
 
     @property
     def source_urls(self) -> list[str]:
@@ -277,9 +282,9 @@ class Benchmark(Displayed, Generic[SavedResults]):
         choices = examples(self.models(), 20) or "none"
         raise InputError(f"There is no model {quoted(name)}. The folder has {choices}.", self.folder)
 
-    @abstractmethod
     def sizes(self, scored: Ints | None = None) -> list[str]:
         """Phrases that count the benchmark, such as "12 documents", or only the `scored` documents."""
+        return [counted(len(self.item_names), "item")]
 
     def _summary(self) -> Summary:
         """What was read. Scores are computed only when asked for, so this scores nothing."""

@@ -42,15 +42,18 @@ class Coverage(NamedTuple):
 
 
 class Scores(ABC):
-    """Scores are computed when first asked for, and kept."""
+    """Scores are computed when first asked for, and kept.
+
+    A kind must give `declarations`, `ranking_keys` and `tally`. All else has a default.
+    """
 
     declarations: ClassVar[tuple[AnyMetric, ...]]
     ranking_keys: tuple[str, ...]
     """What ranks the models by default: the first of these that every model has."""
-    option_names: ClassVar[tuple[str, ...]]
-    breakdown_name: ClassVar[str]
-    own_error_columns: ClassVar[tuple[str, ...]]
-    acceptance_units: ClassVar[tuple[Unit, ...]]
+    option_names: ClassVar[tuple[str, ...]] = ()
+    breakdown_name: ClassVar[str] = "partition"
+    own_error_columns: ClassVar[tuple[str, ...]] = ()
+    acceptance_units: ClassVar[tuple[Unit, ...]] = ("document",)
     """What can be accepted unchecked. The first is the default."""
 
     def __init__(
@@ -79,11 +82,14 @@ class Scores(ABC):
     def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:
         """The counts behind a score, or None where the metric does not apply or nothing is scored."""
 
-    @abstractmethod
-    def coverage(self, model: ModelId) -> Coverage: ...
+    def coverage(self, model: ModelId) -> Coverage:
+        sample = self.sample(model, self.ranking_metric)
+        total = sum(len(tally.items) for tally in sample)
+        return Coverage(total - sum(len(tally.unanswered) for tally in sample), total)
 
-    @abstractmethod
-    def _progress(self) -> Progress: ...
+    def _progress(self) -> Progress:
+        count = len(self.benchmark.sliced_items)
+        return Progress("item", count, count)
 
     @cached_property
     def progress(self) -> Progress:
@@ -95,45 +101,53 @@ class Scores(ABC):
         """How many items of the truth files were corrected, even where the settings ignore that."""
         return self.reviewed.correction_count
 
-    @abstractmethod
-    def item_name(self, item: int) -> str: ...
+    def has_task(self, name: str) -> bool:
+        """Whether the benchmark has a truth for a task of its kind."""
+        return True
 
-    @abstractmethod
+    def item_name(self, item: int) -> str:
+        return self.benchmark.item_names[item]
+
     def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
         """What the metric counts over, in the singular and the plural."""
+        return "item", "items"
 
-    @abstractmethod
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
-        """Every metric, by document or by partition."""
+        """Every metric, by partition or by what else `breakdown_name` names."""
+        return [
+            (partition, {metric.key: self.values(model, metric).get(partition) for metric in self.metrics})
+            for partition in self.partitions
+        ]
 
-    @abstractmethod
-    def _json_details(self, model: ModelId) -> Row: ...
+    def _json_details(self, model: ModelId) -> Row:
+        return {}
 
-    @abstractmethod
     def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
         """A model's score for each type or class of the truth."""
+        return {}
 
-    @abstractmethod
     def changing_items(self, partition: str) -> Ints:
-        """The scored items whose answer differs between the models, even where their score does not."""
+        """The scored items whose answer differs between the models. By default, those whose score does."""
+        items, values = self.item_values(self.ranking_metric, self.ranked(), partition)
+        return np.extract((values != values[:, :1]).any(axis=1), items)
 
-    @abstractmethod
     def confidences(self, model: ModelId, unit: Unit) -> Confidences | None:
         """A model's scored answers with their confidences, or None if it gives no answers of that unit."""
+        return None
 
-    @abstractmethod
     def truth_rows(self) -> list[Row]:
         """The corrected truth as a table that can be read again. The label map is not applied to it."""
+        return []
 
-    @abstractmethod
-    def _errors_of(self, model: ModelId) -> list[Row]: ...
+    def _errors_of(self, model: ModelId) -> list[Row]:
+        return []
 
     def _sizes(self) -> list[str]:
         return self.benchmark.sizes()
 
-    @abstractmethod
     def _rules(self) -> list[str]:
         """Sentences that state the kind's own settings."""
+        return []
 
     def cost(self, model: ModelId) -> Cost:
         """Seconds and credits for one item, on average over those where they are known."""
@@ -246,6 +260,11 @@ class Scores(ABC):
             for metric in self.metrics
             if core in (None, metric.core) and any(self.has_score(model, metric) for model in self.models)
         ]
+
+    def task_metrics(self) -> list[AnyMetric]:
+        """The ranking metric, then the others of the benchmark's tasks, whether or not a model has them."""
+        metrics = (metric for metric in self.metrics if self.has_task(metric.task))
+        return list(dict.fromkeys([self.ranking_metric, *metrics]))
 
     def main_metrics(self, *, further: bool = False) -> list[AnyMetric]:
         """The ranking metric, then the benchmark's own. The further ones are added on request."""

@@ -53,7 +53,7 @@ def _doubts(benchmark: ImageRecords, model: ModelId) -> Iterator[Note]:
                     f"Queries that retrieve their own id: {examples(own)}. It keeps its rank, "
                     "as in trec_eval. BEIR would drop it, so BEIR's figures may differ."
                 )
-        elif saved.unknown_ids and not any(query.text for query in catalogue.queries.values()):
+        elif saved.unknown_ids and not catalogue.query_kind.in_words:
             messages.append(
                 f"Ids without a judgement are taken as pages of the gallery: {examples(saved.unknown_ids)}. "
                 "If some are queries, list all queries in the id column of queries.csv."
@@ -101,13 +101,11 @@ def _findings(benchmark: ImageRecords, model: ModelId, partition: str) -> Iterat
     if not results.retrievals:
         return
     saved = serving(results.retrievals, partition) or Rankings.empty()
-    queries, gallery = (
-        protocol.queries(benchmark, model.results, partition),
-        protocol.gallery(benchmark, partition),
-    )
+    relevance = protocol.relevance(benchmark)
+    queries, gallery = relevance.queries(model.results, partition), protocol.gallery(benchmark, partition)
     answered = saved.images if isinstance(saved, Embeddings) else saved.queries
     yield "Unanswered queries score 0", lacking(queries, answered)
-    if benchmark.judgements is None and not len(gallery):
+    if relevance.searches_gallery and not len(gallery):
         yield "There are no training images to retrieve, so these queries score 0", named(queries)
     if isinstance(saved, Embeddings):
         if benchmark.partitions:
@@ -126,9 +124,7 @@ def _findings(benchmark: ImageRecords, model: ModelId, partition: str) -> Iterat
         saved.unknown_ids[code - len(catalogue)]
         for code in np.unique(found[found >= len(catalogue)]).tolist()
     ]
-    if benchmark.judgements is not None:
-        yield "Results that nobody judged are not relevant", unknown_ids
-        return
-    yield "Results that match no label are not relevant", unknown_ids
-    labelled = np.flatnonzero(mask_of(found[(found < len(catalogue)) & (found != query_of)], len(catalogue)))
-    yield "Results from outside the gallery are not relevant", lacking(labelled, gallery)
+    yield f"{relevance.unknown_results} are not relevant", unknown_ids
+    if relevance.searches_gallery:
+        known = mask_of(found[(found < len(catalogue)) & (found != query_of)], len(catalogue))
+        yield "Results from outside the gallery are not relevant", lacking(np.flatnonzero(known), gallery)

@@ -8,26 +8,26 @@ from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.notes import counted, relative_to
 from pagelens.scoring.images.audit import model_notes, truth_notes
 from pagelens.scoring.images.corrections import corrected, position_of
-from pagelens.scoring.images.records import (
-    ImageRecords,
-)
+from pagelens.scoring.images.protocol import Relevance, relevance
+from pagelens.scoring.images.records import ImageRecords
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class ImageBenchmark(ImageRecords):
     """A benchmark of page images to classify and retrieve."""
 
+    @property
+    def relevance(self) -> Relevance:
+        return relevance(self)
+
     def sizes(self, scored: Ints | None = None) -> list[str]:
         catalogue, judgements, sizes = self.catalogue, self.judgements, []
         inside = self.in_slice
         images = counted(int(inside.sum() - inside[list(catalogue.queries)].sum()), "image")
-        if catalogue.classes:
-            sizes += [
-                images,
-                counted(len(catalogue.classes), "class", "classes"),
-            ]
-        elif not judgements:
+        if self.has_labels:
             sizes.append(images)
+        if catalogue.classes:
+            sizes.append(counted(len(catalogue.classes), "class", "classes"))
         if judgements:
             sizes.append(counted(len(judgements.queries), "judged query", "judged queries"))
             if not catalogue.classes and (catalogue.texts or any(catalogue.paths)):

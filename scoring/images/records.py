@@ -31,6 +31,18 @@ class Query(NamedTuple):
     """Its picture, from the benchmark's folder."""
 
 
+class QueryKind(NamedTuple):
+    """What a benchmark's searches are asked with."""
+
+    in_words: bool
+    metric_key: str
+    """The metric that the field reports for such searches."""
+
+
+IMAGE_QUERIES = QueryKind(in_words=False, metric_key="map@K")
+TEXT_QUERIES = QueryKind(in_words=True, metric_key="ndcg@K")
+
+
 @dataclass(frozen=True, eq=False)
 class Catalogue:
     """Every image, in the order of the labels, and then the pages and queries that only qrels name."""
@@ -72,6 +84,10 @@ class Catalogue:
             for position, query in self.queries.items()
             if query.text
         }
+
+    @property
+    def query_kind(self) -> QueryKind:
+        return TEXT_QUERIES if self.query_titles else IMAGE_QUERIES
 
     @property
     def image_count(self) -> int:
@@ -251,8 +267,13 @@ class ImageRecords(Benchmark[ImageResults]):
         return ("k", "ap") if saved else ()
 
     @property
-    def can_be_reviewed(self) -> bool:
+    def has_labels(self) -> bool:
+        """Whether its images have classes or wait for them. Pages that are only searched need none."""
         return self.judgements is None or bool(self.catalogue.classes)
+
+    @property
+    def can_be_reviewed(self) -> bool:
+        return self.has_labels
 
     @property
     def picture_files(self) -> list[str]:
@@ -305,7 +326,7 @@ class ImageRecords(Benchmark[ImageResults]):
                 ids=ids,
                 paths=(),
                 queries=dict.fromkeys(
-                    self.catalogue.queries, Query(_HIDDEN if self.catalogue.query_titles else "")
+                    self.catalogue.queries, Query(_HIDDEN if self.catalogue.query_kind.in_words else "")
                 ),
                 documents={},
                 texts={},

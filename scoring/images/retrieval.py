@@ -1,15 +1,14 @@
 """Rankings beside the truth: each query's top results, and which of them are relevant."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, offsets, ratio
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, ratio
 from pagelens.scoring.core.settings import ApDenominator
-from pagelens.scoring.images import protocol
-from pagelens.scoring.images.benchmark import ImageBenchmark
-from pagelens.scoring.images.records import NOTHING, Judgements, Rankings
+from pagelens.scoring.images.protocol import Relevance
+from pagelens.scoring.images.records import NOTHING, Rankings
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +24,7 @@ class Retrieval:
     """Above 0 where a result is relevant."""
     relevant_counts: Ints
     """How many relevant images each query could have found."""
-    judgements: Judgements | None
+    relevance: Relevance
 
     @property
     def depth(self) -> int:
@@ -49,6 +48,9 @@ class Retrieval:
     def hits(self) -> Ints:
         return self.relevant.sum(axis=1)  # type: ignore[no-any-return]
 
+    def top(self, k: int) -> "Retrieval":
+        return replace(self, places=self.places[:, :k], results=self.results[:, :k], gains=self.gains[:, :k])
+
     def average_precision(self, denominator: ApDenominator, k: int) -> Floats:
         """Each query's average precision over its top `k` results."""
         relevant = self.relevant[:, :k]
@@ -59,6 +61,9 @@ class Retrieval:
         return ratio(
             summed, np.minimum(self.relevant_counts, k) if denominator == "min" else self.relevant_counts
         )
+
+    def found(self, row: int) -> str:
+        return self.relevance.found(int(self.hits[row]), int(self.relevant_counts[row]), self.depth)
 
     def rank_of(self, query: int, page: int) -> int | None:
         """Where a page stands among all the results of a query, also beyond the depth. The first is 1."""
@@ -71,47 +76,16 @@ class Retrieval:
 
     def ideal_gain(self, discounts: Floats) -> Floats:
         """The discounted gain of the best possible ranking."""
-        if self.judgements is None:
-            return np.append(0, np.cumsum(discounts))[np.minimum(self.relevant_counts, len(discounts))]
-        positive = self.judgements.grade > 0
-        row = np.searchsorted(self.queries, self.judgements.query[positive])
-        grades = self.judgements.grade[positive]
-        order = np.lexsort((-grades, row))
-        rank = np.arange(len(order)) - offsets(self.relevant_counts)[row[order]]
-        discount = np.append(discounts, 0)[np.minimum(rank, len(discounts))]
-        return np.bincount(row[order], grades[order] * discount, len(self.queries)).astype(float)
+        return self.relevance.ideal_gain(self.relevant_counts, discounts)
 
 
-def judge(
-    benchmark: ImageBenchmark, partition: str, queries: Ints, rankings: Rankings, depth: int
-) -> Retrieval:
-    judgements = benchmark.judgements
+def judge(relevance: Relevance, partition: str, queries: Ints, rankings: Rankings, depth: int) -> Retrieval:
+    rankings = relevance.scored(rankings)
     places = _top_places(rankings, queries, depth)
     results = np.append(rankings.results, np.int32(NOTHING))[places]
-    if judgements is None:
-        gains, relevant_counts = _same_class(
-            benchmark, partition, queries, results, len(rankings.unknown_ids)
-        )
-    else:
-        gains, relevant_counts = judgements.grades(queries, results), judgements.relevant_counts
+    gains, relevant_counts = relevance.gains(partition, queries, results)
     _strike_repeats(results, gains)
-    return Retrieval(queries, rankings, places, results, gains, relevant_counts, judgements)
-
-
-def without_self(rankings: Rankings) -> Rankings:
-    """The rankings with each query's own image removed."""
-    lengths = np.diff(rankings.first_result)
-    own = np.flatnonzero(rankings.results == np.repeat(rankings.queries, lengths))
-    if not len(own):
-        return rankings
-    return Rankings(
-        rankings.queries,
-        rankings.first_result - np.searchsorted(own, rankings.first_result),
-        np.delete(rankings.results, own),
-        rankings.unknown_ids,
-        rankings.measure,
-        None if rankings.measures is None else np.delete(rankings.measures, own),
-    )
+    return Retrieval(queries, rankings, places, results, gains, relevant_counts, relevance)
 
 
 def _top_places(rankings: Rankings, queries: Ints, depth: int) -> Ints:
@@ -123,17 +97,6 @@ def _top_places(rankings: Rankings, queries: Ints, depth: int) -> Ints:
     if (lengths < depth).any():
         places[ranks >= lengths[:, None]] = NOTHING
     return np.asarray(places)
-
-
-def _same_class(
-    benchmark: ImageBenchmark, partition: str, queries: Ints, results: Ints, unknown_count: int
-) -> tuple[Ints, Ints]:
-    labels, gallery = benchmark.catalogue.labels, protocol.gallery(benchmark, partition)
-    gallery_label = np.full(len(labels) + unknown_count + 1, NOTHING, dtype=np.int32)
-    gallery_label[gallery] = labels[gallery]
-    class_sizes = np.bincount(labels[gallery], minlength=len(benchmark.catalogue.classes))
-    relevant_counts = class_sizes[labels[queries]] - mask_of(gallery, len(labels))[queries]
-    return (gallery_label[results] == labels[queries][:, None]).astype(np.int8), relevant_counts
 
 
 def _strike_repeats(results: Ints, gains: Ints) -> None:

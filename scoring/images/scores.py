@@ -1,9 +1,7 @@
 """The scores of classifiers and retrievers."""
 
 from collections.abc import Sequence
-from functools import reduce
 from statistics import median
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,38 +9,32 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
 from pagelens.scoring.base.truth_progress import Progress
 from pagelens.scoring.core.arrays import Ints
-from pagelens.scoring.core.limits import MB
-from pagelens.scoring.core.memo import Bounded, memoised
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.settings import AP_DENOMINATORS, Settings
 from pagelens.scoring.images import protocol, tables
 from pagelens.scoring.images.benchmark import ImageBenchmark
-from pagelens.scoring.images.classification import Classification, classify, image_confidences
-from pagelens.scoring.images.embeddings.search import search, search_depth
-from pagelens.scoring.images.metrics import METRICS, TopK
+from pagelens.scoring.images.classification import Classification, image_confidences
+from pagelens.scoring.images.embeddings.search import search_depth
+from pagelens.scoring.images.metrics import METRICS
 from pagelens.scoring.images.progress import image_progress
-from pagelens.scoring.images.records import NOTHING, Embeddings, Rankings, serving
-from pagelens.scoring.images.retrieval import Retrieval, judge, without_self
+from pagelens.scoring.images.records import NOTHING, Embeddings, serving
+from pagelens.scoring.images.retrieval import Retrieval
+from pagelens.scoring.images.tasks import ClassificationTask, ImageTask, RetrievalTask
 from pagelens.scoring.statistics.confidences import Confidences, Unit
 from pagelens.scoring.statistics.per_class import group_scores
-
-if TYPE_CHECKING:
-    pass
-
-_RETRIEVALS = Bounded[Retrieval]("retrievals", 192 * MB, lambda retrieval: retrieval.size)
 
 
 class ImageScores(Scores):
     """Some classifiers' and retrievers' scores. With several partitions, a score is their median."""
 
     declarations = METRICS
-    ranking_keys: tuple[str, ...] = ("accuracy", "map@K")
     option_names = ("k", "ap", "pca", "normalise")
-    breakdown_name = "partition"
     own_error_columns = tables.ERROR_COLUMNS
     acceptance_units = ("image",)
 
     benchmark: ImageBenchmark
+    reviewed: ImageBenchmark
 
     def __init__(
         self,
@@ -53,24 +45,27 @@ class ImageScores(Scores):
     ) -> None:
         super().__init__(benchmark, models, settings, own_metrics)
         self.partitions = tuple(self.benchmark.partitions) or (WHOLE,)
-        has_words = bool(benchmark.catalogue.query_titles)
-        self.retrieval_metric = self.metric("ndcg" if has_words else "map")
-        """What orders the queries, and the models in a rank grid."""
-        if has_words:
-            self.ranking_keys = ("ndcg@K",)
         self.classifiers = [model for model in self.models if benchmark.results[model].predictions]
         self.retrievers = [model for model in self.models if self.benchmark.results[model].retrievals]
+        self.classifying = ClassificationTask(self.benchmark, self.classifiers, settings)
+        self.searching = RetrievalTask(self.benchmark, self.retrievers, settings)
+        self._tasks: dict[str, ImageTask] = {"classification": self.classifying, "retrieval": self.searching}
+        queries = benchmark.catalogue.query_kind
+        self.retrieval_metric = self.metric(queries.metric_key)
+        """What orders the queries, and the models in a rank grid."""
+        by_labels = ("accuracy",) if benchmark.has_labels and not queries.in_words else ()
+        self.ranking_keys = (*by_labels, queries.metric_key)
+
+    def has_task(self, name: str) -> bool:
+        return name == "retrieval" or self.reviewed.has_labels
 
     def classification(self, model: ModelId, partition: str) -> Classification:
         """A classifier's answers on the images that are scored."""
-        whole = self._classification(model, partition)
-        return whole.only(self._classified_by_all(partition)) if self.settings.common else whole
+        return self.classifying.classification(model, partition)
 
     def retrieval(self, model: ModelId, partition: str) -> Retrieval:
         """A retriever's top K for every query."""
-        return _RETRIEVALS.get(
-            self, (model, partition), lambda: self.retrieval_to(self.settings.k, model, partition)
-        )
+        return self.searching.retrieval(model, partition)
 
     def rank_of(self, model: ModelId, partition: str, query: int, page: int) -> int | None:
         """Where a page stands among a query's results. A deeper search that is at hand changes nothing."""
@@ -79,46 +74,27 @@ class ImageScores(Scores):
             return rank if rank <= search_depth(self.benchmark, partition, self.settings.k) else None
         return rank
 
-    def retrieval_to(self, depth: int, model: ModelId, partition: str) -> Retrieval:
-        benchmark = self.benchmark
-        rankings = serving(benchmark.results[model].retrievals, partition) or Rankings.empty()
-        if isinstance(rankings, Embeddings):
-            rankings = search(benchmark, rankings, partition, self.settings)
-        if benchmark.judgements is None:
-            rankings = without_self(rankings)
-        return judge(
-            benchmark, partition, protocol.queries(benchmark, model.results, partition), rankings, depth
-        )
-
-    def scored_queries(self, tally: Tally, partition: str) -> Tally:
-        return tally.only(self._retrieved_by_all(partition)) if self.settings.common else tally
-
     @memoised
     def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:
-        tally = None
-        if is_classification(metric):
-            if model in self.classifiers:
-                tally = metric.count(self.classification(model, partition))
-        elif model in self.retrievers:
-            tally = metric.count(TopK(self.retrieval(model, partition), self.settings))
-            tally = tally and self.scored_queries(tally, partition)
+        task = self._tasks[metric.task]
+        tally = task.tally(model, metric, partition) if model in task.models else None
         return tally if tally is not None and len(tally.items) else None
 
     def has_score(self, model: ModelId, metric: AnyMetric) -> bool:
         """A built-in retrieval metric has a score wherever there are queries, so nothing is searched."""
         if is_classification(metric) or self.own_metrics or self.settings.common:
             return super().has_score(model, metric)
-        asked = (protocol.queries(self.benchmark, model.results, name) for name in self.partitions)
+        asked = (self.benchmark.relevance.queries(model.results, name) for name in self.partitions)
         return model in self.retrievers and any(map(len, asked))
 
     @memoised
     def coverage(self, model: ModelId) -> Coverage:
         """Answers over all partitions: predictions or queries, whichever are less complete."""
-        tasks = []
-        if model in self.classifiers:
-            tasks.append(np.concatenate([self._classification(model, p).answered for p in self.partitions]))
-        if model in self.retrievers:
-            tasks.append(np.concatenate([self.retrieval(model, p).answered for p in self.partitions]))
+        tasks = [
+            np.concatenate([task.answers(model, partition).answered for partition in self.partitions])
+            for task in self._tasks.values()
+            if model in task.models
+        ]
         coverages = [Coverage(int(answered.sum()), len(answered)) for answered in tasks]
         nothing = Coverage(0, sum(len(protocol.tested(self.benchmark, p)) for p in self.partitions))
         return min(coverages, key=lambda found: found.answered / max(found.total, 1), default=nothing)
@@ -126,20 +102,11 @@ class ImageScores(Scores):
     def _progress(self) -> Progress:
         return image_progress(self.benchmark)
 
-    def item_name(self, item: int) -> str:
-        return self.benchmark.catalogue.ids[item]
-
     def item_title(self, item: int) -> str:
         return self.benchmark.catalogue.query_titles.get(item) or self.item_name(item)
 
     def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
-        return ("test image", "test images") if is_classification(metric) else ("query", "queries")
-
-    def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
-        return [
-            (partition, {metric.key: self.values(model, metric).get(partition) for metric in self.metrics})
-            for partition in self.partitions
-        ]
+        return self._tasks[metric.task].noun
 
     @memoised
     def class_f1(self, model: ModelId, partition: str) -> dict[str, Row]:
@@ -181,12 +148,7 @@ class ImageScores(Scores):
 
     def _answers(self, model: ModelId, partition: str, items: Ints) -> Ints:
         """A row for each item: its predicted class, or its top K."""
-        if is_classification(self.ranking_metric):
-            answers = self.classification(model, partition)
-            answered, given = answers.images, answers.predicted[:, None]
-        else:
-            retrieval = self.retrieval(model, partition)
-            answered, given = retrieval.queries, retrieval.results
+        answered, _, given = self._tasks[self.ranking_metric.task].answers(model, partition)
         rows = np.full((len(items), given.shape[1]), NOTHING)
         rows[np.isin(items, answered)] = given[np.isin(answered, items)]
         return rows
@@ -200,15 +162,13 @@ class ImageScores(Scores):
         return tables.label_rows(self.benchmark)
 
     def _errors_of(self, model: ModelId) -> list[Row]:
-        catalogue, rows = self.benchmark.catalogue, []
-        for partition in self.partitions:
-            found: list[Row] = []
-            if model in self.classifiers:
-                found += tables.classification_errors(self.classification(model, partition), catalogue)
-            if scored := self.tally(model, self.metric("map"), partition):
-                found += tables.retrieval_errors(self.retrieval(model, partition), scored.items, catalogue)
-            rows += [{"partition": partition} | row for row in found]
-        return rows
+        return [
+            {"partition": partition} | row
+            for partition in self.partitions
+            for task in self._tasks.values()
+            if model in task.models
+            for row in task.errors(model, partition)
+        ]
 
     def _rules(self) -> list[str]:
         divisor = AP_DENOMINATORS[self.settings.ap].replace("K", str(self.settings.k))
@@ -239,21 +199,6 @@ class ImageScores(Scores):
                 {"class": name, "metrics": values} for name, values in self.class_rows(model).items()
             ],
         }
-
-    @memoised
-    def _classification(self, model: ModelId, partition: str) -> Classification:
-        predictions = serving(self.benchmark.results[model].predictions, partition)
-        return classify(self.benchmark.catalogue, protocol.tested(self.benchmark, partition), predictions)
-
-    @memoised
-    def _classified_by_all(self, partition: str) -> Ints:
-        answers = [self._classification(model, partition) for model in self.classifiers]
-        return reduce(np.intersect1d, [answer.images[answer.answered] for answer in answers])
-
-    @memoised
-    def _retrieved_by_all(self, partition: str) -> Ints:
-        answers = [self.retrieval(model, partition) for model in self.retrievers]
-        return reduce(np.intersect1d, [answer.queries[answer.answered] for answer in answers])
 
 
 def is_classification(metric: AnyMetric) -> bool:

@@ -1,10 +1,12 @@
 """Text queries: their files, their rank grid, and the words of every page."""
 
 import json
+import re
 
 import pytest
 
 from pagelens import scoring
+from pagelens.scoring.analysis.sensitivity import against_k
 from pagelens.views.images.listings import every_image
 from pagelens.views.report.page import Report
 
@@ -66,6 +68,37 @@ def test_every_page_speaks_of_queries_and_pages(search):
     for route in ("", "compare", "errors", "errors?part=sensitivity", "decision", "briefing"):
         assert " class" not in site.open(route).text(), route
     assert "does not apply" in site.open("review").text()
+
+
+def test_the_metrics_page_begins_with_what_ranks_and_has_no_classification(search):
+    keys = re.findall(r"<code>(.*?)</code>", "".join(Site(search).open("metrics").blocks.values()))
+    assert keys[0] == "ndcg@10" and "map@10" in keys and not {"accuracy", "macro_f1"} & set(keys)
+
+
+def test_the_sweep_over_k_plots_the_metric_that_ranks(search):
+    for model, curve in against_k(scoring.score(search), "all").curves.items():
+        for k in (1, 2, 3, 10):
+            scores = scoring.score(search, scoring.Settings(k=k))
+            assert curve[k] == pytest.approx(scores.value(model, scores.metric("ndcg")))
+    assert "nDCG@K against" in Site(search).open("errors?part=sensitivity").text()
+
+
+@pytest.fixture
+def beir(tmp_path):
+    files = {
+        "corpus.jsonl": json.dumps({"_id": "a", "text": "It is due monthly."}),
+        "queries.jsonl": json.dumps({"_id": "q", "text": "When is rent due?"}),
+        "qrels/test.tsv": "query-id\tcorpus-id\tscore\nq\ta\t1\n",
+        "results/s/m/run.json": {"q": {"a": 1.0}},
+    }
+    return write(tmp_path / "beir", files)
+
+
+def test_check_speaks_of_blanks_only_where_the_pages_have_no_text(beir):
+    assert "blanks" not in pagelens("check", beir).out
+    (beir / "corpus.jsonl").unlink()
+    said = " ".join(pagelens("check", beir).out.split())
+    assert "no files and no text" in said and "image" not in said
 
 
 def test_an_anonymised_report_has_no_query_text(search):

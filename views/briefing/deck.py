@@ -42,7 +42,7 @@ def steps(scene: Scene[AnyScores], choices: Choices, costs: Typed | None = None)
     shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
     found = [_recommendation(scores, costs)] if scores.ranked() else []
     found.append(_who_leads(scene))
-    found += map(views_of(scene).in_practice, scores.ranked()[:1])
+    found += filter(None, map(views_of(scene).in_practice, scores.ranked()[:1]))
     return [*found, *shown.values(), _limits(scene)]
 
 

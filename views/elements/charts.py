@@ -142,7 +142,8 @@ def sweep_lines(scores: Scores, sweep: Sweep) -> Figure:
 
 
 def _swept_metric(sweep: Sweep) -> AnyMetric:
-    return replace(sweep.metric, title="mAP@K") if sweep.setting == "k" else sweep.metric
+    title = sweep.metric.title.replace(f"@{sweep.now:g}", "@K")
+    return replace(sweep.metric, title=title) if sweep.setting == "k" else sweep.metric
 
 
 def partition_spread(scores: Scores, metric: AnyMetric) -> Figure:

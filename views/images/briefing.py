@@ -41,17 +41,14 @@ def task(scene: Scene[ImageScores]) -> Example:
         return Example("task", "the first test image of each kind", firsts, classes)
 
     def search(item: int) -> tuple[str, list[str], Markup]:
-        if item in catalogue.query_titles:
+        if catalogue.query_kind.in_words:
             more = f"{scores.label(searcher)} found the pages on the right. The answer is on the left."
             return (
                 "The job is to find the pages that answer a question.",
                 [more],
                 rank_grids(scene, [item], [searcher]),
             )
-        wanted = (
-            "the results that were judged relevant" if scores.benchmark.judgements else "others of its kind"
-        )
-        searching = f"to search with one item and find {wanted}"
+        searching = f"to search with one item and find {scores.benchmark.relevance.wanted}"
         jobs = [naming, searching] if scores.classifiers else [searching]
         more = f"{scores.label(searcher)} was given the one on the left, and found the others. ✓ is right."
         return f"The job is {', and '.join(jobs)}.", [more], rank_grids(scene, [item], [searcher])
@@ -66,7 +63,6 @@ def task(scene: Scene[ImageScores]) -> Example:
 def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
     scores, name, said = scene.scores, scene.scores.label(model), []
     accuracy, first = (_rate(scores, model, key) for key in ("accuracy", "nearest_neighbour_accuracy"))
-    precision = scores.value(model, scores.metric("precision"))
     if accuracy is not None:
         said.append((accuracy, f"{accuracy.out_of('page')}, {name} labels {accuracy.amount} correctly."))
     if first is not None:
@@ -74,7 +70,8 @@ def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
         said.append((first, f"{searches}, {first.amount} {first.verb('begin')} with a right result."))
     (rate, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
     more, k = [sentence for _, sentence in rest], scores.settings.k
-    if scores.benchmark.judgements and (recall := scores.value(model, scores.metric("recall"))) is not None:
+    precision, recall = (scores.value(model, scores.metric(key)) for key in ("precision", "recall"))
+    if recall is not None and scores.benchmark.relevance.wants_all:
         more.append(f"On average, its first {k} results hold {percent(recall)} of a query's relevant pages.")
     elif precision is not None and k > 1:
         more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
@@ -173,7 +170,7 @@ def _searches(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
     def describe(item: int) -> tuple[str, list[str], Markup]:
         row = int(np.searchsorted(retrieval.queries, item))
         wanted = counted(int(retrieval.relevant_counts[row]), "relevant page")
-        right = f"of the {wanted}" if scores.benchmark.judgements else "right"
+        right = f"of the {wanted}" if retrieval.relevance.wants_all else "right"
         lead = f"In this search, {name} has {retrieval.hits[row]} {right} in its top {scores.settings.k}."
         more = f"Its first result is {'right' if retrieval.relevant[row, 0] else 'wrong'}."
         if not retrieval.answered[row]:

@@ -26,13 +26,9 @@ from pagelens.views.report.listings import Listing
 
 class ImageViews(KindViews[ImageScores]):
     group_noun = "class"
-    accepted_errors_per_page = 24
 
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link(_page_of(metric), image=self.scores.item_name(item))
-
-    def review_link(self, name: str) -> str:
-        return self.scene.review_link(image=name)
 
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         if page is not None:
@@ -50,7 +46,7 @@ class ImageViews(KindViews[ImageScores]):
 
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
         if not self.scores.benchmark.catalogue.classes:
-            return self._query_rows(metric, models)
+            return super().heat_rows(metric, models)
         medians = [self.scores.class_medians(model, metric) for model in models]
         names = list(dict.fromkeys(name for found in medians for name in found))
         values = np.array([[found.get(name, np.nan) for found in medians] for name in names])
@@ -61,15 +57,6 @@ class ImageViews(KindViews[ImageScores]):
             )
 
         return HeatRows("class", names, values.reshape(len(names), len(models)), link)
-
-    def _query_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
-        queries, values = self.scores.item_values(metric, models, self.scene.partition)
-        by_title = {self.scores.item_title(query): query for query in queries.tolist()}
-        titles = [self.scores.item_title(query) for query in queries.tolist()]
-        return HeatRows("query", titles, values, lambda title, _: self.item_link(metric, by_title[title]))
-
-    def group_title(self, metric: AnyMetric) -> str:
-        return metric.title
 
     def grades_items(self, metric: AnyMetric) -> bool:
         return not is_classification(metric)

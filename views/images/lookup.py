@@ -34,9 +34,9 @@ def _why_not_scored(scene: Scene[ImageScores], page: str, image: int) -> Markup:
     benchmark, name = scene.scores.benchmark, scene.scores.item_name(image)
     if not benchmark.in_slice[image] and image in scene.scores.unsliced.sliced_items:
         return _notice(f"{quoted(name)} is outside the filter. Choose “Show all” to see it.")
-    judgements = benchmark.judgements if page == "retrieval" else None
-    if judgements is not None:
-        if image not in judgements.queries:
+    grades = benchmark.relevance.grades(image) if page == "retrieval" else None
+    if grades is not None:
+        if not grades:
             return _notice(f"{quoted(name)} is not one of the judged queries.")
     elif not benchmark.catalogue.class_name(image):
         return _notice(f"{quoted(name)} has no label, so it is left out of every score.")

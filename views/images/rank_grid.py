@@ -8,7 +8,6 @@ import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.notes import counted
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.images.scores import ImageScores
@@ -51,10 +50,8 @@ def queries_per_page(scores: ImageScores, models: Sequence[ModelId]) -> int:
 def retrieval_summary(scene: Scene[ImageScores]) -> str:
     scores = scene.scores
     where = in_partition(scores, scene.partition)
-    start = f"Each query{where} is shown with its top {scores.settings.k} results."
-    if scores.benchmark.judgements:
-        return f"{start} ✓ marks one that was judged relevant, and ? one that was not judged."
-    return f"{start} ✓ marks one that has the query's class."
+    marks = scores.benchmark.relevance.marks
+    return f"Each query{where} is shown with its top {scores.settings.k} results. {marks}"
 
 
 def query_score_name(scores: ImageScores) -> str:
@@ -68,7 +65,7 @@ def grade_words(grade: int | None) -> str:
 
 def _grid(scene: Scene[ImageScores], query: int, models: Sequence[ModelId]) -> Grid:
     benchmark = scene.scores.benchmark
-    grades = benchmark.judgements.of_query(query) if benchmark.judgements else None
+    grades = benchmark.relevance.grades(query)
     relevant = [
         page for page, grade in sorted((grades or {}).items(), key=lambda pair: -pair[1]) if grade > 0
     ]
@@ -103,12 +100,7 @@ def _row(scene: Scene[ImageScores], query: int, model: ModelId, grades: Mapping[
     if not retrieval.answered[row]:
         return RankRow(name, colour, "No answer, which scores 0.", [])
     score = numbers.percent(float(tally.per_item[np.searchsorted(tally.items, query)]))
-    if grades is None:
-        found = f"{retrieval.hits[row]} of {scores.settings.k} relevant"
-    else:
-        found = (
-            f"found {retrieval.hits[row]} of {counted(int(retrieval.relevant_counts[row]), 'relevant page')}"
-        )
+    found = retrieval.found(row)
     ranks = np.flatnonzero(retrieval.places[row] != NOTHING).tolist()
     tiles = [_result(scene, retrieval, row, rank, grades) for rank in ranks]
     return RankRow(name, colour, f"{query_score_name(scores)} {score} · {found}", tiles)

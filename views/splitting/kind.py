@@ -31,33 +31,19 @@ class SplitViews(KindViews[SplitScores]):
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link("document", doc=self.scores.item_name(item))
 
-    def review_link(self, name: str) -> str:
-        return self.scene.review_link(doc=name)
-
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         return find_document(self.scores, name, page)
 
     def one_item(self, item: int, page: int | None = None) -> Markup:
         return one_document(self.scene, item, page)
 
-    def worst_link(self, model: ModelId, metric: AnyMetric) -> str:
-        items, values = self.scores.item_values(metric, [model], WHOLE)
-        return self.item_link(metric, int(items[np.nan_to_num(metric.sign * values, nan=-np.inf).argmin()]))
-
     def typical_failure(self, model: ModelId) -> Markup:
         return briefing.typical_failure(self.scene, model)
 
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
-        items, values = self.scores.item_values(metric, models, WHOLE)
-        names = [self.scores.item_name(item) for item in items.tolist()]
-        unanswered = np.array([~self.scores.answered(model)[items] for model in models]).T
-        return HeatRows(
-            "document",
-            names,
-            values,
-            lambda name, _: self.scene.link("document", doc=name),
-            unanswered.reshape(values.shape).astype(bool),
-        )
+        rows, documents = super().heat_rows(metric, models), self.scores.item_values(metric, models, WHOLE)[0]
+        unanswered = np.array([~self.scores.answered(model)[documents] for model in models]).T
+        return rows._replace(unanswered=unanswered.reshape(rows.values.shape).astype(bool))
 
     def group_title(self, metric: AnyMetric) -> str:
         return "Typed IoU F1"
@@ -65,9 +51,6 @@ class SplitViews(KindViews[SplitScores]):
     def group_tables(self) -> Mapping[ModelId, Table]:
         typed = filter(self.scores.type_scores, self.scores.standings())
         return {model: type_table(self.scene, model) for model in typed}
-
-    def grades_items(self, metric: AnyMetric) -> bool:
-        return True
 
     def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements:
         cases = {

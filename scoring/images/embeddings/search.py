@@ -55,12 +55,7 @@ def _search(
 ) -> _Found:
     row_of = np.full(len(benchmark.catalogue) + len(embeddings.unknown_ids), -1)
     row_of[embeddings.images] = np.arange(len(embeddings.images))
-    if (judgements := benchmark.judgements) is not None:
-        queries = judgements.queries
-        only_queries = np.setdiff1d([*queries, *benchmark.catalogue.queries], judgements.result)
-        gallery = np.setdiff1d(embeddings.images, only_queries)
-    else:
-        queries, gallery = protocol.tested(benchmark, partition), protocol.gallery(benchmark, partition)
+    queries, gallery = benchmark.relevance.sides(embeddings, partition)
     queries, gallery = queries[row_of[queries] >= 0], gallery[row_of[gallery] >= 0]
     if not len(queries) or not len(gallery):
         return _Found(MAX_K, Rankings.empty())
