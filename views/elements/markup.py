@@ -25,6 +25,11 @@ def render(template: str, /, **values: object) -> Markup:
     return Markup(_templates.get_template(f"{template}.html").render(values))
 
 
+def render_macro(name: str, /, *arguments: object) -> Markup:
+    """The macro that has the name of its template."""
+    return Markup(getattr(_templates.get_template(f"{name}.html").module, name)(*arguments))
+
+
 def compile_templates() -> None:
     for name in _templates.list_templates():
         _templates.get_template(name)

@@ -1,28 +1,50 @@
-"""The report's lists of every test image and every query."""
+"""The report's lists of every test image and every query.
 
-from collections.abc import Iterable, Iterator
+A tile for every result of every model would be too much to send. So each image's tile is drawn once, and
+each mark, such as "rank 3, relevant", once on an empty tile. The browser puts the two together.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
+from markupsafe import Markup
 
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording.sentences import in_partition
+from pagelens.views.elements.markup import render_macro
 from pagelens.views.images.rank_grid import grade_words, query_score_name
-from pagelens.views.images.tiles import class_line, prediction_line
+from pagelens.views.images.tiles import Line, Tile, image_tile, prediction_line
 from pagelens.views.report.listings import Listing, worst_first
-from pagelens.views.scene import NoPictures, Pictures, Scene
+from pagelens.views.scene import NoPictures, Pictures, Scene, Thumbnail
+
+_EMPTY = Tile("", Thumbnail(), ())
 
 
 def every_image(scores: ImageScores, first_partition: str) -> Iterator[Listing]:
+    @cache  # the partitions share their images
+    def tile(image: int) -> Markup:
+        return render_macro("tile", image_tile(Scene(scores, NoPictures()), image))
+
     for partition in dict.fromkeys([first_partition, *scores.partitions]):
         scene = Scene(scores, NoPictures(), partition)
-        yield from (listing for listing in (_test_images(scene), _queries(scene)) if listing.items)
+        yield from (
+            listing for listing in (_test_images(scene, tile), _queries(scene, tile)) if listing.items
+        )
 
 
-def _test_images(scene: Scene[ImageScores]) -> Listing:
+def _test_images(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listing:
     scores, metric = scene.scores, scene.scores.metric("accuracy")
     models = [model for model in scores.ranked(metric) if scores.tally(model, metric, scene.partition)]
     items, values = worst_first(scores, metric, models, scene.partition)
+    marks: dict[Line, int] = {}
+
+    def mark(image: int, model: ModelId) -> int:
+        return marks.setdefault(prediction_line(scene, model, image, named=True), len(marks))
+
+    details = {image: [mark(image, model) for model in models] for image in items}
     return Listing(
         title=f"Test images{in_partition(scores, scene.partition)}",
         drawn_as="image",
@@ -33,23 +55,27 @@ def _test_images(scene: Scene[ImageScores]) -> Listing:
         items=items,
         values=values,
         groups=lambda image: scores.benchmark.catalogue.class_name(image) or "",
-        detail=lambda image: [prediction_line(scene, model, image, named=False)[:2] for model in models],
+        detail=details.__getitem__,
         pictured=lambda image: [image],
         picture=_picture,
-        shared={"images": _captions(scene, items)},
+        shared={
+            "tiles": {image: tile(image) for image in items},
+            "marks": [render_macro("tile", _EMPTY._replace(lines=[line])) for line in marks],
+        },
     )
 
 
-def _queries(scene: Scene[ImageScores]) -> Listing:
+def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listing:
     scores, metric, catalogue = scene.scores, scene.scores.retrieval_metric, scene.scores.benchmark.catalogue
     models = [model for model in scores.ranked(metric) if scores.tally(model, metric, scene.partition)]
     items, values = worst_first(scores, metric, models, scene.partition)
     retrievals = [scores.retrieval(model, scene.partition) for model in models]
     judgements = scores.benchmark.judgements
-    unknown: dict[str, tuple[str, str, str]] = {}
+    unknown: dict[str, Markup] = {}
+    marks: dict[tuple[int, bool, str], int] = {}
 
-    def results(query: int, column: int) -> Iterator[tuple[int, int | str, bool, str]]:
-        """The rank, image, relevance and grade of each. A result that no label names gets its own key."""
+    def results(query: int, column: int) -> Iterator[tuple[int | str, bool, int]]:
+        """The image, relevance and mark of each. A result that no label names gets its own key."""
         retrieval = retrievals[column]
         row = int(np.searchsorted(retrieval.queries, query))
         if query not in retrieval.queries[row : row + 1]:
@@ -58,19 +84,22 @@ def _queries(scene: Scene[ImageScores]) -> Listing:
         grades = judgements.of_query(query) if judgements else None
         for rank, (image, relevant) in enumerate(found, start=1):
             grade = "" if grades is None else grade_words(grades.get(image))
+            mark = marks.setdefault((rank, relevant, grade), len(marks))
             if image >= len(catalogue):
-                key = f"{column}/{image}"
-                unknown[key] = (retrieval.rankings.unknown_ids[image - len(catalogue)], "", "")
-                yield rank, key, relevant, grade
+                key, name = f"{column}/{image}", retrieval.rankings.unknown_ids[image - len(catalogue)]
+                unknown[key] = render_macro(
+                    "tile", Tile(name, Thumbnail(why="The benchmark has no such page."), ())
+                )
+                yield key, relevant, mark
             elif image != NOTHING:
-                yield rank, image, relevant, grade
+                yield image, relevant, mark
 
     details = {query: [list(results(query, column)) for column in range(len(models))] for query in items}
 
     def pictured(query: int) -> list[int]:
-        return [query, *(image for row in details[query] for _, image, *_ in row if isinstance(image, int))]
+        return [query, *(image for row in details[query] for image, *_ in row if isinstance(image, int))]
 
-    captions = _captions(scene, {image for query in items for image in pictured(query)})
+    tiles = {str(image): tile(image) for query in items for image in pictured(query)}
     return Listing(
         title=f"Queries{in_partition(scores, scene.partition)}",
         drawn_as="query",
@@ -85,22 +114,20 @@ def _queries(scene: Scene[ImageScores]) -> Listing:
         pictured=pictured,
         picture=_picture,
         shared={
-            "images": captions | unknown,
+            "tiles": tiles | unknown,
+            "marks": [_result_mark(*mark) for mark in marks],
             "k": scores.settings.k,
             "score": query_score_name(scores),
             "inWords": bool(catalogue.query_titles),
-            "unjudged": grade_words(None),
         },
     )
 
 
-def _captions(scene: Scene[ImageScores], images: Iterable[int]) -> dict[str, tuple[str, str, str]]:
-    """The name, class and colour of each image."""
-    captions = {}
-    for image in images:
-        name, colour = next(((line.text, line.colour) for line in class_line(scene, image)), ("", ""))
-        captions[str(image)] = (scene.scores.item_title(image), name, colour)
-    return captions
+def _result_mark(rank: int, relevant: bool, grade: str) -> Markup:
+    lines, unjudged = [Line(grade)] if grade else [], grade == grade_words(None)
+    return render_macro(
+        "tile", _EMPTY._replace(lines=lines, right=relevant, badge=str(rank), unjudged=unjudged)
+    )
 
 
 def _picture(pictures: Pictures, image: int) -> tuple[str, str]:

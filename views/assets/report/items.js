@@ -3,9 +3,6 @@ import { dataOf, element, swatch } from "../dom.js";
 import { Strip } from "../strip/strip.js";
 import { enlargeTiles } from "../tiles.js";
 
-const MARKS = { true: "✓", false: "✗" };
-const STATES = { true: "pl-right", false: "pl-wrong" };
-
 // As `numbers.shown` does: only a perfect score reads as 100%, and only nothing as 0%.
 function shownScore({ unit }, value) {
   if (value === null) return "–";
@@ -44,42 +41,49 @@ function drawDocuments(list, items, view) {
   list.querySelector("details").open = true;
 }
 
-function listedTile(id, { pictures, shared }, { lines = [], right, rank, unjudged } = {}) {
-  const [name, className, colour] = shared.images[id];
-  const [source, why] = pictures[id] ?? ["", "No label has this id."];
-  const picture = source ? element("img", "", { src: source, alt: name }) : element("span", "pl-blank", { "data-why": why }, name);
-  const badge = rank ? element("b", "", {}, `${rank} ${right ? MARKS.true : unjudged ? "?" : ""}`) : null;
-  const button = element("button", "", { type: "button", "data-name": name, title: `${name} ${why}` }, picture, badge);
-  const truth = className ? element("span", "", { title: className }, swatch(colour), className) : null;
-  return element("figure", `pl-tile ${STATES[right] ?? ""} ${unjudged ? "pl-unjudged" : ""}`, {}, button, element("figcaption", "", {}, truth, ...lines));
+function parsedTile(html) {
+  const template = element("template");
+  template.innerHTML = html; // escaped by templates/tile.html
+  return template.content.firstElementChild;
+}
+
+// An image's tile with its picture and these marks, as views/images/listings.py packs them.
+function listedTile(id, { pictures, shared }, marks = []) {
+  const tile = parsedTile(shared.tiles[id]);
+  const [button, caption] = tile.children;
+  const [source, why] = pictures[id] ?? [];
+  if (source) button.replaceChildren(element("img", "", { src: source, alt: button.dataset.name }));
+  if (why) {
+    button.title += why;
+    button.firstElementChild.dataset.why = why;
+  }
+  for (const mark of marks.map((number) => parsedTile(shared.marks[number]))) {
+    tile.classList.add(...mark.classList);
+    button.append(...mark.querySelectorAll("button > b"));
+    caption.append(...mark.querySelectorAll("figcaption > span"));
+  }
+  return tile;
 }
 
 function drawImages(list, items, view) {
   const tiles = items.map(({ id, name, detail }) => {
-    const lines = view.models.map((model) => {
-      const [said, right] = detail[model.column];
-      return element("span", STATES[right], {}, `${MARKS[right]} ${model.name}: ${said}`);
-    });
-    return listedTile(id, view, { lines: [...lines, element("span", "pl-quiet", {}, name)] });
+    const tile = listedTile(id, view, view.models.map(({ column }) => detail[column]));
+    tile.lastElementChild.append(element("span", "pl-quiet", {}, name));
+    return tile;
   });
   enlargeTiles(list.appendChild(element("div", "pl-gallery pl-wide", {}, ...tiles)));
-}
-
-function resultTile([rank, image, right, grade], view) {
-  const lines = grade ? [element("span", "", {}, grade)] : [];
-  return listedTile(image, view, { rank, right, lines, unjudged: grade === view.shared.unjudged });
 }
 
 function drawQueries(list, items, view) {
   for (const { id, name, values, detail } of items) {
     const rows = view.models.flatMap((model) => {
       const results = detail[model.column];
-      const relevant = results.filter(([, , right]) => right).length;
+      const relevant = results.filter(([, right]) => right).length;
       const outcome = results.length ? `${relevant} of ${view.shared.k} relevant` : "No answer";
       const summary = element("span", "pl-quiet", {}, ` ${view.shared.score} ${shownScore(view.metric, values[model.column])} · ${outcome}`);
       return [
         element("p", "", {}, swatch(model.colour), element("b", "", {}, model.name), summary),
-        element("div", "pl-ranks", {}, ...results.map((result) => resultTile(result, view))),
+        element("div", "pl-ranks", {}, ...results.map(([image, , mark]) => listedTile(image, view, [mark]))),
       ];
     });
     const title = element("p", "pl-words", {}, element("b", "", {}, "Query"), ` ${name}`);
