@@ -113,7 +113,18 @@ def test_the_report_lists_every_result_with_its_grade(search):
     scores = scoring.score(search)
     (listing,) = every_image(scores, scores.first_partition)
     query = min(listing.items)
-    assert [grade for *_, grade in listing.detail(query)[0]] == ["grade 2", "not relevant", "not judged"]
+    marks = [listing.shared["marks"][mark].striptags() for *_, mark in listing.detail(query)[0]]
+    assert marks == ["1 ✓ relevant grade 2", "2 not relevant not relevant", "3 ? not judged not judged"]
+
+
+def test_the_report_lists_the_passages_of_a_text_corpus(beir):
+    scores = scoring.score(beir)
+    (listing,) = every_image(scores, scores.first_partition)
+    found, texts = (
+        [page for page, *_ in listing.detail(listing.items[0])[0]],
+        scores.benchmark.catalogue.texts,
+    )
+    assert found and all(texts[page] in listing.shared["tiles"][str(page)].unescape() for page in found)
 
 
 @pytest.mark.parametrize("truth", ["qrels.txt", ""])

@@ -70,7 +70,6 @@ def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listin
     models = [model for model in scores.ranked(metric) if scores.tally(model, metric, scene.partition)]
     items, values = worst_first(scores, metric, models, scene.partition)
     retrievals = [scores.retrieval(model, scene.partition) for model in models]
-    judgements = scores.benchmark.judgements
     unknown: dict[str, Markup] = {}
     marks: dict[tuple[int, bool, str], int] = {}
 
@@ -81,7 +80,7 @@ def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listin
         if query not in retrieval.queries[row : row + 1]:
             return
         found = zip(retrieval.results[row].tolist(), retrieval.relevant[row].tolist(), strict=True)
-        grades = judgements.of_query(query) if judgements else None
+        grades = scores.benchmark.relevance.grades(query)
         for rank, (image, relevant) in enumerate(found, start=1):
             grade = "" if grades is None else grade_words(grades.get(image))
             mark = marks.setdefault((rank, relevant, grade), len(marks))
@@ -118,7 +117,7 @@ def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listin
             "marks": [_result_mark(*mark) for mark in marks],
             "k": scores.settings.k,
             "score": query_score_name(scores),
-            "inWords": bool(catalogue.query_titles),
+            "inWords": catalogue.query_kind.in_words,
         },
     )
 
