@@ -19,9 +19,9 @@ from pagelens.scoring.readers.formats.files import children, full_suffix_of, ste
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, plain
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.labels import LABELS
-from pagelens.scoring.readers.splitting.idp_baseline import holds_baseline
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.readers.splitting.truth import holds_splitting
+from pagelens.scoring.readers.splitting.truth_json import holds_baseline
 from pagelens.storage import write_atomic
 
 RESULT_SET = "imported"

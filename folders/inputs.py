@@ -6,9 +6,9 @@ import re
 from pathlib import Path, PureWindowsPath
 
 from pagelens.scoring.core.notes import InputError, quoted
-from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.readers.formats.files import is_visible
 from pagelens.scoring.readers.splitting.drafts import Draft
+from pagelens.scoring.readers.splitting.truth_json import segment_json
 
 _LONGEST_NAME_BYTES = 240
 _NO_FILE_NAME = re.compile(r"[/\\\x00-\x1f]")
@@ -49,13 +49,6 @@ def input_file(draft: Draft) -> bytes:
     body = {
         "file_name": draft.file_name or f"{draft.name}.pdf",
         **{key: value for key, value in where.items() if value},
-        **({} if draft.unlabelled else {"sub_documents": [_entry(segment) for segment in segments]}),
+        **({} if draft.unlabelled else {"sub_documents": [segment_json(segment) for segment in segments]}),
     }
     return (json.dumps(body, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def _entry(segment: Segment) -> dict[str, object]:
-    pages = segment.order
-    if isinstance(pages, range):
-        return {"type": segment.type, "start_page": pages.start, "end_page": pages.stop - 1}
-    return {"type": segment.type, "pages": list(pages)}

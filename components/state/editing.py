@@ -11,7 +11,7 @@ from pagelens.components.server.launch import launch
 from pagelens.components.state.benchmarks import OpenFolder, PrivateCopy
 from pagelens.components.state.uploads import review_home
 from pagelens.folders.corrections import ConflictError, append
-from pagelens.folders.uploads.homes import uploads_folder
+from pagelens.folders.uploads.workspace import uploads_folder
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.base.corrections import LOG_FILE, Correction
 from pagelens.scoring.core.notes import InputError

@@ -13,8 +13,13 @@ from pagelens.components.server.pictures import renderer
 from pagelens.components.server.visitors import COOKIE, session_token, valid_token
 from pagelens.components.state import address
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, PrivateCopy, served_folders
-from pagelens.folders.uploads.homes import delete_idle, home_of, review_home_of
-from pagelens.folders.uploads.workspace import Workspace, stored_contents
+from pagelens.folders.uploads.workspace import (
+    Workspace,
+    delete_idle,
+    home_of,
+    review_home_of,
+    stored_contents,
+)
 from pagelens.scoring.readers.result_sets import Shown
 
 UPLOAD = "(upload)"

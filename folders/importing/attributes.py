@@ -18,13 +18,16 @@ from pagelens.storage import write_atomic
 ScanTest = Callable[[Source], bool]
 
 
+def source_of(pdf: Path) -> Source:
+    return Source(pdf, version=str(pdf.stat().st_mtime_ns))
+
+
 def pdf_kinds(pdfs: Mapping[str, Path], is_scanned: ScanTest | None) -> Stated:
     kinds = {}
     for name, path in pdfs.items():
         with suppress(PictureError):  # checking the folder reports it
             if is_scanned:
-                scanned = is_scanned(Source(path, version=str(path.stat().st_mtime_ns)))
-                kinds[name] = SCANNED if scanned else DIGITAL
+                kinds[name] = SCANNED if is_scanned(source_of(path)) else DIGITAL
     return {PDF: kinds} if kinds else {}
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
-from pagelens.folders.importing.pictures import Pictures
-from pagelens.folders.importing.plan import Files, place_in
+import numpy as np
+
+from pagelens.folders.importing.plan import Files, add_file, place_in
 from pagelens.folders.importing.tables import (
     TruthColumns,
     csv_file,
@@ -16,16 +17,19 @@ from pagelens.folders.importing.tables import (
     unclear,
 )
 from pagelens.folders.new_files import Content
-from pagelens.scoring.core.notes import InputError, Note, examples
+from pagelens.scoring.core.notes import InputError, Note, counted, examples
 from pagelens.scoring.core.readings import recording, report, report_attributes
 from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.records import Catalogue
 from pagelens.scoring.readers.attributes import ATTRIBUTES, label_columns
 from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.formats.files import (
+    PICTURE_SUFFIXES,
     children,
     files_under,
     find_file,
     full_suffix_of,
+    is_visible,
     stem_of,
     suffix_of,
 )
@@ -39,7 +43,8 @@ from pagelens.scoring.readers.formats.table import (
     rival_columns,
 )
 from pagelens.scoring.readers.images import recognise
-from pagelens.scoring.readers.images.class_folders import read_class_folders
+from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, NOT_CLASSES, read_class_folders
+from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of, partition_columns
 from pagelens.scoring.readers.images.pages import find_pages
 from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
@@ -50,6 +55,55 @@ from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cd
 from pagelens.scoring.readers.images.trec import RUN, read_rows
 
 COLUMNS = {**LABELS.spellings, **PREDICTIONS.spellings, **RANKINGS.spellings, **JUDGEMENTS.spellings}
+
+
+class Pictures:
+    """The pictures in and below a folder. No name in the truth leads to a file outside it."""
+
+    def __init__(self, root: Path) -> None:
+        if not root.is_dir():
+            raise InputError("No such folder.", root)
+        self.root = root
+        self.paths = [path for path in files_under(root) if path.suffix.lower() in PICTURE_SUFFIXES]
+        if not self.paths:
+            raise InputError("The folder holds no picture.", root)
+        self.by_name = {path.relative_to(root).as_posix(): path for path in self.paths}
+
+    def find(self, names: Sequence[str]) -> list[Path | None]:
+        """Each name's file, matched as an id in a result is: by path, or by a unique file name or stem."""
+        listing = Catalogue(list(self.by_name), ["picture"], np.zeros(len(self.paths), np.int32))
+        found, _ = ImageIds(listing).find(names)
+        return [self.paths[index] if index < len(self.paths) else None for index in found.tolist()]
+
+    def add(self, picture: Path, stated: str, folder: Path, files: Files) -> str:
+        """Plan a picture's copy, and return its path in the benchmark.
+
+        Results may name an image by its path, so the copy keeps the folders of the stated or the real one.
+        """
+        written = PureWindowsPath(stated)
+        if len(written.parts) > 1 and not written.anchor and all(map(is_visible, written.parts)):
+            parts = [*written.parts[:-1], picture.name]
+        else:
+            parts = [self.root.resolve().name, *picture.relative_to(self.root).parts]
+        if parts[0].lower() in NOT_CLASSES - {CLASS_ROOT} or not parts[0] or not is_visible(parts[0]):
+            parts[0] = CLASS_ROOT
+        stored = place_in(folder, Path(*parts))
+        add_file(files, stored, picture, picture)
+        return stored.relative_to(folder).as_posix()
+
+    def notes(
+        self, names: Sequence[str], found: Sequence[Path | None], *, keeps_unused: bool = False
+    ) -> list[Note]:
+        notes, used = [], set(found)
+        if missing := [name for name, path in zip(names, found, strict=True) if path is None]:
+            count = counted(len(missing), "image")
+            notes.append(
+                Note(str(self.root), f"No file, or more than one, fits {count}: {examples(missing)}.")
+            )
+        if not keeps_unused and (unused := [path.name for path in self.paths if path not in used]):
+            message = f"Not copied, since the truth does not name them: {examples(unused)}."
+            notes.append(Note(str(self.root), message))
+        return notes
 
 
 class ImagePlan:
@@ -74,7 +128,7 @@ class ImagePlan:
         self._is_judged = False
         if truth is None:
             if pictures:
-                self._list_unlabelled(pictures)
+                self._list_unlabelled(pictures, pictures.by_name)
             else:
                 known = open_truth(folder).require(ImageBenchmark, "This result")
                 self._classes, self._is_judged = known.catalogue.classes, known.judgements is not None
@@ -220,20 +274,15 @@ class ImagePlan:
         by_id = {name: path for name, path in zip(judged, found, strict=True) if path}
         used = set(by_id.values())
         has_suffixes = any(name.endswith(path.suffix) for name, path in by_id.items())
-        for path in pictures.paths:
+        for name, path in pictures.by_name.items():
             if path not in used:
-                relative = path.relative_to(pictures.root)
-                by_id.setdefault((relative if has_suffixes else relative.with_suffix("")).as_posix(), path)
+                by_id.setdefault(name if has_suffixes else name.removesuffix(path.suffix), path)
+        self._list_unlabelled(pictures, by_id)
+
+    def _list_unlabelled(self, pictures: Pictures, by_id: Mapping[str, Path]) -> None:
         paths = [pictures.add(path, "", self._folder, self.files) for path in by_id.values()]
         self.files[self._folder / "labels.csv"] = csv_file(
             {"id": by_id, "label": [""] * len(paths), "path": paths}
-        )
-
-    def _list_unlabelled(self, pictures: Pictures) -> None:
-        ids = [path.relative_to(pictures.root).as_posix() for path in pictures.paths]
-        paths = [pictures.add(path, "", self._folder, self.files) for path in pictures.paths]
-        self.files[self._folder / "labels.csv"] = csv_file(
-            {"id": ids, "label": [""] * len(ids), "path": paths}
         )
 
     def _check_folder(self, truth: Path, images: Path | None) -> None:

@@ -6,12 +6,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
-from pagelens.folders.importing.attributes import ScanTest, attribute_files, beside_truth, pdf_kinds
+from pagelens.folders.importing.attributes import (
+    ScanTest,
+    attribute_files,
+    beside_truth,
+    pdf_kinds,
+    source_of,
+)
 from pagelens.folders.importing.plan import Files, add_file, place_in
 from pagelens.folders.importing.tables import TruthColumns, csv_file, read_result, require_known_columns
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
 from pagelens.folders.new_files import Content
-from pagelens.media.sources import PictureError, Source
+from pagelens.media.sources import PictureError
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import How, recording, report, report_attributes
 from pagelens.scoring.readers.attributes import Stated, further_columns
@@ -19,7 +25,6 @@ from pagelens.scoring.readers.formats.files import (
     children,
     files_under,
     full_suffix_of,
-    read_json,
     stem_of,
     suffix_of,
 )
@@ -31,11 +36,13 @@ from pagelens.scoring.readers.formats.table import (
     predicted_columns,
     read_table,
 )
+from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
 from pagelens.scoring.readers.splitting.page_columns import page_column
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
+from pagelens.scoring.readers.splitting.results import is_result_table
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
 from pagelens.scoring.readers.splitting.truth import (
     checked_documents,
@@ -135,9 +142,8 @@ class SplittingPlan:
             return {model.with_name(model.name + suffix): content}
         if not _may_be_response(source):
             raise InputError("A splitter's results are JSON files, a folder of them, or a table.", source)
-        with suppress(InputError):  # checking the folder reports it
-            if looks_like_flags(body := read_json(source)) and not responses_in(body):
-                return {model.with_name(model.name + full_suffix_of(source)): source}
+        if looks_like_flags(body := json_or_none(source)) and not responses_in(body):
+            return {model.with_name(model.name + full_suffix_of(source)): source}
         return self._responses(model, source.parent, [source])
 
     def _folder_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
@@ -148,9 +154,9 @@ class SplittingPlan:
         if skipped := sorted(path.name for path in {*paths} - {*kept}):
             message = f"Not copied, since they are no JSON files or tables: {examples(skipped)}."
             self._notes.append(Note(str(source), message, problem=False))
-        # Beside responses a table is not read, and files.csv is no result.
+        # Beside responses a table is not read.
         has_responses = any(suffix_of(path) in RESPONSE_SUFFIXES for path in kept)
-        tables = [] if has_responses else [p for p in kept if _is_table(p) and stem_of(p).lower() != "files"]
+        tables = [] if has_responses else list(filter(is_result_table, kept))
         files = self._responses(model, source, [path for path in kept if path not in tables])
         for path in tables:
             stored = place_in(model, path.relative_to(source))
@@ -276,7 +282,7 @@ def _unlabelled(
             if namesakes:
                 raise InputError(f"It and {namesakes[0]} would be the same document. Rename one.")
             if stored_name(name, folder / "inputs", ".json").casefold() not in known:
-                count = count_pages(Source(pdf, version=str(pdf.stat().st_mtime_ns)))
+                count = count_pages(source_of(pdf))
                 drafts.append(Draft(name, pdf, page_count=count, unlabelled=True))
         except (InputError, PictureError) as error:
             notes.append(Note(str(pdf), f"Not copied. {error}"))
@@ -285,7 +291,7 @@ def _unlabelled(
 
 def _take_page_count(draft: Draft, pdf: Path, count_pages: PageCounter, notes: list[Note]) -> None:
     with suppress(PictureError):  # checking the folder reports it
-        count = count_pages(Source(pdf, version=str(pdf.stat().st_mtime_ns)))
+        count = count_pages(source_of(pdf))
         if draft.page_count not in (None, count):
             message = f"It has {counted(count, 'page')}, and the truth says {draft.page_count:,}."
             notes.append(Note(str(pdf), f"{message} The PDF's count is used."))

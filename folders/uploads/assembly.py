@@ -10,7 +10,7 @@ from pathlib import Path
 from pagelens.folders.check import PageCounter
 from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.init import RESULT_SET, ResultError, init_folder
-from pagelens.folders.uploads.parts import Contents, Part
+from pagelens.folders.uploads.parts import Contents, Part, every_file
 from pagelens.scoring.core.notes import InputError, Note, quoted
 from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, suffix_of
@@ -167,7 +167,7 @@ class Assembly:
 
 def link(source: Path, target: Path) -> None:
     """Put a file or a folder's files in a second place, if possible without using more of the disk."""
-    for path in [found for found in source.rglob("*") if found.is_file()] if source.is_dir() else [source]:
+    for path in every_file(source):
         place = target / path.relative_to(source)
         place.parent.mkdir(parents=True, exist_ok=True)
         place.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from pagelens.folders.archive import unpack
 from pagelens.folders.inputs import base_name, file_stem
-from pagelens.folders.uploads.parts import Part, Role
+from pagelens.folders.uploads.parts import Part, Role, every_file
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.api.folders import open_benchmark
 from pagelens.scoring.core import limits
@@ -17,10 +17,10 @@ from pagelens.scoring.readers.formats.files import (
     children,
     files_under,
     full_suffix_of,
-    read_json,
     stem_of,
     suffix_of,
 )
+from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
 from pagelens.scoring.readers.splitting.response_files import vendor_of
 from pagelens.storage import atomic_file
@@ -51,7 +51,7 @@ def saved(files: Sequence[Dropped], scratch: Path, room: int, role: Role) -> lis
             if not children(inner):
                 raise InputError("The zip is empty.", name)
             path = _move(inner, path.with_suffix(""))
-            size = sum(found.stat().st_size for found in path.rglob("*") if found.is_file())
+            size = sum(found.stat().st_size for found in every_file(path))
         elif size > room:
             raise LimitError(
                 f"There is no room for it. An upload can hold {limits.UNPACKED_BYTES // limits.MB:,} MB, "
@@ -91,7 +91,7 @@ def model_parts(paths: Sequence[Path], store: Path) -> list[Part]:
             companions.append(path)
         elif path.is_file() and (vendor := vendor_of(path)):
             by_format[vendor].append(path)
-        elif path.is_file() and suffix_of(path) == ".json" and not _holds_whole_result(_json_in(path)):
+        elif path.is_file() and suffix_of(path) == ".json" and not _holds_whole_result(json_or_none(path)):
             unknown.append(path)
         else:
             whole.append(path)
@@ -137,7 +137,7 @@ def label_map_part(path: Path, store: Path) -> Part:
 
 def merge(source: Path, target: Path) -> None:
     """Move a file or a folder's files. Each replaces the file of its name."""
-    for path in [found for found in source.rglob("*") if found.is_file()] if source.is_dir() else [source]:
+    for path in every_file(source):
         _move(path, target / path.relative_to(source))
 
 
@@ -187,13 +187,6 @@ def _move(source: Path, target: Path) -> Path:
 
 def _stem(path: Path) -> str:
     return stem_of(path).lower()
-
-
-def _json_in(path: Path) -> object:
-    try:
-        return read_json(path)
-    except InputError:
-        return None
 
 
 def _holds_whole_result(body: object) -> bool:

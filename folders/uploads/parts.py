@@ -14,6 +14,11 @@ Role = Literal["truth", "pages", "model", "label_map", "other"]
 """`pages` are the PDFs or images. `other` is any further file of a reopened benchmark."""
 
 
+def every_file(source: Path) -> list[Path]:
+    """A file itself, or all the files in and below a folder, hidden ones too."""
+    return [source] if source.is_file() else [path for path in source.rglob("*") if path.is_file()]
+
+
 @dataclass
 class Part:
     role: Role
@@ -49,7 +54,7 @@ class Part:
         return store / self.id / self.entry
 
     def measure(self, store: Path) -> None:
-        sizes = [path.stat().st_size for path in self.folder(store).rglob("*") if path.is_file()]
+        sizes = [path.stat().st_size for path in every_file(self.folder(store))]
         self.files, self.size = len(sizes), sum(sizes)
 
 

@@ -6,9 +6,11 @@ upload/         the benchmark folder. Its path never changes, and what others pu
 scratch/        work in progress
 """
 
+import hashlib
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +18,7 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
+from pagelens import storage
 from pagelens.folders.check import PageCounter
 from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.inputs import file_stem, portable
@@ -32,6 +35,7 @@ from pagelens.scoring.readers.formats.files import children
 from pagelens.scoring.readers.splitting.folder import MAP_FILE, read_label_map
 from pagelens.storage import write_atomic
 
+_IDLE_SECONDS = limits.UPLOAD_IDLE_DAYS * 24 * 3600
 _LIST = "contents.json"
 _CONTENTS = TypeAdapter(Contents)
 _LONGEST_NAME = 100
@@ -226,3 +230,27 @@ def stored_contents(home: Path) -> Contents:
 
 def _valid(name: str) -> str:
     return file_stem(portable(folder_name(composed(name.strip()))), "name")
+
+
+def uploads_folder() -> Path:
+    return storage.cache().root.resolve() / "uploads"
+
+
+def home_of(token: str) -> Path:
+    """It is named by a hash, so that no path gives a token away."""
+    return uploads_folder() / hashlib.sha256(token.encode()).hexdigest()[:32]
+
+
+def review_home_of(token: str) -> Path:
+    """For a browser's reviewer name and private corrections, which stay when it deletes its upload."""
+    return home_of(f"{token} review")
+
+
+def delete_idle(count_pages: PageCounter) -> None:
+    """It goes by the files' times, so it also finds what a killed server left."""
+    with suppress(InputError):  # a folder that cannot be listed holds no upload of ours
+        for home in filter(Path.is_dir, children(uploads_folder())):
+            workspace = Workspace(home, count_pages)
+            with suppress(OSError), workspace.lock:
+                if time.time() - workspace.last_used() > _IDLE_SECONDS:
+                    workspace.delete()

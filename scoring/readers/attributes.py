@@ -34,7 +34,6 @@ from pagelens.scoring.readers.images.predictions import PREDICTIONS
 from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES, query_columns
 from pagelens.scoring.readers.splitting.drafts import DocumentNames
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
-from pagelens.scoring.splitting.records import Document
 
 ATTRIBUTES = "attributes"
 
@@ -87,15 +86,8 @@ def label_columns(table: Table) -> Stated:
     return {header: values for header, values in stated.items() if header not in taken}
 
 
-def document_attributes(
-    folder: Path,
-    truth: Path | None,
-    documents: Sequence[Document],
-    left_out: Sequence[str],
-    notes: list[Note],
-) -> Stated:
+def document_attributes(folder: Path, truth: Path | None, names: DocumentNames, notes: list[Note]) -> Stated:
     """By attribute and document. Where sources disagree, `attributes.csv` wins."""
-    names = DocumentNames({d.name: d.file_name for d in documents} | dict.fromkeys(left_out, ""))
 
     @cache
     def find(name: str) -> str | None:

@@ -20,6 +20,7 @@ from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import parse_json, read_bytes
 from pagelens.scoring.readers.shapes import validated
+from pagelens.scoring.readers.splitting.truth_json import segment_json
 
 _MOST_NOTES = 5
 _GIT_MARKER = re.compile(rb"([<=>|])\1{6,}(\s|$)")
@@ -209,7 +210,7 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
     segments, draft = correction.segments, correction.draft
     body = {
         "document" if is_document else "id": correction.item,
-        "sub_documents": None if segments is None else [_part(segment) for segment in segments],
+        "sub_documents": None if segments is None else [segment_json(segment) for segment in segments],
         "label": correction.label,
     }
     details = {
@@ -220,9 +221,9 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
         "at": correction.at,
         "note": correction.note,
         "page_count": correction.page_count,
-        "draft": [_part(segment) for segment in draft] if isinstance(draft, tuple) else draft,
+        "draft": [segment_json(segment) for segment in draft] if isinstance(draft, tuple) else draft,
         "draft_source": correction.draft_source,
-        "edited_draft": [_part(segment) for segment in correction.edited_draft or ()],
+        "edited_draft": [segment_json(segment) for segment in correction.edited_draft or ()],
         "event": correction.event,
         "truth_digest": correction.truth_digest,
         "pdf_digest": correction.pdf_digest,
@@ -230,9 +231,3 @@ def line_of(correction: Correction, *, is_document: bool) -> bytes:
     said: dict[str, object] = {key: value for key, value in body.items() if value is not None}
     said |= {key: value for key, value in details.items() if value}
     return json.dumps(said, ensure_ascii=False).encode(errors="replace")
-
-
-def _part(segment: Segment) -> dict[str, Any]:
-    if isinstance(segment.order, range):
-        return {"type": segment.type, "start_page": segment.order.start, "end_page": segment.order.stop - 1}
-    return {"type": segment.type, "pages": list(segment.order)}

@@ -1,5 +1,6 @@
 """Checking JSON against a declared shape, with an error that names the place."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,12 +14,25 @@ from pagelens.scoring.splitting.metrics import METRICS as SPLIT_METRICS
 Declared = TypeVar("Declared", bound=BaseModel)
 
 
+def json_or_none(path: Path) -> Any:
+    """For telling what a file is. If it is broken, its reader says why."""
+    try:
+        return read_json(path)
+    except InputError:
+        return None
+
+
+def json_place(steps: Iterable[str | int]) -> str:
+    """Keys and indexes as a path, such as `results[0].page`."""
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps).lstrip(".")
+
+
 def validated(shape: type[Declared], body: Any, path: Path) -> Declared:
     try:
         return shape.model_validate(body)
     except ValidationError as error:
         fault = error.errors()[0]
-        place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in fault["loc"]).lstrip(".")
+        place = json_place(fault["loc"])
         given = "" if fault["type"] == "missing" else f" It is {quoted(fault['input'])}."
         problem = fault["msg"].removeprefix("Value error, ").rstrip(".")
         if not place and fault["type"] == "value_error":  # the error concerns the whole file

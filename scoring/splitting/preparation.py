@@ -53,11 +53,10 @@ def prepared_results(
         if answer.spend is not None and name in predictions
     }
     on_documents = [note for name in own.answers for note in document_notes.get(name, ())]
-    notes = (*own.notes, *on_documents, *_vendor_notes(own, spends), *_matching_notes(own, documents))
     return SplitResults(
         source=own.source,
         formats=own.formats,
-        notes=notes,
+        notes=(*own.notes, *on_documents, *_vendor_notes(own, spends), *_matching_notes(own, documents)),
         predictions=predictions,
         costs={name: Cost(spend.seconds, spend.credits) for name, spend in spends.items()},
         spends=spends,

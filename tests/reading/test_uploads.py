@@ -8,7 +8,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.archive import pack, unpack
-from pagelens.folders.uploads import homes
+from pagelens.folders.uploads import workspace
 from pagelens.folders.uploads.assembly import Assembly
 from pagelens.folders.uploads.dropped import Dropped
 from pagelens.folders.uploads.workspace import Workspace
@@ -40,7 +40,7 @@ class Upload(Workspace):
 
 @pytest.fixture
 def upload(cache_folder):
-    return Upload(homes.home_of("token"), lambda source: 3)
+    return Upload(workspace.home_of("token"), lambda source: 3)
 
 
 @pytest.fixture
@@ -232,13 +232,13 @@ def test_files_past_a_limit_are_refused_and_the_rest_stays(full, monkeypatch, li
 
 
 def test_only_an_idle_upload_is_deleted(full):
-    idle = Upload(homes.home_of("other"), full.count_pages)
+    idle = Upload(workspace.home_of("other"), full.count_pages)
     idle.drop("pages", {"d.pdf": pdf(3)})
     long_ago = time.time() - limits.UPLOAD_IDLE_DAYS * 24 * 3600 - 60
     for upload in (full, idle):
         os.utime(upload.home / "contents.json", (long_ago, long_ago))
     full.touch()
-    homes.delete_idle(full.count_pages)
+    workspace.delete_idle(full.count_pages)
     assert not idle.home.exists()
     assert full.board() == {"Azure": 0.5}
 

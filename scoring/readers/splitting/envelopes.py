@@ -11,6 +11,7 @@ from typing import Any
 
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.files import parse_json
+from pagelens.scoring.readers.shapes import json_place
 from pagelens.scoring.readers.splitting.vendors import formats_with_keys_of, parse_as, recognise
 from pagelens.scoring.readers.splitting.vendors.response import (
     Response,
@@ -45,9 +46,7 @@ class Found:
 
     @property
     def place(self) -> str:
-        return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.steps).lstrip(
-            "."
-        )
+        return json_place(self.steps)
 
     def parsed(self, path: Path) -> Response:
         """A response with no status of its own fails with the job around it."""

@@ -42,7 +42,8 @@ def _without_results(folder: Path) -> tuple[SavedSplits, Truth]:
     config, label_map = config_or_note(folder, notes), read_label_map(folder)
     documents, left_out = read_truth(folder, notes)
     truth_file = next(iter(truth_files(folder)), None)
-    attributes = document_attributes(folder, truth_file, documents, left_out, notes)
+    truth = Truth(documents, left_out)
+    attributes = document_attributes(folder, truth_file, truth.names, notes)
     saved = SavedSplits(
         folder=folder,
         config=config,
@@ -55,7 +56,7 @@ def _without_results(folder: Path) -> tuple[SavedSplits, Truth]:
         has_every_set=False,
         truth_notes=tuple(notes),
     )
-    return saved, Truth(documents, left_out)
+    return saved, truth
 
 
 MAP_FILE = "label_map.csv"

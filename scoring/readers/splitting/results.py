@@ -11,6 +11,7 @@ from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
 from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
+from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft, the_one
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags, parse_flags
@@ -147,7 +148,7 @@ class _Set:
     def read(self, path: Path) -> None:
         if path.is_dir():
             self._add(path.name, path, partial(_read_folder, folder=path))
-        elif _is_result_table(path):
+        elif is_result_table(path):
             self._add(stem_of(path), path, partial(_read_table, path=path))
         elif _is_response_file(path):
             self._read_json(path)
@@ -187,7 +188,7 @@ class _Set:
 
 def _read_loose(path: Path) -> tuple[list[Draft] | None, list[SavedFile], bool]:
     """A file's start flags or else its responses, and whether it is one JSON value."""
-    body = _json_or_none(path) if suffix_of(path) == ".json" else None
+    body = json_or_none(path) if suffix_of(path) == ".json" else None
     if looks_like_flags(body) and not responses_in(body):
         return list(parse_flags(body, path)), [], True
     return None, read_responses(path, body), body is not None
@@ -202,11 +203,12 @@ def _read_folder(model: _Model, folder: Path) -> None:
     paths = list(files_under(folder))
     model.add_responses([saved for path in paths for saved in responses(path)], folder)
     if not (model.answers or any(suffix_of(path) == ".json" for path in paths)):
-        for path in filter(_is_result_table, paths):
+        for path in filter(is_result_table, paths):
             _read_table(model, path)
 
 
-def _is_result_table(path: Path) -> bool:
+def is_result_table(path: Path) -> bool:
+    """`files.csv` is no result: it names the documents of responses."""
     return suffix_of(path) in TABLE_SUFFIXES and stem_of(path).lower() != "files"
 
 
@@ -218,13 +220,6 @@ def _is_response_file(path: Path) -> bool:
     return suffix not in TABLE_SUFFIXES and (
         vendor_of(path) is not None if suffix else may_hold_responses(path)
     )
-
-
-def _json_or_none(path: Path) -> object:
-    try:
-        return read_json(path)
-    except InputError:  # reading it as responses explains why, or finds one on each line
-        return None
 
 
 def _read_table(model: _Model, path: Path) -> None:

@@ -12,9 +12,14 @@ from pagelens.scoring.readers.formats.files import find_file, read_json, suffix_
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices, find_table
 from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft
 from pagelens.scoring.readers.splitting.flags import parse_flags
-from pagelens.scoring.readers.splitting.idp_baseline import BASELINE, holds_baseline, read_baseline
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
-from pagelens.scoring.readers.splitting.truth_json import read_annotations, read_inputs
+from pagelens.scoring.readers.splitting.truth_json import (
+    BASELINE,
+    holds_baseline,
+    read_annotations,
+    read_baseline,
+    read_inputs,
+)
 from pagelens.scoring.splitting.records import Document
 from pagelens.scoring.splitting.tidy import check_truth, remark_notes, untyped_remark
 

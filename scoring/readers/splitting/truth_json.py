@@ -1,7 +1,6 @@
-"""Truth in the shape of Retab's kit and of PoliTax-Split: one JSON object for each document."""
+"""Truth as JSON: an object for each document, as Retab's kit and PoliTax-Split have, or an IDP baseline."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from pagelens.scoring.readers.formats.files import (
     stem_of,
     suffix_of,
 )
+from pagelens.scoring.readers.formats.headers import plain
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, whole_number
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 
@@ -43,6 +43,11 @@ _DOCUMENT_KEYS = {
     **dict.fromkeys(_PAGE_COUNT, "page_count"),
     **dict.fromkeys(_SEGMENTS, "sub_documents"),
 }
+
+# AWS's IDP accelerator keeps its truth in `baseline/<file name>/sections/<number>/result.json`.
+BASELINE = "baseline"
+_SECTION_KEYS = {"document_class": "type", "split_document": "pages"}
+_BASELINE_LAYOUT = "<file name>/sections/<number>/result.json"
 
 Meanings = dict[str, str | None]
 """By key, as the file writes it: what it became, or None if it went unread."""
@@ -101,6 +106,14 @@ def parse_segment(entry: object) -> Segment:
     if pages is not None and _first(fields, _START) is None:
         return Segment.of(name, parse_pages(str(pages)))
     return Segment.of(name, page_range(_first(fields, _START), _first(fields, _END)))
+
+
+def segment_json(segment: Segment) -> dict[str, object]:
+    """What `parse_segment` reads back."""
+    pages = segment.order
+    if isinstance(pages, range):
+        return {"type": segment.type, "start_page": pages.start, "end_page": pages.stop - 1}
+    return {"type": segment.type, "pages": list(pages)}
 
 
 def _fill(draft: Draft, body: object) -> Meanings:
@@ -164,7 +177,7 @@ def _keys(body: object) -> list[str]:
 
 @lru_cache(maxsize=256)
 def _plain_key(key: object) -> str:
-    return re.sub(r"[\W_]+", "", str(key).lower())
+    return plain(str(key))
 
 
 def _entries(listing: object) -> list[object]:
@@ -187,3 +200,54 @@ def _fields(body: object) -> dict[str, Any]:
 
 def _first(fields: Mapping[str, Any], keys: tuple[str, ...]) -> Any:
     return next((fields[key] for key in keys if fields.get(key) is not None), None)
+
+
+def holds_baseline(folder: Path) -> bool:
+    return next(_document_folders(folder), None) is not None
+
+
+def read_baseline(folder: Path) -> list[Draft]:
+    """`folder` is a baseline, a test set that holds one, or the folder of one document."""
+    root = folder / BASELINE if holds_baseline(folder / BASELINE) else folder
+    drafts = []
+    for found in _document_folders(root):
+        name = found.resolve().name if found == root else found.relative_to(root).as_posix()
+        file_name = found.name if name.lower().endswith(".pdf") else ""
+        draft = Draft(document_name(name), found, file_name=file_name)
+        for section in filter(Path.is_dir, children(found / "sections")):
+            try:
+                draft.segments.append(_section(section / "result.json"))
+            except InputError as error:
+                draft.fault = draft.fault or error.at(f"sections/{section.name}/result.json")
+        draft.segments.sort(key=lambda segment: segment.pages[0])
+        drafts.append(draft)
+    if not drafts:
+        raise InputError(
+            f"A folder is read as a baseline of AWS IDP, and this one has no {_BASELINE_LAYOUT}.", folder
+        )
+    return drafts
+
+
+def _document_folders(folder: Path, depth: int = 3) -> Iterator[Path]:
+    """A document's folder is named after its S3 key, which may have a prefix of several folders."""
+    if (folder / "sections").is_dir():
+        yield folder
+    elif depth:
+        for child in filter(Path.is_dir, children(folder)):
+            yield from _document_folders(child, depth - 1)
+
+
+def _section(path: Path) -> Segment:
+    body = read_json(path)
+    if isinstance(body, dict):
+        used = {key: meant for key, meant in _SECTION_KEYS.items() if key in body}
+        report(path, "section of an AWS IDP baseline", used, [key for key in body if key not in used])
+    match body:
+        case {"split_document": {"page_indices": [_, *_] as indices}}:
+            pages = [whole_number(index, "page index") + 1 for index in indices]
+        case _:
+            raise InputError("it has no split_document.page_indices, so its pages are unknown.")
+    match body:
+        case {"document_class": {"type": str(name)} | str(name)}:
+            return Segment.of(composed(name), pages)
+    return Segment.of(None, pages)
