@@ -1,23 +1,18 @@
-"""Scores from DataFrames, dicts and arrays.
-
-The data is written to a temporary folder and read from there, so it goes through the very code that files do.
-"""
+"""Scores from DataFrames, dicts, arrays and loose files. The readers of a folder read and check them."""
 
 import os
-import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
-from pagelens.scoring.api.folders import open_benchmark, score
-from pagelens.scoring.api.saving import write_files
+from pagelens.scoring.api.folders import score
 from pagelens.scoring.api.scores import ImageScores, SplitScores
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError
-from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.readers.folder import open_truth
+from pagelens.scoring.core.settings import Options, Settings, with_options
+from pagelens.scoring.readers.objects import files
 
 
 def evaluate(
@@ -33,8 +28,11 @@ def evaluate(
     pages: Any = None,
     label_map: Any = None,
     root: str | os.PathLike[str] = ".",
+    **options: Unpack[Options],
 ) -> SplitScores | ImageScores:
-    """Score models whose answers are in memory.
+    """Score models whose answers are in memory, or in files that are no benchmark folder.
+
+    The path of a file can stand wherever a DataFrame can.
 
     Args:
         truth: A DataFrame with the columns of `truth.csv`, `labels.csv` or the qrels. Or a dict of each
@@ -52,6 +50,7 @@ def evaluate(
         pages: A DataFrame with the columns of `pages.csv`.
         label_map: A DataFrame with the columns of `label_map.csv`.
         root: The folder that holds `pdfs/`, and from which the pictures' paths lead. No score depends on it.
+        **options: Unpack[Options] of the `Settings` as a keyword, such as `iou=0.5`. It overrules `settings`.
 
     Returns:
         `SplitScores` or `ImageScores`. Their `save(folder)` writes a benchmark folder.
@@ -66,23 +65,15 @@ def evaluate(
     >>> scores.leaderboard()["accuracy"].tolist()
     [0.5]
     """
-    from pagelens.scoring.readers.objects import files  # it imports pandas, which is slow
-
     if not isinstance(results, Mapping):
         raise InputError('Give the results by the names of their models, as in {"mine": answers}.')
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch).resolve() / "evaluation"
-        tables = {"attributes": attributes, "queries": queries, "pages": pages, "label_map": label_map}
-        written = files.truth_file(truth, kind, folder.parent) | files.side_files(partitions or {}, **tables)
-        write_files(folder, written)
-        try:
-            answers = files.result_files(results, open_truth(folder))
-            write_files(folder, answers)
-            benchmark = open_benchmark(folder)
-        except InputError as error:
-            raise InputError(error.note.message, Path(error.note.file).name) from error
-    config = benchmark.config.model_copy(update={"name": folder.name})
-    located = replace(benchmark, folder=Path(root).resolve(), config=config, written=written | answers)
+    settings = with_options(settings, options)
+    tables = {"attributes": attributes, "queries": queries, "pages": pages, "label_map": label_map}
+    given = files.truth_file(truth, kind) | files.side_files(partitions or {}, **tables)
+    given |= files.result_files(results, files.read_given(given), truth)
+    benchmark = files.read_given(given)
+    config = benchmark.config.model_copy(update={"name": files.NAME})
+    located = replace(benchmark, folder=Path(root).resolve(), config=config, written=given)
     scores = score(located, settings, metrics=metrics)
     for note in scores.notes:
         if note.problem:

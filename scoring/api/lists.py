@@ -1,55 +1,36 @@
-"""Scores from plain lists, with no files. They go through the same code as a folder does."""
+"""Scores of one document, classifier or retriever, from plain lists, read as `evaluate` reads them."""
 
-import math
 import warnings
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from itertools import chain
-from pathlib import Path
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any, cast
 
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
-from pagelens.scoring.core.arrays import offsets
-from pagelens.scoring.core.config import Config
 from pagelens.scoring.core.metric import AnyMetric
-from pagelens.scoring.core.notes import InputError, Note, examples, quoted
+from pagelens.scoring.core.notes import InputError, examples, quoted
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.core.settings import ApDenominator, Settings
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.metrics import CLASSIFICATION, RETRIEVAL
-from pagelens.scoring.images.records import (
-    EVERY_PARTITION,
-    NOTHING,
-    Catalogue,
-    ImageResults,
-    Judgements,
-    Predictions,
-    Query,
-    Rankings,
-)
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.readers.formats.numbers import real_number, whole_number
+from pagelens.scoring.readers.formats.given import Files
 from pagelens.scoring.readers.formats.table import plain
-from pagelens.scoring.readers.images.labels import encode
+from pagelens.scoring.readers.objects import images, splits
+from pagelens.scoring.readers.objects.files import RESULT_SET, read_given, within
 from pagelens.scoring.readers.objects.segments import SegmentLike, as_segment
-from pagelens.scoring.readers.splitting.drafts import Draft
+from pagelens.scoring.readers.objects.values import aligned, by_text, is_series, text
+from pagelens.scoring.readers.objects.values import plain as plain_value
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
-from pagelens.scoring.readers.splitting.truth import checked_documents
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
-from pagelens.scoring.splitting.records import SplitResults
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.splitting.tidy import tidy_prediction
 
 Relevant = Collection[Hashable] | Mapping[Hashable, int]
 """The ids that are relevant to a query, or a grade for each judged id."""
 Ranking = Sequence[Hashable] | Mapping[Hashable, float]
 """Ids, best first, or a score for each id."""
-Truth = TypeVar("Truth")
-Answer = TypeVar("Answer")
 
-MODEL = ModelId("lists", "model")
+MODEL = ModelId(RESULT_SET, "model")
+_DOCUMENT = "example"
 
 
 def score_split(
@@ -83,8 +64,9 @@ def score_split(
     0.5
     """
     scores = split_scores(truth, prediction, page_count, Settings(iou=iou, tolerance=tolerance))
-    for note in (*scores.benchmark.notes, *scores.benchmark.results[MODEL].notes):
-        warnings.warn(str(note), stacklevel=2)
+    for side, read in (("truth", scores.benchmark), ("prediction", scores.benchmark.results[MODEL])):
+        for note in read.notes:
+            warnings.warn(f"{side}: {note.message}", stacklevel=2)
     return {metric.key: scores.value(MODEL, metric) for metric in scores.metrics}
 
 
@@ -95,7 +77,7 @@ def score_labels(
     """Score a classifier, with no files.
 
     Args:
-        truth: The true class of each image, as a list or as a dict by image.
+        truth: The true class of each image, as a list, a Series or a dict by image.
         predicted: The predicted class of each image. `None` means no prediction, which counts as wrong.
 
     Returns:
@@ -104,7 +86,10 @@ def score_labels(
     >>> score_labels(["memo", "form"], ["memo", None])["accuracy"]
     0.5
     """
-    return _values(label_scores(*_paired(truth, predicted, None)), CLASSIFICATION)
+    scores = label_scores(truth, predicted)
+    for note in scores.benchmark.notes:
+        warnings.warn(f"truth: {note.message}", stacklevel=2)
+    return _values(scores, CLASSIFICATION)
 
 
 def score_rankings(
@@ -130,8 +115,7 @@ def score_rankings(
     >>> score_rankings([{"a", "b"}], [["x", "a"]], k=2)["precision@2"]
     0.5
     """
-    unanswered: Ranking = ()
-    return _values(ranking_scores(*_paired(relevant, rankings, unanswered), Settings(k=k, ap=ap)), RETRIEVAL)
+    return _values(ranking_scores(relevant, rankings, Settings(k=k, ap=ap)), RETRIEVAL)
 
 
 def split_scores(
@@ -140,63 +124,28 @@ def split_scores(
     page_count: int | None,
     settings: Settings,
 ) -> SplitScores:
-    notes: list[Note] = []
-    segments = [segment for segment in _one_document(truth, "truth") if segment.pages != ()]
-    (document,), _ = checked_documents(
-        [Draft("example", Path("truth"), segments, page_count=page_count)], Path(), notes
-    )
-    predicted, remarks = tidy_prediction(_one_document(prediction, "prediction"), document)
-    own_notes = tuple(Note("prediction", remark) for remark in remarks)
-    results = {MODEL: SplitResults(source="", notes=own_notes, predictions={document.name: predicted})}
-    benchmark = SplitBenchmark(
-        folder=Path(), config=Config(), results=results, documents=(document,), notes=tuple(notes)
-    )
+    files = splits.truth_file({_DOCUMENT: _one_document(truth, "truth")}, page_count)
+    predicted = _one_document(prediction, "prediction")
+    files |= within(f"results/{RESULT_SET}", splits.result_file(MODEL.name, {_DOCUMENT: predicted}))
+    benchmark = cast(SplitBenchmark, read_given(files))
+    if not benchmark.results[MODEL].predictions:
+        raise InputError(benchmark.results[MODEL].notes[0].message)
     return SplitScores(benchmark, [MODEL], settings)
 
 
-def label_scores(truth: Sequence[Hashable], predicted: Sequence[Hashable | None]) -> ImageScores:
-    _require_pairs(truth, predicted, "labels", "predictions")
-    # Equal labels share a name, as 1 and 1.0 do, and unequal ones never do, as 1 and "1".
-    names = {label: repr(label) for label in [*predicted, *truth]}
-    catalogue = Catalogue(
-        [str(image + 1) for image in range(len(truth))], *encode([names[label] for label in truth])
-    )
-    classes, labels = encode(
-        ["" if label is None else names[label] for label in predicted], catalogue.classes
-    )
-    predictions = Predictions(np.arange(len(truth)), labels, np.full(len(truth), np.nan), classes)
-    results = {MODEL: ImageResults(source="", predictions={EVERY_PARTITION: predictions})}
-    benchmark = ImageBenchmark(folder=Path(), config=Config(), results=results, catalogue=catalogue)
-    return ImageScores(benchmark, [MODEL], Settings())
+def label_scores(truth: Any, predicted: Any) -> ImageScores:
+    labels, answers = _paired(truth, predicted)
+    return _image_scores(images.labels_file(labels), images.predictions_file(answers), Settings())
 
 
-def ranking_scores(
-    relevant: Sequence[Relevant], rankings: Sequence[Ranking], settings: Settings
-) -> ImageScores:
-    _require_pairs(relevant, rankings, "sets of relevant ids", "rankings")
-    query_count = len(rankings)
-    grades, ordered = [_grades(ids) for ids in relevant], [_in_order(ranking) for ranking in rankings]
-    names = dict.fromkeys(name for ids in chain(grades, ordered) for name in ids)
-    position = {name: query_count + index for index, name in enumerate(names)}
-    # Judging each query against itself keeps those with nothing relevant among the queries.
-    judged = [(query, query, 0) for query in range(query_count)]
-    judged += [(query, position[name], ids[name]) for query, ids in enumerate(grades) for name in ids]
-    ids = [f"query {query + 1}" for query in range(query_count)] + [str(name) for name in names]
-    ranked = Rankings(
-        np.arange(query_count),
-        offsets(np.array([len(ranking) for ranking in ordered])),
-        np.array([position[name] for ranking in ordered for name in ranking], dtype=np.int32),
-    )
-    benchmark = ImageBenchmark(
-        folder=Path(),
-        config=Config(),
-        results={MODEL: ImageResults(source="", retrievals={EVERY_PARTITION: ranked})},
-        catalogue=Catalogue(
-            ids, [], np.full(len(ids), NOTHING), queries=dict.fromkeys(range(query_count), Query())
-        ),
-        judgements=Judgements(*np.array(sorted(judged)).T),
-    )
-    return ImageScores(benchmark, [MODEL], settings)
+def ranking_scores(relevant: Any, rankings: Any, settings: Settings) -> ImageScores:
+    judged, answers = _paired(relevant, rankings)
+    return _image_scores(images.qrels_file(judged), images.rankings_file(answers), settings)
+
+
+def _image_scores(truth: Files, answers: Files, settings: Settings) -> ImageScores:
+    benchmark = read_given(truth | within(f"results/{MODEL}", answers))
+    return ImageScores(cast(ImageBenchmark, benchmark), [MODEL], settings)
 
 
 def _one_document(entries: Iterable[SegmentLike], side: str) -> list[Segment]:
@@ -213,50 +162,25 @@ def _one_document(entries: Iterable[SegmentLike], side: str) -> list[Segment]:
     return [as_segment(entry) for entry in listed]
 
 
-def _paired(
-    truth: Sequence[Truth] | Mapping[Any, Truth],
-    answers: Sequence[Answer] | Mapping[Any, Answer],
-    missing: Answer,
-) -> tuple[Sequence[Truth], Sequence[Answer]]:
-    """Two lists in one order. Dicts are paired by key, since to iterate over one would score its keys."""
+def _paired(truth: Any, answers: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Both sides by the item's position in the truth."""
     if isinstance(truth, str | bytes) or isinstance(answers, str | bytes):
         raise InputError("A string stands where a list should. Give a list with one entry for each item.")
-    if isinstance(truth, Mapping) and isinstance(answers, Mapping):
-        if unknown := [key for key in answers if key not in truth]:
-            warnings.warn(f"Left out, since the truth lacks them: {examples(unknown)}.", stacklevel=3)
-        return list(truth.values()), [answers.get(key, missing) for key in truth]
-    if isinstance(truth, Mapping) or isinstance(answers, Mapping):
+    if isinstance(truth, Mapping) != isinstance(answers, Mapping) and not any(
+        map(is_series, (truth, answers))
+    ):
         raise InputError(
             "A dict cannot be paired with a list. Give two lists, or two dicts with the same keys."
         )
-    return truth, answers
-
-
-def _grades(relevant: Relevant) -> dict[Hashable, int]:
-    if isinstance(relevant, Mapping):
-        return {
-            name: int(grade) if isinstance(grade, bool) else whole_number(grade, "grade")
-            for name, grade in relevant.items()
-        }
-    return dict.fromkeys([relevant] if isinstance(relevant, str | bytes) else relevant, 1)
-
-
-def _in_order(ranking: Ranking) -> Sequence[Hashable]:
-    if isinstance(ranking, Mapping):
-        scores = {name: real_number(str(score)) for name, score in ranking.items()}
-        if broken := [name for name, score in scores.items() if math.isnan(score)]:
-            raise InputError(f"The score of {examples(broken)} is no number.")
-        return sorted(scores, key=lambda name: (scores[name], str(name)), reverse=True)  # as trec_eval does
-    if isinstance(ranking, set | frozenset) and len(ranking) > 1:
-        raise InputError("A set has no order. Give each ranking as a list, best first.")
-    return [ranking] if isinstance(ranking, str | bytes) else ranking
-
-
-def _require_pairs(truth: Collection[object], answers: Collection[object], truths: str, given: str) -> None:
-    if len(truth) != len(answers) or not len(truth):
-        raise InputError(
-            f"There are {len(truth)} {truths} and {len(answers)} {given}. Give one of each per item."
-        )
+    positions = list(map(str, range(len(truth))))
+    ids = list(map(text, truth.keys())) if hasattr(truth, "keys") else positions
+    if hasattr(answers := aligned(answers, truth, ids), "keys"):
+        named, known = by_text(plain_value(answers)), by_text(plain_value(truth))
+        if unknown := [name for name in named if name not in known]:
+            warnings.warn(f"Left out, since the truth lacks them: {examples(unknown)}.", stacklevel=4)
+        answers = [named.get(name) for name in ids]
+    true = truth.values() if isinstance(truth, Mapping) else truth
+    return dict(zip(positions, true, strict=True)), images.in_order_of(positions, answers)
 
 
 def _values(scores: Scores, declared: Iterable[AnyMetric]) -> dict[str, float]:

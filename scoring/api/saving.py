@@ -1,18 +1,15 @@
 """Saving a benchmark that was made in memory as a folder."""
 
+import csv
 import shutil
 import tempfile
-from collections.abc import Mapping
 from pathlib import Path, PurePath
+
+import numpy as np
 
 from pagelens.scoring.base.benchmark import Benchmark, Results
 from pagelens.scoring.core.notes import InputError
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+from pagelens.scoring.readers.formats.given import Cells, Vectors
 
 
 def save_benchmark(benchmark: Benchmark[Results], folder: Path) -> None:
@@ -24,7 +21,8 @@ def save_benchmark(benchmark: Benchmark[Results], folder: Path) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as staging:
         built = Path(staging) / "benchmark"
-        write_files(built, benchmark.written)
+        for place, content in benchmark.written.items():
+            _write(built / place, content)
         for name in map(PurePath, dict.fromkeys(benchmark.picture_files)):
             if not name.anchor and ".." not in name.parts and (benchmark.folder / name).is_file():
                 (built / name).parent.mkdir(parents=True, exist_ok=True)
@@ -32,3 +30,17 @@ def save_benchmark(benchmark: Benchmark[Results], folder: Path) -> None:
         if folder.exists():
             folder.rmdir()
         built.rename(folder)
+
+
+def _write(path: Path, content: object) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    match content:
+        case Cells():
+            with path.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(content.rows())
+        case Vectors(ids, vectors):
+            np.savez(path, allow_pickle=False, ids=np.array(ids), vectors=vectors)
+        case bytes():
+            path.write_bytes(content)
+        case Path():
+            (shutil.copytree if content.is_dir() else shutil.copyfile)(content, path)

@@ -2,11 +2,12 @@
 
 import io
 import pickle
+import tempfile
 
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from pagelens import scoring
@@ -135,7 +136,9 @@ def test_it_is_saved_as_a_folder_with_its_pdfs_and_never_over_one(tmp_path):
         (["a", "b"], {"../m": ["a", "b"]}, "name of a file"),
         ({1: "a", "1": "b"}, {}, "same as text"),
         ({"q": [1]}, {}, "start flags or relevant ids"),
-        ({"d": [("a", 1, 2)]}, {"m": {"d": [("a", 2, 1)]}}, "Document “d”: A segment ends before"),
+        ({"d": [("a", 2, 1)]}, {}, "Its range 2–1 runs backwards"),
+        ({"d": [("a", 1, 2)]}, {"m": {"d": [5]}}, "Document “d”: “5” is no segment"),
+        ("absent.csv", {}, "there is no file “absent.csv”"),
         ({}, {}, "not empty"),
         (pd.DataFrame({"x": [1]}), {}, "^truth.csv: "),
     ],
@@ -148,3 +151,118 @@ def test_what_cannot_be_used_is_named(truth, results, words):
 def test_a_problem_is_a_warning():
     with pytest.warns(UserWarning, match="No result for 1 document"):
         scoring.evaluate({"a": [(1, 2)], "b": [(1, 2)]}, {"m": {"a": [(1, 1)]}})
+
+
+def assert_one_answer(tmp_path_factory, files, evaluated, listed):
+    """A folder, `evaluate` and a `score_*` function give the same value for each of the latter's metrics."""
+    saved = {name: table.to_csv(index=False) for name, table in files.items()}
+    folder = write(tmp_path_factory.mktemp("files") / "benchmark", saved)
+    for scores in (scoring.score(folder), evaluated, scoring.score(evaluated.save(folder.parent / "saved"))):
+        assert {key: scores.value(scores.ranked()[0], scores.metric(key)) for key in listed} == listed
+
+
+@seed(1)
+@settings(max_examples=15)
+@given(tilings(6), st.lists(st.tuples(st.just("memo"), st.integers(0, 8), st.integers(0, 8)), min_size=1))
+def test_every_way_in_scores_an_untidy_split_alike(tmp_path_factory, true, said):
+    files = {"truth.csv": segment_frame({"d": true}), "results/s/m.csv": segment_frame({"d": said})}
+    evaluated = scoring.evaluate({"d": true}, {"m": {"d": said}})
+    listed = {key: value for key, value in scoring.score_split(true, said).items() if value is not None}
+    assert_one_answer(tmp_path_factory, files, evaluated, listed)
+
+
+@seed(2)
+@settings(max_examples=20)
+@given(st.data())
+def test_every_way_in_scores_labels_alike(tmp_path_factory, data):
+    forms = st.sampled_from([[0, 1], [False, True], [0.0, 1.0], ["0", "1"], ["memo", "a, b", "NA"]])
+    ids, classes, predicted = data.draw(NAMES), data.draw(forms), data.draw(forms)
+    true = pd.Series({name: data.draw(st.sampled_from(classes)) for name in ids})
+    answered = data.draw(st.permutations(ids))[data.draw(st.integers(0, 1)) :]
+    said = pd.Series({name: data.draw(st.sampled_from(predicted)) for name in answered})
+    labels, predictions = (
+        own.convert_dtypes().rename_axis("id").reset_index(name="label") for own in (true, said)
+    )
+    files = {"labels.csv": labels, "results/s/m/predictions.csv": predictions}
+    evaluated = scoring.evaluate(true, {"m": said})
+    assert_one_answer(tmp_path_factory, files, evaluated, scoring.score_labels(true, said))
+
+
+@seed(3)
+@settings(max_examples=15)
+@given(st.lists(st.tuples(NAMES, st.integers(0, 2), NAMES), min_size=1, max_size=3))
+def test_every_way_in_scores_rankings_alike(tmp_path_factory, queries):
+    relevant = {f"q{q}": names[:count] for q, (names, count, _) in enumerate(queries)}
+    ranked = {f"q{q}": found for q, (*_, found) in enumerate(queries)}
+    judged = [(q, name, 1) for q in relevant for name in relevant[q]] + [(q, "x", 0) for q in relevant]
+    found = [(q, name, rank) for q in ranked for rank, name in enumerate(ranked[q])]
+    files = {
+        "qrels.csv": pd.DataFrame(judged, columns=["query", "id", "relevance"]),
+        "results/s/m/rankings.csv": pd.DataFrame(found, columns=["query", "id", "rank"]),
+    }
+    evaluated = scoring.evaluate(relevant, {"m": ranked})
+    assert_one_answer(tmp_path_factory, files, evaluated, scoring.score_rankings(relevant, ranked))
+
+
+def evaluated_accuracy(true, said):
+    return scoring.evaluate(true, {"m": said}).leaderboard()["accuracy"][0]
+
+
+def listed_accuracy(true, said):
+    return scoring.score_labels(true, said)["accuracy"]
+
+
+@pytest.mark.parametrize("accuracy", [evaluated_accuracy, listed_accuracy])
+def test_booleans_are_0_and_1_and_series_are_paired_by_name_or_else_by_position(accuracy):
+    assert accuracy([0, 1, 1, 1], np.array([False, True, True, False])) == 0.75
+    assert accuracy([False, True], [0, 1]) == accuracy([0, False, True], [False, 0, 1]) == 1
+    named, default = pd.Series(["a", "b", "c"], ["x", "y", "z"]), pd.Series(["a", "b", "c"])
+    sampled, shuffled = default.set_axis([7, 0, 5]), default.set_axis([2, 0, 1])
+    assert accuracy(named, named[::-1]) == accuracy(sampled, sampled[::-1]) == 1
+    for one, other in [(named, default), (sampled, default), (shuffled, ["a", "b", "c"])]:
+        assert accuracy(one, other) == accuracy(other, one) == 1
+    for one, other in [(default, shuffled), (shuffled, default)]:
+        with pytest.raises(scoring.InputError, match="in another order"):
+            accuracy(one, other)
+    with pytest.raises(scoring.InputError, match="one answer for each"):
+        accuracy(default, default[:2])
+
+
+def test_a_query_with_no_relevant_page_counts():
+    relevant, ranked = {"q": ["a"], "r": []}, {"q": ["a"], "r": ["a"]}
+    assert scoring.evaluate(relevant, {"m": ranked}).leaderboard()["map@10"].tolist() == [0.5]
+    assert scoring.score_rankings(relevant, ranked)["map@10"] == 0.5
+
+
+def test_nothing_is_written_and_nothing_of_the_working_folder_is_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(write(tmp_path, {"evaluation/truth.csv": "document,start_page,end_page\na,1,2\n"}))
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    assert evaluated_accuracy(["a", "b"], ["a", "a"]) == 0.5
+
+
+@pytest.mark.parametrize(
+    ("truth", "result", "key", "options", "expected"),
+    [
+        (
+            ("gold.csv", "document,type,start_page,end_page\na,memo,1,4\n"),
+            ("run.tsv", "document\ttype\tstart_page\tend_page\na\tmemo\t1\t3\n"),
+            *("typed_iou_f1", {"iou": 0.5}, 1),
+        ),
+        (("g.json", '{"a": [1, 0, 1]}'), ("r.json", '{"a": [1, 0, 1]}'), "boundary_f1", {}, 1),
+        (
+            ("g.jsonl", '{"file_name": "a.pdf", "segments": [{"type": "x", "pages": [1, 2]}]}'),
+            ("a.json", '{"output": [{"name": "x", "pages": [1]}]}'),
+            *("page_level_accuracy", {}, 0.5),
+        ),
+        (("g.csv", "id,label\na,x\nb,y\n"), ("r.csv", "id,pred\nb,x\na,x\n"), "accuracy", {}, 0.5),
+        (("g.301", "q 0 a 1\n"), ("r.txt", "q Q0 b 1 2 t\nq Q0 a 2 1 t\n"), "mrr@2", {"k": 2}, 0.5),
+    ],
+)
+def test_loose_files_are_given_by_path_and_settings_as_keywords(
+    tmp_path, truth, result, key, options, expected
+):
+    write(tmp_path, dict([truth, result]))
+    scores = scoring.evaluate(str(tmp_path / truth[0]), {"mine": tmp_path / result[0]}, **options)
+    saved = scoring.score(scores.save(tmp_path / "saved"), scores.settings)
+    for board in (scores.leaderboard(), saved.leaderboard()):
+        assert board[["model", key]].to_numpy().tolist() == [["mine", expected]]

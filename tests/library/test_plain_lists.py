@@ -34,7 +34,7 @@ def test_dicts_of_labels_are_paired_by_key():
         (score_labels, "memo", "form", "A string"),
         (score_labels, {"a": "memo"}, ["memo"], "A dict"),
         (score_rankings, [{"a"}], [{"a", "b"}], "no order"),
-        (score_rankings, [{"a": 0.5}], [["a"]], "grade"),
+        (score_rankings, [{"a": 0.5}], [["a"]], "relevance"),
         (score_rankings, [{"a"}], [{"a": None}], "no number"),
         (score_split, [{"Doc ID": name, "start": 1, "end": 2} for name in "ab"], [(1, 2)], "2 documents"),
         (score_split, [(1, 2)], [{"file_name": name, "pages": [1, 2]} for name in "ab"], "2 documents"),
@@ -55,3 +55,8 @@ def test_the_notes_on_a_split_become_warnings():
         assert (
             score_split([{"document": "a", "type": "x", "pages": [1, 2]}], [("x", 1, 2)])["typed_iou_f1"] == 1
         )
+
+
+def test_an_item_with_a_blank_truth_is_left_out_with_a_warning():
+    with pytest.warns(UserWarning, match="^truth: "):
+        assert score_labels(["memo", None, ""], ["memo", "memo", "memo"])["accuracy"] == 1

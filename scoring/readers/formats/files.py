@@ -13,6 +13,7 @@ from typing import Any
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, LimitError, quoted
 from pagelens.scoring.core.readings import mark_opened
+from pagelens.scoring.readers.formats.given import GivenPath, held_by
 
 PICTURE_SUFFIXES = (
     *(".jpg", ".jpeg", ".jfif", ".png", ".tif", ".tiff", ".bmp", ".webp", ".gif", ".pdf"),
@@ -82,7 +83,8 @@ def natural(name: str) -> list[str | int]:
 
 def children(folder: Path) -> list[Path]:
     try:
-        names = os.listdir(folder)  # noqa: PTH208 (names sort much faster than paths)
+        given = folder.names() if isinstance(folder, GivenPath) else []
+        names = given or os.listdir(folder)  # noqa: PTH208 (names sort much faster than paths)
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
@@ -115,6 +117,8 @@ def check_file(path: Path, limit: int) -> None:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The file's content, unpacked if its name ends in `.gz`. The limit holds for the unpacked size too."""
+    if isinstance(held := held_by(path), bytes):
+        return held
     check_file(path, limit)
     try:
         if path.suffix.lower() != ".gz":

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from pagelens.scoring.core.notes import Choice, InputError, Role, examples, quoted
 from pagelens.scoring.core.readings import report
 from pagelens.scoring.readers.formats.files import find_file, read_text, suffix_of
+from pagelens.scoring.readers.formats.given import Cells, held_by
 from pagelens.scoring.readers.formats.headers import (
     NO_CHOICES,
     Schema,
@@ -79,6 +80,8 @@ def read_body(path: Path, found: Found, wanted: Sequence[int]) -> tuple[Columns,
         if isinstance(found.body, DelimitedRows)
         else None
     )
+    if isinstance(held := held_by(path), Cells) and any(held.columns):
+        quick = iter([[list(held.columns[position][found.header_number - 1 :]) for position in wanted]])
     for step in quick or _steps(path, found, wanted):
         cells = [list(map(str.strip, column)) for column in step]
         step_numbers = range(next_number, next_number + len(cells[0]))
@@ -243,6 +246,9 @@ def report_table(table: Table, form: str = "", used: Mapping[str, str] | None = 
 
 def _readings(path: Path, choices: TableChoices) -> Iterator[tuple[str, Rows]]:
     """Every way to read the file as rows: by sheet, or by separator."""
+    if isinstance(held := held_by(path), Cells):
+        yield "", held.rows()
+        return
     if suffix_of(path) in (".xlsx", ".parquet") and path.suffix.lower() == ".gz":
         raise InputError("This format is compressed already, and is not read through gzip. Unpack it.", path)
     if suffix_of(path) == ".xlsx":

@@ -15,13 +15,14 @@ from pagelens.scoring.core.notes import InputError, LimitError, Note, counted, e
 from pagelens.scoring.core.readings import report
 from pagelens.scoring.images.records import Catalogue, Embeddings, Judgements
 from pagelens.scoring.readers.formats.files import check_file, read_text
+from pagelens.scoring.readers.formats.given import Vectors, held_by
 from pagelens.scoring.readers.images.ids import ImageIds
 
 _LARGEST_VALUE = 1e100  # squared distances must still fit a double
 
 
 def read_embeddings(path: Path, ids: ImageIds, notes: list[Note]) -> Embeddings:
-    names, vectors = _load(path)
+    names, vectors = held if isinstance(held := held_by(path), Vectors) else _load(path)
     if vectors.ndim != 2 or not vectors.size or vectors.dtype.kind not in "fiub":
         shape = f"{vectors.dtype} of shape {vectors.shape}"
         raise InputError(f"The vectors must be a table of numbers with a row per image, not {shape}.", path)

@@ -41,6 +41,7 @@ PREDICTIONS = Schema(
     answers=["label"],
 )
 _SCORE_PREFIXES = ("", "score", "prob", "probability", "p", "logit")
+_TRUTH_VALUES = {"1": True, "true": True, "0": False, "false": False}
 
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
@@ -81,8 +82,16 @@ def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Prediction
 
 
 def _encoded(names: Sequence[str], known: Sequence[str]) -> tuple[Sequence[str], Ints]:
-    numbered = numbered_classes(known)
-    return encode([numbered.get(name, name) for name in names] if numbered else names, known)
+    meant = numbered_classes(known) or _truth_values(names, known)
+    return encode([meant.get(name, name) for name in names] if meant else names, known)
+
+
+def _truth_values(names: Sequence[str], known: Sequence[str]) -> dict[str, str]:
+    """Where the classes are 0 and 1, or false and true: the class that each spelling of these means."""
+    classes = {_TRUTH_VALUES.get(name.lower()): name for name in known}
+    if None in classes or len(classes) < len(known):
+        return {}
+    return {name: classes.get(_TRUTH_VALUES.get(name.lower()), name) for name in set(names)}
 
 
 def _doubt_about_label(table: Table, images: Ints, catalogue: Catalogue) -> Note:

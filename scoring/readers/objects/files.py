@@ -1,69 +1,98 @@
-"""The files of a benchmark folder that hold some Python objects."""
+"""Python objects and paths, as the files of a benchmark folder that exists only in memory."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, assert_never
+from typing import Any
 
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.images.benchmark import ImageBenchmark
-from pagelens.scoring.readers.formats.files import is_visible
+from pagelens.scoring.readers.folder import read_folder
+from pagelens.scoring.readers.formats.files import full_suffix_of, is_visible, suffix_of
+from pagelens.scoring.readers.formats.given import Content, Files, GivenPath
 from pagelens.scoring.readers.images.recognise import truth_files
 from pagelens.scoring.readers.objects import images, splits
-from pagelens.scoring.readers.objects.values import as_frame, by_text, frame_bytes, plain, table_bytes
-from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.readers.objects.values import as_path, as_table, by_text, plain, table_of
 
+NAME = "evaluation"
 RESULT_SET = "imported"
-_TRUTH_FILES = {"splitting": splits.truth_file, "images": images.labels_file, "search": images.qrels_file}
+_TRUTH: dict[str, tuple[str, Callable[[Any], Files]]] = {
+    "splitting": ("truth", splits.truth_file),
+    "images": ("labels", images.labels_file),
+    "search": ("qrels", images.qrels_file),
+}
 
 
-def truth_file(truth: Any, kind: str | None, scratch: Path) -> dict[str, bytes]:
-    """`scratch` is a folder for a table, whose kind is told as `pagelens init` tells it."""
-    if kind is not None and kind not in _TRUTH_FILES:
+def read_given(files: Files) -> AnyBenchmark:
+    try:
+        return read_folder(GivenPath.folder(NAME, files), None)
+    except InputError as error:
+        place = error.note.file.replace("\\", "/").removeprefix(NAME).lstrip("/")
+        source = files.get(place)
+        raise type(error)(error.note.message, source if isinstance(source, Path) else place) from error
+
+
+def truth_file(truth: Any, kind: str | None) -> Files:
+    """The kind of a table or a file is told as `pagelens init` tells it."""
+    if kind is not None and kind not in _TRUTH:
         raise InputError(f"kind must be splitting, images or search, not {quoted(kind)}.")
     with _naming("The truth"):
-        if kind is None and (frame := as_frame(truth)) is not None:
-            (table := scratch / "truth.csv").write_bytes(content := frame_bytes(frame))
-            return {next(iter(truth_files(table)), table.name): content}
-        return _TRUTH_FILES[kind or _kind_of(truth)](truth)
+        if not (files := _file("truth", truth)):
+            return _TRUTH[kind or _kind_of(truth)][1](truth)
+        ((name, content),) = files.items()
+        recognised = {} if kind == "splitting" else truth_files(GivenPath.folder(NAME, files) / name)
+        if kind and not any(place.startswith(_TRUTH[kind][0]) for place in recognised):
+            recognised, name = {}, name.replace("truth", _TRUTH[kind][0])
+        if suffix_of(Path(name)) == ".jsonl":
+            name = name.replace("truth", "annotations")
+        return {next(iter(recognised), name): content}
 
 
-def side_files(partitions: Mapping[str, Any], **tables: Any) -> dict[str, bytes]:
-    files = {}
+def side_files(partitions: Mapping[str, Any], **tables: Any) -> Files:
+    files: Files = {}
     for name, roles in by_text(partitions).items():
         with _naming(f"The partition {quoted(name)}"):
-            files[f"partitions/{_file_stem(name)}.csv"] = images.partition_file(roles)
+            stem = f"partitions/{_file_stem(name)}"
+            files |= _file(stem, roles) or {f"{stem}.csv": images.partition_table(roles)}
     for name, table in tables.items():
-        if (frame := as_frame(table)) is not None:
-            files[f"{name}.csv"] = frame_bytes(frame)
+        if own := _file(name, table):
+            files |= own
         elif name == "queries" and isinstance(texts := plain(table), Mapping):
-            files["queries.csv"] = table_bytes(("id", "text"), texts.items())
+            files["queries.csv"] = table_of(("id", "text"), texts.items())
         elif table is not None:
-            raise InputError(f"Give {name} as a DataFrame with the columns of {name}.csv.")
+            raise InputError(f"Give {name} as a path, or as a DataFrame with the columns of {name}.csv.")
     return files
 
 
-def result_files(results: Mapping[str, Any], truth: AnyBenchmark) -> dict[str, bytes]:
-    files, stems = dict[str, bytes](), dict[str, str]()
+def result_files(results: Mapping[str, Any], truth: AnyBenchmark, stated: Any) -> Files:
+    """`stated` is the truth as it was given."""
+    files, stems = dict[str, Content](), dict[str, str]()
     for name, result in by_text(results).items():
         with _naming(f"The model {quoted(name)}"):
             stem = _file_stem(name)
             if stems.setdefault(stem.casefold(), name) != name:
                 raise InputError(f"It would share a file with {quoted(stems[stem.casefold()])}. Rename one.")
-            match truth:
-                case SplitBenchmark():
-                    own = splits.result_file(stem, result)
-                case ImageBenchmark():
-                    own = {
-                        f"{stem}/{file}": data for file, data in images.result_files(result, truth).items()
-                    }
-                case _:
-                    assert_never(truth)
-        files |= {f"results/{RESULT_SET}/{file}": content for file, content in own.items()}
-    return files
+            if isinstance(truth, ImageBenchmark):
+                files |= within(stem, images.result_files(result, truth, stated))
+            else:
+                files |= splits.result_file(stem, result)
+    return within(f"results/{RESULT_SET}", files)
+
+
+def within(folder: str, files: Files) -> Files:
+    return {f"{folder}/{place}": content for place, content in files.items()}
+
+
+def _file(stem: str, given: Any) -> Files:
+    """Of a path or a table. Empty for anything else."""
+    if not (path := as_path(given)):
+        return {f"{stem}.csv": table} if (table := as_table(given)) else {}
+    if path.is_dir():
+        raise InputError(f"{quoted(path.name)} is a folder. Give a file, or score a benchmark with `score`.")
+    return {f"{stem}{full_suffix_of(path)}": path}
 
 
 def _kind_of(truth: Any) -> str:

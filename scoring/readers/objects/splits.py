@@ -1,12 +1,18 @@
 """Splits in dicts and lists, as the files of a benchmark."""
 
-from collections.abc import Mapping
+import json
+import warnings
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.readers.formats.files import full_suffix_of, suffix_of
+from pagelens.scoring.readers.formats.given import Files
 from pagelens.scoring.readers.objects.segments import as_segment
-from pagelens.scoring.readers.objects.values import as_frame, by_text, frame_bytes, json_lines, plain
+from pagelens.scoring.readers.objects.values import as_path, as_table, by_text, plain
+from pagelens.scoring.readers.splitting.response_files import vendor_of
 
 
 def are_flags(split: object) -> bool:
@@ -19,39 +25,31 @@ def are_flags(split: object) -> bool:
     )
 
 
-def truth_file(truth: Any) -> dict[str, bytes]:
-    if (frame := as_frame(truth)) is not None:
-        return {"truth.csv": frame_bytes(frame)}
+def truth_file(truth: Any, page_count: int | None = None) -> Files:
     splits = _by_document(truth)
     if all(map(are_flags, splits.values())):
-        return {"truth.json": json_lines([splits])}
+        return {"truth.json": _json_lines([splits])}
     documents = (
-        {
-            "file_name": name,
-            "sub_documents": [{"type": s.type, "pages": s.order} for s in _segments(name, split)],
-        }
+        {"file_name": name, "page_count": page_count, "segments": list(map(_true, _segments(name, split)))}
         for name, split in splits.items()
     )
-    return {"annotations.jsonl": json_lines(documents)}
+    return {"annotations.jsonl": _json_lines(documents)}
 
 
-def result_file(model: str, result: Any) -> dict[str, bytes]:
-    """The model's file, by its place in a result set."""
-    if (frame := as_frame(result)) is not None:
-        return {f"{model}.csv": frame_bytes(frame)}
+def result_file(model: str, result: Any) -> Files:
+    """The model's file or folder, by its place in a result set."""
+    if path := as_path(result):
+        if path.is_dir():
+            return {model: path}
+        are_starts = suffix_of(path) == ".json" and vendor_of(path) is None
+        return {f"{model}{full_suffix_of(path)}" if are_starts else f"{model}/{path.name}": path}
+    if table := as_table(result):
+        return {f"{model}.csv": table}
     splits = {name: split for name, split in _by_document(result).items() if split is not None}
     if splits and all(map(are_flags, splits.values())):
-        return {f"{model}.json": json_lines([splits])}
-    responses = (
-        {
-            "file": {"filename": name},
-            "output": [
-                {"name": s.type, "pages": s.order, "confidence": s.confidence} for s in _segments(name, split)
-            ],
-        }
-        for name, split in splits.items()
-    )
-    return {f"{model}/answers.jsonl": json_lines(responses)}
+        return {f"{model}.json": _json_lines([splits])}
+    responses = (_response(name, _segments(name, split)) for name, split in splits.items())
+    return {f"{model}/answers.jsonl": _json_lines(responses)}
 
 
 def _by_document(splits: object) -> dict[str, Any]:
@@ -64,9 +62,26 @@ def _segments(document: str, split: Any) -> list[Segment]:
     try:
         if not isinstance(entries := plain(split), list):
             raise InputError(f"{quoted(split)} is no list of segments.")
-        segments = [as_segment(entry) for entry in entries]
-        if any(not segment.pages and isinstance(segment.pages, range) for segment in segments):
-            raise InputError("A segment ends before it starts.")
+        return [as_segment(entry) for entry in entries]
     except InputError as error:
         raise error.at(f"Document {quoted(document)}") from error
-    return segments
+
+
+def _true(segment: Segment) -> dict[str, object]:
+    if isinstance(pages := segment.order, range):
+        return {"type": segment.type, "start_page": pages.start, "end_page": pages.stop - 1}
+    return {"type": segment.type, "pages": pages}
+
+
+def _response(document: str, segments: list[Segment]) -> dict[str, object]:
+    """In Retab's form, which lists every page. So it cannot state a range that runs backwards."""
+    if any(isinstance(segment.pages, range) and not segment.pages for segment in segments):
+        message = f"prediction: Document {quoted(document)}: a range runs backwards, and was dropped."
+        warnings.warn(message, stacklevel=2)
+    most = limits.PAGES_PER_DOCUMENT + 1
+    output = [{"name": s.type, "pages": s.order[:most], "confidence": s.confidence} for s in segments]
+    return {"file": {"filename": document}, "output": output}
+
+
+def _json_lines(entries: Iterable[object]) -> bytes:
+    return "".join(f"{json.dumps(entry, default=plain)}\n" for entry in entries).encode()
