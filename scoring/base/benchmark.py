@@ -119,7 +119,7 @@ class Benchmark(Displayed, Generic[SavedResults]):
     """The record of each result set under `live/`, oldest first. It has no models where none was kept."""
     unread: tuple[ModelId, ...] = ()
     """The models of the sets that were left unread, because the app does not show them."""
-    written: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    written: Mapping[str, object] = field(default_factory=dict, repr=False)
     """If `evaluate` made it: the files that hold its data, by their place in a benchmark folder."""
 
     @property
