@@ -1,15 +1,21 @@
 """`pagelens run`"""
 
 import sys
-from typing import Annotated, assert_never
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from pagelens import scoring
 from pagelens.cli.options import Folder, Where
-from pagelens.cli.terminal import FAILED
-from pagelens.scoring.images.benchmark import ImageBenchmark
-from pagelens.scoring.readers.folder import open_truth
-from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.cli.process import INTERRUPTED
+from pagelens.cli.terminal import FAILED, complain, figure, say, showing_progress
+from pagelens.scoring.analysis.history import Entry, History, history, run_scores, step_comparison
+from pagelens.scoring.base.benchmark import LIVE
+from pagelens.scoring.readers.folder import read_folder
+from pagelens.scoring.readers.result_sets import Shown
+from pagelens.scoring.wording.verdicts import who_leads
+from pagelens.views.history.records import run_name, what_changed
 
 
 def run(
@@ -48,39 +54,69 @@ def run(
     ] = None,
 ) -> None:
     """Run models, and save their results as the set live/NAME."""
-    from pagelens.cli.running.images import run_on_images
-    from pagelens.cli.running.outcome import print_outcome
-    from pagelens.cli.running.session import Session
-    from pagelens.cli.running.splitting import run_splitters
-    from pagelens.runners.run import Run
+    # The runners are slow to import, and only this command needs them.
+    from pagelens.runners.execute import run_models
+    from pagelens.runners.work import Console
 
-    benchmark = open_truth(folder)
-    session = Session(
-        folder=benchmark.folder,
-        earlier=Run.find(benchmark.folder, resume) if resume else None,
-        name=name,
-        note=note,
-        timeout=timeout,
-        fine_tune=fine_tune,
-        partitions=partition or [],
-        models=model or [],
-        documents=document or [],
-        where=where or [],
-        train_where=train_where or [],
-        params=param or [],
-        backbone=backbone,
-        dry_run=dry_run,
-        ask=not yes and sys.stdin.isatty(),
-        jobs=jobs,
-    )
-    match benchmark:
-        case SplitBenchmark() as splitting:
-            failures = run_splitters(splitting, session)
-        case ImageBenchmark() as images:
-            failures = run_on_images(images, session)
-        case _:
-            assert_never(benchmark)
-    if session.run:
-        print_outcome(session.run)
-    if failures:
+    try:
+        outcome = run_models(
+            folder,
+            model or [],
+            name=name,
+            note=note,
+            resume=resume,
+            params=param or [],
+            documents=document or [],
+            where=where or [],
+            train_where=train_where or [],
+            partitions=partition or [],
+            fine_tune=fine_tune,
+            backbone=backbone,
+            timeout=timeout,
+            dry_run=dry_run,
+            yes=yes or not sys.stdin.isatty(),
+            jobs=jobs,
+            console=Console(say, complain, _confirm, showing_progress),
+        )
+    except KeyboardInterrupt:
+        raise typer.Exit(INTERRUPTED) from None
+    if outcome.run:
+        _print_scores(outcome.run.folder.parents[2], outcome.run.result_set)
+    if outcome.failures:
         raise typer.Exit(FAILED)
+
+
+def _confirm(cost: str) -> None:
+    if not typer.confirm(f"{cost} Go on?", err=True):
+        raise typer.Abort
+
+
+def _print_scores(folder: Path, result_set: str) -> None:
+    """What a run scored, and whether that is better than the run before it."""
+    with showing_progress():
+        benchmark = read_folder(folder, Shown(frozenset([result_set]), frozenset([LIVE])))
+        if result_set not in benchmark.result_sets:
+            return
+        own = scoring.score(benchmark, results=result_set)
+        if not own.progress.reviewed:
+            say("There is no truth to score it against yet. `pagelens review` starts from its answers.")
+            return
+        found = history(run_scores(own), own.ranking_metric)
+        entries = [entry for entry in found.entries if entry.model.results == result_set]
+        lines = [line for entry in entries if entry.answered for line in _lines(found, entry)]
+    for line in lines:
+        say(line)
+
+
+def _lines(found: History, entry: Entry) -> list[str]:
+    items = found.scores.item_noun(found.metric)[1]
+    scope = "" if entry.is_whole else f" on the {entry.count:,} of {entry.total:,} {items} that it answered"
+    score = f"{entry.model.name}: {found.metric.key} {figure(entry.value_of_answered)}{scope}"
+    if not (step := found.steps.get(entry.model)):
+        return [f"{score}. There is no earlier run to compare it with."]
+    shared = "" if step.is_whole else f", on the {step.count:,} that both answered"
+    return [
+        f"{score}, {step.difference:+.4f} since the run {run_name(step.a.model)}{shared}.",
+        f"  {who_leads(step_comparison(found, step))}",
+        f"  {what_changed(found.scores.benchmark, step.a.model, entry.model)}",
+    ]

@@ -2,12 +2,12 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from pagelens.runners.params import typed_params
+from pagelens.runners import work
 from pagelens.runners.splitting.calls import Call
 from pagelens.scoring.core.run_record import Model
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
@@ -19,19 +19,6 @@ A `CallError` fails that document alone. An `InputError` ends the run.
 """
 
 TIMEOUT_SECONDS = 1800
-
-
-@dataclass(frozen=True)
-class Wish:
-    """A model as the command and the config ask for it."""
-
-    benchmark: SplitBenchmark
-    name: str
-    options: dict[str, Any]
-    """The config's `subdocuments` and `instructions`, and the other keys of the model's entry there."""
-    params: Sequence[str] = ()
-    """Each written KEY=VALUE."""
-    train_where: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -48,26 +35,13 @@ class Workplace:
     """Set when the run ends. Every wait of a paid call must end with it."""
 
 
-class Family(ABC):
-    choices: ClassVar[str]
-    """Its models' names, for the message that lists what can be run."""
-    prefix: ClassVar[str] = ""
-    """For models that are named `prefix:argument`."""
-    libraries: ClassVar[tuple[str, ...]] = ()
-    """The optional modules that it imports."""
-    extra: ClassVar[str] = "models"
-    """The extra of pagelens that installs them."""
-    parameters: ClassVar[Mapping[str, Any]] = {}
-    """What `--param` may set, and the type of each."""
+class Family(work.Family, ABC):
+    """A model's `options` are the config's `subdocuments` and `instructions`, and its own entry there."""
+
     trains: ClassVar[bool] = False
     """Whether it takes `--train-where`. Training has no time limit, so it then takes no `--timeout`."""
     is_paid: ClassVar[bool] = False
     """Paid calls are confirmed first, and several run at a time, in threads."""
-
-    def plan(self, wish: Wish) -> Model:
-        """The model as the run's record keeps it. Raises `InputError` for a wish that cannot be met."""
-        params = typed_params(wish.params, wish.name, self.parameters)
-        return Model(name=wish.name, options=wish.options, params=params)
 
     def check(self, model: Model, workplace: Workplace) -> None:
         """For a dry run: raise `InputError` if the model could not be loaded. A paid model needs no key."""

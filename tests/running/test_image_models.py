@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from pagelens import scoring
-from pagelens.runners import libraries
+from pagelens.runners import work
 from pagelens.runners.images import classifiers, encoders, visual_words
 
 from support.commands import pagelens
@@ -117,7 +117,7 @@ def test_regions_are_the_papers():
 
 
 def test_a_missing_library_gets_the_install_command(folder, monkeypatch):
-    monkeypatch.setattr(libraries, "find_spec", lambda name: name != "torch")
+    monkeypatch.setattr(work, "find_spec", lambda name: name != "torch")
     outcome = pagelens("run", folder, "--model=cnn-holistic")
     assert (
         outcome.status == 2 and "needs torch" in outcome.err and "pip install -e '.[models]'" in outcome.err

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.search.corpus import read_corpus
-from pagelens.runners.search.execute import write_rankings
-from pagelens.runners.search.models import search_model, searcher
+from pagelens.runners.search.models import FAMILIES
+from pagelens.runners.work import find_family
+from pagelens.scoring.core.run_record import Model
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.folder import open_truth
 from pagelens.storage import write_atomic
@@ -76,7 +77,8 @@ def write_search_results(folder: Path) -> None:
     corpus = read_corpus(open_truth(folder).require(ImageBenchmark, "A search"))
     with TemporaryDirectory() as work:
         for label, name in MODELS.items():
-            write_rankings(folder / RESULTS / label, searcher(search_model(name)), corpus, Path(work))
+            model = Model(name=name, options={"encoder": name.partition(":")[2]})
+            find_family(FAMILIES, name).load(model)(folder / RESULTS / label, corpus, Path(work))
 
 
 def _queries(pages: Sequence[BoundPage], rng: Random) -> Iterator[tuple[tuple[str, ...], dict[str, int]]]:

@@ -10,8 +10,9 @@ from pagelens.runners.splitting.chat.job import Job
 from pagelens.runners.splitting.chat.journal import Journal
 from pagelens.runners.splitting.chat.options import Options
 from pagelens.runners.splitting.chat.server import Server
-from pagelens.runners.splitting.family import Family, Splitter, Wish, Workplace
+from pagelens.runners.splitting.family import Family, Splitter, Workplace
 from pagelens.runners.splitting.local import local_pdf
+from pagelens.runners.work import Order
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.run_record import Model
 
@@ -30,11 +31,11 @@ class Chat(Family):
     }
     is_paid = True
 
-    def plan(self, wish: Wish) -> Model:
-        if not _served_name(wish.name):
+    def plan(self, model: Model, order: Order) -> Model:
+        if not _served_name(model.name):
             raise InputError("Name the server's model after the colon, as in openai:gpt-4.1-mini.")
-        model = super().plan(wish)
-        Options.read(model.options | model.params, wish.name)
+        model = super().plan(model, order)
+        Options.read(model.options | model.params, model.name)
         return model.model_copy(
             update={"options": model.options | {_SERVER: Server.from_environment().origin}}
         )

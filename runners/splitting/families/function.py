@@ -14,7 +14,8 @@ from pagelens.runners.code_version import code_version
 from pagelens.runners.params import json_params
 from pagelens.runners.splitting.families.isolated import Isolated
 from pagelens.runners.splitting.families.worker import Loader
-from pagelens.runners.splitting.family import Wish, Workplace
+from pagelens.runners.splitting.family import Workplace
+from pagelens.runners.work import Order
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.run_record import Model
 
@@ -22,9 +23,9 @@ from pagelens.scoring.core.run_record import Model
 class Function(Isolated):
     choices = "package.module:function"
 
-    def plan(self, wish: Wish) -> Model:
-        params = json_params(wish.params)
-        return Model(name=wish.name, options=wish.options, params=params, code=code_version(wish.name))
+    def plan(self, model: Model, order: Order) -> Model:
+        params = json_params(order.params)
+        return Model(name=model.name, options=model.options, params=params, code=code_version(model.name))
 
     def resumed(self, model: Model, workplace: Workplace) -> Model:
         if model.code is None or model.code.digest in (None, code_version(model.name).digest):

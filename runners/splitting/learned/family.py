@@ -10,19 +10,18 @@ from pagelens.media.sources import PictureError
 from pagelens.runners.images.encoders import try_encoder
 from pagelens.runners.run import located
 from pagelens.runners.splitting.calls import Call
-from pagelens.runners.splitting.family import Family, Splitter, Wish, Workplace
+from pagelens.runners.splitting.family import Family, Splitter, Workplace
 from pagelens.runners.splitting.learned.embedding import Embedded, embed
 from pagelens.runners.splitting.learned.folds import Folds
 from pagelens.runners.splitting.learned.labels import shortage
 from pagelens.runners.splitting.local import as_output, save_answer
+from pagelens.runners.work import FEATURES, Order
 from pagelens.scoring.base.selection import narrowed
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.progress import advance
 from pagelens.scoring.core.run_record import Model
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.records import Document
-
-_FEATURES = ".features"
 
 
 class Learned(Family):
@@ -31,11 +30,11 @@ class Learned(Family):
     libraries = ("torch", "transformers")
     trains = True
 
-    def plan(self, wish: Wish) -> Model:
-        if not (encoder := wish.name.partition(":")[2]):
+    def plan(self, model: Model, order: Order) -> Model:
+        if not (encoder := model.name.partition(":")[2]):
             raise InputError("Name a Hugging Face image encoder, as in learned:facebook/dinov2-small.")
-        options = {"encoder": located(encoder), "train_where": list(wish.train_where)}
-        return super().plan(wish).model_copy(update={"options": options})
+        options = {"encoder": located(encoder), "train_where": list(order.train_where)}
+        return super().plan(model, order).model_copy(update={"options": options})
 
     @contextmanager
     def open(self, model: Model, workplace: Workplace) -> Iterator[Splitter]:
@@ -70,7 +69,7 @@ class _Learner:
 
     def split(self, call: Call) -> float:
         """The seconds are those of rendering, encoding and predicting. Training is not counted."""
-        self._work = call.result.parent / _FEATURES
+        self._work = call.result.parent / FEATURES
         self._unanswered += 1
         target = self._embed(call.document, self._work)
         self._folds = self._folds or Folds(list(self._readable_training(self._work)))
