@@ -1,14 +1,146 @@
-"""A model's answers with their confidences: what each kind of benchmark supplies for automatic acceptance."""
+"""A model's answers with their confidences, and the thresholds above which they can be accepted."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints, Mask
-from pagelens.scoring.statistics.thresholds import ErrorCurve
+
+RISK = 0.05
+"""How often a bound or a promise may fail."""
+
+_CANDIDATES = 100
+_MOST_STARTS = 4
+_START_SPACING = 3
+_MORE_LABELS = 1.1 ** np.arange(2, 146)  # up to a million times as many
+
+
+class Accepted(NamedTuple):
+    """Sums over the clusters of `a`, a cluster's accepted items, and `w`, the wrong ones among those."""
+
+    a: Floats
+    w: Floats
+    aa: Floats
+    aw: Floats
+    ww: Floats
+
+    def at(self, index: int | Ints) -> "Accepted":
+        return Accepted(*(np.asarray(column[index]) for column in self))
+
+    def times(self, factor: float | Floats) -> "Accepted":
+        """The sums of a larger sample that is like this one."""
+        return Accepted(*(column * factor for column in self))
+
+    @property
+    def effective_clusters(self) -> Floats:
+        """Kish's count: how many clusters of equal size would carry as much information."""
+        return self.a**2 / self.aa
+
+    def error_bound(self, risk: float = RISK) -> Floats:
+        """The one-sided upper bound on the share of wrong items: Clopper–Pearson's for independent items.
+
+        That bound is a quantile of the beta distribution that one more wrong item would give. Here one more
+        cluster is wrong throughout, and the spread between the clusters sets the distribution's width. So a
+        few documents without an error prove little, however many segments they have.
+        """
+        from scipy.special import betaincinv  # slower to import than a small folder is to score
+
+        extra = self.aa / self.a
+        count = self.a + extra
+        rate = (self.w + extra) / count
+        spread = self.ww - 2 * rate * self.aw + rate**2 * self.aa + (extra * (1 - rate)) ** 2
+        with np.errstate(divide="ignore", invalid="ignore"):
+            size = np.minimum(rate * (1 - rate) * count**2 / spread, self.a + 1)
+            return np.where(self.w < self.a, betaincinv(rate * size, (1 - rate) * size, 1 - risk), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorCurve:
+    """What is accepted at each distinct confidence, from the highest down."""
+
+    thresholds: Floats
+    accepted: Accepted
+
+    @classmethod
+    def of(cls, confidence: Floats, wrong: Mask, cluster: Ints) -> "ErrorCurve":
+        """An item whose confidence is NaN is never accepted."""
+        rated = np.flatnonzero(~np.isnan(confidence))
+        order = rated[np.argsort(-confidence[rated], kind="stable")]
+        confidence, cluster, is_wrong = confidence[order], cluster[order], wrong[order].astype(float)
+        ones = np.ones(len(order))
+        a, w = _earlier_in_cluster(ones, cluster), _earlier_in_cluster(is_wrong, cluster)
+        gains = (ones, is_wrong, 2 * a + 1, w + (a + 1) * is_wrong, (2 * w + 1) * is_wrong)
+        last_of_value = np.flatnonzero(np.diff(confidence, append=-np.inf))
+        return cls(confidence[last_of_value], Accepted(*(np.cumsum(gain)[last_of_value] for gain in gains)))
+
+    def step_at(self, threshold: float) -> int | None:
+        """The step that accepts the same items as a threshold, or None if it accepts none."""
+        passed = int((self.thresholds >= threshold).sum())
+        return passed - 1 if passed else None
+
+    @cached_property
+    def candidates(self) -> Ints:
+        """The steps worth testing or drawing: about one for each percent of the items."""
+        counts = self.accepted.a
+        shares = np.arange(1, _CANDIDATES + 1) / _CANDIDATES
+        return np.unique(np.searchsorted(counts, shares * counts[-1])) if len(counts) else np.zeros(0, int)
+
+    def promised_step(self, max_error: float) -> int | None:
+        """The lowest threshold whose true error is shown to be at most `max_error`, or None.
+
+        This is fixed-sequence testing with several starts (Learn then Test, Angelopoulos et al., 2021).
+        Each start has an equal share of the risk. A test that passes hands its risk on to the next lower
+        threshold, and one that fails uses it up (Wiens, 2003). The labels have no say in the sequence.
+        """
+        starts, risk, found = self._starts(max_error), 0.0, None
+        for step in sorted({*starts, *self.candidates.tolist()}):
+            risk += RISK * starts.count(step) / max(len(starts), 1)
+            if risk and self.accepted.at(step).error_bound(risk) <= max_error:
+                found = step
+            else:
+                risk = 0.0
+        return found
+
+    def _starts(self, max_error: float) -> list[int]:
+        """The first is where a sample with no error would pass. Each later one survives more errors."""
+        sizes = np.maximum.accumulate(self.accepted.effective_clusters)
+        for count in range(_MOST_STARTS, 0, -1):
+            least = math.log(RISK / count) / math.log1p(-max_error)
+            starts = np.searchsorted(sizes, least * _START_SPACING ** np.arange(count))
+            if starts[-1] < len(sizes):
+                return list(starts.tolist())
+        return []
+
+    def growth_needed(self, max_error: float) -> float | None:
+        """Roughly how many times the labels a promise would take, if the error rates stay as measured.
+
+        None if no threshold has a measured error below `max_error`.
+        """
+        accepted = self.accepted.at(self.candidates)
+        bounds = accepted.times(_MORE_LABELS[:, None]).error_bound(RISK / _MOST_STARTS)
+        enough = (bounds <= max_error).any(axis=1)
+        return float(_MORE_LABELS[enough.argmax()]) if enough.any() else None
+
+    def rounded(self, step: int) -> float:
+        """A step's threshold with as few decimals, two at least, as accept the same items."""
+        exact = float(self.thresholds[step])
+        below = self.thresholds[step + 1] if step + 1 < len(self.thresholds) else -math.inf
+        floors = (math.floor(round(exact * 10**digits, 6)) / 10**digits for digits in range(2, 12))
+        return next((floor for floor in floors if below < floor <= exact), exact)
+
+
+def _earlier_in_cluster(values: Floats, cluster: Ints) -> Floats:
+    """For each item, the sum of the values of those before it in its cluster."""
+    order = np.argsort(cluster, kind="stable")
+    before = np.cumsum(values[order]) - values[order]
+    sums = np.empty(len(values))
+    sums[order] = before - before[np.searchsorted(cluster[order], cluster[order])]
+    return sums
+
 
 Unit = Literal["image", "segment", "document"]
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from pagelens import scoring
-from pagelens.scoring.statistics.thresholds import ErrorCurve
+from pagelens.scoring.statistics.confidences import ErrorCurve
 
 from support.acceptance import WORLDS, trials
 from support.commands import pagelens

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.statistics.thresholds import ErrorCurve
+from pagelens.scoring.statistics.confidences import ErrorCurve
 
 
 class World(NamedTuple):
