@@ -9,17 +9,23 @@ import numpy as np
 
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
-from pagelens.scoring.base.truth_progress import Progress
+from pagelens.scoring.base.truth_progress import (
+    Progress,
+    draft_origins,
+    is_unchanged_draft,
+    with_origins,
+    with_sample,
+)
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.notes import Note, counted
+from pagelens.scoring.core.segments import is_same_split
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.corrections import corrected
 from pagelens.scoring.splitting.further_metrics import ALL_METRICS
-from pagelens.scoring.splitting.progress import document_progress
 from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
 from pagelens.scoring.statistics.confidences import Confidences, Unit, on_one_scale
 from pagelens.scoring.statistics.per_class import group_scores
@@ -227,3 +233,20 @@ def document_confidences(matches: Matches, documents: Ints) -> Confidences:
         in_words,
         (rule, *([_UNTYPED] if alignment.lacks_types else [])),
     )
+
+
+@memoised
+def document_progress(benchmark: SplitBenchmark) -> Progress:
+    first_labels, waiting, origins = [], [], []
+    for document in benchmark.documents:
+        if not document.truth:
+            waiting.append(document.name)
+        elif not benchmark.has_filed_truth(document.name):
+            first_labels.append(document.name)
+            if (line := benchmark.corrections.truth_of(document.name)) and is_unchanged_draft(line):
+                answers = {m: own.predictions.get(document.name, ()) for m, own in benchmark.results.items()}
+                agreeing = (m for m, answer in answers.items() if is_same_split(document.truth, answer))
+                origins.append(draft_origins(line, agreeing))
+    labelled = [document.name for document in benchmark.documents if document.truth]
+    progress = Progress("document", len(labelled), len(benchmark.documents), bool(waiting or first_labels))
+    return with_origins(with_sample(progress, labelled, first_labels, waiting), origins)
