@@ -13,11 +13,10 @@ from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.settings import AP_DENOMINATORS, Settings
 from pagelens.scoring.images import protocol, tables
-from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.images.benchmark import ImageBenchmark, image_progress
 from pagelens.scoring.images.classification import Classification, image_confidences
 from pagelens.scoring.images.embeddings.search import search_depth
 from pagelens.scoring.images.metrics import METRICS
-from pagelens.scoring.images.progress import image_progress
 from pagelens.scoring.images.records import NOTHING, Embeddings, serving
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.images.tasks import ClassificationTask, ImageTask, RetrievalTask

@@ -6,7 +6,7 @@ from itertools import combinations
 from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.images.progress import unlabelled_images
+from pagelens.scoring.images.benchmark import unlabelled_images
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
 

@@ -10,7 +10,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, ratio
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.images import protocol
-from pagelens.scoring.images.progress import unlabelled_images
+from pagelens.scoring.images.benchmark import unlabelled_images
 from pagelens.scoring.images.records import NOTHING, Predictions, serving
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.statistics import votes

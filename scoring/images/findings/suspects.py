@@ -8,8 +8,8 @@ import numpy as np
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.arrays import Ints, Mask, ratio
 from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.images.benchmark import unlabelled_images
 from pagelens.scoring.images.findings.opinions import candidate_classes, opinions
-from pagelens.scoring.images.progress import unlabelled_images
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.statistics.sampling import random_rank
