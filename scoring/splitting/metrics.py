@@ -6,8 +6,7 @@ import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints, ratio
 from pagelens.scoring.core.metric import F1_COUNTS, F1Tally, Metric, Tally
-from pagelens.scoring.splitting.alignment import Alignment, Matches
-from pagelens.scoring.splitting.layout import UNCOVERED
+from pagelens.scoring.splitting.alignment import UNCOVERED, Alignment, Matches
 
 SUMMED = "Counts are summed over all documents, so long documents weigh more."
 AVERAGED = "The mean of the documents' scores."

@@ -4,8 +4,7 @@ import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints, offsets, ratio
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.splitting.alignment import Alignment
-from pagelens.scoring.splitting.layout import Layout
+from pagelens.scoring.splitting.alignment import Alignment, Layout
 
 
 @memoised

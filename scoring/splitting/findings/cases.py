@@ -10,9 +10,8 @@ from pagelens.scoring.base.scores import Change
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.segments import Segment
-from pagelens.scoring.splitting.alignment import Matches, truth_layout, type_codes
+from pagelens.scoring.splitting.alignment import Layout, Matches, PageAxis, truth_layout, type_codes
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
-from pagelens.scoring.splitting.layout import Layout, PageAxis
 from pagelens.scoring.splitting.scores import SplitScores
 
 

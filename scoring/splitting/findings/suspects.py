@@ -8,9 +8,8 @@ import numpy as np
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.arrays import Floats, Mask, mask_of, ratio
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.splitting.alignment import truth_layout
+from pagelens.scoring.splitting.alignment import Layout, truth_layout
 from pagelens.scoring.splitting.findings.cases import stretches
-from pagelens.scoring.splitting.layout import Layout
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics import votes
 
