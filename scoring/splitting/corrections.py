@@ -9,8 +9,8 @@ from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import InputError, Note, counted, quoted
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.splitting.label_map import DROPPED, Renames, mapped_truth
+from pagelens.scoring.splitting.preparation import check_truth, remark_notes, truth_remarks, untyped_remark
 from pagelens.scoring.splitting.records import TRUTH, Document, SavedSplits
-from pagelens.scoring.splitting.tidy import check_truth, remark_notes, truth_remarks, untyped_remark
 
 
 @memoised

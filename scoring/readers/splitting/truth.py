@@ -20,8 +20,8 @@ from pagelens.scoring.readers.splitting.truth_json import (
     read_baseline,
     read_inputs,
 )
+from pagelens.scoring.splitting.preparation import check_truth, remark_notes, untyped_remark
 from pagelens.scoring.splitting.records import Document
-from pagelens.scoring.splitting.tidy import check_truth, remark_notes, untyped_remark
 
 
 def holds_splitting(folder: Path) -> bool:
