@@ -31,7 +31,7 @@ from pagelens.scoring.readers.images.labels import (
     partition_columns,
 )
 from pagelens.scoring.readers.images.predictions import PREDICTIONS
-from pagelens.scoring.readers.images.queries import QUERIES_SUFFIXES, query_columns
+from pagelens.scoring.readers.images.qrels import QUERIES_SUFFIXES, query_columns
 from pagelens.scoring.readers.splitting.drafts import DocumentNames
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 
