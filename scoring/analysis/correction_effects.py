@@ -6,7 +6,6 @@ from typing import NamedTuple
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.core.metric import AnyMetric
 
 
 class Effect(NamedTuple):
@@ -21,9 +20,9 @@ class Effect(NamedTuple):
         return None if self.original is None or self.corrected is None else self.corrected - self.original
 
 
-def effects(scores: Scores, metric: AnyMetric | None = None) -> list[Effect]:
-    """For each model, best first, whichever truth `scores` uses. By default, on the ranking metric."""
-    metric = metric or scores.ranking_metric
+def effects(scores: Scores) -> list[Effect]:
+    """For each model, best first, whichever truth `scores` uses. It is on the ranking metric."""
+    metric = scores.ranking_metric
     original, corrected = _against(scores, True), _without_first_labels(_against(scores, False))
     return [Effect(m, original.value(m, metric), corrected.value(m, metric)) for m in scores.standings()]
 

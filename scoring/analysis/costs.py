@@ -28,8 +28,6 @@ class ModelCost(NamedTuple):
     p50: float | None
     """The median seconds for one document or image."""
     p95: float | None
-    timed: int
-    """How many answers the seconds rest on."""
     priced: int
     """How many answers the cost rests on."""
     answers: int
@@ -118,7 +116,7 @@ def _saved_cost(scores: Scores, model: ModelId) -> ModelCost:
     pages = sum(pages for pages, _ in paid)
     cost = round(PAGES * sum(amount for _, amount in paid) / pages, 10) if pages else None
     priced = min(len(paid), len(spending))
-    return ModelCost(cost, source if pages else None, p50, p95, len(seconds), priced, len(spending))
+    return ModelCost(cost, source if pages else None, p50, p95, priced, len(spending))
 
 
 @memoised

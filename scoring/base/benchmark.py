@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -20,10 +20,6 @@ from pagelens.scoring.core.notes import InputError, Note, counted, examples, quo
 from pagelens.scoring.core.readings import Record
 from pagelens.scoring.core.run_record import Plan
 from pagelens.scoring.core.segments import Segment
-
-if TYPE_CHECKING:
-    pass
-
 
 Truth = tuple[Segment, ...] | str
 """A document's segments, or an image's label."""

@@ -5,16 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pagelens import storage
 from pagelens.scoring.base.benchmark import Benchmark, Results, Truth
 from pagelens.scoring.base.corrections import Correction
 from pagelens.storage import file_version
-
-if TYPE_CHECKING:
-    pass
-
 
 _DIGITS = 16
 

@@ -1,4 +1,4 @@
-"""An image benchmark as it is scored: with its labels corrected and its results audited."""
+"""An image benchmark as it is scored: its labels corrected, its results audited, and how much is labelled."""
 
 from dataclasses import dataclass, replace
 

@@ -1,4 +1,4 @@
-"""One model's segments beside the true ones: their overlaps, and their matches under the settings."""
+"""One model's segments beside the true ones, as arrays on one axis through every document's pages."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,9 +28,6 @@ from pagelens.scoring.splitting.further_metrics import ALL_METRICS
 from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
 from pagelens.scoring.statistics.confidences import Confidences, Unit, on_one_scale
 from pagelens.scoring.statistics.per_class import group_scores
-
-if TYPE_CHECKING:
-    pass
 
 
 class SplitScores(Scores):

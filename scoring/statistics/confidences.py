@@ -1,4 +1,8 @@
-"""A model's answers with their confidences, and the thresholds above which they can be accepted."""
+"""A model's answers with their confidences, bounds on their error rate, and a threshold that keeps a promise.
+
+Items come in clusters, such as the segments of one document. Clusters are independent, and the items of one
+are not. An independent item is a cluster of its own.
+"""
 
 import math
 from collections.abc import Sequence

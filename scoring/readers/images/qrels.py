@@ -1,4 +1,4 @@
-"""Relevance judgements, and the catalogue of the queries and pages that they name."""
+"""Relevance judgements, their queries (`queries.csv` or `queries.jsonl`), and the catalogue they name."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""RVL-CDIP as it ships: `labels/train.txt`, `val.txt` and `test.txt` with class numbers, and `images/`."""
+"""RVL-CDIP as it ships: `labels/train.txt`, `val.txt` and `test.txt` with class numbers, and `images/`.
+
+A benchmark with the classes of Harley et al. 2015 (arXiv 1502.07058) also gets the figures of that paper.
+"""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +15,6 @@ from pagelens.scoring.core.readings import report
 from pagelens.scoring.core.spelling import bare
 from pagelens.scoring.images.records import Catalogue, Partition
 from pagelens.scoring.readers.formats.files import read_text
-from pagelens.scoring.readers.images import rvl_cdip
 
 CLASSES = (
     "letter",
@@ -96,7 +98,7 @@ _DATASETS = (
         ),
         "Tobacco3482 with 800 training images",
     ),
-    _Dataset(rvl_cdip.CLASSES, "RVL-CDIP with 320,000 training images"),
+    _Dataset(CLASSES, "RVL-CDIP with 320,000 training images"),
 )
 _SHORT_NAMES = {"adve": "advertisement", "ad": "advertisement"}
 
