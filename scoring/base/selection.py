@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
 
-from pagelens.scoring.base.benchmark import Benchmark, Results
+from pagelens.scoring.base.benchmark import Benchmark, OneKind, Results
 from pagelens.scoring.core.arrays import Mask
 from pagelens.scoring.core.attributes import Attribute, by_name, described, find_name
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import InputError, examples, quoted
-
-OneKind = TypeVar("OneKind", bound=Benchmark[Results])
 
 _FEW, _MOST_OFFERED = 12, 200
 

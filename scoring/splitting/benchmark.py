@@ -95,13 +95,9 @@ class SplitBenchmark(Benchmark[SplitResults]):
     def source_urls(self) -> list[str]:
         return [document.pdf_url for document in self.documents if document.pdf_url]
 
-    @property
+    @cached_property
     def item_names(self) -> Sequence[str]:
         return list(self.positions)
-
-    @property
-    def sliced_items(self) -> Ints:
-        return np.arange(len(self.documents))
 
     def sizes(self, scored: Ints | None = None) -> list[str]:
         scored = np.flatnonzero(self.labelled) if scored is None else scored
@@ -132,7 +128,6 @@ class SplitBenchmark(Benchmark[SplitResults]):
                 model: replace(
                     found,
                     predictions=among(found.predictions),
-                    costs=among(found.costs),
                     spends=among(found.spends),
                     start_probabilities=among(found.start_probabilities),
                     document_notes=among(found.document_notes),
@@ -203,7 +198,6 @@ class SplitBenchmark(Benchmark[SplitResults]):
                 aliases[model]: SplitResults(
                     source="",
                     predictions={numbered[name]: split for name, split in saved.predictions.items()},
-                    costs={numbered[name]: cost for name, cost in saved.costs.items()},
                     spends={numbered[name]: spend for name, spend in saved.spends.items()},
                     start_probabilities={
                         numbered[name]: by_page for name, by_page in saved.start_probabilities.items()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from pagelens.scoring.base.benchmark import Cost, ModelId
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, LimitError, Note, counted, examples, quoted
 from pagelens.scoring.core.segments import Segment, pages_named, types_of
@@ -170,7 +170,6 @@ def prepared_results(
         formats=own.formats,
         notes=(*own.notes, *on_documents, *_vendor_notes(own, spends), *_matching_notes(own, documents)),
         predictions=predictions,
-        costs={name: Cost(spend.seconds, spend.credits) for name, spend in spends.items()},
         spends=spends,
         start_probabilities=_start_probabilities(own, documents, predictions),
         document_notes=document_notes,

@@ -49,9 +49,8 @@ class Document:
 class SplitResults(Results):
     predictions: Mapping[str, tuple[Segment, ...]]
     """By document. One that failed or has no result is absent."""
-    costs: Mapping[str, Cost] = field(default_factory=dict)
     spends: Mapping[str, Spend] = field(default_factory=dict, repr=False)
-    """By document: its `costs`, and also the money and the tokens."""
+    """By document."""
     start_probabilities: Mapping[str, Mapping[int, float]] = field(default_factory=dict, repr=False)
     """By document and then by page: the probability that the page starts a segment, if the model gave it."""
     document_notes: Mapping[str, tuple[Note, ...]] = field(default_factory=dict, repr=False)
@@ -60,6 +59,10 @@ class SplitResults(Results):
     @cached_property
     def types(self) -> frozenset[str]:
         return types_of(self.predictions.values())
+
+    @property
+    def costs(self) -> dict[str, Cost]:
+        return {name: Cost(spend.seconds, spend.credits) for name, spend in self.spends.items()}
 
     @property
     def untyped(self) -> bool:

@@ -1,6 +1,5 @@
 """The scores of splitters."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
 
@@ -20,7 +19,6 @@ from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.notes import Note, counted
 from pagelens.scoring.core.segments import is_same_split
-from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.corrections import corrected
@@ -41,15 +39,6 @@ class SplitScores(Scores):
     acceptance_units = ("segment", "document")
 
     benchmark: SplitBenchmark
-
-    def __init__(
-        self,
-        benchmark: SplitBenchmark,
-        models: Sequence[ModelId],
-        settings: Settings,
-        own_metrics: Sequence[AnyMetric] = (),
-    ) -> None:
-        super().__init__(benchmark, models, settings, own_metrics)
 
     @cached_property
     def in_scope(self) -> Mask:
@@ -93,16 +82,13 @@ class SplitScores(Scores):
         return Coverage(sum(name in predictions for name in labelled), len(labelled))
 
     def cost(self, model: ModelId) -> Cost:
-        costs = self.benchmark.results[model].costs.values()
+        costs = self.benchmark.results[model].spends.values()
         seconds = [cost.seconds for cost in costs if cost.seconds is not None]
         credits = [cost.credits for cost in costs if cost.credits is not None]
         return Cost(fmean(seconds) if seconds else None, fmean(credits) if credits else None)
 
     def _progress(self) -> Progress:
         return document_progress(self.benchmark)
-
-    def item_name(self, item: int) -> str:
-        return self.benchmark.documents[item].name
 
     def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
         return "document", "documents"
