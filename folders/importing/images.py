@@ -46,9 +46,14 @@ from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, NOT_CLASSES, read_class_folders
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of, partition_columns
-from pagelens.scoring.readers.images.pages import find_pages
 from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
-from pagelens.scoring.readers.images.qrels import JUDGEMENTS, QUERIES_SUFFIXES, judgement_rows, read_grades
+from pagelens.scoring.readers.images.qrels import (
+    JUDGEMENTS,
+    QUERIES_SUFFIXES,
+    find_pages,
+    judgement_rows,
+    read_grades,
+)
 from pagelens.scoring.readers.images.rankings import RANKINGS
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip
 from pagelens.scoring.readers.images.trec import RUN, read_rows

@@ -16,8 +16,7 @@ from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
 from pagelens.scoring.readers.images.ids import ImageIds
 from pagelens.scoring.readers.images.labels import partitions_in_labels, read_labels, read_partitions
-from pagelens.scoring.readers.images.pages import read_pages
-from pagelens.scoring.readers.images.qrels import find_qrels, read_qrels
+from pagelens.scoring.readers.images.qrels import find_qrels, read_pages, read_qrels
 from pagelens.scoring.readers.images.results import read_image_model
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cdip, with_paper_figures
 from pagelens.scoring.readers.result_sets import NO_SETS, Wanted, result_sets

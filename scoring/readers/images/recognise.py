@@ -27,8 +27,14 @@ from pagelens.scoring.readers.formats.table import (
 )
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, read_class_folders
 from pagelens.scoring.readers.images.labels import LABELS
-from pagelens.scoring.readers.images.pages import find_pages, read_pages
-from pagelens.scoring.readers.images.qrels import QUERIES_SUFFIXES, find_qrels, judgement_rows, listed_queries
+from pagelens.scoring.readers.images.qrels import (
+    QUERIES_SUFFIXES,
+    find_pages,
+    find_qrels,
+    judgement_rows,
+    listed_queries,
+    read_pages,
+)
 from pagelens.scoring.readers.images.rankings import RANKINGS
 from pagelens.scoring.readers.images.results import is_result_name
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip
