@@ -26,6 +26,7 @@ from pagelens.scoring.readers.formats.table import (
     read_table,
 )
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, read_class_folders
+from pagelens.scoring.readers.images.folder import is_result_name
 from pagelens.scoring.readers.images.labels import LABELS
 from pagelens.scoring.readers.images.qrels import (
     QUERIES_SUFFIXES,
@@ -36,7 +37,6 @@ from pagelens.scoring.readers.images.qrels import (
     read_pages,
 )
 from pagelens.scoring.readers.images.rankings import RANKINGS
-from pagelens.scoring.readers.images.results import is_result_name
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip
 from pagelens.scoring.readers.images.trec import RUN, TREC_SUFFIXES, read_rows
 
