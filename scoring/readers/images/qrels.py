@@ -1,4 +1,4 @@
-"""Relevance judgements, with their queries (`queries.csv`) and pages (`pages.csv`), or BEIR's forms of them."""
+"""Relevance judgements, with their queries (`queries.csv`) and pages (`pages.csv`), or as BEIR has them."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
