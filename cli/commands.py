@@ -5,22 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pagelens.cli import (
-    cache,
-    check,
-    compare,
-    decide,
-    duplicates,
-    export,
-    fetch,
-    init,
-    partition,
-    report,
-    review,
-    run,
-    score,
-    view,
-)
+from pagelens.cli import cache, check, compare, decide, export, init, run, score, view
 from pagelens.cli.terminal import UNUSABLE, complain, say
 from pagelens.scoring.core.notes import InputError
 
@@ -50,23 +35,23 @@ def _options(
     pass
 
 
-for module in (
-    view,
-    review,
-    score,
-    compare,
-    decide,
-    report,
-    export,
-    init,
-    check,
-    duplicates,
-    run,
-    partition,
-    fetch,
-    cache,
+for command in (
+    view.view,
+    view.review,
+    score.score,
+    compare.compare,
+    decide.decide,
+    export.report,
+    export.export,
+    init.init,
+    check.check,
+    check.duplicates,
+    run.run,
+    init.partition,
+    init.fetch,
+    cache.cache,
 ):
-    commands.command()(getattr(module, module.__name__.rpartition(".")[2]))
+    commands.command()(command)
 
 
 def run_command(arguments: list[str]) -> None:

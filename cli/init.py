@@ -1,17 +1,20 @@
-"""`pagelens init`"""
+"""`pagelens init`, `fetch` and `partition`, which make a benchmark folder."""
 
 import shlex
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from pagelens.cli.check import examine, print_findings
-from pagelens.cli.terminal import say, showing_progress
-from pagelens.scoring.core.notes import Choice, InputError, quoted
+from pagelens.cli.options import Folder
+from pagelens.cli.terminal import print_notes, say, showing_progress
+from pagelens.scoring.core.notes import Choice, InputError, counted, quoted
 from pagelens.scoring.core.readings import Reading
 from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.images.benchmark import ImageBenchmark
+from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.formats.table import TableChoices
 
 _CANDIDATES_SPELT_OUT = 3
@@ -118,3 +121,35 @@ def _pair(text: str, form: str) -> tuple[str, str]:
     if not name.strip() or not value:
         raise InputError(f"{quoted(text)} is not in the form {form}.")
     return name.strip(), value
+
+
+def fetch(
+    data_set: Annotated[Literal["politax"], typer.Argument(metavar="politax", help="PoliTax-Split.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="The benchmark folder to make or complete.")
+    ],
+) -> None:
+    """Make a benchmark folder from a public data set. Nothing is overwritten."""
+    from pagelens.runners.politax import fetch_politax
+
+    with showing_progress():
+        written, notes = fetch_politax(folder)
+    print_notes(notes)
+    say(f"Wrote {counted(len(written), 'file')} in {folder}. `pagelens run` produces results for it.")
+
+
+def partition(
+    folder: Folder,
+    count: Annotated[int, typer.Option(min=1, max=1000, help="How many partitions.")] = 10,
+    train: Annotated[int, typer.Option(min=1, help="Training images in each.")] = 800,
+    val: Annotated[
+        int, typer.Option(min=0, help="Validation images in each. The rest are test images.")
+    ] = 200,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same partitions.")] = 0,
+) -> None:
+    """Write random partitions of an image benchmark."""
+    from pagelens.runners.partitions import write_partitions
+
+    benchmark = open_truth(folder).require(ImageBenchmark, "Making partitions")
+    written = write_partitions(benchmark, count=count, train=train, val=val, seed=seed)
+    say(f"Wrote {counted(len(written), 'partition')} in {written[0].parent}.")

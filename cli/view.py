@@ -1,5 +1,6 @@
-"""`pagelens view`"""
+"""`pagelens view` and `pagelens review`, which start the app."""
 
+import getpass
 import os
 import signal
 import socket
@@ -13,7 +14,7 @@ from typing import Annotated
 import typer
 
 from pagelens import scoring
-from pagelens.cli.options import NoCache, with_settings
+from pagelens.cli.options import Folder, NoCache, with_settings
 from pagelens.components.server.launch import BUNDLED, PACKAGE, Launch
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.core import limits
@@ -51,10 +52,10 @@ def view(
 ) -> None:
     """Open the app. It changes nothing in the folders."""
     launch = Launch(tuple(folders or []), settings, read_only, not no_cache)
-    start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
+    _start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
 
 
-def start_server(
+def _start_server(
     launch: Launch, host: str, port: int | None, allowed_hosts: list[str], base_path: str, *, no_browser: bool
 ) -> None:
     """Check what can be checked at once, and then become the server."""
@@ -112,3 +113,31 @@ def _own_names(host: str) -> list[str]:
         name, aliases, addresses = socket.gethostbyname_ex(socket.gethostname())
         names += [name, *aliases, *addresses]
     return names
+
+
+@with_settings
+def review(
+    folder: Folder,
+    reviewer: Annotated[
+        str, typer.Option("--as", metavar="NAME", help="The name in the log. By default, your login name.")
+    ] = "",
+    port: Port = None,
+    host: Host = "127.0.0.1",
+    no_browser: NoBrowser = False,
+    allow_host: AllowedHosts = None,
+    read_only: ReadOnly = False,
+    no_cache: NoCache = False,
+    base_path: BasePath = "",
+    *,
+    settings: Settings,
+) -> None:
+    """Open the app with editing on. Corrections are appended to the folder's corrections.jsonl."""
+    launch = Launch((folder,), settings, read_only, not no_cache, reviewer.strip() or _login_name())
+    _start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError) as error:  # a container's user may have no name
+        raise InputError("This user has no login name. Give a name for the log with --as NAME.") from error

@@ -1,7 +1,7 @@
-"""Controls that several pages have."""
+"""Controls that several pages have, and what they show of the reader's choice."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import streamlit as st
 from markupsafe import Markup
@@ -13,6 +13,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.views.images.classes import figure_and_median
 from pagelens.views.images.lookup import find_image
 from pagelens.views.scene import Scene
 
@@ -88,3 +89,21 @@ def searched_image(
     found = find_image(scene, page, text, scored)
     st.button("Clear the search", icon=":material/close:", on_click=url.update, args=({"image": None},))
     blocks.show("searched image", found if isinstance(found, Markup) else draw(found))
+
+
+class Part(NamedTuple):
+    """A tab of a page."""
+
+    title: str
+    draw: Callable[[Scene[Any]], None]
+
+
+def part(parts: Mapping[str, Part]) -> Part:
+    return parts[url.tabs("Part", "part", {name: each.title for name, each in parts.items()})]
+
+
+def linked_score(scene: Scene[ImageScores], model: ModelId, default: AnyMetric, class_name: str) -> None:
+    metric = scene.scores.metric(url.choice("show", [m.key for m in scene.scores.metrics], default.key))
+    # The median needs every partition scored, so it is stated only to a reader who came from it.
+    said = figure_and_median(scene, model, metric, class_name, with_median=bool(url.values("show")))
+    blocks.text("linked score", said, "quiet")

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
-from pagelens.components.linked_score import linked_score
+from pagelens.components.pickers import linked_score
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording import sentences

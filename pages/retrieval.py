@@ -4,7 +4,7 @@ import numpy as np
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
-from pagelens.components.linked_score import linked_score
+from pagelens.components.pickers import linked_score
 from pagelens.components.state import url
 from pagelens.scoring.core.notes import quoted
 from pagelens.scoring.images.benchmark import ImageBenchmark

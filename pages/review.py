@@ -1,15 +1,21 @@
 """Making and correcting the truth, the record of that, and its exports."""
 
+from collections.abc import Callable
+from typing import assert_never
+
 import streamlit as st
 
-from pagelens.components import blocks
+from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
-from pagelens.components.kinds import components_of
-from pagelens.components.parts import Part, choose_part
-from pagelens.components.review import record, reviewer
+from pagelens.components.pickers import Part
+from pagelens.components.review import images, record, splitting
 from pagelens.components.server.launch import launch
-from pagelens.components.state import editing
+from pagelens.components.state import editing, url
+from pagelens.components.state.editing import Editor
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene
 
 _READ_ONLY = "Editing is off, since the app was started with --read-only."
@@ -19,17 +25,18 @@ _VIEW_ONLY = (
     "and your truth files stay as they are."
 )
 _ORIGINAL_TRUTH = "“Original truth” in the sidebar hides the corrections. Turn it off to edit."
+_LONGEST_NAME = 60
 
 
 def draw(scene: Scene[AnyScores]) -> None:
     with blocks.row(vertical_alignment="center"):
         with st.container(width=96):
             blocks.heading("Review")
-        part = choose_part(_parts(scene.scores))
+        part = pickers.part(_parts(scene.scores))
         st.space("stretch")
         if editor := editing.editor():
-            reviewer.controls(editor)
-    reviewer.refusal()
+            _reviewer_controls(editor)
+    _refusal()
     part.draw(scene)
 
 
@@ -46,7 +53,47 @@ def _edit(scene: Scene[AnyScores]) -> None:
     elif scene.scores.settings.original_truth and scene.scores.reviewed.corrected:
         blocks.text("editing off", _ORIGINAL_TRUTH, "warning")
     else:
-        components_of(scene.scores).review(scene, editor)
+        match scene.scores:
+            case SplitScores():
+                splitting.draw(scene.of(scene.scores), editor)
+            case ImageScores():
+                images.draw(scene.of(scene.scores), editor)
+            case _:
+                assert_never(scene.scores)
+
+
+def _reviewer_controls(editor: Editor) -> None:
+    if editor.is_private_copy:
+        with st.popover("Your copy"):
+            st.caption("This is a bundled benchmark. Your corrections are kept for this browser alone.")
+            st.button(
+                "Discard my corrections",
+                on_click=lambda: _attempt(editor.discard),
+                disabled=not editor.benchmark.corrections,
+            )
+    st.text_input(
+        "Your name",
+        max_chars=_LONGEST_NAME,
+        placeholder="Your name",
+        icon=":material/person:",
+        label_visibility="collapsed",
+        width=150,
+        **url.controlled("reviewer", editor.name, lambda name: _attempt(lambda: editor.rename(name))),
+    )
+
+
+def _refusal() -> None:
+    """Why the last use of the controls changed nothing, if it did not."""
+    with st.container():  # it is always there, so that what follows keeps its place
+        if reason := st.session_state.pop("reviewer_refusal", ""):
+            blocks.text("reviewer refusal", reason, "warning")
+
+
+def _attempt(change: Callable[[], None]) -> None:
+    try:
+        change()
+    except InputError as error:
+        st.session_state["reviewer_refusal"] = str(error)
 
 
 PAGE = Page(

@@ -1,9 +1,12 @@
 """What the server answers besides Streamlit: pictures, and only under its own names."""
 
 import gc
+import importlib
+import inspect
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
@@ -14,16 +17,22 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import offered, renderer, route
 from pagelens.components.server.visitors import COOKIE, valid_token
-from pagelens.components.server.warm_up import warm_up
+from pagelens.components.state.benchmarks import Loaded, served_folders
 from pagelens.components.state.uploads import delete_idle_uploads
 from pagelens.media.pictures import WIDTHS, placeholder
 from pagelens.media.sources import PictureError
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.readers.result_sets import Shown
+from pagelens.views.elements.markup import compile_templates
 
 # An id changes with its file, so what was fetched once is good for ever.
 _KEEP = {"Cache-Control": "private, max-age=31536000, immutable", "X-Content-Type-Options": "nosniff"}
 _DO_NOT_KEEP = {"Cache-Control": "no-store", "Content-Security-Policy": "default-src 'none'"}
+_MOST_ITEMS = 20_000
+"""A larger benchmark may take minutes to score, which a visitor should see the progress of."""
 
 
 def routes() -> list[Route]:
@@ -79,3 +88,19 @@ def _picture(request: Request) -> Response:
 
 def _whole(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else -1
+
+
+def warm_up() -> None:
+    compile_templates()
+    # Streamlit does both on its first page, and they are slow only once.
+    importlib.import_module("PIL.Image")
+    inspect.stack()
+    with suppress(InputError):  # the page will say what is wrong
+        _score_first_partition(next(iter(served_folders().values())).load(Shown()))
+
+
+def _score_first_partition(loaded: Loaded) -> None:
+    if len(loaded.benchmark.item_names) <= _MOST_ITEMS:
+        scores = loaded.scores(tuple(loaded.benchmark.models()), replace(launch().settings, metric=None))
+        for metric in scores.main_metrics():
+            scores.ranked(metric, scores.first_partition)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pagelens import scoring
-from pagelens.components.errors import sensitivity
+from pagelens.pages import errors
 from pagelens.scoring.analysis.sensitivity import against_pca
 from pagelens.scoring.core.memo import Bounded
 from pagelens.scoring.images.embeddings import neighbours, search
@@ -53,7 +53,7 @@ def test_a_sweep_fits_once_for_each_model_and_scores_as_each_size_does(cache_fol
 
 
 def test_a_long_sweep_waits_to_be_asked_for(searches, monkeypatch):
-    monkeypatch.setattr(sensitivity, "_SECONDS_UNASKED", 0)
+    monkeypatch.setattr(errors, "_SECONDS_UNASKED", 0)
     site = Site(PAGES)
     assert "section pca" not in site.open("errors?part=sensitivity").blocks and searches.call_count == 3
     assert "section pca" in site.open("errors?part=sensitivity&sizes=1").blocks
