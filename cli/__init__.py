@@ -1,1 +1,1 @@
-"""The command line: a file for each command, which parses, calls and prints."""
+"""The command line: each command parses, calls and prints."""

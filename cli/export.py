@@ -15,7 +15,7 @@ from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.storage import write_atomic
-from pagelens.views.exports.row_files import row_file, truth_file
+from pagelens.views.exports.files import row_file, truth_file
 
 
 @with_settings

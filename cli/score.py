@@ -20,9 +20,9 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.slices import json_with_slices, slices_of
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.wording import sentences
-from pagelens.views.exports.metric_files import write_metric_files
+from pagelens.views.exports.files import write_metric_files
+from pagelens.views.overview.breakdowns import rival_phrase, slice_verdict
 from pagelens.views.overview.leaderboard import cost_columns
-from pagelens.views.overview.slices import rival_phrase, slice_verdict
 
 
 @with_settings

@@ -11,8 +11,8 @@ from streamlit.delta_generator import DeltaGenerator
 from pagelens.components import bridge
 from pagelens.components.state import url
 from pagelens.components.state.events import Handler
+from pagelens.views.elements import markup
 from pagelens.views.elements.charts import Figure
-from pagelens.views.elements.markup import paragraph, render
 from pagelens.views.elements.tables import Table
 from pagelens.views.exports.table_formats import latex, markdown
 
@@ -33,22 +33,22 @@ def provisional_heading(place: DeltaGenerator, title: str) -> None:
     """A title that stands in `place` until `heading` is called."""
     st.session_state["provisional_heading"] = place
     with place:
-        show("provisional heading", render("provisional_heading", title=title))
+        show("provisional heading", Markup('<p class="pl-provisional" role="status">{}</p>').format(title))
 
 
 def heading(title: str, detail: str = "") -> None:
     if place := st.session_state.pop("provisional_heading", None):
         place.empty()
-    show("heading", render("heading", title=title, detail=detail))
+    show("heading", markup.heading(title, detail))
 
 
 def section(title: str, detail: str = "", *, key: str = "") -> None:
     """A title that changes with the data needs a `key` that does not."""
-    show(f"section {key or title}", render("section", title=title, detail=detail, name=_slug(key or title)))
+    show(f"section {key or title}", markup.section(title, detail, _slug(key or title)))
 
 
 def text(key: str, sentence: str, style: str = "") -> None:
-    show(key, paragraph(sentence, style))
+    show(key, markup.paragraph(sentence, style))
 
 
 def row(**layout: Any) -> Any:
@@ -91,7 +91,7 @@ def listing(
         with row(vertical_alignment="center"):
             url.pager(key, len(items), size)
     shown = items[url.part(key, len(items), size)]
-    show(f"listing {key}", draw(shown) if shown else paragraph(if_empty))
+    show(f"listing {key}", draw(shown) if shown else markup.paragraph(if_empty))
 
 
 def download(

@@ -8,7 +8,7 @@ from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.selection import attribute, dividing_attributes, narrowed
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.settings import Settings
-from pagelens.views.overview.slices import slice_table, slice_verdict
+from pagelens.views.overview.breakdowns import slice_table, slice_verdict
 from pagelens.views.scene import Scene
 
 _EVERYTHING = "all"

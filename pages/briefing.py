@@ -9,7 +9,7 @@ from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.briefing.deck import Choices, deck, examples
 from pagelens.views.briefing.steps import TITLES
-from pagelens.views.decision.money import typed_costs
+from pagelens.views.decision.recommendation import typed_costs
 from pagelens.views.elements.markup import paragraph
 from pagelens.views.report.page import Report, who_is_who
 from pagelens.views.scene import Scene

@@ -19,7 +19,7 @@ from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import verdict
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
@@ -50,15 +50,8 @@ def draw(scene: Scene[AnyScores]) -> None:
 
     more = verdicts.qualifications(comparison)
     lead = verdicts.who_leads(comparison)
-    blocks.show(
-        "verdict",
-        render(
-            "verdict",
-            lead=lead,
-            more=[*more, verdicts.unanswered(pair.scores), verdicts.type_warning(pair.scores)],
-            links=[],
-        ),
-    )
+    cautions = [verdicts.unanswered(pair.scores), verdicts.type_warning(pair.scores)]
+    blocks.show("verdict", verdict(lead, [*more, *cautions]))
     if comparison.reported:
         table = difference_table(comparison, pair.scores.main_metrics(further=url.flag("further")))
         blocks.table("differences", table, extras=lambda: url.toggle("More metrics", "further"))

@@ -15,13 +15,12 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Confidences, Unit
-from pagelens.scoring.wording import sentences
+from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
-from pagelens.views.decision.acceptance_charts import error_curve, reliability_diagram
-from pagelens.views.decision.acceptance_tables import Costing, cost_sentence, total_table
-from pagelens.views.decision.costs import cost_table, priced_models, quality_against_cost
-from pagelens.views.decision.money import COST_PARAMETER, cost_entries, typed_costs
-from pagelens.views.decision.recommendation import advice
+from pagelens.views.decision.acceptance import Costing, cost_sentence, total_table
+from pagelens.views.decision.charts import error_curve, quality_against_cost, reliability_diagram
+from pagelens.views.decision.costs import cost_table, priced_models
+from pagelens.views.decision.recommendation import COST_PARAMETER, advice, cost_entries, typed_costs
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
@@ -35,8 +34,7 @@ _MOST_COST = 1e9
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     if not scores.applicable():
-        reason = "Nothing is scored." if scores.progress.reviewed else sentences.NO_TRUTH
-        blocks.heading("Decision", reason if scores.models else sentences.NO_RESULTS)
+        blocks.heading("Decision", why_unscored(scores))
         return
     blocks.heading("Decision", f"{scores.benchmark.name}: {scores.extent()}.")
     typed = typed_costs(scene)

@@ -5,10 +5,10 @@ from pagelens.components.documents import document_order, pdf_state, pick_docume
 from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views.elements.markup import verdict
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import strip
 from pagelens.views.splitting.tables import document_scores, segment_table
-from pagelens.views.splitting.unlabelled import review_offer
 
 
 def draw(scene: Scene[SplitScores]) -> None:
@@ -24,7 +24,9 @@ def draw(scene: Scene[SplitScores]) -> None:
     )
 
     if not scores.benchmark.labelled[position]:
-        blocks.show("unlabelled", review_offer(scene, position))
+        links = [("Review it", scene.link("review", doc=scores.item_name(position)))]
+        lead = "This document has no truth yet, so it counts in no score."
+        blocks.show("unlabelled", verdict(lead, links=links))
         return
 
     if scores.models:

@@ -25,9 +25,9 @@ from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.findings.cases import cases_of_kind, confused_pages, kinds_by_count
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.wording import sentences
 from pagelens.scoring.wording.sentences import NO_SUSPECTS, SUSPECTS
 from pagelens.scoring.wording.verdicts import dependence
+from pagelens.views.agreement import why_unscored
 from pagelens.views.elements import charts
 from pagelens.views.elements.confusion import NO_ANSWER
 from pagelens.views.elements.markup import link, render
@@ -45,8 +45,7 @@ _SECONDS_UNASKED = 3
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     if not scores.applicable():
-        reason = "Nothing is scored." if scores.progress.reviewed else sentences.NO_TRUTH
-        blocks.heading("Errors", reason if scores.models else sentences.NO_RESULTS)
+        blocks.heading("Errors", why_unscored(scores))
         return
     blocks.heading("Errors", scores.method(medians=False))
     pickers.part(_parts(scores)).draw(scene)

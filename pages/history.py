@@ -10,8 +10,7 @@ from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import LIVE
 from pagelens.scoring.wording import sentences
 from pagelens.views.history import repeats
-from pagelens.views.history.plot import run_plot
-from pagelens.views.history.table import entry_title, pair_verdict, run_table, summary
+from pagelens.views.history.runs import entry_title, pair_verdict, run_plot, run_table, summary
 from pagelens.views.scene import Scene
 
 _ROWS = 20

@@ -5,7 +5,6 @@ from pagelens.components.frame.shell import Page
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
-from pagelens.views.worked_examples import metric_card
 
 
 def draw(scene: Scene[AnyScores]) -> None:
@@ -18,7 +17,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     further = [metric for metric in metrics if metric not in main]
     for title, listed in (("Main metrics", main), ("Further metrics", further)):
         blocks.section(title)
-        blocks.show(title, *(metric_card(scene, metric) for metric in listed))
+        blocks.show(title, *map(views_of(scene).metric_card, listed))
 
 
 PAGE = Page("metrics", "Metrics", "functions", draw, options=("iou", "tolerance", "k", "ap"))

@@ -19,7 +19,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.settings import Settings
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import verdict
 
 
 def draw() -> None:
@@ -62,7 +62,7 @@ def _summary(contents: Contents) -> AnyScores | None:
         if contents.parts:
             lead = "The truth cannot be read yet." if contents.of("truth") else "Add the truth, or the pages."
             more = ["Your files are kept. They open as soon as there is a truth, or PDFs or images to label."]
-            blocks.show("found", render("verdict", lead=lead, more=more, links=[]))
+            blocks.show("found", verdict(lead, more))
         return None
     try:
         loaded = folder.load()
@@ -79,7 +79,7 @@ def _summary(contents: Contents) -> AnyScores | None:
     more = [] if scores.models else ["Add a model's results to get scores."]
     if not scores.progress.reviewed:
         more.append("Nothing is scored yet. Add the truth, or make it on the Review page.")
-    blocks.show("found", render("verdict", lead=f"Found {scores.extent()}.", more=more, links=links))
+    blocks.show("found", verdict(f"Found {scores.extent()}.", more, links))
     return scores
 
 

@@ -8,20 +8,19 @@ from pagelens.components.frame.shell import Page
 from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.views.corrections import effect_line
 from pagelens.views.elements import charts
 from pagelens.views.elements.markup import render
 from pagelens.views.kinds import views_of
-from pagelens.views.overview.heat_map import heat_map
-from pagelens.views.overview.leaderboard import leaderboard, verdict
-from pagelens.views.overview.published import caveat, published_table
-from pagelens.views.review_log import effect_line
+from pagelens.views.overview.breakdowns import heat_map
+from pagelens.views.overview.leaderboard import caveat, leaderboard, overall_verdict, published_table
 from pagelens.views.scene import Scene
 
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     blocks.heading(scores.benchmark.name, f"{scores.extent()}. {scores.benchmark.config.description}")
-    blocks.show("verdict", verdict(scene))
+    blocks.show("verdict", overall_verdict(scene))
     if corrections := effect_line(scene):
         blocks.show("corrections", corrections)
     # Checking the PDFs may take a while, so the notes are filled in last.

@@ -16,7 +16,7 @@ from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.embeddings.similar import can_find_similar, embeddings_of, inside, mapped
 from pagelens.scoring.images.findings.copies import examined, without_copies
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import render, verdict
 from pagelens.views.images.copies import WITHOUT_COPIES, effect_table, side_by_side, summary
 from pagelens.views.images.similarity import colourings, drawn_map, neighbour_grid
 from pagelens.views.images.tiles import image_tile
@@ -131,7 +131,7 @@ def _copies(scene: Scene[ImageScores]) -> None:
     groups = examined(scores.benchmark, copies.groups)
     lead, *more = summary(copies, groups)
     rule = "A copy may be rescaled or recompressed. A form that was filled in twice is no copy."
-    blocks.show("copies found", render("verdict", lead=lead, more=[" ".join(more), rule], links=[]))
+    blocks.show("copies found", verdict(lead, [" ".join(more), rule]))
     if groups:
         blocks.listing("copies", groups, _GROUPS_SHOWN, lambda shown: side_by_side(scene, shown))
     if without := without_copies(scores, copies):

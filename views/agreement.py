@@ -9,6 +9,7 @@ from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
+from pagelens.scoring.wording import sentences
 from pagelens.views.elements.tables import Cell, Table, model_cell, model_column, share_cell, text_column
 
 
@@ -22,6 +23,12 @@ class Unlabelled(NamedTuple):
     per_page: int
     review_link: str
     """To the review, which offers the items in its own random order."""
+
+
+def why_unscored(scores: Scores) -> str:
+    if not scores.models:
+        return sentences.NO_RESULTS
+    return "Nothing is scored." if scores.progress.reviewed else sentences.NO_TRUTH
 
 
 def summary(scores: Scores, found: Agreement) -> str:

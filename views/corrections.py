@@ -1,18 +1,23 @@
-"""What the corrections did to each model, and the log itself."""
+"""The log of corrections, the way to take one back, and what they did to each model."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import cast
+
+from markupsafe import Markup
 
 from pagelens.scoring.analysis.correction_effects import Effect, effects
 from pagelens.scoring.analysis.correction_history import Step, changes, history
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import Truth
-from pagelens.scoring.base.corrections import AGREEMENT, BLANK
+from pagelens.scoring.base.corrections import AGREEMENT, BLANK, Corrections
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.core.segments import pages_named
 from pagelens.scoring.wording import numbers
+from pagelens.views.elements.markup import link
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
+from pagelens.views.scene import Scene
 
 _CHANGES_SHOWN = 12
 _DRAFTS = {"": "the draft", AGREEMENT: "the models' joint draft", BLANK: "a blank draft"}
@@ -108,3 +113,31 @@ def _change(metric: AnyMetric, change: float) -> str:
     if not change:
         return "no change"
     return numbers.signed_with_unit(metric, change)
+
+
+def with_reverts(table: Table, log: Corrections) -> Table:
+    """The log's table, with a button beside each item's latest correction."""
+
+    def button(step: Step) -> Cell:
+        if not step.is_latest:
+            return Cell(None, "")
+        return Cell(None, "Revert", event={"item": step.last.item, "revision": log.revision(step.last.item)})
+
+    columns = [*table.columns, Column("Undo", numeric=False, only="screen")]
+    # The plain style wraps long cells, which keeps the buttons on a narrow screen.
+    return replace(table, columns=columns, row=lambda step: [*table.row(step), button(step)], style="plain")
+
+
+def effect_line(scene: Scene[AnyScores]) -> Markup:
+    """What the corrections did to the first model. It is empty where no score can have moved."""
+    scores = scene.scores
+    if not (scores.correction_count and scores.applicable()):
+        return Markup()
+    first = effects(scores)[0]
+    if first.change is None:
+        return Markup()
+    sentence = f"{effect_phrase(scores, first)} for {scores.label(first.model)}."
+    if scores.settings.original_truth:
+        sentence += " The scores on this page leave that out."
+    more = link("See the effect on each model →", scene.link("review", part="effect"))
+    return Markup("<p>{} {}</p>").format(sentence, more)

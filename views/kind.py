@@ -13,9 +13,10 @@ from pagelens.scoring.core.arrays import Floats, Mask
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.statistics.confidences import Confidences
+from pagelens.scoring.wording import numbers
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
-from pagelens.views.elements.markup import paragraph
+from pagelens.views.elements.markup import paragraph, render
 from pagelens.views.elements.tables import Table
 from pagelens.views.report.listings import Listing
 from pagelens.views.scene import KindOfScores, Scene
@@ -149,6 +150,17 @@ class KindViews(Generic[KindOfScores]):
     def worked_example(self, metric: AnyMetric) -> WorkedExample | None:
         """The metric on a small, made-up input, under the scene's settings."""
         return None
+
+    def metric_card(self, metric: AnyMetric) -> Markup:
+        """A metric's meaning, beside its worked example."""
+        example = self.worked_example(metric)
+        return render(
+            "metric",
+            metric=metric,
+            direction=numbers.direction(metric),
+            example=example,
+            value=example and numbers.shown(metric, example.value),
+        )
 
     def legend(self) -> Markup:
         """What the marks in the kind's drawings mean, where they need explaining."""

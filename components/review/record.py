@@ -12,9 +12,9 @@ from pagelens.scoring.analysis.correction_history import taking_back
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.views import corrections
-from pagelens.views.exports.row_files import formula_in, row_file, truth_file
+from pagelens.views.corrections import with_reverts
+from pagelens.views.exports.files import formula_in, row_file, truth_file
 from pagelens.views.kinds import views_of
-from pagelens.views.review_log import with_reverts
 from pagelens.views.scene import Scene
 
 _ROWS = 25

@@ -15,7 +15,6 @@ from pagelens.scoring.core.settings import Settings
 from pagelens.views.kinds import views_of
 from pagelens.views.report.page import Report
 from pagelens.views.scene import NoPictures, Scene
-from pagelens.views.worked_examples import metric_card
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -83,6 +82,6 @@ def test_it_has_a_briefing_a_comparison_and_a_report(scores):
     scene = Scene(scores, NoPictures())
     cases = views_of(scene).disagreements(POOR, GOOD, scores.ranking_metric).cases
     assert cases == {"fixed": [1, 2], "broke": [], "both": [3]}
-    assert "Upright pages" in metric_card(scene, scores.ranking_metric)
+    assert "Upright pages" in views_of(scene).metric_card(scores.ranking_metric)
     report = Report(scores, "all", None).html().decode()
     assert "75.0%" in report and "good is right where poor is wrong: 2 cases" in report

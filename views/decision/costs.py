@@ -2,14 +2,10 @@
 
 from collections.abc import Mapping
 
-import plotly.graph_objects as go
-
 from pagelens.scoring.analysis.costs import ModelCost, unbeaten
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.wording import numbers
 from pagelens.scoring.wording.numbers import duration, money
-from pagelens.views.elements import charts
 from pagelens.views.elements.tables import (
     Cell,
     Column,
@@ -64,45 +60,6 @@ def cost_table(scene: Scene[AnyScores], costs: Costs) -> Table:
 
 def priced_models(scores: AnyScores, costs: Costs) -> list[ModelId]:
     return [model for model in scores.ranked() if costs[model].per_1000_pages is not None]
-
-
-def quality_against_cost(scores: AnyScores, costs: Costs) -> charts.Figure:
-    """A point for each priced model. A stepped line joins those that no other beats."""
-    metric, best = scores.ranking_metric, unbeaten(scores, costs)[::-1]
-    traces = [
-        go.Scatter(
-            x=[costs[model].per_1000_pages for model in best],
-            y=[scores.value(model, metric) for model in best],
-            mode="lines",
-            line={"color": "#8c8c8c", "width": 1.5, "dash": "dot", "shape": "hv"},
-            name="Best score for the cost",
-            hoverinfo="skip",
-        )
-    ]
-    for model in priced_models(scores, costs):
-        name, cost, value = (
-            charts.plain(scores.label(model)),
-            costs[model].per_1000_pages,
-            scores.value(model, metric),
-        )
-        traces.append(
-            go.Scatter(
-                x=[cost],
-                y=[value],
-                mode="markers",
-                name=f"★ {name}" if model in best else name,
-                marker=charts.marker(scores, model, 16 if model in best else 10),
-                hovertext=f"{name}: {numbers.shown(metric, value)} for {charts.plain(money(scores, cost))}",
-                hoverinfo="text",
-                cliponaxis=False,
-            )
-        )
-    currency = charts.plain(scores.benchmark.config.currency)
-    across = {
-        "title": {"text": f"Cost for 1,000 pages{f' ({currency})' if currency else ''}"},
-        "rangemode": "tozero",
-    }
-    return charts.figure(traces, 280, xaxis=across, yaxis=charts.score_axis(metric), showlegend=True)
 
 
 def _basis(scores: AnyScores, cost: ModelCost) -> str:

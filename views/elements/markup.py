@@ -1,6 +1,7 @@
 """HTML from templates. Everything put into one is escaped, so a user's text stays text."""
 
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -40,8 +41,31 @@ def paragraph(text: str, style: str = "") -> Markup:
     return Markup('<p class="pl-{}">{}</p>').format(style or "plain", text) if text else Markup()
 
 
-def section(title: str, detail: str = "") -> Markup:
-    return render("section", title=title, detail=detail, name="")
+def heading(title: str, detail: str = "") -> Markup:
+    return Markup('<header class="pl-heading"><h1>{}</h1>\n{}</header>').format(
+        title, paragraph(detail, "quiet")
+    )
+
+
+def section(title: str, detail: str = "", name: str = "") -> Markup:
+    """A link to `page#name` leads to it."""
+    header = Markup('<header class="pl-section" data-section="{}"><h2>{}</h2>\n{}</header>')
+    return header.format(name, title, paragraph(detail, "quiet"))
+
+
+def verdict(
+    lead: str,
+    more: Sequence[str] = (),
+    links: Sequence[tuple[str, str]] = (),
+    notes: Mapping[str, str] | None = None,
+) -> Markup:
+    """An answer and the sentences that qualify it. Empty sentences and links are left out."""
+    return render("verdict", lead=lead, more=more, links=links, notes=notes or {})
+
+
+def feed(name: str, content: object) -> Markup:
+    """Data for a view that stays in the browser from run to run. It shows nothing itself."""
+    return render("feed", name=name, content=content)
 
 
 def subheading(text: str) -> Markup:

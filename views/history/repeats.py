@@ -9,8 +9,8 @@ from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
-from pagelens.views.history.links import of_runs
 from pagelens.views.history.records import run_name
+from pagelens.views.history.runs import of_runs
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 

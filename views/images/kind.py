@@ -1,6 +1,7 @@
 """How an image benchmark is drawn."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from markupsafe import Markup
@@ -8,20 +9,23 @@ from markupsafe import Markup
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError
-from pagelens.scoring.images.findings.cases import disagreements
+from pagelens.scoring.images.findings.agreement import agreement, unlabelled_answers
+from pagelens.scoring.images.findings.cases import disagreements, ordered_queries
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
-from pagelens.views.images import briefing, report, worked_examples
-from pagelens.views.images.acceptance import accepted_errors
+from pagelens.views.elements.markup import render, section
+from pagelens.views.images import briefing, worked_examples
+from pagelens.views.images.classes import images_of
 from pagelens.views.images.listings import every_image
-from pagelens.views.images.one_item import find_image, one_image
-from pagelens.views.images.rank_grid import queries_per_page, rank_grids
-from pagelens.views.images.tiles import gallery
-from pagelens.views.images.unlabelled import unlabelled
+from pagelens.views.images.lookup import find_item, one_image
+from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
+from pagelens.views.images.tiles import Line, Tile, gallery, image_tile, prediction_line
 from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
+
+_WORST, _MODELS_DRAWN, _IMAGES = 5, 8, 16
 
 
 class ImageViews(KindViews[ImageScores]):
@@ -33,7 +37,7 @@ class ImageViews(KindViews[ImageScores]):
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         if page is not None:
             raise InputError("Only a document has pages to choose from. Leave out `page`.")
-        return find_image(self.scores, name)
+        return find_item(self.scores, name)
 
     def one_item(self, item: int, page: int | None = None) -> Markup:
         return one_image(self.scene, item)
@@ -77,20 +81,50 @@ class ImageViews(KindViews[ImageScores]):
         return Disagreements(rule, cases, lambda _, shown: rank_grids(scene, shown, [a, b]), size, 1)
 
     def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
-        return accepted_errors(self.scene, model, confidences, entries)
+        partitions = self.scores.partitions
+
+        def tile(entry: int) -> Tile:
+            image, partition = int(confidences.items[entry]), partitions[confidences.places[entry]]
+            said = prediction_line(replace(self.scene, partition=partition), model, image, named=False)
+            where = [Line(f"Partition {partition}")] if len(partitions) > 1 else []
+            return image_tile(self.scene, image, [said, *where])
+
+        return render("gallery", tiles=[tile(entry) for entry in entries], wide=False)
 
     def unlabelled(self) -> Unlabelled:
-        return unlabelled(self.scene)
+        scores, found = self.scores, agreement(self.scores)
+
+        def lines(image: int) -> list[Line]:
+            said = {
+                model: unlabelled_answers(scores, model).get(image, "no answer") for model in found.models
+            }
+            return [Line(f"{scores.label(model)}: {name}") for model, name in said.items()]
+
+        def draw(images: Sequence[int]) -> Markup:
+            tiles = [image_tile(self.scene, image, lines(image)) for image in images]
+            return render("gallery", tiles=tiles, wide=True)
+
+        measure = "The share of images to which two models give the same class, of those that both answered."
+        return Unlabelled(found, measure, draw, 12, self.scene.link("review"))
 
     def worst_items(self) -> Iterator[Markup]:
-        return report.worst_images(self.scene)
+        scores = self.scores
+        if searchers := scores.ranked(scores.retrieval_metric)[:_MODELS_DRAWN]:
+            shown = min(_WORST, queries_per_page(scores, searchers))
+            queries = ordered_queries(scores, searchers[0], self.scene.partition, "worst")[:shown]
+            yield section(f"The worst queries of {scores.label(searchers[0])}", retrieval_summary(self.scene))
+            yield rank_grids(self.scene, queries.tolist(), searchers)
+        for model in scores.ranked(scores.metric("accuracy"))[:1]:
+            images, description = images_of(self.scene, model, "", "")
+            yield section(f"The mistakes of {scores.label(model)}", description)
+            yield gallery(self.scene, images[:_IMAGES].tolist(), [model])
 
     def listings(self) -> list[Listing]:
         return list(every_image(self.scores, self.scene.partition))
 
     def briefing_examples(self) -> list[Example]:
-        of_leader = [briefing.examples(self.scene, leader) for leader in self.scores.ranked()[:1]]
-        return [briefing.task(self.scene), *next(iter(of_leader), [])]
+        leaders = self.scores.ranked()
+        return [briefing.task(self.scene), *(briefing.examples(self.scene, leaders[0]) if leaders else [])]
 
     def in_practice(self, model: ModelId) -> Step:
         return briefing.in_practice(self.scene, model)

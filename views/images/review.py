@@ -11,7 +11,7 @@ from pagelens.scoring.images.findings.suspects import Suspect
 from pagelens.scoring.images.labelling import given_label
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.colours import type_colour
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import feed, render
 from pagelens.views.images.tiles import similar_link
 from pagelens.views.scene import Scene
 
@@ -61,4 +61,4 @@ def saved_feed(scores: ImageScores, benchmark: ImageBenchmark, names: Iterable[s
         {"label": name, "value": name, "colour": type_colour(code)}
         for code, name in enumerate(dict.fromkeys([*benchmark.catalogue.classes, *candidate_classes(scores)]))
     ]
-    return render("label_grid_feed", data={"states": saved_states(benchmark, names), "classes": classes})
+    return feed("label", {"states": saved_states(benchmark, names), "classes": classes})

@@ -1,4 +1,4 @@
-"""The models in order, with their scores and coverage."""
+"""The models in order, with their scores and coverage, and the figures that others published."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,13 +10,15 @@ from markupsafe import Markup
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.standings import against_leader, held_back
 from pagelens.scoring.base.benchmark import Cost, ModelId
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.config import Published
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.statistics.ranking import passes_by_not_answering
 from pagelens.scoring.wording import numbers, sentences
 from pagelens.scoring.wording.verdicts import how_sure
 from pagelens.views.agreement import summary
 from pagelens.views.elements.colours import model_colour
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import verdict
 from pagelens.views.elements.tables import (
     Bar,
     Cell,
@@ -34,7 +36,7 @@ _NO_CORRECTION = "straight_through_rate"
 _FEW_ITEMS = 100
 
 
-def verdict(scene: Scene[AnyScores]) -> Markup:
+def overall_verdict(scene: Scene[AnyScores]) -> Markup:
     """Who leads and how sure that is, with the way to where the leader fails."""
     scores, links = scene.scores, []
     if len(ranked := scores.ranked()) > 1:
@@ -53,9 +55,9 @@ def verdict(scene: Scene[AnyScores]) -> Markup:
         )
         if not scores.progress.reviewed:
             more = [summary(scores, unlabelled.agreement) if scores.models else sentences.NO_RESULTS]
-            return render("verdict", lead=sentences.NO_TRUTH, more=more, links=links)
+            return verdict(sentences.NO_TRUTH, more, links)
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
-    return render("verdict", lead=lead, more=more, links=links)
+    return verdict(lead, more, links)
 
 
 def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
@@ -190,3 +192,30 @@ def cost_columns(scores: AnyScores) -> Columns:
 
     columns = [Column(name.capitalize(), f"{name}_per_document", detail="per document") for name in known]
     return Columns(columns, lambda model: [cell(getattr(costs[model], name)) for name in known])
+
+
+def published_table(scores: Scores) -> Table:
+    """Figures that others published stand apart from computed scores, and are never ranked."""
+    entries, known = scores.benchmark.config.published, {metric.key: metric for metric in scores.metrics}
+    keys = list(dict.fromkeys(key for entry in entries for key in entry.metrics))
+
+    def cell(key: str, value: float | None) -> Cell:
+        return score_cell(known[key], value) if key in known else Cell(value, numbers.percent(value))
+
+    def row(entry: Published) -> list[Cell]:
+        return [Cell(entry.name), *(cell(key, entry.metrics.get(key)) for key in keys), Cell(entry.source)]
+
+    columns = [metric_column(known[key]) if key in known else Column(key) for key in keys]
+    return Table(
+        "Published figures", [text_column("Approach"), *columns, text_column("Source")], entries, row
+    )
+
+
+def caveat(scores: Scores) -> str:
+    said = "Copied from their sources, not computed here. Their data and settings may differ."
+    if not any(key.startswith("map") for entry in scores.benchmark.config.published for key in entry.metrics):
+        return said
+    return (
+        f"{said} Mean average precision depends on what it divides by: here that is “{scores.settings.ap}”. "
+        "Harley et al.'s curves fit “min”, and “hits” gives higher scores that do not compare with theirs."
+    )

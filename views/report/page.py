@@ -16,7 +16,7 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import counted
 from pagelens.views.briefing.deck import Choices, deck
-from pagelens.views.elements.markup import link, paragraph, render, script, section, stylesheet
+from pagelens.views.elements.markup import heading, link, paragraph, render, script, section, stylesheet
 from pagelens.views.kinds import views_of
 from pagelens.views.report import sections
 from pagelens.views.report.listings import Listing, listed_pictures, packed_listings
@@ -105,7 +105,7 @@ class Report:
         ]
         about = f"{scores.extent()}. {scores.benchmark.config.description}"
         top = [
-            render("heading", title=scores.benchmark.name, detail=about),
+            heading(scores.benchmark.name, about),
             paragraph(" ".join(remarks).strip(), "quiet"),
         ]
         if self._listings:

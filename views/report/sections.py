@@ -16,13 +16,12 @@ from pagelens.scoring.wording import numbers, sentences, verdicts
 from pagelens.views.agreement import pair_table, summary
 from pagelens.views.comparison import difference_table
 from pagelens.views.corrections import effect_table, log_table
-from pagelens.views.elements.markup import render, section, subheading
+from pagelens.views.elements.markup import section, subheading, verdict
 from pagelens.views.elements.tables import Cell, Table, text_column
 from pagelens.views.kinds import views_of
-from pagelens.views.overview.leaderboard import leaderboard
+from pagelens.views.overview.breakdowns import slice_table, slice_verdict
+from pagelens.views.overview.leaderboard import caveat, leaderboard, published_table
 from pagelens.views.overview.notes import notes_table
-from pagelens.views.overview.published import caveat, published_table
-from pagelens.views.overview.slices import slice_table, slice_verdict
 from pagelens.views.scene import Scene
 
 Parts = Iterator[Markup]
@@ -52,7 +51,7 @@ def top_two(scene: Scene[AnyScores]) -> Parts:
     scores = scene.scores
     more = verdicts.qualifications(comparison)
     yield section("Comparison of the top two", f"{scores.label(b)} against {scores.label(a)}.")
-    yield render("verdict", lead=verdicts.who_leads(comparison), more=more, links=[])
+    yield verdict(verdicts.who_leads(comparison), more)
     yield _with_csv(difference_table(comparison, scores.main_metrics(further=True)))
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):
         return

@@ -11,14 +11,14 @@ from pagelens.scoring.splitting.findings.doubts import Doubt, doubts
 from pagelens.scoring.splitting.findings.drafts import Draft, draft
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.versions import Version, filed_truth, saved_version
+from pagelens.views.elements import markup
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
-from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
 
 
 def editor_frame() -> Markup:
     """It never changes, so drawing the page again leaves the editor as it is."""
-    return render("split_editor")
+    return markup.render("split_editor")
 
 
 def editor_feed(
@@ -32,7 +32,7 @@ def editor_feed(
         "noType": NO_TYPE,
         "documents": [_document(scene, benchmark, name) for name in names],
     }
-    return render("split_editor_feed", feed={**facts, **feed})
+    return markup.feed("editor", {**facts, **feed})
 
 
 def saved_state(benchmark: SplitBenchmark, name: str, first_draft: Draft) -> dict[str, Any]:

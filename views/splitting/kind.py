@@ -1,27 +1,35 @@
 """How a splitting benchmark is drawn."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from difflib import get_close_matches
 
 import numpy as np
 from markupsafe import Markup
 
+from pagelens.scoring.analysis.acceptance import as_stated
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import WHOLE, Change
+from pagelens.scoring.core.arrays import mask_of
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import InputError, counted, examples, quoted
+from pagelens.scoring.core.segments import pages_named
+from pagelens.scoring.splitting.alignment import Alignment
+from pagelens.scoring.splitting.findings.agreement import agreement, disputed_pages
 from pagelens.scoring.splitting.findings.cases import Case, disagreements
+from pagelens.scoring.splitting.findings.error_pages import first_differing_page
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
 from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.elements.markup import paragraph
 from pagelens.views.elements.tables import Table
 from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
-from pagelens.views.splitting import briefing, report, strip, worked_examples
-from pagelens.views.splitting.acceptance import accepted_errors
+from pagelens.views.scene import Scene
+from pagelens.views.splitting import briefing, report, worked_examples
 from pagelens.views.splitting.errors import case_excerpts
-from pagelens.views.splitting.one_item import find_document, one_document
-from pagelens.views.splitting.tables import type_table
-from pagelens.views.splitting.unlabelled import unlabelled
+from pagelens.views.splitting.strip import LONGEST_EMBEDDED_STRIP, excerpt, legend, strip
+from pagelens.views.splitting.tables import described, document_scores, type_table
 
 
 class SplitViews(KindViews[SplitScores]):
@@ -32,10 +40,32 @@ class SplitViews(KindViews[SplitScores]):
         return self.scene.link("document", doc=self.scores.item_name(item))
 
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
-        return find_document(self.scores, name, page)
+        scores, documents = self.scores, self.scores.benchmark.documents
+        names = [document.name for document in documents]
+        file_names = [document.file_name for document in documents]
+        if name not in names and name not in file_names:
+            if name in scores.unsliced.item_names:
+                raise InputError(f"{quoted(name)} is not among those where {scores.benchmark.narrowed_to}.")
+            similar = get_close_matches(name, names) or names[:3]
+            raise InputError(f"There is no document {quoted(name)}. Try one such as {examples(similar)}.")
+        position = (names if name in names else file_names).index(name)
+        if page is not None and not 1 <= page <= (count := documents[position].page_count):
+            raise InputError(
+                f"There is no page {page} in {quoted(name)}, which has {counted(count, 'page')}."
+            )
+        return FoundItem(position, [WHOLE])
 
     def one_item(self, item: int, page: int | None = None) -> Markup:
-        return one_document(self.scene, item, page)
+        scores, models = self.scores, self.scores.standings()
+        document = scores.benchmark.documents[item]
+        if document.page_count > LONGEST_EMBEDDED_STRIP:
+            too_long = paragraph("It is too long to be drawn whole. Pass page= to see other pages.", "quiet")
+            drawing = too_long + excerpt(self.scene, item, models, page) + legend()
+        else:
+            drawing = strip(self.scene, item, models, selected=page)
+        if not (models and document.truth):
+            return drawing
+        return drawing + document_scores(scores, item, scores.main_metrics()).html()
 
     def typical_failure(self, model: ModelId) -> Markup:
         return briefing.typical_failure(self.scene, model)
@@ -65,10 +95,31 @@ class SplitViews(KindViews[SplitScores]):
         return Disagreements("A segment is right if it matches a true one.", cases, draw, 5, 3)
 
     def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
-        return accepted_errors(self.scene, model, confidences, entries)
+        alignment = self.scores.matches(model).alignment
+
+        def draw(entry: int) -> Markup:
+            document = int(confidences.items[entry])
+            stated = as_stated(confidences, confidences.values[entry])
+            caption = f"Confidence: {stated if isinstance(stated, str) else f'{stated:.3f}'}."
+            if confidences.unit == "segment":
+                case = Case(document, alignment.predicted.segments[confidences.places[entry]], is_true=False)
+                caption += f" Predicted: {described(case.segment)}."
+            else:
+                case = _first_inexact(alignment, document)
+                side = "true" if case.is_true else "predicted"
+                caption += f" The first correction concerns a {side} segment: {described(case.segment)}."
+            page = first_differing_page(self.scores, case, [model])
+            return excerpt(self.scene, document, [model], page, caption)
+
+        return Markup().join([*map(draw, entries), legend()])
 
     def unlabelled(self) -> Unlabelled:
-        return unlabelled(self.scene)
+        measure = "The F1 of one model's boundaries against the other's, on the documents that both answered."
+
+        def draw(positions: Sequence[int]) -> Markup:
+            return Markup().join(_at_first_dispute(self.scene, position) for position in positions)
+
+        return Unlabelled(agreement(self.scores), measure, draw, 3, self.scene.link("review"))
 
     def worst_items(self) -> Iterator[Markup]:
         return report.worst_documents(self.scene)
@@ -77,8 +128,8 @@ class SplitViews(KindViews[SplitScores]):
         return [report.every_document(self.scores)]
 
     def briefing_examples(self) -> list[Example]:
-        of_leader = [briefing.examples(self.scene, leader) for leader in self.scores.ranked()[:1]]
-        return [briefing.task(self.scene), *next(iter(of_leader), [])]
+        leaders = self.scores.ranked()
+        return [briefing.task(self.scene), *(briefing.examples(self.scene, leaders[0]) if leaders else [])]
 
     def in_practice(self, model: ModelId) -> Step:
         return briefing.in_practice(self.scene, model)
@@ -87,4 +138,28 @@ class SplitViews(KindViews[SplitScores]):
         return worked_examples.worked_example(metric, self.scores.settings)
 
     def legend(self) -> Markup:
-        return strip.legend()
+        return legend()
+
+
+def _first_inexact(alignment: Alignment, document: int) -> Case:
+    """The earliest segment of either side that the other lacks."""
+    cases = []
+    for layout, members in (
+        (alignment.predicted, alignment.predicted_of),
+        (alignment.truth, alignment.true_of),
+    ):
+        exact = mask_of(members[alignment.identical_pairs], len(layout))
+        inexact = np.flatnonzero((layout.document == document) & ~exact).tolist()
+        cases += [Case(document, layout.segments[index], layout is alignment.truth) for index in inexact]
+    return min(cases, key=lambda case: case.segment.pages[0])
+
+
+def _at_first_dispute(scene: Scene[SplitScores], position: int) -> Markup:
+    scores = scene.scores
+    document, pages = scores.benchmark.documents[position], disputed_pages(scores, position)
+    caption = f"{counted(document.page_count, 'page')}."
+    if pages:
+        caption += f" The models differ at {pages_named(pages)}."
+    link = scene.link("review", doc=document.name)
+    action = Markup(' <a href="{}">Review this document →</a>').format(link) if link else ""
+    return excerpt(scene, position, scores.models, next(iter(pages), 1), Markup.escape(caption) + action)

@@ -1,11 +1,15 @@
-"""Each model's score for each value of an attribute. Each cell opens its pages."""
+"""Each model's score by document, class or attribute. Each cell opens its pages."""
 
 from dataclasses import replace
 from typing import cast
 
+import numpy as np
+
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.slices import Slice, slices_of
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.arrays import Floats, ratio
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted, examples, quoted
 from pagelens.scoring.statistics.resampling import FEWEST_ITEMS
 from pagelens.scoring.wording import numbers
@@ -14,6 +18,39 @@ from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
 _NAMED_WINS = 3
+
+
+def heat_map(scene: Scene[AnyScores], metric: AnyMetric) -> Table:
+    scores, models = scene.scores, scene.scores.ranked(metric)
+    noun, names, values, link, unanswered = views_of(scene).heat_rows(metric, models)
+    if unanswered is None:
+        unanswered = np.zeros(values.shape, dtype=bool)
+    badness = np.where(unanswered, 1.0, _badness(metric, values))
+
+    def cell(index: int, column: int) -> Cell:
+        value, target = float(values[index, column]), link(names[index], models[column])
+        if unanswered[index, column]:
+            return Cell(None, "no answer", shade=1.0, link=target)
+        return (
+            Cell(None)
+            if np.isnan(value)
+            else score_cell(metric, value, shade=badness[index, column], link=target)
+        )
+
+    def row(index: int) -> list[Cell]:
+        name = Cell(names[index], link=link(names[index], models[0]))
+        return [name, *(cell(index, column) for column in range(len(models)))]
+
+    columns = [text_column(noun.capitalize()), *(model_column(scores, model) for model in models)]
+    order = np.argsort(-badness.sum(axis=1), kind="stable").tolist()
+    return Table(f"{metric.title} by {noun}", columns, order, row, "heat")
+
+
+def _badness(metric: AnyMetric, values: Floats) -> Floats:
+    """From 0 for a perfect score to 1."""
+    if metric.higher_is_better:
+        return np.asarray(np.nan_to_num(1 - np.maximum(values, 0)))
+    return ratio(np.nan_to_num(values), np.array(np.nanmax(values, initial=1.0)))
 
 
 def slice_table(scene: Scene[AnyScores], name: str) -> Table:

@@ -1,4 +1,4 @@
-"""The error against the share that is accepted, and the reliability diagram."""
+"""The error against the share that is accepted, the reliability diagram, and the score against the cost."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,11 +6,14 @@ from typing import Any
 import plotly.graph_objects as go
 
 from pagelens.scoring.analysis.acceptance import Acceptance, acceptance_curve, reliability
+from pagelens.scoring.analysis.costs import unbeaten
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.confidences import Confidences
-from pagelens.scoring.wording.numbers import percent
+from pagelens.scoring.wording.numbers import money, percent, shown
 from pagelens.views.decision.acceptance import bearable, outcome
-from pagelens.views.elements.charts import Figure, figure
+from pagelens.views.decision.costs import Costs, priced_models
+from pagelens.views.elements.charts import Figure, figure, marker, plain, score_axis
 
 _GUIDE = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
 
@@ -80,3 +83,42 @@ def reliability_diagram(confidences: Confidences, colour: str) -> Figure:
     ideal = go.Scatter(x=[0, 1], y=[0, 1], name="Calibrated", mode="lines", line=_GUIDE, hoverinfo="skip")
     xaxis = {"title": {"text": "Mean confidence, in ten bins"}, "range": [0, 1.02]}
     return figure([points, ideal], 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
+
+
+def quality_against_cost(scores: AnyScores, costs: Costs) -> Figure:
+    """A point for each priced model. A stepped line joins those that no other beats."""
+    metric, best = scores.ranking_metric, unbeaten(scores, costs)[::-1]
+    traces = [
+        go.Scatter(
+            x=[costs[model].per_1000_pages for model in best],
+            y=[scores.value(model, metric) for model in best],
+            mode="lines",
+            line=_GUIDE | {"shape": "hv"},
+            name="Best score for the cost",
+            hoverinfo="skip",
+        )
+    ]
+    for model in priced_models(scores, costs):
+        name, cost, value = (
+            plain(scores.label(model)),
+            costs[model].per_1000_pages,
+            scores.value(model, metric),
+        )
+        traces.append(
+            go.Scatter(
+                x=[cost],
+                y=[value],
+                mode="markers",
+                name=f"★ {name}" if model in best else name,
+                marker=marker(scores, model, 16 if model in best else 10),
+                hovertext=f"{name}: {shown(metric, value)} for {plain(money(scores, cost))}",
+                hoverinfo="text",
+                cliponaxis=False,
+            )
+        )
+    currency = plain(scores.benchmark.config.currency)
+    across = {
+        "title": {"text": f"Cost for 1,000 pages{f' ({currency})' if currency else ''}"},
+        "rangemode": "tozero",
+    }
+    return figure(traces, 280, xaxis=across, yaxis=score_axis(metric), showlegend=True)
