@@ -86,9 +86,7 @@ class Family:
     choices: ClassVar[str]
     """How the message that lists what can be run describes it."""
     libraries: ClassVar[tuple[str, ...]] = ()
-    """The optional modules that it imports."""
-    extra: ClassVar[str] = "models"
-    """The extra of pagelens that installs them."""
+    """The modules of the `models` extra that it imports."""
     parameters: ClassVar[Mapping[str, Any]] = {}
     """What `--param` may set, and the type of each."""
 
@@ -104,7 +102,7 @@ class Family:
         if missing := [name for name in self.libraries if not find_spec(name)]:
             raise InputError(
                 f"{model.name} needs {', '.join(missing)}. "
-                f"In the pagelens checkout, run: pip install -e '.[{self.extra}]'"
+                "In the pagelens checkout, run: pip install -e '.[models]'"
             )
 
 

@@ -1,20 +1,28 @@
-"""The work of a run: one call for each model and document that has no answer yet."""
+"""The calls of a run, one for each model and document that has no answer yet, and the saving of answers."""
 
 import os
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pagelens.folders.inputs import portable
+from pagelens.media.download import download
+from pagelens.media.sources import pdf_source
+from pagelens.runners.output import write_json
+from pagelens.runners.run import CallError
+from pagelens.runners.service import JOURNAL_FOLDERS
 from pagelens.scoring.base.benchmark import folder_name
+from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.run_record import Model, Plan
+from pagelens.scoring.core.segments import Confidence
+from pagelens.scoring.readers.objects.segments import as_segment
 from pagelens.scoring.readers.splitting.response_files import SavedFile
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.records import Document
 from pagelens.storage import digest
-
-_JOBS = ".jobs"
 
 
 @dataclass(frozen=True)
@@ -24,10 +32,10 @@ class Call:
     document: Document
     result: Path
 
-    @property
-    def job_record(self) -> Path:
-        """The file that records a job. It exists from just before the request until the answer is saved."""
-        return self.result.parent / _JOBS / self.result.name
+    def save(self, **content: object) -> None:
+        """Write the result in Retab's form. Its `output` is what `as_output` gives."""
+        file = {"filename": self.document.file_name, "mime_type": "application/pdf"}
+        write_json(self.result, {"file": file, "model": self.model.name, **content})
 
     @property
     def is_answered(self) -> bool:
@@ -63,7 +71,34 @@ def result_names(benchmark: SplitBenchmark, folder: Path) -> dict[str, str]:
         if chosen == file or plain_uses[file] > 1:
             return chosen
         # A run that an earlier version began keeps its names, so that no answer is paid for again.
-        is_begun = any(os.path.lexists(place / file) for place in (folder, folder / _JOBS))
+        is_begun = any(os.path.lexists(folder / place / file) for place in (".", *JOURNAL_FOLDERS))
         return file if is_begun else chosen
 
     return {document: name(document, file) for document, file in plain.items()}
+
+
+def local_pdf(benchmark: Path, document: Document) -> Path:
+    source = pdf_source(benchmark, document)
+    return source.path or download(source.url).path()
+
+
+def as_output(entries: Sequence[Any]) -> list[dict[str, Any]]:
+    """Segments in any form that the library takes, in the form of Retab's results."""
+    output = []
+    try:
+        segments = [as_segment(entry) for entry in entries]
+    except InputError as error:
+        raise CallError(str(error)) from error
+    for segment in segments:
+        if isinstance(segment.pages, range) and not 0 < len(segment.pages) <= limits.PAGES_PER_DOCUMENT:
+            raise CallError(
+                f"It gave the range {segment.pages.start}–{segment.pages.stop - 1}, which no PDF has."
+            )
+        output.append({"name": segment.type, "pages": list(segment.order)} | _confidence(segment.confidence))
+    return output
+
+
+def _confidence(confidence: Confidence) -> dict[str, object]:
+    if confidence is None:
+        return {}
+    return {"confidence" if isinstance(confidence, str) else "likelihood": confidence}

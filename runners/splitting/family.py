@@ -1,4 +1,4 @@
-"""What a run needs to know of a kind of splitter. A new kind is a subclass, listed in `families`."""
+"""What a run needs to know of a kind of splitter. A new kind is a subclass, listed in `work.FAMILIES`."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -60,11 +60,3 @@ class Family(work.Family, ABC):
     def recipient(self, model: Model) -> str:
         """Where a paid model's pages are sent, to follow "3 paid calls to"."""
         return model.name
-
-    def is_charged(self, call: Call) -> bool:
-        """Whether the call will cost money. A job that is only fetched again does not."""
-        return self.is_paid
-
-    def warning(self, call: Call) -> str:
-        """What the user should know before agreeing to a charged call."""
-        return ""

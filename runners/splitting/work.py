@@ -6,14 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.run import by_folder
+from pagelens.runners.service import Journal
 from pagelens.runners.splitting.calls import Call, pending_calls, result_names
-from pagelens.runners.splitting.families import FAMILIES, FUNCTION, RETAB, family_named, family_of
-from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Splitter, Workplace
+from pagelens.runners.splitting.chat.family import Chat
+from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Family, Splitter, Workplace
+from pagelens.runners.splitting.function import Function
+from pagelens.runners.splitting.learned import Learned
+from pagelens.runners.splitting.retab import Retab
+from pagelens.runners.splitting.rules import SPLITTERS, Rules
 from pagelens.runners.work import Console, Order, Step, Work, choices, refuse_options
 from pagelens.scoring.base.selection import narrowed
 from pagelens.scoring.core.config import CONFIG_FILE, Subdocument
@@ -26,8 +33,35 @@ from pagelens.scoring.readers.splitting.results import recorded_seconds
 from pagelens.scoring.readers.versions import SECONDS_FILE
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
+RULES, RETAB, FUNCTION = Rules(), Retab(), Function()
+FAMILIES: tuple[Family, ...] = (RULES, RETAB, Chat(), Learned(), FUNCTION)
 _PAUSE = 20
 """Between two saves, this many times as long as the last one took."""
+
+
+def family_named(name: str) -> Family:
+    """The family of a model that is being planned. A user's own module keeps its name, even `learned`."""
+    prefix, colon, _ = name.partition(":")
+    for family in FAMILIES:
+        if colon and prefix and prefix == family.prefix and not _is_own_module(prefix):
+            return family
+    return family_of(Model(name=name))
+
+
+def family_of(model: Model) -> Family:
+    """The family of a planned model, which is the same from whichever folder the run is resumed."""
+    if not model.family:
+        return RULES if model.name in SPLITTERS else FUNCTION if ":" in model.name else RETAB
+    for family in FAMILIES:
+        if family.prefix == model.family:
+            return family
+    raise InputError(f"This version of pagelens cannot run {quoted(model.name)}.")
+
+
+def _is_own_module(name: str) -> bool:
+    """Whether a module lies in the current folder, or is installed and is not OpenAI's library."""
+    found = [PathFinder.find_spec(name, [str(Path.cwd())]), None if name == "openai" else find_spec(name)]
+    return any(spec and spec.origin for spec in found)  # a folder without code has no origin
 
 
 class SplitWork(Work):
@@ -48,11 +82,14 @@ class SplitWork(Work):
                 label: family_of(model).resumed(model, self._workplace)
                 for label, model in self._models.items()
             }
-        charged = [call for call in self._calls if family_of(call.model).is_charged(call)]
+        charged = [call for call in self._calls if _is_charged(call)]
         self.cost = _cost(charged)
         for call in charged:
-            if warning := family_of(call.model).warning(call):
-                console.warn(warning)
+            if Journal(call.result).last_answer_was_lost:
+                console.warn(
+                    f"An answer for {call.label} on {call.document.name} was lost. "
+                    "When that request is sent again, it may be billed twice."
+                )
 
     def describe(self) -> None:
         for model in self._models.values():
@@ -60,7 +97,7 @@ class SplitWork(Work):
             family_of(model).check(model, self._workplace)
         rows = [["model", "document", "paid", "pages"]]
         for call in self._calls:
-            paid = "yes" if family_of(call.model).is_charged(call) else "no"
+            paid = "yes" if _is_charged(call) else "no"
             rows.append([call.label, call.document.name, paid, str(call.document.page_count)])
         for line in aligned(rows, 3):
             self._console.say(line)
@@ -147,6 +184,11 @@ def _documents(benchmark: SplitBenchmark, order: Order) -> list[str]:
             f"No single document is called {quoted(unclear[0])}. There are {examples(benchmark.positions)}."
         )
     return [known.fitting(name).pop() for name in names]
+
+
+def _is_charged(call: Call) -> bool:
+    """Whether the call will cost money. A job that is only fetched again does not."""
+    return family_of(call.model).is_paid and not Journal(call.result).job
 
 
 def _cost(charged: Sequence[Call]) -> str:

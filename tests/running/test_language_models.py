@@ -16,8 +16,6 @@ from support.commands import pagelens
 from support.folders import metrics, pdf, split_folder, write
 from support.web import web_server
 
-pytest.importorskip("openai")
-
 SPLIT = [("a", 1, 3), ("a", 4, 4), ("a", 5, 8)]
 FLAGS = ("--model=openai:small", "--name=r", "--param=window=4", "--param=overlap=2", "--jobs=1")
 WINDOWS = ["page_1", "page_3", "page_5"]
@@ -124,6 +122,16 @@ def test_a_fault_fails_the_document_and_resuming_pays_only_for_what_is_left(
 def test_a_rate_limit_is_waited_for(server, folder):
     server.script = [429, 429]
     assert pagelens("run", folder, *FLAGS).status == 0 and server.billed == WINDOWS
+
+
+def test_an_empty_quota_is_not_waited_for(server, folder):
+    server.script = [error(429, "Pay first", code="insufficient_quota")] * 9
+    assert "no quota left" in pagelens("run", folder, *FLAGS).err and len(server.bodies) == 1
+
+
+def test_a_redirect_is_not_followed(server, folder):
+    server.script = [307]
+    assert "redirects" in pagelens("run", folder, *FLAGS).err and len(server.bodies) == 1
 
 
 def test_a_refused_key_ends_the_run_and_is_not_shown(server, folder, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.runners.images.encoders import Encoder
-from pagelens.runners.splitting.learned.labels import start_labels
+from pagelens.runners.splitting.learned import start_labels
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.splitting.findings.drafts import draft
 from pagelens.scoring.splitting.records import Document

@@ -8,7 +8,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.runners import service
-from pagelens.runners.splitting.retab import api as retab_api
+from pagelens.runners.splitting import retab as retab_api
 
 from support.app import wait_until
 from support.commands import PAGELENS, pagelens
@@ -100,6 +100,17 @@ def test_what_was_surely_not_billed_is_tried_again_or_fails_without_a_warning(re
     assert "2 calls failed" in outcome.err
     again = pagelens("run", tmp_path, "--resume", the_run(tmp_path).name, "--dry-run")
     assert "2 paid calls" in again.out and "billed" not in outcome.err + again.err
+
+
+@pytest.mark.parametrize(("job", "billed"), [("splt_0", 1), (None, 2)])
+def test_a_job_record_of_the_release_is_read(retab, tmp_path, job, billed):
+    pagelens("run", paid_folder(tmp_path, retab, "d"), "--name=r")
+    model = the_run(tmp_path) / "org-big"
+    (model / "d.json").unlink()
+    write(model, {".jobs/d.json": {"id": job}})
+    resumed = pagelens("run", tmp_path, "--resume=r")
+    assert (resumed.status, retab.billed["d.pdf"], "billed twice" in resumed.err) == (0, billed, not job)
+    assert not (model / ".jobs/d.json").exists()
 
 
 def test_retry_after_is_obeyed(retab, tmp_path, monkeypatch):

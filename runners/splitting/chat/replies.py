@@ -1,4 +1,4 @@
-"""What a reply took, in the same terms for every server."""
+"""A model's reply as the journal keeps it, with what it took in the same terms for every server."""
 
 import math
 import re
@@ -7,7 +7,8 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from pagelens.runners.splitting.chat.pages import text_of
+from pagelens.runners.splitting.chat.prompt import text_of
+from pagelens.runners.splitting.chat.windows import Decision
 from pagelens.scoring.readers.splitting.vendors.response import dig
 
 _DOLLARS = ("", "$", "US$", "USD")
@@ -63,3 +64,14 @@ def _amount(usage: object, *path: str) -> float | None:
 def _count(usage: object, *path: str) -> int | None:
     amount = _amount(usage, *path)
     return None if amount is None else int(amount)
+
+
+class Reply(Usage):
+    seconds: float
+    text: str
+    """What the model wrote."""
+    decisions: list[Decision] | None = None
+    """None if the reply could not be used."""
+    is_unfinished: bool = False
+    """Whether it was cut off, refused or ended by an error. Its text is then never read as an answer."""
+    prompt_was_cut: bool = False

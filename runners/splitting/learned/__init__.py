@@ -1,1 +1,0 @@
-"""`learned:<encoder>`: a splitter that is trained on the labelled documents."""

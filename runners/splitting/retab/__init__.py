@@ -1,1 +1,0 @@
-"""Splitting with Retab's API."""
