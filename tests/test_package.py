@@ -30,7 +30,7 @@ def test_every_imported_package_is_declared():
     folders = [path for path in ROOT.glob("[!.]*/") if path.name not in NOT_SOURCE]
     paths = [*ROOT.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.py"))]
     modules = {module for path in paths for module in imported(path)} - sys.stdlib_module_names
-    declared = names([*PROJECT["dependencies"], *EXTRAS["models"], *EXTRAS["openai"]])
+    declared = names([*PROJECT["dependencies"], *EXTRAS["models"]])
     installed = packages_distributions()
     assert "starlette" in modules
     undeclared = {

@@ -2,23 +2,27 @@
 
 import inspect
 import pkgutil
+import re
+import subprocess
 import sys
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from functools import partial
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from pagelens.runners.code_version import code_version
 from pagelens.runners.params import json_params
 from pagelens.runners.run import CallError
 from pagelens.runners.splitting.calls import Call, as_output, local_pdf
 from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Family, Splitter, Workplace
 from pagelens.runners.work import Order
 from pagelens.scoring.core.notes import InputError, quoted
-from pagelens.scoring.core.run_record import Model
+from pagelens.scoring.core.run_record import Code, Model
+from pagelens.storage import digest
 from pagelens.workers import CrashError, Worker
 
 Loader = Callable[[], Callable[[Path], Any]]
@@ -88,10 +92,10 @@ class Function(Isolated):
 
     def plan(self, model: Model, order: Order) -> Model:
         params = json_params(order.params)
-        return Model(name=model.name, options=model.options, params=params, code=code_version(model.name))
+        return Model(name=model.name, options=model.options, params=params, code=_code_version(model.name))
 
     def resumed(self, model: Model, workplace: Workplace) -> Model:
-        if model.code is None or model.code.digest in (None, code_version(model.name).digest):
+        if model.code is None or model.code.digest in (None, _code_version(model.name).digest):
             return model
         workplace.tell(f"{model.name} has changed since the run began, so the run mixes two versions of it.")
         mixed = model.code.model_copy(update={"digest": None, "has_uncommitted_changes": True})
@@ -121,3 +125,45 @@ def _imported(name: str, params: Mapping[str, Any], path: list[str]) -> Callable
             f"{quoted(name)} cannot be called: {error}. It gets the PDF's path, and each --param by name."
         ) from error
     return partial(function, **params)
+
+
+def _code_version(function: str) -> Code:
+    """The version of the source of `package.module:function`. The code is not imported for this."""
+    if not (sources := _sources(re.split("[.:]", function)[0])):
+        return Code()
+    contents = [path.read_bytes() for path in sources]
+    folder, name = sources[0].parent, sources[0].name
+    commit = _git(folder, "rev-parse", "--verify", "HEAD")
+    if commit is None or _git(folder, "check-ignore", "--", name) is not None:  # as a virtual environment is
+        return Code(digest=digest(*contents))
+    changes = _git(folder, "diff", "--no-ext-diff", "HEAD") or b""
+    is_untracked = _git(folder, "ls-files", "--error-unmatch", "--", name) is None
+    return Code(
+        digest=digest(commit, changes, *contents),
+        commit=commit.decode().strip(),
+        has_uncommitted_changes=bool(changes) or is_untracked,
+    )
+
+
+def _sources(top_level: str) -> list[Path]:
+    """The files of a package, or a single module and then those beside it, which it may import."""
+    if not top_level.isidentifier() or top_level == "__main__":
+        return []
+    spec = find_spec(top_level) or PathFinder.find_spec(top_level, [*sys.path, str(Path.cwd())])
+    if spec and spec.submodule_search_locations:
+        found = [
+            path for folder in spec.submodule_search_locations for path in sorted(Path(folder).rglob("*.py"))
+        ]
+    elif spec and spec.has_location and spec.origin:
+        found = [Path(spec.origin), *sorted(Path(spec.origin).parent.glob("*.py"))]
+    else:
+        return []
+    return [path for path in found if path.is_file()]
+
+
+def _git(folder: Path, *arguments: str) -> bytes | None:
+    """A command's output, or None if it fails or Git is not installed."""
+    try:
+        return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        return None

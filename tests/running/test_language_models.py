@@ -130,7 +130,7 @@ def test_an_empty_quota_is_not_waited_for(server, folder):
 
 
 def test_a_redirect_is_not_followed(server, folder):
-    server.script = [307]
+    server.script = [(307, {}, {"Location": f"{server.url}/elsewhere"})]
     assert "redirects" in pagelens("run", folder, *FLAGS).err and len(server.bodies) == 1
 
 
