@@ -20,13 +20,21 @@ from pagelens.cli.commands import commands
 from support.commands import pagelens
 from support.folders import split_folder, table, write
 
+TABLES = ["leaderboard", "errors", "suspects"]
+OTHER_METHODS = ["by", "metric", "ranked", "save", "tally", "to_json"]
 METHODS = {
-    "SplitScores": ["leaderboard", "per_document", "per_type", "to_json"],
-    "ImageScores": ["leaderboard", "per_partition", "per_class", "to_json"],
+    "SplitScores": [*TABLES, "per_document", "per_type", *OTHER_METHODS],
+    "ImageScores": [*TABLES, "per_partition", "per_class", *OTHER_METHODS],
     "Comparison": ["table", "to_json"],
+    "Metric": ["named_counts"],
     "Segment": ["of"],
+    "Tally": ["averaged", "summed"],
 }
-PROPERTIES = {"scores": ["notes"], "comparison": ["is_regression"], "difference": ["significant"]}
+PROPERTIES = {
+    "scores": ["benchmark", "metrics", "models", "notes", "partitions", "ranking_metric", "settings"],
+    "comparison": ["fails_holm", "is_regression", "overall", "verdict"],
+    "difference": ["significant"],
+}
 
 
 def surface(scratch):
@@ -41,11 +49,12 @@ def surface(scratch):
 def library():
     for name in scoring.__all__:
         yield name
-        if name in ("Settings", "Segment", "Note", "ModelId", "InputError") or name.islower():
+        if name in ("Settings", "Segment", "Note", "ModelId", "InputError", "Metric") or name.islower():
             yield from arguments(name, getattr(scoring, name))
         for method in METHODS.get(name, ()):
             yield f"{name}.{method}"
             yield from arguments(f"{name}.{method}", getattr(getattr(scoring, name), method))
+    yield f"A Metric is a {scoring.Metric(key='k', title='K', tally=len).unit} unless it says otherwise"
     yield f"InputError is a ValueError: {issubclass(scoring.InputError, ValueError)}"
 
 
@@ -58,7 +67,8 @@ def arguments(name, function):
             yield f"{name}({parameter.name}=)"
         if parameter.kind is not parameter.KEYWORD_ONLY:
             yield f"{name} takes {parameter.name} at position {position}"
-        if isinstance(parameter.default, int | float | str):
+        # A metric's default unit follows from its bounds, so `library` holds the unit that results.
+        if isinstance(parameter.default, int | float | str) and (name, parameter.name) != ("Metric", "unit"):
             yield f"{name}({parameter.name}={parameter.default!r})"
 
 
@@ -119,13 +129,13 @@ def records(folder):
         fields += [key for key, member in inspect.getmembers(type(value)) if isinstance(member, property)]
         yield from (f"{name}.{field}" for field in fields if hasattr(value, field) and field[0] != "_")
     for method in METHODS[type(scores).__name__]:
-        if method != "to_json":
+        if method not in OTHER_METHODS:
             yield from (f"scores.{method}() has {column}" for column in getattr(scores, method)())
     yield from (f"comparison.table() has {column}" for column in comparison.table())
 
 
 def output(folder, out):
-    for command, *more in [["score", "--out", out], ["compare", "a", "b"], ["check"]]:
+    for command, *more in [["score", "--out", out], ["compare", "a", "b"], ["check"], ["decide"]]:
         yield from keys(pagelens(command, folder, *more, "--json").json, f"{command} --json: ")
     for path in out.iterdir():
         text = path.read_text("utf-8-sig")
