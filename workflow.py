@@ -4,8 +4,10 @@ They need pictures or the network, and so they are not part of `pagelens.scoring
 """
 
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from pagelens.media.pictures import Renderer
 from pagelens.scoring.analysis.kinds import AnyScores
@@ -13,7 +15,31 @@ from pagelens.scoring.core.notes import InputError
 from pagelens.storage import write_atomic
 from pagelens.views.report.page import Report
 
-__all__ = ["report"]
+if TYPE_CHECKING:
+    from pagelens.runners.execute import Outcome
+
+__all__ = ["report", "run"]
+
+
+def run(folder: str | os.PathLike[str], models: str | Sequence[str] = (), **options: Any) -> "Outcome":
+    """Run models on a benchmark folder, and save their results there as the set live/NAME.
+
+    Args:
+        folder: The benchmark folder.
+        models: A model's name, or several. By default, those of the config.
+        options: The options of `pagelens run`: `name`, `note`, `resume`, `fine_tune`, `backbone`, `timeout`,
+            `dry_run`, `yes` and `jobs`; and the lists `params`, `documents`, `partitions`, `where` and
+            `train_where`, which are written as on the command line: `params=["window=10"]`.
+
+    Returns:
+        The `run`, whose `result_set` can be given to `score`, and a sentence for each of its `failures`.
+
+    Raises:
+        InputError: If a model or an option cannot be used, or if calls would be paid and `yes` is not set.
+    """
+    from pagelens.runners.execute import run_models  # slow to import, and a report does without it
+
+    return run_models(Path(folder), models, **options)
 
 
 def report(

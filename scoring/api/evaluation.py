@@ -50,7 +50,7 @@ def evaluate(
         pages: A DataFrame with the columns of `pages.csv`.
         label_map: A DataFrame with the columns of `label_map.csv`.
         root: The folder that holds `pdfs/`, and from which the pictures' paths lead. No score depends on it.
-        **options: Unpack[Options] of the `Settings` as a keyword, such as `iou=0.5`. It overrules `settings`.
+        options: Any field of `Settings`, such as `iou=0.5`. It overrules `settings`.
 
     Returns:
         `SplitScores` or `ImageScores`. Their `save(folder)` writes a benchmark folder.

@@ -18,7 +18,7 @@ from pagelens.scoring.readers.formats.table import plain
 from pagelens.scoring.readers.objects import images, splits
 from pagelens.scoring.readers.objects.files import RESULT_SET, read_given, within
 from pagelens.scoring.readers.objects.segments import SegmentLike, as_segment
-from pagelens.scoring.readers.objects.values import aligned, by_text, is_series, text
+from pagelens.scoring.readers.objects.values import aligned, by_text, is_frame, is_series, text
 from pagelens.scoring.readers.objects.values import plain as plain_value
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
@@ -135,6 +135,8 @@ def split_scores(
 
 def label_scores(truth: Any, predicted: Any) -> ImageScores:
     labels, answers = _paired(truth, predicted)
+    if not all(isinstance(label, Hashable) for side in (labels, answers) for label in side.values()):
+        raise InputError("Give one class for each item. From rows of class scores, take the highest's class.")
     return _image_scores(images.labels_file(labels), images.predictions_file(answers), Settings())
 
 
@@ -149,6 +151,7 @@ def _image_scores(truth: Files, answers: Files, settings: Settings) -> ImageScor
 
 
 def _one_document(entries: Iterable[SegmentLike], side: str) -> list[Segment]:
+    _refuse_what_is_no_list(entries)
     listed = list(entries)
     rows = [entry for entry in listed if isinstance(entry, Mapping)]
     for key in dict.fromkeys(key for row in rows for key in row):
@@ -164,8 +167,7 @@ def _one_document(entries: Iterable[SegmentLike], side: str) -> list[Segment]:
 
 def _paired(truth: Any, answers: Any) -> tuple[dict[str, Any], dict[str, Any]]:
     """Both sides by the item's position in the truth."""
-    if isinstance(truth, str | bytes) or isinstance(answers, str | bytes):
-        raise InputError("A string stands where a list should. Give a list with one entry for each item.")
+    _refuse_what_is_no_list(truth, answers)
     if isinstance(truth, Mapping) != isinstance(answers, Mapping) and not any(
         map(is_series, (truth, answers))
     ):
@@ -181,6 +183,14 @@ def _paired(truth: Any, answers: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         answers = [named.get(name) for name in ids]
     true = truth.values() if isinstance(truth, Mapping) else truth
     return dict(zip(positions, true, strict=True)), images.in_order_of(positions, answers)
+
+
+def _refuse_what_is_no_list(*sides: object) -> None:
+    """Python would take a string's letters, or a DataFrame's headers, for the items."""
+    if any(isinstance(side, str | bytes) for side in sides):
+        raise InputError("A string stands where a list should. Give a list with one entry for each item.")
+    if any(map(is_frame, sides)):
+        raise InputError("A DataFrame stands where a list should. Give a list, or score it with `evaluate`.")
 
 
 def _values(scores: Scores, declared: Iterable[AnyMetric]) -> dict[str, float]:

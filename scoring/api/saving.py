@@ -1,6 +1,5 @@
 """Saving a benchmark that was made in memory as a folder."""
 
-import csv
 import shutil
 import tempfile
 from pathlib import Path, PurePath
@@ -8,6 +7,7 @@ from pathlib import Path, PurePath
 import numpy as np
 
 from pagelens.scoring.base.benchmark import Benchmark, Results
+from pagelens.scoring.core.csv_files import csv_text
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.given import Cells, Vectors
 
@@ -36,8 +36,7 @@ def _write(path: Path, content: object) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     match content:
         case Cells():
-            with path.open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(content.rows())
+            path.write_bytes(csv_text(content.rows()).encode())
         case Vectors(ids, vectors):
             np.savez(path, allow_pickle=False, ids=np.array(ids), vectors=vectors)
         case bytes():

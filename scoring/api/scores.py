@@ -14,6 +14,7 @@ from pagelens.scoring.api.saving import save_benchmark
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores, frame, model_columns
 from pagelens.scoring.core.display import Displayed, Summary
+from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, examples, quoted
 from pagelens.scoring.images import scores as images
 from pagelens.scoring.images.findings.suspects import suspects as suspect_images
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 Model = str | ModelId
 
 _INHERITED_FOR_USERS = (
-    *("benchmark", "metric", "metrics", "models", "notes", "options"),
-    *("partitions", "ranked", "ranking_metric", "settings", "tally", "to_json"),
+    *("benchmark", "metric", "metrics", "models", "notes"),
+    *("partitions", "ranking_metric", "settings", "to_json"),
 )
 
 
@@ -44,6 +45,10 @@ class _LibraryScores(Scores, Displayed):
     def leaderboard(self) -> "pd.DataFrame":
         """A row per model, best first, with every metric and the coverage."""
         return frame(self.summary_rows())
+
+    def ranked(self, metric: AnyMetric | str | None = None, partition: str | None = None) -> list[ModelId]:
+        """The models, best first on the ranking metric, or on another one that may be given by its key."""
+        return super().ranked(self.metric(metric) if isinstance(metric, str) else metric, partition)
 
     def by(self, name: str) -> "pd.DataFrame":
         """A row for each value of an attribute and each model, with the count and every metric.

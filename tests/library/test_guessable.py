@@ -2,6 +2,8 @@
 
 import dataclasses
 import pickle
+import re
+from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -10,7 +12,7 @@ from pagelens import scoring, workflow
 from pagelens.scoring.core.settings import Options
 
 from support.commands import pagelens
-from support.folders import PACKETS, split_folder, table, write
+from support.folders import PACKETS, pdf, split_folder, table, write
 
 TRUTH = {"a": [("x", 1, 2), ("y", 3, 4)], "b": [("y", 1, 1)]}
 ROUGH = {"a": [("x", 1, 3), ("y", 4, 4)]}
@@ -120,11 +122,29 @@ def test_a_report_is_the_commands(folder, tmp_path):
     assert written.read_bytes() == (tmp_path / "b.html").read_bytes()
 
 
+def test_a_run_is_saved_as_a_result_set_that_can_be_scored(folder):
+    write(folder, {"pdfs/a.pdf": pdf(4), "pdfs/b.pdf": pdf(1)})
+    assert workflow.run(folder, "layout-change", dry_run=True).run is None
+    outcome = workflow.run(folder, "layout-change", name="first", documents=["a"])
+    assert (outcome.run.result_set, outcome.failures) == ("live/first", [])
+    segments = scoring.score(folder, results="live/first").predictions()
+    assert rows(segments, "document", "start_page", "end_page") == [("a", 1, 4)]
+
+
+def test_models_are_ranked_on_a_metric_that_is_named(tmp_path):
+    untyped = {name: [("z", *pages) for _, *pages in split] for name, split in TRUTH.items()}
+    scores = scoring.score(split_folder(tmp_path, TRUTH, cuts=untyped, types=ROUGH))
+    assert [model.name for model in scores.ranked("boundary_f1")] == ["cuts", "types"]
+    assert [model.name for model in scores.ranked("page_level_accuracy")] == ["types", "cuts"]
+
+
 def test_completion_offers_only_what_is_meant_for_users(folder, images):
+    manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text("utf-8")
     for scores in map(scoring.score, (folder, images)):
         offered = dir(scores)
         assert {"leaderboard", "compare", "confusion", "to_json"} <= set(offered)
-        assert len(offered) < 30 and all(hasattr(scores, name) for name in offered)
+        assert set(offered) <= set(re.findall(r"`(?:scores)?\.(\w+)", manual))
+        assert all(hasattr(scores, name) for name in offered)
         assert "summary_rows" not in offered and scores.summary_rows()
         assert pickle.loads(pickle.dumps(scores)).to_json() == scores.to_json()
     assert [name for name in dir(scoring) if name[0] != "_"] == sorted(scoring.__all__)

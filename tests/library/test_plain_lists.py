@@ -1,6 +1,8 @@
 import warnings
 
 import numpy as np
+import numpy as np
+import pandas as pd
 import pytest
 import pytrec_eval
 
@@ -33,6 +35,10 @@ def test_dicts_of_labels_are_paired_by_key():
     [
         (score_labels, "memo", "form", "A string"),
         (score_labels, {"a": "memo"}, ["memo"], "A dict"),
+        (score_labels, ["a", "b"], pd.DataFrame({"id": [0, 1], "label": ["a", "b"]}), "A DataFrame"),
+        (score_labels, [0, 1], np.array([[0.9, 0.1], [0.2, 0.8]]), "one class for each"),
+        (score_rankings, pd.DataFrame({"query": ["q"], "id": ["a"]}), [["a"]], "A DataFrame"),
+        (score_split, pd.DataFrame({"start": [1], "end": [2]}), [(1, 2)], "A DataFrame"),
         (score_rankings, [{"a"}], [{"a", "b"}], "no order"),
         (score_rankings, [{"a": 0.5}], [["a"]], "relevance"),
         (score_rankings, [{"a"}], [{"a": None}], "no number"),

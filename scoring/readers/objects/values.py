@@ -46,6 +46,10 @@ def is_series(value: Any) -> bool:
     return hasattr(value, "iloc") and value.ndim == 1
 
 
+def is_frame(value: Any) -> bool:
+    return hasattr(value, "iloc") and value.ndim == 2
+
+
 def as_path(value: object) -> Path | None:
     if not isinstance(value, str | os.PathLike):
         return None
@@ -59,7 +63,7 @@ def columns_of(value: Any) -> list[tuple[str, Sequence[Any]]] | None:
     if isinstance(value, list) and value and all(isinstance(row, Mapping) for row in value):
         keys = dict.fromkeys(key for row in value for key in row)
         return [(text(key), [row.get(key) for row in value]) for key in keys]
-    if not hasattr(value, "iloc") or is_series(value):
+    if not is_frame(value):
         return None
     named = [name for name in value.index.names if name is not None and name not in value.columns]
     return [(text(key), own.array) for key, own in (value.reset_index(named) if named else value).items()]
