@@ -1,7 +1,6 @@
 import warnings
 
 import numpy as np
-import numpy as np
 import pandas as pd
 import pytest
 import pytrec_eval

@@ -9,6 +9,7 @@ import dataclasses
 import inspect
 import json
 import tempfile
+from functools import cached_property
 from pathlib import Path
 from unittest.mock import patch
 
@@ -126,7 +127,8 @@ def records(folder):
     for name, value in objects.items():
         fields = [f.name for f in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
         fields += [*getattr(value, "_fields", ()), *PROPERTIES.get(name, ())]
-        fields += [key for key, member in inspect.getmembers(type(value)) if isinstance(member, property)]
+        members = inspect.getmembers(type(value))
+        fields += [key for key, member in members if isinstance(member, property | cached_property)]
         yield from (f"{name}.{field}" for field in fields if hasattr(value, field) and field[0] != "_")
     for method in METHODS[type(scores).__name__]:
         if method not in OTHER_METHODS:
