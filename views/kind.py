@@ -75,6 +75,10 @@ class KindViews(Generic[KindOfScores]):
         """The link to the page that shows one item."""
         return ""
 
+    def review_link(self, name: str) -> str:
+        """The link to where an item's truth is corrected. It is empty where the reader cannot do that."""
+        return ""
+
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         """The item that a person means by a name. An unknown item or page raises `InputError`."""
         if name not in (names := self.scores.benchmark.item_names):

@@ -34,6 +34,9 @@ class ImageViews(KindViews[ImageScores]):
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link(_page_of(metric), image=self.scores.item_name(item))
 
+    def review_link(self, name: str) -> str:
+        return self.scene.review_link(image=name)
+
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         if page is not None:
             raise InputError("Only a document has pages to choose from. Leave out `page`.")

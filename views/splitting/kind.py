@@ -39,6 +39,9 @@ class SplitViews(KindViews[SplitScores]):
     def item_link(self, metric: AnyMetric, item: int) -> str:
         return self.scene.link("document", doc=self.scores.item_name(item))
 
+    def review_link(self, name: str) -> str:
+        return self.scene.review_link(doc=name)
+
     def find_item(self, name: str, page: int | None = None) -> FoundItem:
         scores, documents = self.scores, self.scores.benchmark.documents
         names = [document.name for document in documents]
