@@ -43,6 +43,7 @@ class Worker:
         """
         self._load, self._load_seconds, self._expected = load, load_seconds, expected
         self._popen_options = popen_options
+        self._is_loaded = self._is_closed = False
         self._start()
 
     def wait_until_ready(self) -> None:
