@@ -16,13 +16,13 @@ from pagelens.components.state.editing import Editor
 from pagelens.components.state.events import Event
 from pagelens.folders.corrections import ConflictError
 from pagelens.scoring.base.corrections import Correction
+from pagelens.scoring.base.truth_progress import random_rank
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.findings.drafts import draft
 from pagelens.scoring.splitting.findings.suspects import suspects
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.versions import lines_between, saved_version
-from pagelens.scoring.statistics.sampling import random_rank
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.editor import editor_feed, editor_frame, saved_state, sent_version
 

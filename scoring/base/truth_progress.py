@@ -1,13 +1,32 @@
-"""How much of a benchmark has a truth, whether that stands for the rest, and how much is a model's output."""
+"""A truth that is not complete: how much there is, whether it stands for the rest, and where models agree."""
 
+import hashlib
+import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.corrections import AGREEMENT, BLANK, Correction
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.statistics.sampling import is_random_sample
+
+_SEED = b"pagelens review"
+
+
+def random_rank(name: str) -> bytes:
+    """A sort key that shuffles items. It rests on the name alone, so it is the same in every slice."""
+    return hashlib.blake2b(name.encode(errors="surrogatepass"), digest_size=8, key=_SEED).digest()
+
+
+def is_random_sample(labelled: Collection[str], waiting: Iterable[str], scored: int) -> bool:
+    """Whether the labelled items are the first in the random order, but for a few.
+
+    The few can move a share of the `scored` items by at most 1 / (2 √scored), its largest standard error.
+    """
+    if not labelled or not (rest := set(waiting)):
+        return True
+    first = sorted([*labelled, *rest], key=random_rank)[: len(labelled)]
+    return len(rest.intersection(first)) <= math.sqrt(scored) / 2
 
 
 class Progress(NamedTuple):
@@ -92,3 +111,16 @@ def with_origins(progress: Progress, origins: Sequence[set[str]]) -> Progress:
     most = max(counts.values(), default=0)
     sources = tuple(sorted(model for model in counts if counts[model] == most))
     return progress._replace(copied_from=sources, copied=len(origins), is_vote=most < len(origins))
+
+
+class Agreement(NamedTuple):
+    models: Sequence[ModelId]
+    """Those that answered an unlabelled item."""
+    pairs: Mapping[frozenset[ModelId], float]
+    """From 0 to 1. Two models that share no answered item are absent."""
+    unlabelled: Sequence[int]
+    """The items without truth, the most disputed first."""
+    compared: int
+    """How many of them at least two models answered."""
+    disputed: int
+    """On how many of them the models differ. These come first in `unlabelled`."""

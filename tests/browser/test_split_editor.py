@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pagelens.scoring import open_benchmark
-from pagelens.scoring.statistics.sampling import random_rank
+from pagelens.scoring.base.truth_progress import random_rank
 
 from support.app import wait_until
 from support.folders import pdf, result, split_folder, write

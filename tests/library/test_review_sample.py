@@ -7,9 +7,9 @@ from pagelens.folders.corrections import save
 from pagelens.scoring.analysis.correction_effects import effects
 from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.corrections import Correction
+from pagelens.scoring.base.truth_progress import random_rank
 from pagelens.scoring.images.findings.suspects import by_class, drafts
 from pagelens.scoring.images.labelling import labelling
-from pagelens.scoring.statistics.sampling import random_rank
 from pagelens.scoring.wording.verdicts import how_sure
 from pagelens.views.comparison import difference_table
 

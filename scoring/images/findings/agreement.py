@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import combinations
 
-from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.truth_progress import Agreement
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.images.benchmark import unlabelled_images
 from pagelens.scoring.images.records import NOTHING

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.truth_progress import random_rank
 from pagelens.scoring.core.arrays import Ints, Mask, ratio
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.images.benchmark import unlabelled_images
 from pagelens.scoring.images.findings.opinions import candidate_classes, opinions
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.statistics.sampling import random_rank
 from pagelens.scoring.statistics.votes import is_suspect
 
 
