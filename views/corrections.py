@@ -6,8 +6,7 @@ from typing import cast
 
 from markupsafe import Markup
 
-from pagelens.scoring.analysis.correction_effects import Effect, effects
-from pagelens.scoring.analysis.correction_history import Step, changes, history
+from pagelens.scoring.analysis.correction_history import Effect, Step, changes, effects, history
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import Truth
 from pagelens.scoring.base.corrections import AGREEMENT, BLANK, Corrections

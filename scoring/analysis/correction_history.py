@@ -1,14 +1,15 @@
-"""The log as its reviewers think of it: one step for each correction, however many lines it took."""
+"""The log of corrections as people read it, and what the corrections did to each model's score."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import NamedTuple
 
 from pagelens.scoring.analysis.kinds import AnyBenchmark
-from pagelens.scoring.base.benchmark import Truth
+from pagelens.scoring.base.benchmark import ModelId, Truth
 from pagelens.scoring.base.corrections import Correction, Corrections
+from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
@@ -193,3 +194,41 @@ def _page_types(split: tuple[Segment, ...]) -> dict[int, str]:
         for page in segment.pages:
             types[page].append(segment.type or "no type")
     return {page: " and ".join(sorted(names)) for page, names in types.items()}
+
+
+class Effect(NamedTuple):
+    """A model's score against the truth files alone, and on the same items with their corrections."""
+
+    model: ModelId
+    original: float | None
+    corrected: float | None
+
+    @property
+    def change(self) -> float | None:
+        return None if self.original is None or self.corrected is None else self.corrected - self.original
+
+
+def effects(scores: Scores) -> list[Effect]:
+    """For each model, best first, whichever truth `scores` uses. It is on the ranking metric."""
+    metric = scores.ranking_metric
+    original, corrected = _against(scores, True), _without_first_labels(_against(scores, False))
+    return [Effect(m, original.value(m, metric), corrected.value(m, metric)) for m in scores.standings()]
+
+
+@memoised
+def _without_first_labels(scores: Scores) -> Scores:
+    """Newly labelled items move a score too, but that is no effect of a correction."""
+    if scores.correction_count == len(scores.reviewed.corrected):
+        return scores
+    log = scores.reviewed.corrections
+    kept = replace(
+        log, entries=tuple(entry for entry in log.entries if scores.reviewed.has_filed_truth(entry.item))
+    )
+    return scores.on(scores.reviewed.with_corrections(kept), scores.models)
+
+
+@memoised
+def _against(scores: Scores, original_truth: bool) -> Scores:
+    if scores.settings.original_truth == original_truth:
+        return scores
+    return scores.with_settings(replace(scores.settings, original_truth=original_truth))

@@ -6,7 +6,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
-from pagelens.scoring.analysis.correction_effects import effects
+from pagelens.scoring.analysis.correction_history import effects
 from pagelens.scoring.analysis.fingerprint import fingerprint
 from pagelens.scoring.base.corrections import Correction
 from pagelens.views.corrections import effect_phrase, log_table

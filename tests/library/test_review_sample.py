@@ -4,7 +4,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
-from pagelens.scoring.analysis.correction_effects import effects
+from pagelens.scoring.analysis.correction_history import effects
 from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.corrections import Correction
 from pagelens.scoring.base.truth_progress import random_rank

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from pagelens.media.pictures import Renderer
 from pagelens.scoring.analysis.anonymous import Names, aliases, anonymised
-from pagelens.scoring.analysis.correction_effects import Effect, effects
+from pagelens.scoring.analysis.correction_history import Effect, effects
 from pagelens.scoring.analysis.costs import Typed
 from pagelens.scoring.analysis.fingerprint import fingerprint
 from pagelens.scoring.analysis.kinds import AnyScores

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from pagelens.scoring.analysis.comparison import compare_within
-from pagelens.scoring.analysis.correction_effects import Effect
+from pagelens.scoring.analysis.correction_history import Effect
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Change
