@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, confidences_of, for_max_error
-from pagelens.scoring.analysis.comparison import Comparison, compare_within
+from pagelens.scoring.analysis.comparison import Comparison, against_leader, compare_within, held_back
 from pagelens.scoring.analysis.costs import ModelCost, Typed, is_cheaper, model_costs
-from pagelens.scoring.analysis.standings import against_leader, held_back
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Row, Scores, model_columns
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pagelens.scoring.analysis.comparison import compare_within
+from pagelens.scoring.analysis.comparison import against_leader, compare_within
 from pagelens.scoring.analysis.recommendation import Recommendation, worst_loss
-from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted

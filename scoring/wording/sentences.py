@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pagelens.scoring.analysis.standings import held_back
+from pagelens.scoring.analysis.comparison import held_back
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from pagelens.scoring.analysis.comparison import Comparison, Difference
+from pagelens.scoring.analysis.comparison import Comparison, Difference, against_leader
 from pagelens.scoring.analysis.recommendation import Recommendation
-from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.benchmark import NO_RESULTS, ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.display import Summary, note_lines

@@ -1,8 +1,7 @@
 """Whether a lead is real, in plain sentences."""
 
-from pagelens.scoring.analysis.comparison import Comparison, more_items_to_settle
+from pagelens.scoring.analysis.comparison import Comparison, against_leader, held_back, more_items_to_settle
 from pagelens.scoring.analysis.sensitivity import Sweep
-from pagelens.scoring.analysis.standings import against_leader, held_back
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted

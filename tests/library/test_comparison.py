@@ -7,9 +7,9 @@ from scipy import stats
 from sklearn.metrics import f1_score
 
 from pagelens import scoring
+from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.history import run_models
 from pagelens.scoring.analysis.sensitivity import against_iou, against_pca, against_tolerance
-from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.core.metric import MacroF1Tally, Tally
 from pagelens.scoring.statistics import resampling
 

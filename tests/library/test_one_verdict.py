@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from pagelens import scoring
-from pagelens.scoring.analysis.standings import against_leader
+from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.statistics import resampling
 from pagelens.scoring.wording import verdicts

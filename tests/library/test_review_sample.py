@@ -4,8 +4,8 @@ import pytest
 
 from pagelens import scoring
 from pagelens.folders.corrections import save
+from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.correction_history import effects
-from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.corrections import Correction
 from pagelens.scoring.base.truth_progress import random_rank
 from pagelens.scoring.images.findings.suspects import by_class, drafts

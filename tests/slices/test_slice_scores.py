@@ -8,8 +8,8 @@ import pytest
 from pagelens import scoring
 from pagelens.scoring import InputError, Settings
 from pagelens.scoring.analysis.anonymous import anonymised
+from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.slices import slices_of
-from pagelens.scoring.analysis.standings import against_leader
 
 
 def save(folder, files):

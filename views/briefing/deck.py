@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from markupsafe import Markup
 
+from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.costs import Typed
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import recommend
-from pagelens.scoring.analysis.standings import against_leader
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import sentences, verdicts

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from pagelens.scoring.analysis.comparison import against_leader, held_back
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.analysis.standings import against_leader, held_back
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.config import Published
