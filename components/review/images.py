@@ -15,8 +15,7 @@ from pagelens.components.state.events import Event
 from pagelens.scoring.base.corrections import Correction
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.images.benchmark import ImageBenchmark
-from pagelens.scoring.images.findings.suspects import Suspect, by_class, drafts, polled, suspects
-from pagelens.scoring.images.labelling import labelling
+from pagelens.scoring.images.findings.suspects import Suspect, by_class, drafts, labelling, polled, suspects
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.images.review import review_grid, saved_feed, saved_states
 from pagelens.views.scene import Scene

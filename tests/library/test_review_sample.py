@@ -8,8 +8,7 @@ from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.correction_history import effects
 from pagelens.scoring.base.corrections import Correction
 from pagelens.scoring.base.truth_progress import random_rank
-from pagelens.scoring.images.findings.suspects import by_class, drafts
-from pagelens.scoring.images.labelling import labelling
+from pagelens.scoring.images.findings.suspects import by_class, drafts, labelling
 from pagelens.scoring.wording.verdicts import how_sure
 from pagelens.views.comparison import difference_table
 

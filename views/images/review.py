@@ -7,8 +7,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.opinions import candidate_classes
-from pagelens.scoring.images.findings.suspects import Suspect
-from pagelens.scoring.images.labelling import given_label
+from pagelens.scoring.images.findings.suspects import Suspect, given_label
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.markup import feed, render

@@ -1,15 +1,17 @@
 """Images whose label the models doubt, most likely wrong first, and drafts for images with no label."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.corrections import AGREEMENT, Correction
 from pagelens.scoring.base.truth_progress import random_rank
 from pagelens.scoring.core.arrays import Ints, Mask, ratio
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.images.benchmark import unlabelled_images
+from pagelens.scoring.images.benchmark import ImageBenchmark, unlabelled_images
 from pagelens.scoring.images.findings.opinions import candidate_classes, opinions
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
@@ -96,3 +98,23 @@ def _poll(scores: ImageScores, images: Ints) -> tuple[list[Suspect], Mask]:
         for row, image in enumerate(images.tolist())
     ]
     return found, is_suspect(doubt, ratio(dissent, weights))
+
+
+def given_label(benchmark: ImageBenchmark, image: int) -> str:
+    """The label in the truth files, whatever has been corrected since."""
+    return (benchmark.saved or benchmark).catalogue.class_name(image)
+
+
+def labelling(
+    benchmark: ImageBenchmark, shown: Suspect, label: str, event: str, *, typed: bool = False
+) -> Correction:
+    """Choosing the label that was shown confirms it. The draft of an unlabelled image is recorded.
+
+    A label that was `typed` is the reviewer's own, even where the draft is the same.
+    """
+    given = given_label(benchmark, shown.image)
+    correction = Correction(benchmark.catalogue.ids[shown.image], label=label, event=event)
+    if given or not shown.proposed or (typed and label == shown.proposed):
+        return replace(correction, confirmed=label == given)
+    source = str(shown.backers[0]) if len(shown.backers) == 1 else AGREEMENT
+    return replace(correction, confirmed=label == shown.proposed, draft=shown.proposed, draft_source=source)
