@@ -9,8 +9,8 @@ from markupsafe import Markup
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError
-from pagelens.scoring.images.findings.agreement import agreement, unlabelled_answers
 from pagelens.scoring.images.findings.cases import disagreements, ordered_queries
+from pagelens.scoring.images.findings.opinions import agreement, unlabelled_answers
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
