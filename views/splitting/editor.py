@@ -7,8 +7,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
-from pagelens.scoring.splitting.findings.doubts import Doubt, doubts
-from pagelens.scoring.splitting.findings.drafts import Draft, draft
+from pagelens.scoring.splitting.findings.drafts import Doubt, Draft, doubts, draft
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.splitting.versions import Version, filed_truth, saved_version
 from pagelens.views.elements import markup
