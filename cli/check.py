@@ -114,7 +114,7 @@ def duplicates(
     settings: Settings,
 ) -> None:
     """Find the images that are copies of each other, and print the scores without them."""
-    from pagelens.folders.importing.attributes import save_image_attribute
+    from pagelens.folders.importing.plan import save_image_attribute
     from pagelens.media.copies import find_copies
     from pagelens.media.pictures import Renderer
     from pagelens.views.images.copies import WITHOUT_COPIES, faults, summary

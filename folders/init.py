@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
-from pagelens.folders.importing.attributes import ScanTest
 from pagelens.folders.importing.images import ImagePlan
-from pagelens.folders.importing.plan import Files, Plan
+from pagelens.folders.importing.plan import Files, Plan, ScanTest
 from pagelens.folders.importing.splitting import SplittingPlan
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.new_files import add_files

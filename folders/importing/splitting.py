@@ -6,14 +6,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
-from pagelens.folders.importing.attributes import (
+from pagelens.folders.importing.plan import (
+    Files,
     ScanTest,
+    add_file,
     attribute_files,
     beside_truth,
     pdf_kinds,
+    place_in,
     source_of,
 )
-from pagelens.folders.importing.plan import Files, add_file, place_in
 from pagelens.folders.importing.tables import TruthColumns, csv_file, read_result, require_known_columns
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
 from pagelens.folders.new_files import Content

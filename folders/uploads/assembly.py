@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
-from pagelens.folders.importing.attributes import ScanTest
+from pagelens.folders.importing.plan import ScanTest
 from pagelens.folders.init import RESULT_SET, ResultError, init_folder
 from pagelens.folders.uploads.parts import Contents, Part, every_file
 from pagelens.scoring.core.notes import InputError, Note, quoted

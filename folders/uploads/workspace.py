@@ -20,7 +20,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from pagelens import storage
 from pagelens.folders.check import PageCounter
-from pagelens.folders.importing.attributes import ScanTest
+from pagelens.folders.importing.plan import ScanTest
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.uploads import dropped
 from pagelens.folders.uploads.assembly import Assembly
