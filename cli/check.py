@@ -58,7 +58,7 @@ def examine(folder: Path, settings: Settings) -> tuple[AnyScores, list[Note]]:
 
 
 def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
-    from pagelens.folders.readings import readings
+    from pagelens.folders.check import readings
     from pagelens.views.overview.notes import contents_table, notes_summary, reading_sentence
 
     say(f"{scores.benchmark.name}: {scores.extent()}")
@@ -82,7 +82,7 @@ def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
 
 
 def _as_json(scores: AnyScores, notes: Sequence[Note]) -> dict[str, object]:
-    from pagelens.folders.readings import readings
+    from pagelens.folders.check import readings
 
     models = [
         model_columns(model)

@@ -7,8 +7,7 @@ from pagelens.components import blocks
 from pagelens.components.server.pictures import renderer
 from pagelens.components.state.uploads import workspace
 from pagelens.components.upload_form import change, failure
-from pagelens.folders.check import all_notes
-from pagelens.folders.readings import readings
+from pagelens.folders.check import all_notes, readings
 from pagelens.folders.uploads.parts import Part
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.core.csv_files import label_map_csv

@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from pagelens.folders.check import PageCounter
+from pagelens.folders.check import PageCounter, source_readings
 from pagelens.folders.importing.images import ImagePlan
 from pagelens.folders.importing.plan import Files, Plan, ScanTest
 from pagelens.folders.importing.splitting import SplittingPlan
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.new_files import add_files
-from pagelens.folders.readings import source_readings
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core.notes import InputError, LimitError, Note, examples, quoted
 from pagelens.scoring.core.readings import Reading, recording
