@@ -16,11 +16,10 @@ from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.correction_log import read_corrections
 from pagelens.scoring.readers.folder import folder_version, read_folder
-from pagelens.scoring.readers.formats.memory import Memory, forget_deleted, remembering
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.scoring.readers.shapes import config_or_note
 from pagelens.scoring.readers.splitting.truth import holds_splitting
-from pagelens.scoring.readers.versions import log_version
+from pagelens.scoring.readers.versions import Memory, forget_deleted, log_version, remembering
 
 _SELECTIONS_KEPT, _READINGS_KEPT = 16, 4
 _PAUSE, _COLLECTION_PAUSE = 20, 100

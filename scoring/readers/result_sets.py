@@ -10,9 +10,9 @@ from pagelens.scoring.base.benchmark import LIVE, UNNAMED, ModelId, in_set_order
 from pagelens.scoring.core.notes import InputError, Note
 from pagelens.scoring.core.run_record import Plan
 from pagelens.scoring.readers.formats.files import children, read_json, stem_of, suffix_of
-from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.shapes import validated
+from pagelens.scoring.readers.versions import recall
 from pagelens.storage import file_version
 
 RECORD_FILE = ".run.json"

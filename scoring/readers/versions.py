@@ -1,12 +1,16 @@
-"""Texts that change with a benchmark's files. No picture is looked at."""
+"""Texts that change with a benchmark's files, by which an open app reads only those that have changed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
+from typing import Any, NamedTuple, TypeVar, cast
 
 from pagelens import storage
 from pagelens.scoring.base.corrections import LOG_FILE
 from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.readings import Record, recording, replay
 from pagelens.scoring.readers.formats.files import children, stem_of
 from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT
@@ -62,3 +66,52 @@ def _entries(folder: str, depth: int = _DEPTH) -> Iterator[str]:
                     yield f"{entry.path} {file_version(entry)}"
     except OSError as error:
         yield f"{folder} {error.errno}"
+
+
+Value = TypeVar("Value")
+
+
+class _Entry(NamedTuple):
+    version: object
+    value: Any
+    record: Record
+    parts: "Memory"
+    """What was recalled while this was read. A part that the next reading does not ask for is dropped."""
+
+
+Memory = dict[tuple[str, Path], _Entry]
+
+_scope: ContextVar[tuple[Memory, Memory] | None] = ContextVar("memory", default=None)
+
+
+@contextmanager
+def remembering(memory: Memory, into: Memory | None = None) -> Iterator[None]:
+    """Inside the block, `recall` uses this memory. Outside of one, it always reads."""
+    token = _scope.set((memory, memory if into is None else into))
+    try:
+        yield
+    finally:
+        _scope.reset(token)
+
+
+def recall(
+    what: str, path: Path, version_of: Callable[[Path], object], read: Callable[[], Value], *basis: object
+) -> Value:
+    """The result of `read`. It is kept while the path's version and `basis` stay the same."""
+    if (scope := _scope.get()) is None:
+        return read()
+    earlier, kept = scope
+    entry, version = earlier.get((what, path)), (version_of(path), *basis)
+    if entry is None or entry.version != version:
+        parts: Memory = {}
+        with remembering(entry.parts if entry else {}, parts), recording() as record:
+            entry = _Entry(version, read(), record, parts)
+    kept[what, path] = entry
+    replay(entry.record)
+    return cast(Value, entry.value)
+
+
+def forget_deleted(memory: Memory) -> None:
+    for key in list(memory):
+        if not os.path.lexists(key[1]):
+            memory.pop(key, None)

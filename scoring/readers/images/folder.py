@@ -22,7 +22,6 @@ from pagelens.scoring.images.records import (
 from pagelens.scoring.readers.attributes import image_attributes
 from pagelens.scoring.readers.correction_log import read_corrections
 from pagelens.scoring.readers.formats.files import children, suffix_of
-from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, find_table
 from pagelens.scoring.readers.images.class_folders import read_class_folders
 from pagelens.scoring.readers.images.embeddings import read_embeddings
@@ -35,7 +34,7 @@ from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cd
 from pagelens.scoring.readers.images.trec import TREC_SUFFIXES
 from pagelens.scoring.readers.result_sets import NO_SETS, Wanted, result_sets
 from pagelens.scoring.readers.shapes import config_or_note
-from pagelens.scoring.readers.versions import log_version, tree_version, truth_version
+from pagelens.scoring.readers.versions import log_version, recall, tree_version, truth_version
 
 
 def read_image_benchmark(folder: Path, wanted: Wanted, *, with_results: bool) -> ImageBenchmark | None:

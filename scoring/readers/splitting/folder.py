@@ -9,13 +9,12 @@ from pagelens.scoring.core.notes import Note, quoted
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.attributes import document_attributes
 from pagelens.scoring.readers.correction_log import read_corrections
-from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
 from pagelens.scoring.readers.result_sets import NO_SETS, Wanted, result_sets
 from pagelens.scoring.readers.shapes import config_or_note
 from pagelens.scoring.readers.splitting.results import Truth, read_split_set
 from pagelens.scoring.readers.splitting.truth import read_truth, truth_files
-from pagelens.scoring.readers.versions import log_version, truth_version
+from pagelens.scoring.readers.versions import log_version, recall, truth_version
 from pagelens.scoring.splitting.records import TRUTH, SavedAnswers, SavedSplits
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
-from pagelens.scoring.readers.formats.memory import recall
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft, the_one
@@ -25,7 +24,7 @@ from pagelens.scoring.readers.splitting.response_files import (
 )
 from pagelens.scoring.readers.splitting.response_matching import by_document, one_response
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
-from pagelens.scoring.readers.versions import SECONDS_FILE, tree_version
+from pagelens.scoring.readers.versions import SECONDS_FILE, recall, tree_version
 from pagelens.scoring.splitting.records import Answer, Document, SavedAnswers, unusable_answer
 from pagelens.storage import file_version
 
