@@ -1,4 +1,4 @@
-"""The log of corrections as people read it, and what the corrections did to each model's score."""
+"""The log as its reviewers think of it, with one step for each correction, and its effect on the scores."""
 
 from collections import defaultdict
 from collections.abc import Iterable

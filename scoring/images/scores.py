@@ -115,7 +115,7 @@ class ImageScores(Scores):
         return group_scores(answers.classes, true=answers.true, predicted=answers.predicted, matched=matched)
 
     @memoised
-    def by_class(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
+    def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
         """A metric over the images of each true class."""
         tally, catalogue = self.tally(model, metric, partition), self.benchmark.catalogue
         if tally is None:
@@ -126,9 +126,6 @@ class ImageScores(Scores):
         values = tally.by_group(slot)
         present = np.flatnonzero(np.bincount(slot)[1:]).tolist()
         return {catalogue.classes[code]: float(values[code + 1]) for code in present}
-
-    def group_values(self, model: ModelId, metric: AnyMetric, partition: str) -> dict[str, float]:
-        return self.by_class(model, metric, partition)
 
     @property
     def first_partition(self) -> str:
@@ -176,7 +173,7 @@ class ImageScores(Scores):
         )
 
     def class_medians(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
-        found = [self.by_class(model, metric, partition) for partition in self.partitions]
+        found = [self.group_values(model, metric, partition) for partition in self.partitions]
         by_name = {
             name: [row[name] for row in found if name in row] for name in self.benchmark.catalogue.classes
         }

@@ -67,7 +67,7 @@ def figure_and_median(
     if not scores.has_score(model, metric):
         return ""
     here = (
-        scores.by_class(model, metric, partition).get(class_name)
+        scores.group_values(model, metric, partition).get(class_name)
         if class_name
         else scores.value_in(model, metric, partition)
     )

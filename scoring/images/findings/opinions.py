@@ -1,4 +1,4 @@
-"""What each model thinks of each image's class, as shares of one vote."""
+"""What each model thinks of each image's class, as shares of one vote, and where the models agree."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Images whose label the models doubt, most likely wrong first, and drafts for images with no label."""
+"""Images whose label the models doubt, drafts for those with none, and a reviewer's choice about either."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

@@ -1,4 +1,7 @@
-"""A first guess at a document's segments, from what the models agree on. A draft is never scored."""
+"""A first guess at a document's segments, from what the models agree on, and the pages in most doubt.
+
+A draft is never scored.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
