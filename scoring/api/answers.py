@@ -102,7 +102,7 @@ def confusion(true: "pd.Series[Any]", predicted: "pd.Series[Any]") -> "pd.DataFr
     """A square matrix of counts, with the true names down and the predicted ones across."""
     import pandas as pd
 
-    counts = pd.crosstab(*(side.astype(object).fillna(_NO_NAME) for side in (true, predicted)))
+    counts = pd.crosstab(true.astype(object).fillna(_NO_NAME), predicted.astype(object).fillna(_NO_NAME))
     names = sorted({*counts.index, *counts.columns}, key=lambda name: (name == _NO_NAME, name))
     square = counts.reindex(index=names, columns=names, fill_value=0)
     return square.rename_axis(index="true", columns="predicted")

@@ -60,8 +60,7 @@ class _LibraryScores(Scores, Displayed):
 
     def errors(self, model: Model | None = None) -> "pd.DataFrame":
         """A row for each error of a model, or of all. One that spans several segments is listed once."""
-        rows = [model_columns(m) | row for m in self._chosen(model) for row in self._errors_of(m)]
-        return frame(rows).reindex(columns=list(self.error_columns))
+        return frame(self.error_rows(self._chosen(model))).reindex(columns=list(self.error_columns))
 
     def compare(self, a: Model, b: Model, partition: str | None = None) -> Comparison:
         """Test whether model B is better than the baseline A. `scoring.compare` explains the arguments."""

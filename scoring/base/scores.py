@@ -359,8 +359,9 @@ class Scores(ABC):
     def error_columns(self) -> tuple[str, ...]:
         return ("results", "model", *self.own_error_columns)
 
-    def error_rows(self) -> list[Row]:
-        return [model_columns(model) | row for model in self.standings() for row in self._errors_of(model)]
+    def error_rows(self, models: Sequence[ModelId] = ()) -> list[Row]:
+        """The errors of some models, or by default of all, best model first."""
+        return [model_columns(m) | row for m in models or self.standings() for row in self._errors_of(m)]
 
     def to_json(self) -> Row:
         """Everything, as `pagelens score --json` prints it."""
