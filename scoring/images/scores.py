@@ -66,6 +66,12 @@ class ImageScores(Scores):
         """A retriever's top K for every query."""
         return self.searching.retrieval(model, partition)
 
+    def retrieval_to(self, depth: int, model: ModelId, partition: str) -> Retrieval:
+        return self.searching.retrieval_to(depth, model, partition)
+
+    def scored_queries(self, tally: Tally, partition: str) -> Tally:
+        return self.searching.scored_queries(tally, partition)
+
     def rank_of(self, model: ModelId, partition: str, query: int, page: int) -> int | None:
         """Where a page stands among a query's results. A deeper search that is at hand changes nothing."""
         rank = self.retrieval(model, partition).rank_of(query, page)
@@ -126,6 +132,8 @@ class ImageScores(Scores):
         values = tally.by_group(slot)
         present = np.flatnonzero(np.bincount(slot)[1:]).tolist()
         return {catalogue.classes[code]: float(values[code + 1]) for code in present}
+
+    by_class = group_values  # the released name
 
     @property
     def first_partition(self) -> str:

@@ -107,7 +107,10 @@ class RetrievalTask(ImageTask):
     def count(self, metric: AnyMetric, retrieval: Retrieval, partition: str) -> Tally | None:
         """K is the depth of the retrieval."""
         tally = metric.count(TopK(retrieval, replace(self.settings, k=retrieval.depth)))
-        return tally.only(self.answered_by_all(partition)) if tally and self.settings.common else tally
+        return tally and self.scored_queries(tally, partition)
+
+    def scored_queries(self, tally: Tally, partition: str) -> Tally:
+        return tally.only(self.answered_by_all(partition)) if self.settings.common else tally
 
     def errors(self, model: ModelId, partition: str) -> Iterator[Row]:
         retrieval = self.retrieval(model, partition)
