@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
-from pagelens.scoring.base.truth_progress import Agreement
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import sentences
 from pagelens.views.elements.tables import Cell, Table, model_cell, model_column, share_cell, text_column

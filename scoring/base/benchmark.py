@@ -13,6 +13,7 @@ from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 import numpy as np
 
 from pagelens.scoring.base.corrections import NO_CORRECTIONS, Correction, Corrections
+from pagelens.scoring.base.truth_progress import Progress
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.config import Config, Price
 from pagelens.scoring.core.display import Displayed, Summary, note_lines
@@ -28,6 +29,7 @@ Truth = tuple[Segment, ...] | str
 Kind = Literal["splitting", "images"]
 
 NO_RESULTS = "There are no results yet."
+NO_TRUTH = "There is no truth yet, so nothing is scored."
 FIRST_SET = "article_snapshot"
 UNNAMED = ""
 """In a set that was not read: the name of the models that only its files' content can name."""
@@ -282,13 +284,19 @@ class Benchmark(Displayed, Generic[SavedResults]):
         """Phrases that count the benchmark, such as "12 documents", or only the `scored` documents."""
         return [counted(len(self.item_names), "item")]
 
+    @cached_property
+    def progress(self) -> Progress:
+        """How many of the items have a truth, and how much of it is one model's output."""
+        return Progress("item", len(self.sliced_items), len(self.sliced_items))
+
     def _summary(self) -> Summary:
         """What was read. Scores are computed only when asked for, so this scores nothing."""
         models, synthetic = self.models(), ["synthetic data"] if self.config.synthetic else []
         notes = [*self.notes, *(note for model in models for note in self.results[model].notes)]
+        truth = self.progress.sentences if self.progress.reviewed else [NO_TRUTH]
         return Summary(
             f"{self.name}: {', '.join([*self.sizes(), *synthetic])}",
-            [self.config.description, "" if models else NO_RESULTS],
+            [self.config.description, *truth, "" if models else NO_RESULTS],
             ["Model", "Result set", "Format"],
             [[m.name, m.results, ", ".join(self.results[m].formats) or "–"] for m in models],
             note_lines(notes, "score(benchmark)"),

@@ -87,14 +87,10 @@ class Scores(ABC):
         total = sum(len(tally.items) for tally in sample)
         return Coverage(total - sum(len(tally.unanswered) for tally in sample), total)
 
-    def _progress(self) -> Progress:
-        count = len(self.benchmark.sliced_items)
-        return Progress("item", count, count)
-
     @cached_property
     def progress(self) -> Progress:
         """How many of the items have a truth, and how much of it is one model's output."""
-        return self._progress()
+        return self.benchmark.progress
 
     @cached_property
     def correction_count(self) -> int:

@@ -1,12 +1,11 @@
-"""A truth that is not complete: how much there is, whether it stands for the rest, and where models agree."""
+"""A truth that is not complete: how much there is, and whether it stands for the rest."""
 
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.corrections import AGREEMENT, BLANK, Correction
 from pagelens.scoring.core.notes import counted
 
@@ -98,9 +97,9 @@ def is_unchanged_draft(line: Correction) -> bool:
     return line.draft_source != BLANK and (line.confirmed or line.draft == (line.segments or line.label))
 
 
-def draft_origins(line: Correction, agreeing: Iterable[ModelId]) -> set[str]:
+def draft_origins(line: Correction, agreeing: Iterable[str]) -> set[str]:
     """The models whose output a draft is. The log still knows one that has since changed or gone."""
-    return {*map(str, agreeing), line.draft_source} - {"", AGREEMENT}
+    return {*agreeing, line.draft_source} - {"", AGREEMENT}
 
 
 def with_origins(progress: Progress, origins: Sequence[set[str]]) -> Progress:
@@ -111,16 +110,3 @@ def with_origins(progress: Progress, origins: Sequence[set[str]]) -> Progress:
     most = max(counts.values(), default=0)
     sources = tuple(sorted(model for model in counts if counts[model] == most))
     return progress._replace(copied_from=sources, copied=len(origins), is_vote=most < len(origins))
-
-
-class Agreement(NamedTuple):
-    models: Sequence[ModelId]
-    """Those that answered an unlabelled item."""
-    pairs: Mapping[frozenset[ModelId], float]
-    """From 0 to 1. Two models that share no answered item are absent."""
-    unlabelled: Sequence[int]
-    """The items without truth, the most disputed first."""
-    compared: int
-    """How many of them at least two models answered."""
-    disputed: int
-    """On how many of them the models differ. These come first in `unlabelled`."""

@@ -1,10 +1,10 @@
 """An image benchmark as it is scored: its labels corrected, its results audited, and how much is labelled."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.corrections import Correction, Corrections
 from pagelens.scoring.base.stamps import stamped
 from pagelens.scoring.base.truth_progress import (
@@ -30,6 +30,10 @@ class ImageBenchmark(ImageRecords):
     @property
     def relevance(self) -> Relevance:
         return relevance(self)
+
+    @cached_property
+    def progress(self) -> Progress:
+        return _progress(self)
 
     def sizes(self, scored: Ints | None = None) -> list[str]:
         catalogue, judgements, sizes = self.catalogue, self.judgements, []
@@ -75,8 +79,7 @@ def with_audit(benchmark: ImageBenchmark, saved: ImageBenchmark) -> ImageBenchma
     return replace(benchmark, results=results)
 
 
-@memoised
-def image_progress(benchmark: ImageBenchmark) -> Progress:
+def _progress(benchmark: ImageBenchmark) -> Progress:
     catalogue, saved = benchmark.catalogue, benchmark.saved or benchmark
     if benchmark.judgements is not None:
         return Progress("judged query", len(benchmark.judgements.queries), len(benchmark.judgements.queries))
@@ -115,10 +118,10 @@ def _image_origins(benchmark: ImageBenchmark, first_labelled: Mask) -> list[set[
         for name in _names(benchmark, first_labelled)
         if (line := benchmark.corrections.truth_of(name)) and is_unchanged_draft(line)
     }
-    agreeing: dict[int, set[ModelId]] = {image: set() for image in lines}
+    agreeing: dict[int, set[str]] = {image: set() for image in lines}
     for model, results in benchmark.results.items() if lines else ():
         for saved in results.predictions.values():
             same = saved.images[saved.labels == catalogue.labels[saved.images]]
             for image in np.intersect1d(same, list(lines)).tolist():
-                agreeing[image].add(model)
+                agreeing[image].add(str(model))
     return [draft_origins(line, agreeing[image]) for image, line in lines.items()]

@@ -7,13 +7,12 @@ import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
-from pagelens.scoring.base.truth_progress import Progress
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.settings import AP_DENOMINATORS, Settings
 from pagelens.scoring.images import protocol, tables
-from pagelens.scoring.images.benchmark import ImageBenchmark, image_progress
+from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.classification import Classification, image_confidences
 from pagelens.scoring.images.embeddings.search import search_depth
 from pagelens.scoring.images.metrics import METRICS
@@ -103,9 +102,6 @@ class ImageScores(Scores):
         coverages = [Coverage(int(answered.sum()), len(answered)) for answered in tasks]
         nothing = Coverage(0, sum(len(protocol.tested(self.benchmark, p)) for p in self.partitions))
         return min(coverages, key=lambda found: found.answered / max(found.total, 1), default=nothing)
-
-    def _progress(self) -> Progress:
-        return image_progress(self.benchmark)
 
     def item_title(self, item: int) -> str:
         return self.benchmark.catalogue.query_titles.get(item) or self.item_name(item)

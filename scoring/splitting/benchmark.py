@@ -12,10 +12,17 @@ import numpy as np
 from pagelens.scoring.base.benchmark import UNKNOWN_SPEND, Benchmark, Kind, ModelId, Spend, Truth
 from pagelens.scoring.base.corrections import Correction, Corrections
 from pagelens.scoring.base.stamps import stamped
+from pagelens.scoring.base.truth_progress import (
+    Progress,
+    draft_origins,
+    is_unchanged_draft,
+    with_origins,
+    with_sample,
+)
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.attributes import LENGTH
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, relative_to
-from pagelens.scoring.core.segments import types_of
+from pagelens.scoring.core.segments import is_same_split, types_of
 from pagelens.scoring.core.spelling import alike, composed
 from pagelens.scoring.splitting.corrections import as_stated, corrected
 from pagelens.scoring.splitting.label_map import map_notes, mapped_truth
@@ -109,6 +116,10 @@ class SplitBenchmark(Benchmark[SplitResults]):
         if self.left_out:
             sizes.append(f"{len(self.left_out):,} more left out for invalid truth")
         return sizes
+
+    @cached_property
+    def progress(self) -> Progress:
+        return _progress(self)
 
     def only(self, kept: Mask) -> Self:
         positions = np.flatnonzero(kept).tolist()
@@ -323,3 +334,19 @@ def spelling_notes(benchmark: SplitBenchmark, truth_file: str, map_file: str) ->
         )
         for names in benchmark.rival_spellings
     ]
+
+
+def _progress(benchmark: SplitBenchmark) -> Progress:
+    first_labels, waiting, origins = [], [], []
+    for document in benchmark.documents:
+        if not document.truth:
+            waiting.append(document.name)
+        elif not benchmark.has_filed_truth(document.name):
+            first_labels.append(document.name)
+            if (line := benchmark.corrections.truth_of(document.name)) and is_unchanged_draft(line):
+                answers = {m: own.predictions.get(document.name, ()) for m, own in benchmark.results.items()}
+                agreeing = (str(m) for m, answer in answers.items() if is_same_split(document.truth, answer))
+                origins.append(draft_origins(line, agreeing))
+    labelled = [document.name for document in benchmark.documents if document.truth]
+    progress = Progress("document", len(labelled), len(benchmark.documents), bool(waiting or first_labels))
+    return with_origins(with_sample(progress, labelled, first_labels, waiting), origins)

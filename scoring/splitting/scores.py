@@ -7,18 +7,10 @@ import numpy as np
 
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
-from pagelens.scoring.base.truth_progress import (
-    Progress,
-    draft_origins,
-    is_unchanged_draft,
-    with_origins,
-    with_sample,
-)
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.notes import Note, counted
-from pagelens.scoring.core.segments import is_same_split
 from pagelens.scoring.splitting.alignment import Matches, align
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.corrections import corrected
@@ -86,9 +78,6 @@ class SplitScores(Scores):
         seconds = [cost.seconds for cost in costs if cost.seconds is not None]
         credits = [cost.credits for cost in costs if cost.credits is not None]
         return Cost(fmean(seconds) if seconds else None, fmean(credits) if credits else None)
-
-    def _progress(self) -> Progress:
-        return document_progress(self.benchmark)
 
     def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
         return "document", "documents"
@@ -215,20 +204,3 @@ def document_confidences(matches: Matches, documents: Ints) -> Confidences:
         in_words,
         (rule, *([_UNTYPED] if alignment.lacks_types else [])),
     )
-
-
-@memoised
-def document_progress(benchmark: SplitBenchmark) -> Progress:
-    first_labels, waiting, origins = [], [], []
-    for document in benchmark.documents:
-        if not document.truth:
-            waiting.append(document.name)
-        elif not benchmark.has_filed_truth(document.name):
-            first_labels.append(document.name)
-            if (line := benchmark.corrections.truth_of(document.name)) and is_unchanged_draft(line):
-                answers = {m: own.predictions.get(document.name, ()) for m, own in benchmark.results.items()}
-                agreeing = (m for m, answer in answers.items() if is_same_split(document.truth, answer))
-                origins.append(draft_origins(line, agreeing))
-    labelled = [document.name for document in benchmark.documents if document.truth]
-    progress = Progress("document", len(labelled), len(benchmark.documents), bool(waiting or first_labels))
-    return with_origins(with_sample(progress, labelled, first_labels, waiting), origins)

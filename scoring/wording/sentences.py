@@ -4,12 +4,13 @@ import math
 from collections.abc import Sequence
 
 from pagelens.scoring.analysis.comparison import held_back
+from pagelens.scoring.base import benchmark
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording.numbers import gap, shown
 
-NO_TRUTH = "There is no truth yet, so nothing is scored."
+NO_TRUTH = benchmark.NO_TRUTH
 HOW_TO_LABEL = "To make it, run `pagelens review FOLDER`."
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
 SUSPECTS = (

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.truth_progress import Agreement
 from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, ratio
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.images import protocol

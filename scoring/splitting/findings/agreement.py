@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
+from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.truth_progress import Agreement
 from pagelens.scoring.core.arrays import Mask, mask_of
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.splitting.alignment import align, truth_layout
