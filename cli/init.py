@@ -44,7 +44,8 @@ def init(
         list[str] | None,
         typer.Option(
             metavar="[MODEL:]COLUMN=HEADER",
-            help="The header of a column, such as type=GOLD in the truth or mine:type=GUESS in a result.",
+            help="The header of a column, such as type=GOLD in the truth or mine:type=GUESS in a result. "
+            "A blank header says that there is no such column.",
         ),
     ] = None,
     more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
@@ -102,6 +103,8 @@ def _advice(choice: Choice, model: str) -> str:
         flags = " or ".join(f"{flag} {shlex.quote(prefix + name)}" for name in choice.candidates)
     else:
         flags = f"{flag} {shlex.quote(prefix + ('HEADER' if choice.column else 'NAME'))}"
+    if choice.is_optional:
+        flags += f" or, if the table has no such column, {flag} {shlex.quote(prefix)}"
     return f"To say which it is, add {flags}"
 
 
@@ -109,16 +112,18 @@ def _columns(options: list[str]) -> dict[str, dict[str, str]]:
     """The headers by model and column. The truth's stand under an empty name."""
     found: dict[str, dict[str, str]] = {}
     for text in options:
-        target, header = _pair(text, "--column COLUMN=HEADER or --column MODEL:COLUMN=HEADER")
+        target, header = _pair(
+            text, "--column COLUMN=HEADER or --column MODEL:COLUMN=HEADER", may_be_blank=True
+        )
         model, _, name = (part.strip() for part in target.rpartition(":"))
         if found.setdefault(model, {}).setdefault(name, header) != header:
             raise InputError(f"--column {target} is given twice, with different headers. Keep one.")
     return found
 
 
-def _pair(text: str, form: str) -> tuple[str, str]:
-    name, _, value = text.partition("=")
-    if not name.strip() or not value:
+def _pair(text: str, form: str, *, may_be_blank: bool = False) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals and (value or may_be_blank)):
         raise InputError(f"{quoted(text)} is not in the form {form}.")
     return name.strip(), value
 

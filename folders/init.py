@@ -85,7 +85,7 @@ def init_folder(
                     f"Another result of {quoted(name)} has the same name. Name the models apart.", source
                 )
     for column, header in choices.columns.items():
-        if plain(header) not in map(plain, used):
+        if header and plain(header) not in map(plain, used):
             message = f"{quoted(header)} was chosen as the {column}, but no such column was read."
             notes.append(
                 Note(str(truth or ""), f"{message} Check its spelling, and that it is no prediction.")

@@ -60,7 +60,11 @@ def read_result(
     """A model's table, and the choices that keep it clear of the truth's answers."""
     require_known_columns(own, schema.spellings)
     shares_table = truth.lies_in(path) and own.sheet in (None, truth.choices.sheet)
-    shared = {name: given for name, given in truth.choices.columns.items() if name in schema.spellings}
+    shared = {
+        name: given
+        for name, given in truth.choices.columns.items()
+        if name in schema.spellings and (given or shares_table)
+    }
     choices = TableChoices(truth.choices.sheet if shares_table else own.sheet, {**shared, **own.columns})
     header = headers_in(path, schema, choices)
     if shares_table:

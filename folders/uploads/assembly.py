@@ -11,12 +11,15 @@ from pagelens.folders.check import PageCounter
 from pagelens.folders.importing.plan import ScanTest
 from pagelens.folders.init import RESULT_SET, ResultError, init_folder
 from pagelens.folders.uploads.parts import Contents, Part, every_file
+from pagelens.scoring.core.csv_files import label_map_csv
 from pagelens.scoring.core.notes import InputError, Note, quoted
 from pagelens.scoring.readers.folder import open_truth
 from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, suffix_of
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices
-from pagelens.scoring.readers.splitting.folder import read_label_map
+from pagelens.scoring.readers.splitting.folder import MAP_FILE, read_label_map
 from pagelens.scoring.readers.splitting.truth import holds_splitting
+from pagelens.scoring.splitting.label_map import map_rows
+from pagelens.storage import write_atomic
 
 _PAGES_DO_NOT_FIT = (
     "These files do not go with this truth. Segments need PDFs, and labels or qrels need images. "
@@ -46,7 +49,7 @@ class Assembly:
             part.refusal, part.question = "", None
         for part in contents.of("label_map"):
             try:
-                if not read_label_map(part.folder(self.store)):
+                if not read_label_map(part.folder(self.store), part.choices):
                     raise InputError("It holds no row of a table with the columns “from” and “to”.")
             except InputError as error:
                 self._refuse(part, error)
@@ -126,7 +129,11 @@ class Assembly:
             source = model.source(self.store) if model.verbatim else converted.get(model.column or model.id)
             if source:
                 link(source, self.folder / "results" / model.result_set / (model.name + _suffix(source)))
-        if label_map := contents.in_use("label_map"):
+        if (label_map := contents.in_use("label_map")) and (label_map.sheet or label_map.headers):
+            # The folder is read with no choices, so it gets the map under our own headers.
+            renames = read_label_map(label_map.folder(self.store), label_map.choices)
+            write_atomic(self.folder / MAP_FILE, label_map_csv(map_rows(renames)))
+        elif label_map:
             link(label_map.folder(self.store), self.folder)
         for other in contents.of("other"):
             link(other.folder(self.store), self.folder)

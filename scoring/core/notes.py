@@ -35,6 +35,8 @@ class Choice:
     """The column whose header is in question, or None if the sheet is."""
     candidates: tuple[str, ...]
     role: Role | None = None
+    is_optional: bool = False
+    """Whether the table may lack the column. A blank header then says that it does."""
 
 
 class InputError(ValueError):

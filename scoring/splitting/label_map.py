@@ -23,6 +23,10 @@ def renames_for(label_map: Mapping[str, Renames], model: ModelId) -> Renames:
     return {old: new for layer in layers for old, new in layer.items()}
 
 
+def map_rows(label_map: Mapping[str, Renames]) -> list[tuple[str, str, str]]:
+    return [(model, old, new) for model, renames in label_map.items() for old, new in renames.items()]
+
+
 def renamed(segments: Iterable[Segment], renames: Renames) -> list[Segment]:
     """Each type is looked up once, so two names can be swapped."""
     return [

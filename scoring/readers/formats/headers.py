@@ -54,6 +54,8 @@ class Schema:
 
     The first is the class, which a bare `prediction` or `gold` means. The others place a segment.
     """
+    expected: Sequence[Sequence[str]] = ()
+    """Groups that a table may lack, but whose loss would change the scores."""
 
     @cached_property
     def columns_by_spelling(self) -> dict[str, str]:
@@ -70,7 +72,7 @@ class TableChoices:
 
     sheet: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
-    """By column: the header that it has in this table."""
+    """By column: the header that it has in this table, or a blank if the table has no such column."""
     truth_headers: Collection[str] = ()
     """Headers that hold the truth though their words do not say so. No result is read from them."""
 

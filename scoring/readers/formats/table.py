@@ -208,6 +208,7 @@ def read_table(
     found = _find_header(path, schema, choices, role)
     possible = candidates(found.header, schema, choices, role)
     positions = _column_positions(path, found.header, possible, schema, choices, role)
+    _ask_for_expected(path, found.header, positions, schema, choices, role)
     other_positions = {
         header: position
         for position, header in enumerate(found.header)
@@ -336,6 +337,26 @@ def _column_positions(
             raise rival_columns(path, name, tuple(header[position] for position in found), schema, role)
         positions[name] = found[0]
     return positions
+
+
+def _ask_for_expected(
+    path: Path,
+    header: list[str],
+    positions: Mapping[str, int],
+    schema: Schema,
+    choices: TableChoices,
+    role: Role | None,
+) -> None:
+    """If a required column has a header that is unknown to us, a missing column may well have one too."""
+    unknown = {at for at, cell in enumerate(header) if cell and not meaning(cell, schema)}
+    is_foreign = any(positions.get(name) in unknown for name in chain(*schema.required))
+    unread = tuple(header[at] for at in sorted(unknown - {*positions.values()}))
+    if not is_foreign or not unread or choices.truth_headers:
+        return
+    for name, *others in schema.expected:
+        if positions.keys().isdisjoint([name, *others]) and choices.columns.get(name) != "":
+            message = f"No column is known to be the {name}, and {examples(unread, 10)} would go unread."
+            raise InputError(message, path, Choice(name, unread, role, is_optional=True))
 
 
 def rival_columns(

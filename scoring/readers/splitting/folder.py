@@ -9,7 +9,7 @@ from pagelens.scoring.core.notes import Note, quoted
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.attributes import document_attributes
 from pagelens.scoring.readers.correction_log import read_corrections
-from pagelens.scoring.readers.formats.table import Schema, find_table, read_table
+from pagelens.scoring.readers.formats.table import NO_CHOICES, Schema, TableChoices, find_table, read_table
 from pagelens.scoring.readers.result_sets import NO_SETS, Wanted, result_sets
 from pagelens.scoring.readers.shapes import config_or_note
 from pagelens.scoring.readers.splitting.results import Truth, read_split_set
@@ -63,19 +63,20 @@ MAP_FILE = "label_map.csv"
 _SCHEMA = Schema(
     {"from": "source old original fromtype fromlabel", "to": "target new totype tolabel", "model": "vendor"},
     required=[["from"], ["to"]],
+    expected=[["model"]],
 )
 # Our exports put an apostrophe before a name that a spreadsheet would run as a formula.
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 
 
-def read_label_map(folder: Path) -> dict[str, dict[str, str]]:
+def read_label_map(folder: Path, choices: TableChoices = NO_CHOICES) -> dict[str, dict[str, str]]:
     """The renames for each model, as the file names it.
 
     A broken map raises `InputError`, because the scores would be wrong without it.
     """
     label_map: dict[str, dict[str, str]] = {}
     if path := find_table(folder, "label_map"):
-        table = read_table(path, _SCHEMA)
+        table = read_table(path, _SCHEMA, choices)
         for index, cells in enumerate(zip(table["model"], table.filled("from"), table["to"], strict=True)):
             model, old, new = (composed(_FORMULA_GUARD.sub("", cell)) for cell in cells)
             renames = label_map.setdefault(TRUTH if model.lower() == TRUTH else model, {})

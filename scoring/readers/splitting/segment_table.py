@@ -44,6 +44,7 @@ SCHEMA = Schema(
         "firstpageprobability firstpageprob predstartprob predstartprobability predictedstartprobability",
     },
     required=[["document"], ["start_page", "pages", "page"]],
+    expected=[["end_page", "pages", "page"], ["type"]],
     keeps_others=True,
     answers=["type", "start_page", "end_page", "pages", "start_flag", "segment"],
 )
@@ -76,7 +77,7 @@ def read_segment_table(
         _report(table, "page", {page: "page"} | columns.read())
         notes += [*basis_notes(table, columns), *fill_from_pages(table, columns, documents)]
     else:
-        notes += _fill_from_segments(table, documents)
+        notes += _fill_from_segments(table, documents, choices)
     return [draft for draft, _ in documents], notes
 
 
@@ -126,7 +127,7 @@ def _documents(table: Table, totals: Sequence[int]) -> Documents:
     return [(draft, rows[name]) for name, draft in drafts.items()]
 
 
-def _fill_from_segments(table: Table, documents: Documents) -> list[Note]:
+def _fill_from_segments(table: Table, documents: Documents, choices: TableChoices) -> list[Note]:
     """Each row has a range or a list of pages. In a table with neither, rows have only their start page."""
     starts, ends, types, confidences = (table[n] for n in ("start_page", "end_page", "type", "confidence"))
     has_ends = any(ends)
@@ -154,7 +155,7 @@ def _fill_from_segments(table: Table, documents: Documents) -> list[Note]:
                 draft.fault = draft.fault or error.at(table.place(index))
     read = {name: name for name in ("type", "start_page", "end_page", "confidence")}
     _report(table, "segment", read | ({list_column: "pages"} if is_list_read else {}))
-    return _unread_columns(table, lacks_ends=starts_only)
+    return _unread_columns(table, choices, lacks_ends=starts_only)
 
 
 def _report(table: Table, row: str, read: dict[str, str]) -> None:
@@ -189,7 +190,7 @@ def _refuse_page_counts_as_lists(table: Table) -> None:
             )
 
 
-def _unread_columns(table: Table, *, lacks_ends: bool) -> list[Note]:
+def _unread_columns(table: Table, choices: TableChoices, *, lacks_ends: bool) -> list[Note]:
     """Name the columns with unknown headers, since one of them may be the missing column."""
     unread = [header for header, cells in table.others.items() if any(cells)]
     lacking = [
@@ -202,5 +203,5 @@ def _unread_columns(table: Table, *, lacks_ends: bool) -> list[Note]:
             f"If that is the {name}, rename it.",
         )
         for name in lacking
-        if unread
+        if unread and choices.columns.get(name) != ""
     ]
