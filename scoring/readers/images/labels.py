@@ -1,5 +1,6 @@
 """`labels.csv` and `partitions/<name>.csv`."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -43,6 +44,7 @@ _ROLES = Schema(
     {"id": ID_SPELLINGS, "path": FILE_SPELLINGS, "role": "split set subset"},
     required=[["id", "path"], ["role"]],
 )
+_POINT_ZERO = re.compile(r"(?<![\d.,])(\d+)[.,]00?$")
 _TOTALS = ("total", "totals", "grandtotal", "sum")
 _ROLE_CODES = {
     "train": 0,
@@ -61,12 +63,23 @@ def id_column(table: Table) -> Sequence[str]:
     return table.filled("id" if "id" in table.columns else "path")
 
 
+def without_point_zero(name: str) -> str:
+    """pandas saves the class `1` as `1.0` once its column has had a blank."""
+    return _POINT_ZERO.sub(r"\1", name)
+
+
 def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], Ints]:
     """Returns the known classes followed by the new ones, and each name's index among them.
 
-    A blank name gets `NOTHING`.
+    A blank name gets `NOTHING`. `1` and `1.0` are one class, which keeps the spelling that is known.
     """
     spelt = {name: composed(name) for name in set(names)}
+    numbered = {
+        number: name
+        for name in (*sorted(spelt.values(), reverse=True), *known)
+        if (number := without_point_zero(name)).lstrip("-").isdecimal()
+    }
+    spelt = {name: numbered.get(without_point_zero(own), own) for name, own in spelt.items()}
     classes = [*known, *sorted(set(spelt.values()) - {*known, ""})]
     code = {name: index for index, name in enumerate(classes)}
     codes = {name: code.get(spelling, NOTHING) for name, spelling in spelt.items()}
