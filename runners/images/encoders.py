@@ -1,6 +1,7 @@
 """Frozen Hugging Face image encoders, on the whole page or on one of the paper's regions."""
 
 import functools
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -20,6 +21,8 @@ REGIONS = {
     "right": (300, 190, 600, 590),
 }
 """Left, top, right and bottom, on a page of `PAPER_SIZE`."""
+
+_CLASS_TOKEN = re.compile(r"(cls|class)_(token|embedding)")
 
 
 def encoded(pages: Pages, name: str, region: str = "holistic", side: int | None = None) -> Embeddings:
@@ -50,14 +53,24 @@ class Encoder:
         torch.manual_seed(0)  # weights that the checkpoint lacks are drawn at random
         try:
             self.processor = transformers.AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
-            model = transformers.AutoModel.from_pretrained(name, trust_remote_code=False)
+            model, loading = transformers.AutoModel.from_pretrained(
+                name, trust_remote_code=False, output_loading_info=True
+            )
         except Exception as error:  # anything from the hub's HTTP errors to a missing library
             raise InputError(
                 f"The image encoder {quoted(name)} cannot be loaded: {_first_line(error)}"
             ) from error
+        if len(loading["missing_keys"]) > len(model.state_dict()) / 2:
+            raise InputError(
+                f"The image encoder {quoted(name)} cannot be run: its saved weights do not fit "
+                f"{type(model).__name__}, so its vectors would be random."
+            )
+        if hasattr(self.processor, "apply_ocr"):  # LayoutLMv3 would call Tesseract, and gets only pixels here
+            self.processor.apply_ocr = False
         if hasattr(model.config, "mask_ratio"):  # a masked autoencoder hides patches even in evaluation
             model.config.mask_ratio = 0.0
         self.model = getattr(model, "vision_model", model).float().to(self.device).eval()
+        self.has_class_token = any(_CLASS_TOKEN.search(key) for key in self.model.state_dict())
 
     def vectors(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
         import torch
@@ -65,7 +78,7 @@ class Encoder:
         torch.manual_seed(0)  # a masked autoencoder still shuffles its patches, which changes the rounding
         with self.explaining_errors(), torch.inference_mode():
             states = self.model(pixel_values=self.pixels(pictures, side).to(self.device)).last_hidden_state
-        return pooled(states).cpu().numpy()
+        return pooled(states, self.has_class_token).cpu().numpy()
 
     def pixels(self, pictures: Sequence[Image.Image], side: int | None) -> Any:
         """The page is resized to a square, as in the paper, because a crop would remove its header."""
@@ -79,7 +92,7 @@ class Encoder:
     def explaining_errors(self) -> Iterator[None]:
         try:
             yield
-        except (ValueError, TypeError, AttributeError, RuntimeError) as error:
+        except (ValueError, TypeError, AttributeError, LookupError, ImportError, RuntimeError) as error:
             raise InputError(
                 f"{quoted(self.name)} cannot encode these images: {_first_line(error)}"
             ) from error
@@ -91,11 +104,13 @@ class Encoder:
         return size.get("width") or side, size.get("height") or side
 
 
-def pooled(states: Any) -> Any:
+def pooled(states: Any, has_class_token: bool) -> Any:
     """A vector for each picture. A checkpoint often lacks its pooling layer, which would then be random."""
     import torch
 
-    return states.mean((2, 3)) if states.ndim == 4 else torch.cat([states[:, 0], states[:, 1:].mean(1)], 1)
+    if states.ndim == 4:
+        return states.mean((2, 3))
+    return torch.cat([states[:, 0], states[:, 1:].mean(1)], 1) if has_class_token else states.mean(1)
 
 
 @functools.lru_cache(maxsize=1)

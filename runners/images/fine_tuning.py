@@ -38,8 +38,12 @@ class _States(nn.Module):  # type: ignore[misc]
 
 
 class _Pooling(nn.Module):  # type: ignore[misc]
+    def __init__(self, has_class_token: bool) -> None:
+        super().__init__()
+        self.has_class_token = has_class_token
+
     def forward(self, states: Tensor) -> Any:
-        return pooled(states.float())
+        return pooled(states.float(), self.has_class_token)
 
 
 class FineTuner:
@@ -57,7 +61,7 @@ class FineTuner:
                     "Add --param layers=all."
                 )
             self.frozen, trained = _States(model), stages.pop(-1)
-        self.pretrained = nn.Sequential(trained, _Pooling())
+        self.pretrained = nn.Sequential(trained, _Pooling(self.encoder.has_class_token))
         blank = self._inputs([Image.new("L", (side, side))])
         with self.encoder.explaining_errors(), torch.no_grad():  # so that an unfit network fails at once
             forward(self.pretrained, blank, self.encoder.device)

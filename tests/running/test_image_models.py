@@ -110,6 +110,47 @@ def test_a_masked_autoencoder_sees_every_patch_and_gives_the_same_vectors_each_t
     assert np.abs(found[1:] - found[0]).max(axis=1).min() > 1e-3
 
 
+TINY = {"hidden_size": 24, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8}
+
+
+def saved(folder, kind, processor, **settings):
+    transformers = pytest.importorskip("transformers")
+    transformers.AutoModel.from_config(transformers.AutoConfig.for_model(kind, **settings)).save_pretrained(
+        folder
+    )
+    stated = {"image_processor_type": f"{processor}ImageProcessor", "size": {"height": 32, "width": 32}}
+    write(folder, {"preprocessor_config.json": stated})
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("kind", "processor", "settings", "has_class_token"),
+    [
+        ("layoutlmv3", "LayoutLMv3", TINY | {"input_size": 32, "coordinate_size": 4, "shape_size": 4}, True),
+        ("clip_vision_model", "ViT", TINY | {"image_size": 32, "patch_size": 16}, True),
+        ("siglip", "Siglip", {"vision_config": TINY | {"image_size": 32}, "text_config": TINY}, False),
+    ],
+    ids=["layoutlmv3", "clip", "siglip"],
+)
+def test_the_first_token_stands_apart_only_if_it_is_a_class_token(
+    tmp_path, kind, processor, settings, has_class_token
+):
+    encoder = encoders.Encoder(saved(tmp_path, kind, processor, **settings))
+    pages = [Image.linear_gradient("L")]
+    (tokens,) = encoder.model(pixel_values=encoder.pixels(pages, None)).last_hidden_state.detach().numpy()
+    expected = [*tokens[0], *tokens[1:].mean(0)] if has_class_token else tokens.mean(0)
+    assert encoder.vectors(pages, None)[0] == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize("fault", ["reads-text", "other-weights"])
+def test_a_model_that_cannot_be_run_is_refused_by_name(folder, networks, fault):
+    model = saved(folder / fault, "bert", "ViT", **TINY)
+    if fault == "other-weights":
+        write(folder / fault, {"config.json": (networks / "resnet/config.json").read_text()})
+    refused = pagelens("run", folder, f"--model=hf:{model}")
+    assert refused.status == 2 and f"{fault}” cannot" in refused.err and not (folder / "results").exists()
+
+
 def test_regions_are_the_papers():
     page = Image.new("L", (300, 390))
     sizes = {name: encoders.crop(page, name).size for name in ("header", "footer", "left", "right")}
