@@ -75,7 +75,8 @@ def read_corpus(benchmark: ImageBenchmark) -> Corpus:
     pages = sorted({page for scope in scopes for page in scope.pages})
     texts, unreadable = dict.fromkeys(pages, ""), {}
     for done, page in enumerate(pages):
-        advance("Reading the pages", done, len(pages))
+        if page not in catalogue.texts:  # only a file takes time
+            advance("Reading the pages", done, len(pages))
         try:
             texts[page] = _text_of(benchmark, page).strip()
         except PictureError as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pagelens.runners.run import is_done, mark_done
 from pagelens.runners.search.corpus import read_corpus
-from pagelens.runners.search.models import FAMILIES
+from pagelens.runners.search.models import FAMILIES, write_rankings
 from pagelens.runners.work import (
     FEATURES,
     Console,
@@ -20,7 +20,7 @@ from pagelens.runners.work import (
     refuse_options,
 )
 from pagelens.scoring.base.selection import narrowed
-from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.notes import counted, examples
 from pagelens.scoring.core.run_record import Plan
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.shapes import read_config
@@ -49,11 +49,11 @@ class SearchWork(Work):
         )
         self.plan = order.plan(lambda: Plan(models=plan_models(FAMILIES, order), where=order.where))
         part = narrowed(benchmark, tuple(self.plan.where))
-        self._console, self._writers = console, {}
+        self._console, self._searchers = console, {}
         for label, model in self.plan.models.items():
             family = find_family(FAMILIES, model.name)
             family.require_libraries(model)
-            self._writers[label] = family.load(model)
+            self._searchers[label] = family.load(model, console)
         with console.showing_progress():
             self._corpus = read_corpus(part)
         for remark in self._corpus.remarks():
@@ -67,10 +67,19 @@ class SearchWork(Work):
     @contextmanager
     def steps(self, folder: Path) -> Iterator[list[Step]]:
         def search(label: str) -> None:
-            self._writers[label](folder / label, self._corpus, folder / FEATURES)
+            fruitless = write_rankings(
+                self._searchers[label], folder / label, self._corpus, folder / FEATURES
+            )
+            if len(fruitless) == self._corpus.query_count:
+                self._console.say(f"{label}: no query matched a word of any page, so all score 0.")
+            elif fruitless:
+                self._console.say(
+                    f"{label}: {len(fruitless):,} of {self._corpus.query_count:,} queries matched no word, "
+                    f"so they have no results and score 0: {examples(fruitless)}."
+                )
             mark_done(folder / label, self._corpus.version)
 
-        pending = [label for label in self._writers if not is_done(folder / label, self._corpus.version)]
+        pending = [label for label in self._searchers if not is_done(folder / label, self._corpus.version)]
         yield [Step(label, "the queries", partial(search, label)) for label in pending]
         if not self.left_out:
             shutil.rmtree(folder / FEATURES, ignore_errors=True)
