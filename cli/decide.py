@@ -54,7 +54,8 @@ def decide(
     else:
         _print_advice(worded(scores, decision.recommendation))
         _print_figures(decision)
-        if not scores.progress.is_hand_picked:  # a threshold is a promise about the rest
+        # A threshold is a promise about the rest, which needs a random sample of scored items.
+        if not (scores.progress.is_hand_picked or sentences.nothing_in_common(scores)):
             _print_acceptance(decision)
     if notes := decision.notes:
         say()

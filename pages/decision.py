@@ -15,6 +15,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Confidences, Unit
+from pagelens.scoring.wording import sentences
 from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.acceptance import Costing, cost_sentence, total_table
@@ -40,7 +41,8 @@ def draw(scene: Scene[AnyScores]) -> None:
     typed = typed_costs(scene)
     blocks.show("recommendation", advice(scene, _max_error_in_url()).html())
     _costs(scene, typed)
-    if not scores.progress.is_hand_picked:  # a threshold is a promise about the rest
+    # A threshold is a promise about the rest, which needs a random sample of scored items.
+    if not (scores.progress.is_hand_picked or sentences.nothing_in_common(scores)):
         _acceptance(scene, typed)
 
 

@@ -16,7 +16,13 @@ from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, examples, quoted
 from pagelens.scoring.statistics import resampling
-from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline, item_gains, passes_by_not_answering
+from pagelens.scoring.statistics.ranking import (
+    EQUAL_WITHIN,
+    headline,
+    item_gains,
+    passes_by_not_answering,
+    pooled,
+)
 from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, Pair, items_of
 
 if TYPE_CHECKING:
@@ -237,6 +243,34 @@ def paired_samples(
     names = scores.partitions if partition is None else [partition]
     pairs = [pair for name in names if (pair := paired(scores, a, b, metric, name))]
     return ([of_a for of_a, _ in pairs], [of_b for _, of_b in pairs]) if pairs else None
+
+
+UNEQUAL_SIZES = 1.1
+"""Test sets count as unequal where the largest is more than this many times the smallest."""
+
+
+class Pooled(NamedTuple):
+    """Two models' scores on the test items of all partitions together."""
+
+    a: float
+    b: float
+    sizes: list[int]
+    """Of each partition's test set."""
+
+
+def pooled_dissent(scores: Scores, a: ModelId, b: ModelId) -> Pooled | None:
+    """The pooled scores on the ranking metric, where they disagree with the medians about who leads.
+
+    A median gives a test set of three images the weight of one of three hundred.
+    """
+    if not (pair := paired_samples(scores, a, b, scores.ranking_metric, None)):
+        return None
+    sizes = [len(tally.items) for tally in pair[0]]
+    if max(sizes) <= UNEQUAL_SIZES * min(sizes):
+        return None
+    of_a, of_b = map(pooled, pair)
+    leads = Record.of(np.array([headline(pair[1]) - headline(pair[0]), of_b - of_a]))
+    return Pooled(of_a, of_b, sizes) if max(leads) == 1 else None
 
 
 POWER = 0.8

@@ -20,7 +20,8 @@ A lead that could be chance is not enough, since with few items a large one coul
 Basis = Literal["none", "only", "clear", "provisional", "tie", "cheaper"]
 """Why a model is recommended.
 
-none: nothing is scored, or the labelled items were picked by hand. only: no other model has a score.
+none: nothing is scored, the leader has the worst possible score, or the labelled items were picked by hand.
+only: no other model has a score.
 clear: no lead could be chance. provisional: it leads, but that could be chance. tie: others score the same,
 and none is known to cost more. cheaper: it scores about as well as the best, for less.
 """
@@ -53,11 +54,12 @@ def recommend(
 ) -> Recommendation:
     """The leader, unless a model that is about as good is known to cost less."""
     costs, ranked = model_costs(scores, typed), scores.ranked()
-    if not ranked or scores.progress.is_hand_picked:
+    if not ranked or scores_worst(scores, ranked[0]) or scores.progress.is_hand_picked:
         return Recommendation(scores, "none", costs)
     close, tied = _rivals(scores)
     basis, (model, *equals) = _choice(scores, costs, close, tied)
     others = [other for other in ranked if other != model]
+    usable = [other for other in others if not scores_worst(scores, other)]
     confidences = confidences_of(scores, model)
     return Recommendation(
         scores,
@@ -67,9 +69,14 @@ def recommend(
         comparison=compare_within(scores, others[0], model) if others else None,
         close=tuple(other for other in others if other in (ranked[0], *close)),
         tied=tuple(equals),
-        cheaper=next((other for other in others if _saves(costs[other], costs[model])), None),
+        cheaper=next((other for other in usable if _saves(costs[other], costs[model])), None),
         acceptance=for_max_error(confidences, max_error) if confidences else None,
     )
+
+
+def scores_worst(scores: Scores, model: ModelId) -> bool:
+    """Such a model is never recommended, however cheap it is and however bad the others are."""
+    return scores.ranking_metric.is_worst(scores.value(model, scores.ranking_metric))
 
 
 def _rivals(scores: Scores) -> tuple[list[ModelId], list[ModelId]]:
@@ -94,7 +101,7 @@ def _choice(
     leaders = [ranked[0], *tied]
     # Among equals, the order of the ranking is no reason to prefer one whose cost is unknown.
     best = min(leaders, key=lambda model: _price(costs[model]))
-    cheaper = [model for model in close if _saves(costs[model], costs[best])]
+    cheaper = [m for m in close if _saves(costs[m], costs[best]) and not scores_worst(scores, m)]
     if bargains := [model for model in cheaper if _is_about_as_good(compare_within(scores, best, model))]:
         return "cheaper", [min(bargains, key=lambda model: _price(costs[model]))]
     if not tied:

@@ -231,6 +231,11 @@ class Metric(Generic[Evidence]):
         """The score of an exact answer."""
         return self.bounds[1] if self.higher_is_better else self.bounds[0]
 
+    def is_worst(self, score: float | None) -> bool:
+        """Whether no answer could score worse."""
+        worst = self.bounds[0] if self.higher_is_better else self.bounds[1]
+        return score is not None and abs(score - worst) <= _ROUNDING
+
     def count(self, evidence: Evidence, labelled: Mask | None = None) -> Tally | None:
         """The checked tally of one model's answers, in the order of its items, with the unanswered marked.
 

@@ -27,6 +27,12 @@ def headline(sample: Sample) -> float:
     return median(tally.value for tally in sample)
 
 
+def pooled(sample: Sample) -> float:
+    """The score of all partitions' test items together."""
+    totals = np.sum([tally.totals(np.ones((1, len(tally.items)))) for tally in sample], axis=0)
+    return float(sample[0].score(totals)[0])
+
+
 def in_order(metric: AnyMetric, samples: Mapping[Model, Sample]) -> list[Model]:
     """The models, best first. A model stands behind every rival that it passes only by not answering."""
     waiting = sorted(samples, key=lambda m: (-metric.sign * headline(samples[m]), _unanswered(samples[m])))

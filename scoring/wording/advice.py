@@ -55,7 +55,12 @@ def _no_advice(scores: Scores) -> Advice:
     if scores.progress.is_hand_picked:
         remedy = f"Labels for the next unlabelled {scores.progress.noun}s, in the review's random order."
         return Advice(headline, [sentences.lead(scores), scores.progress.caveat], [remedy])
-    return Advice(headline, [sentences.lead(scores)], ["Another metric, or other items to score."])
+    changes = [_missing_answers(scores), verdicts.type_warning(scores)]
+    if sentences.nothing_in_common(scores):
+        items = scores.item_noun(scores.ranking_metric)[1]
+        changes = [f"Answers to the same {items}, or scoring all {items} with missing answers as wrong."]
+    remedies = list(filter(None, changes)) or ["Another model, another metric, or other items to score."]
+    return Advice(headline, [sentences.lead(scores)], remedies)
 
 
 def _headline(scores: Scores, found: Recommendation, model: ModelId) -> str:
@@ -94,7 +99,7 @@ def _quality(scores: Scores, found: Recommendation, model: ModelId) -> list[str]
         )
     if found.basis == "cheaper" and (loss := worst_loss(comparison)):
         verdict += f" {scores.label(model)} is probably no more than {gap(metric, loss)} worse."
-    return [*said, verdict]
+    return [*said, verdict, verdicts.unequal_partitions(scores, model, *scores.ranked())]
 
 
 def _cost(scores: Scores, found: Recommendation, model: ModelId) -> str:

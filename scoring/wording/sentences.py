@@ -34,13 +34,26 @@ def leaders(scores: Scores) -> list[ModelId]:
     return tied[:1] + [model for model in tied[1:] if model not in held_back(scores)]
 
 
+def nothing_in_common(scores: Scores) -> str:
+    """Empty unless scoring only what every model answered leaves nothing to score."""
+    is_narrowed = scores.settings.common and len(scores.models) > 1 and scores.progress.reviewed
+    if not is_narrowed or any(map(scores.ranked, scores.metrics)):
+        return ""
+    names = [scores.label(model) for model in scores.models]
+    who = f"both {listed(names)}" if len(names) == 2 else f"all {len(names)} models"
+    return f"No {scores.item_noun(scores.ranking_metric)[0]} was answered by {who}, so nothing is scored."
+
+
 def lead(scores: Scores, *, plain: bool = False) -> str:
     """Who leads, on which metric, and by how much. With `plain`, the metric goes by its plain phrase."""
     metric, ranked, first = scores.ranking_metric, scores.ranked(), leaders(scores)
     if not ranked:
-        return f"No model has a score for “{metric.title}”."
+        return nothing_in_common(scores) or f"No model has a score for “{metric.title}”."
     best = scores.value(ranked[0], metric) or 0.0
     result = f"{shown(metric, best)} on “{metric.plain if plain and metric.plain else metric.title}”"
+    if all(metric.is_worst(scores.value(model, metric)) for model in ranked):
+        who = scores.label(ranked[0]) if len(ranked) == 1 else "Every model"
+        return f"{who} scores {result}, which is the worst possible."
     if len(first) > 1:
         return f"{listed([scores.label(model) for model in first])} tie, with {result}."
     if len(ranked) == 1:

@@ -1,12 +1,18 @@
 """Whether a lead is real, in plain sentences."""
 
-from pagelens.scoring.analysis.comparison import Comparison, against_leader, held_back, more_items_to_settle
+from pagelens.scoring.analysis.comparison import (
+    Comparison,
+    against_leader,
+    held_back,
+    more_items_to_settle,
+    pooled_dissent,
+)
 from pagelens.scoring.analysis.sensitivity import Sweep
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording.numbers import gap, p_value, shown
-from pagelens.scoring.wording.sentences import in_partition, leaders, listed, unknown_types
+from pagelens.scoring.wording.sentences import in_partition, leaders, listed, nothing_in_common, unknown_types
 
 
 def who_leads(comparison: Comparison) -> str:
@@ -14,7 +20,8 @@ def who_leads(comparison: Comparison) -> str:
     scores, difference = comparison.scores, comparison.verdict
     a, b = scores.label(comparison.a), scores.label(comparison.b)
     if difference is None:
-        return f"{a} and {b} do not both have a score for “{scores.ranking_metric.title}”."
+        lacking = f"{a} and {b} do not both have a score for “{scores.ranking_metric.title}”."
+        return nothing_in_common(scores) or lacking
     metric = difference.metric
     where = f"on “{metric.title}”{_scope(scores, comparison.scope)}"
     if difference.unearned:
@@ -35,13 +42,14 @@ def who_leads(comparison: Comparison) -> str:
 
 def qualifications(comparison: Comparison) -> list[str]:
     """The sentences that follow `who_leads` wherever it is shown."""
+    unequal = "" if comparison.named else unequal_partitions(comparison.scores, comparison.b, comparison.a)
     if comparison.scores.progress.is_hand_picked:
-        return list(filter(None, [across_partitions(comparison), dissent(comparison)]))
+        return list(filter(None, [unequal, across_partitions(comparison), dissent(comparison)]))
     holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
     found, settle = comparison.verdict, ""
     if found and not found.significant and not found.unearned:
         settle = what_would_settle(comparison.scores, comparison.a, comparison.b, comparison.scope)
-    return list(filter(None, [settle, holm, across_partitions(comparison), dissent(comparison)]))
+    return list(filter(None, [unequal, settle, holm, across_partitions(comparison), dissent(comparison)]))
 
 
 def what_would_settle(
@@ -84,6 +92,22 @@ def across_partitions(comparison: Comparison) -> str:
     return f"{name} wins in {record.wins} of {counted(sum(record), 'partition')}{ties}."
 
 
+def unequal_partitions(scores: Scores, model: ModelId, *rivals: ModelId) -> str:
+    """A warning about the first rival against which the medians and the pooled scores disagree."""
+    metric = scores.ranking_metric
+    for rival in rivals:
+        if rival != model and (found := pooled_dissent(scores, model, rival)):
+            sizes = [f"{size:,}" for size in sorted(found.sizes)]
+            span = listed(sizes) if len(sizes) <= 4 else f"from {sizes[0]} to {sizes[-1]}"
+            return (
+                f"Take care: the test sets have {span} {scores.item_noun(metric)[1]}, and the median counts "
+                f"each set alike. The pooled figures disagree with it: {scores.label(model)} scores "
+                f"{shown(metric, found.a)} on all sets together, and {scores.label(rival)} "
+                f"{shown(metric, found.b)}."
+            )
+    return ""
+
+
 def unanswered(scores: Scores) -> str:
     """Empty if every model answered everything."""
     lacking = [
@@ -105,7 +129,8 @@ def type_warning(scores: Scores) -> str:
 
 def how_sure(scores: Scores) -> str:
     """Whether the leader can be told from the other models, by the same tests that `who_leads` reports."""
-    if not (standings := against_leader(scores)):
+    standings = against_leader(scores)
+    if all(scores.ranking_metric.is_worst(standing.value) for standing in standings.values()):
         return ""
     behind = [scores.label(model) for model in held_back(scores)]
     doubtful = [model for model, standing in standings.items() if standing.fails_holm]
@@ -115,6 +140,7 @@ def how_sure(scores: Scores) -> str:
         _holm(scores, f"The lead over {_names(scores, doubtful)}") if doubtful else "",
     ]
     said = [
+        unequal_partitions(scores, *standings),
         *([] if scores.progress.is_hand_picked else beyond_sample),
         _held_back(scores, behind) if behind else "",
     ]

@@ -4,6 +4,7 @@ import pytest
 
 from pagelens import scoring
 from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.wording import verdicts
 from pagelens.scoring.wording.advice import worded
 
 from support.folders import table, write
@@ -78,3 +79,54 @@ def test_with_no_truth_or_no_results_nothing_is_recommended(tmp_path):
         found = recommend(scores)
         assert found.model is None
         assert worded(scores, found).headline == "No model can be recommended yet."
+
+
+@pytest.mark.parametrize("wrong", [{"x": range(40)}, {"x": range(40), "y": range(40)}])
+def test_no_model_is_recommended_where_nothing_is_right(tmp_path, wrong):
+    scores = scored(tmp_path, 40, **wrong)
+    found = recommend(scores)
+    assert (found.basis, found.model) == ("none", None)
+    assert "worst possible" in worded(scores, found).reasons[0]
+
+
+def test_a_free_model_with_nothing_right_is_no_bargain(tmp_path):
+    scores = scored(tmp_path, 400, {"x": 2, "y": 0}, x=range(1, 400), y=range(400))
+    found = recommend(scores)
+    assert (found.model.name, found.cheaper) == ("x", None)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            "truth.csv": "document,type,pages\nd0,A,1-2\nd1,A,1-2\n",
+            "results/s/a.csv": "document,type,pages,confidence\nd0,A,1-2,0.9\n",
+            "results/s/b.csv": "document,type,pages,confidence\nd1,A,1-2,0.9\n",
+        },
+        {
+            "labels.csv": "id,label\n0,x\n1,y\n",
+            "results/s/a/predictions.csv": "id,label,confidence\n0,x,0.9\n",
+            "results/s/b/predictions.csv": "id,label,confidence\n1,y,0.9\n",
+        },
+    ],
+)
+def test_models_with_no_answer_in_common_are_told_so(tmp_path, files):
+    scores = scoring.score(write(tmp_path, files), common=True)
+    for said in (worded(scores, recommend(scores)).reasons[0], verdicts.who_leads(scores.compare("a", "b"))):
+        assert "was answered by both a and b" in said
+
+
+@pytest.mark.parametrize(("wrong_of_x", "is_warned"), [(range(6, 56), True), ([6], False)])
+def test_medians_that_the_pooled_scores_contradict_come_with_a_warning(tmp_path, wrong_of_x, is_warned):
+    tests = {"p0": range(3), "p1": range(3, 6), "p2": range(6, 100)}
+    roles = {name: [(i, "test" if i in own else "train") for i in range(100)] for name, own in tests.items()}
+    write(tmp_path, {f"partitions/{name}.csv": table("id,role", rows) for name, rows in roles.items()})
+    scores = scored(tmp_path, 100, x=wrong_of_x, y=[0, 1, 3, 4])
+    assert scores.ranked()[0].name == "x"
+    for said in (
+        verdicts.how_sure(scores),
+        " ".join(verdicts.qualifications(scores.compare("y", "x"))),
+        " ".join(worded(scores, recommend(scores)).reasons),
+    ):
+        assert all(figure in said for figure in ("3, 3 and 94", "50.0%", "96.0%")) == is_warned
+    assert "3, 3" not in " ".join(verdicts.qualifications(scores.compare("y", "x", partition="p2")))
