@@ -5,21 +5,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter, source_readings
+from pagelens.folders.importing import pdf_formats
 from pagelens.folders.importing.images import ImagePlan
 from pagelens.folders.importing.plan import Files, Plan, ScanTest
 from pagelens.folders.importing.splitting import SplittingPlan
+from pagelens.folders.importing.tables import csv_file
 from pagelens.folders.inputs import file_stem, portable
-from pagelens.folders.new_files import add_files
+from pagelens.folders.new_files import Content, add_files
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core.notes import InputError, LimitError, Note, examples, quoted
 from pagelens.scoring.core.readings import Reading, recording
-from pagelens.scoring.readers.formats.files import children, full_suffix_of, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, stem_of, suffix_of
+from pagelens.scoring.readers.formats.given import Cells, held_by
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, plain
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.labels import LABELS
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.readers.splitting.truth import holds_splitting
 from pagelens.scoring.readers.splitting.truth_json import holds_baseline
+from pagelens.scoring.readers.truth_formats import TruthFormat, convert, formats_in
 from pagelens.storage import write_atomic
 
 RESULT_SET = "imported"
@@ -29,6 +33,11 @@ class ResultError(InputError):
     """An error in the result of one model."""
 
     model = ""
+
+
+def truth_formats() -> list[TruthFormat]:
+    """Other tools' formats that are taken as truth."""
+    return [*formats_in(), *formats_in(pdf_formats.__name__)]
 
 
 def init_folder(
@@ -71,9 +80,10 @@ def init_folder(
     readings = [] if readings is None else readings
     with recording() as record:
         plan = _plan(folder, truth, choices, pdfs, images, count_pages, is_scanned, notes)
+    record.reports = {path: how for path, how in record.reports.items() if not held_by(path)}
     readings += source_readings(record, "The truth")
     used = {header for how in record.reports.values() for header, _ in how.used}
-    files = dict(plan.files)
+    files = {path: _stored(content) for path, content in plan.files.items()}
     for name, source, chosen in _models(plan, results, result_choices or {}):
         with recording() as record:
             planned = _result_files(plan, folder, name, source, chosen)
@@ -95,6 +105,13 @@ def init_folder(
     for path, content in filled_in.items():
         write_atomic(path, content if isinstance(content, bytes) else content.read_bytes())
     return notes
+
+
+def _stored(content: Content) -> Content:
+    """A converted table exists only in memory, and is saved as CSV."""
+    if isinstance(content, Path) and isinstance(held := held_by(content), Cells):
+        return csv_file(dict(zip(held.header, held.columns, strict=True)))
+    return content
 
 
 def _plan(
@@ -119,7 +136,14 @@ def _plan(
         if is_splitting:
             return SplittingPlan(folder, None, choices, pdfs, count_pages, is_scanned, notes)
         return ImagePlan(folder, None, {}, choices, images, notes)
-    sources = {} if pdfs else _image_truth(truth, choices, has_images=bool(images))
+    if converted := convert(truth, notes, truth_formats()):
+        held = converted.as_folder(truth)
+        tables = {path.relative_to(held).as_posix(): path for path in files_under(held)}
+        truth = next(tables[name] for name in ("truth.csv", "labels.csv", "qrels.csv") if name in tables)
+        sources = {} if "truth.csv" in tables else tables
+        pdfs, images = (pdfs, images or converted.media) if sources else (pdfs or converted.media, images)
+    else:
+        sources = {} if pdfs else _image_truth(truth, choices, has_images=bool(images))
     _require_same_kind(folder, is_splitting=not sources)
     if sources:
         return ImagePlan(folder, truth, sources, choices, images, notes)

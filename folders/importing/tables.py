@@ -34,7 +34,8 @@ class TruthColumns:
         return self.table.headers if self.table else {}
 
     def lies_in(self, path: Path) -> bool:
-        return self.table is not None and path.exists() and path.samefile(self.table.path)
+        table = self.table
+        return table is not None and path.exists() and table.path.exists() and path.samefile(table.path)
 
 
 def require_known_columns(choices: TableChoices, known: Collection[str]) -> None:
