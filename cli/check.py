@@ -20,8 +20,9 @@ from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.copies import DUPLICATE, examined, without_copies
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
-from pagelens.scoring.splitting.label_draft import draft_label_map
-from pagelens.scoring.wording import sentences
+from pagelens.scoring.splitting.label_draft import draft_label_map, under_map
+from pagelens.scoring.splitting.label_map import map_of
+from pagelens.scoring.wording import numbers, sentences
 
 
 @with_settings
@@ -29,7 +30,8 @@ def check(
     folder: Folder,
     as_json: AsJson = False,
     draft_map: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a label map, drafted from page overlap.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Write a label map, drafted from names and page overlap."),
     ] = None,
     *,
     settings: Settings,
@@ -98,7 +100,13 @@ def _write_draft(scores: AnyScores, path: Path) -> None:
     from pagelens.folders.new_files import add_files
 
     benchmark = scores.benchmark.require(SplitBenchmark, "A label map")
-    add_files({path: label_map_csv(draft_label_map(benchmark))})
+    draft = draft_label_map(benchmark)
+    add_files({path: label_map_csv(draft)})
+    mapped, metric = under_map(scores, map_of(draft)), scores.ranking_metric
+    for model in scores.ranked():
+        before, after = (numbers.shown(metric, found.value(model, metric)) for found in (scores, mapped))
+        if before != after:
+            complain(f"The draft takes {scores.label(model)} from {before} to {after} on {metric.title}.")
     complain(f"Wrote {path}. Check each row. It applies once it is the benchmark's label_map.csv.")
 
 

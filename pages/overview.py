@@ -5,6 +5,7 @@ import streamlit as st
 from pagelens.components import blocks, findings, pickers
 from pagelens.components.agreement import agreement
 from pagelens.components.frame.shell import Page
+from pagelens.components.label_map import label_map_panel
 from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
@@ -25,7 +26,7 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.show("corrections", corrections)
     # Checking the PDFs may take a while, so the notes are filled in last.
     notes = st.container()
-    findings.label_map(scores.benchmark)
+    label_map_panel(scores)
     if scores.applicable():
         _scores(scene)
     if scores.progress.reviewed < scores.progress.total:

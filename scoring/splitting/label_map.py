@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pagelens.scoring.base.benchmark import ModelId, folder_name
-from pagelens.scoring.core.notes import Note, examples
+from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.core.segments import Segment, types_of
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.splitting.records import TRUTH, Document, SavedSplits
@@ -25,6 +25,15 @@ def renames_for(label_map: Mapping[str, Renames], model: ModelId) -> Renames:
 
 def map_rows(label_map: Mapping[str, Renames]) -> list[tuple[str, str, str]]:
     return [(model, old, new) for model, renames in label_map.items() for old, new in renames.items()]
+
+
+def map_of(rows: Iterable[Sequence[str]]) -> dict[str, dict[str, str]]:
+    """The label map that rows of model, old name and new name make."""
+    label_map: dict[str, dict[str, str]] = {}
+    for model, old, new, *_ in rows:
+        if label_map.setdefault(model, {}).setdefault(old, new) != new:
+            raise InputError(f"{quoted(old)} is mapped twice for one model. Keep one row.")
+    return label_map
 
 
 def renamed(segments: Iterable[Segment], renames: Renames) -> list[Segment]:

@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 
 from pagelens import scoring
 from pagelens.scoring.core.csv_files import label_map_csv
-from pagelens.scoring.splitting.label_draft import draft_label_map
+from pagelens.scoring.splitting.label_draft import draft_label_map, under_map
+from pagelens.scoring.splitting.label_map import map_of
+from pagelens.views.overview.map_effect import map_effect
 
+from support.commands import pagelens
 from support.folders import metrics, notes, split_folder, table, write
 from support.strategies import tilings
 
@@ -69,12 +72,40 @@ def test_a_draft_changes_no_score_until_it_is_saved(tmp_path):
     assert draft == [
         ("m", "z", "c", ""),
         ("m", "-x", "=1+1", "3 of its 4 pages"),
-        ("m", "y", "b", "1 of its 1 pages"),
+        ("m", "y", "b", "1 of its 1 page"),
     ]
     assert metrics(tmp_path)["page_level_accuracy"] == 1 / 6
     assert "The truth lacks 2 types" in notes(tmp_path)
     write(tmp_path, {"label_map.csv": label_map_csv(draft)})
     assert metrics(tmp_path)["page_level_accuracy"] == 5 / 6
+
+
+@pytest.fixture
+def mistaken(tmp_path):
+    """The model calls most of the other forms a 1040, which page overlap alone would forgive."""
+    truth = {"d": [("Form 1040", 1, 1), ("misc_form", 2, 4), ("letter", 5, 5)]}
+    answer = {"d": [("form_1040", 1, 1), ("form_1040", 2, 4), ("mail", 5, 5)]}
+    return split_folder(tmp_path, truth, m=answer)
+
+
+@pytest.mark.parametrize(("rows", "new"), [([], "Form 1040"), ([("truth", "Form 1040", "tax")], "tax")])
+def test_a_matching_name_goes_before_page_overlap(mistaken, rows, new):
+    draft = draft_label_map(scoring.open_benchmark(with_map(mistaken, *rows)))
+    assert [row[1:3] for row in draft if row.evidence] == [("form_1040", new), ("mail", "letter")]
+
+
+def test_the_effect_that_is_shown_is_what_saving_the_map_does(mistaken):
+    scores = scoring.score(with_map(mistaken, ("m", "mail", "letter")))
+    draft = draft_label_map(scores.benchmark)
+    effect = map_effect(under_map(scores, {}), under_map(scores, map_of(draft)))
+    keys = [column.key for column in effect.columns]
+    cells = dict(zip(keys, effect.row(*effect.items), strict=True))
+    assert cells["typed_iou_f1"].text == "0.0% → 66.7%"
+    assert "33.3% to 66.7%" in " ".join(
+        pagelens("check", mistaken, "--draft-map", mistaken / "d.csv").err.split()
+    )
+    saved = metrics(write(mistaken, {"label_map.csv": label_map_csv(draft)}))
+    assert {key: cells[key].value for key in keys[1:]} == {key: saved[key] for key in keys[1:]}
 
 
 @pytest.mark.parametrize(
