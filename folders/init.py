@@ -9,7 +9,7 @@ from pagelens.folders.importing import pdf_formats
 from pagelens.folders.importing.images import ImagePlan
 from pagelens.folders.importing.plan import Files, Plan, ScanTest
 from pagelens.folders.importing.splitting import SplittingPlan
-from pagelens.folders.importing.tables import csv_file
+from pagelens.folders.importing.tables import csv_file, lists_images
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.new_files import Content, add_files
 from pagelens.scoring.base.benchmark import folder_name
@@ -159,13 +159,14 @@ def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dic
     with recording():  # these trials are no part of what is reported
         if found := recognise.truth_files(truth, choices):
             return found
-    # A table with unknown headers shows its kind by what is given with it. Its reader asks for the rest.
+    # A table with unknown headers shows its kind by what is given with it, or by its cells.
     chosen = choices.columns.keys() - SCHEMA.spellings.keys()
     if not truth.is_file() or suffix_of(truth) not in TABLE_SUFFIXES:
         return {}
     if chosen & {"query", "relevance"}:
         return {f"qrels{full_suffix_of(truth)}": truth}
-    return {f"labels{full_suffix_of(truth)}": truth} if has_images or chosen & LABELS.spellings.keys() else {}
+    is_labels = has_images or chosen & LABELS.spellings.keys() or lists_images(truth, choices)
+    return {f"labels{full_suffix_of(truth)}": truth} if is_labels else {}
 
 
 def _require_same_kind(folder: Path, *, is_splitting: bool) -> None:

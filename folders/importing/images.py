@@ -44,9 +44,16 @@ from pagelens.scoring.readers.formats.table import (
 )
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT, NOT_CLASSES, read_class_folders
+from pagelens.scoring.readers.images.class_scores import class_scores
 from pagelens.scoring.readers.images.ids import ImageIds
-from pagelens.scoring.readers.images.labels import LABELS, id_column, labels_of, partition_columns
-from pagelens.scoring.readers.images.predictions import PREDICTIONS, class_scores
+from pagelens.scoring.readers.images.labels import (
+    LABELS,
+    id_column,
+    labels_of,
+    partition_columns,
+    with_picture_column,
+)
+from pagelens.scoring.readers.images.predictions import PREDICTIONS, rank_column, states_confidence
 from pagelens.scoring.readers.images.qrels import (
     JUDGEMENTS,
     QUERIES_SUFFIXES,
@@ -225,7 +232,9 @@ class ImagePlan:
             report_table(table, used=used)
         if reads_unaided(table, PREDICTIONS, "result"):
             return full_suffix_of(path), path
-        columns = dict(table.columns)
+        columns = {**table.columns, **rank_column(table)}
+        if "confidence" in columns and not states_confidence(table):
+            columns["score"] = columns.pop("confidence")
         if "label" in table.predicted:
             columns["prediction"] = columns.pop("label")
         else:
@@ -233,10 +242,11 @@ class ImagePlan:
         return ".csv", csv_file(columns)
 
     def _add_labels(self, name: str, source: Path, pictures: Pictures | None, *, is_judged: bool) -> None:
-        table = read_table(source, LABELS, self.truth.choices, "truth")
+        choices = with_picture_column(source, self.truth.choices)
+        table = read_table(source, LABELS, choices, "truth")
         further, partitions = {}, {}
         with suppress(InputError), recording():  # two further columns may share a header
-            full = read_table(source, replace(LABELS, keeps_others=True), self.truth.choices, "truth")
+            full = read_table(source, replace(LABELS, keeps_others=True), choices, "truth")
             if len(full) == len(table):
                 further = {header: full.others[header] for header in label_columns(full)}
                 partitions = partition_columns(full)

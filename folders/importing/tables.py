@@ -1,5 +1,6 @@
 """Which columns of a table are a model's, and the copy that is read the same way with no choices."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,6 +19,11 @@ from pagelens.scoring.readers.formats.table import (
     plain,
     read_table,
 )
+from pagelens.scoring.readers.images.labels import names_pictures
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA
+
+_PAGES = re.compile(r"([^\W\d]*[^\w-]+)?\d")
+"""How a cell with page numbers begins, as in `3`, `1-2` and `pp. 4`."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,27 @@ class TruthColumns:
 def require_known_columns(choices: TableChoices, known: Collection[str]) -> None:
     if unknown := [name for name in choices.columns if name not in known]:
         raise InputError(f"There is no column {quoted(unknown[0])}. There are {', '.join(known)}.")
+
+
+def lists_images(path: Path, choices: TableChoices) -> bool:
+    """Whether a table with no known header for documents or pages is about images, by its cells.
+
+    It is if a column names pictures, or if none could hold the page numbers that a split needs.
+    """
+    try:
+        headers_in(path, SCHEMA, choices)
+        return False
+    except InputError as error:
+        header = error.choice.candidates if error.choice and error.choice.column == "document" else ()
+    if not header or choices.columns or candidates(header, SCHEMA, choices, "truth").keys() - {"type"}:
+        return False
+    with suppress(InputError), recording():
+        any_table = Schema({"first": ""}, [["first"]], keeps_others=True)
+        table = read_table(path, any_table, replace(choices, columns={"first": header[0]}))
+        columns = [table["first"], *table.others.values()]
+        has_pages = any(_PAGES.match(cell) for cells in columns for cell in cells)
+        return len(table) > 0 and len(columns) > 1 and (any(map(names_pictures, columns)) or not has_pages)
+    return False
 
 
 def reads_unaided(table: Table, schema: Schema, role: Role) -> bool:

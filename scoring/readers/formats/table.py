@@ -310,12 +310,14 @@ def _no_header(
             f"the {column} stands only as {side}. Add a column such as {example}_{column}."
         )
         return InputError(message, path, Choice(column, tuple(best), role))
+    taken = set(chain(*candidates(best, schema, choices, role).values()))
+    free = [cell for at, cell in enumerate(best) if at not in taken]
     needed = "; ".join(" or ".join(group) for group in schema.required)
     return InputError(
         f"No header row names the columns needed ({needed}). "
         f"The fullest row at the top holds {examples(best, 10) or 'nothing'}. Rename the columns.",
         path,
-        Choice(column, tuple(best), role),
+        Choice(column, tuple(free or best), role),
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,12 +15,15 @@ from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.corrections import unlabelled_remark
 from pagelens.scoring.images.protocol import PARTITION_COLUMN
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
-from pagelens.scoring.readers.formats.files import children, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, children, stem_of, suffix_of
+from pagelens.scoring.readers.formats.headers import candidates
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import (
+    NO_CHOICES,
     TABLE_SUFFIXES,
     Schema,
     Table,
+    TableChoices,
     headers_in,
     plain,
     read_table,
@@ -86,8 +90,27 @@ def encode(names: Sequence[str], known: Sequence[str] = ()) -> tuple[list[str], 
     return classes, np.fromiter(map(codes.__getitem__, names), np.int32, len(names))
 
 
+def names_pictures(cells: Sequence[str]) -> bool:
+    return any(cells) and all(cell.lower().endswith(PICTURE_SUFFIXES) for cell in cells if cell)
+
+
+def with_picture_column(path: Path, choices: TableChoices = NO_CHOICES) -> TableChoices:
+    """Beside ids that name no files, the one column that does is the path, whatever its header.
+
+    Otherwise the row number 1 would be taken for the file `1.png`.
+    """
+    with suppress(InputError), recording():
+        header = headers_in(path, LABELS, choices)
+        if header[2:] and "path" not in candidates(header, LABELS, choices, "truth"):
+            table = read_table(path, replace(LABELS, keeps_others=True), choices, "truth")
+            found = [header for header, cells in table.others.items() if names_pictures(cells)]
+            if len(found) == 1 and not names_pictures(table["id"]):
+                return replace(choices, columns={**choices.columns, "path": found[0]})
+    return choices
+
+
 def read_labels(path: Path, notes: list[Note], *, is_judged: bool = False) -> Catalogue:
-    table = read_table(path, LABELS, role="truth")
+    table = read_table(path, LABELS, with_picture_column(path), "truth")
     lists_pictures = len(table) > 0 and "path" in table.columns
     return labels_of(table, notes, may_be_blank=is_judged or lists_pictures)
 
