@@ -7,6 +7,7 @@ from pathlib import Path
 from pagelens.folders.check import PageCounter, source_readings
 from pagelens.folders.importing import pdf_formats
 from pagelens.folders.importing.images import ImagePlan
+from pagelens.folders.importing.pages import PagePlan, holds_pages, labelled_pages
 from pagelens.folders.importing.plan import Files, Plan, ScanTest
 from pagelens.folders.importing.splitting import SplittingPlan
 from pagelens.folders.importing.tables import csv_file, lists_images
@@ -135,7 +136,11 @@ def _plan(
         _require_same_kind(folder, is_splitting=is_splitting)
         if is_splitting:
             return SplittingPlan(folder, None, choices, pdfs, count_pages, is_scanned, notes)
+        if not images and holds_pages(folder):
+            return PagePlan(folder, None, choices, None, notes)
         return ImagePlan(folder, None, {}, choices, images, notes)
+    if not holds_splitting(folder) and (table := labelled_pages(truth, choices, pdfs, count_pages)):
+        return PagePlan(folder, table, choices, pdfs or images, notes)
     if converted := convert(truth, notes, truth_formats()):
         held = converted.as_folder(truth)
         tables = {path.relative_to(held).as_posix(): path for path in files_under(held)}

@@ -11,7 +11,7 @@ from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.notes import Note, counted
-from pagelens.scoring.splitting.alignment import Matches, align
+from pagelens.scoring.splitting.alignment import UNCOVERED, Matches, align
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.corrections import corrected
 from pagelens.scoring.splitting.further_metrics import ALL_METRICS
@@ -85,8 +85,26 @@ class SplitScores(Scores):
     @property
     def notes(self) -> list[Note]:
         if len(self.documents) or not self.benchmark.labelled.any():
-            return super().notes
+            return [*super().notes, Note("", self.caveat, problem=False)] if self.caveat else super().notes
         return [*super().notes, Note("", "No document was answered by every model.")]
+
+    @cached_property
+    def caveat(self) -> str:
+        """Page accuracy counts the pages that are in no true segment too."""
+        metric, figures, count = self.metric("page_level_accuracy"), [], 0
+        for model in (model for model in self.models if self.has_score(model, metric)):
+            alignment = self.matches(model).alignment
+            scored = alignment.axis.counted & self.in_scope[alignment.axis.document]
+            labelled = scored & (alignment.truth.page_type != UNCOVERED)
+            if not (count := int(scored.sum() - labelled.sum())) or not labelled.any():
+                break
+            figures.append(f"{1 - alignment.wrong_pages[labelled].mean():.1%} for {self.label(model)}")
+        if not figures:
+            return ""
+        return (
+            f"“{metric.title}” includes {counted(count, 'page')} without a label. A model is right to leave "
+            f"such a page out. On the labelled pages alone, the score is {', '.join(figures)}."
+        )
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
         tallies = [self.tally(model, metric) for metric in self.metrics]

@@ -28,6 +28,7 @@ from pagelens.scoring.readers.images.labels import (
     id_column,
     without_point_zero,
 )
+from pagelens.scoring.readers.images.page_labels import as_images, names_pages, page_rows
 from pagelens.scoring.readers.images.rvl_cdip import numbered_classes
 from pagelens.scoring.readers.spending import spend_of_row, take_amounts
 
@@ -47,7 +48,9 @@ _TRUTH_VALUES = {"1": True, "true": True, "0": False, "false": False}
 
 
 def read_predictions(path: Path, ids: ImageIds, notes: list[Note]) -> Predictions:
-    table, known = read_table(path, PREDICTIONS, role="result"), ids.catalogue.classes
+    by_page = page_rows(path, "result") if names_pages(ids.catalogue) else None
+    table = as_images(by_page) if by_page else read_table(path, PREDICTIONS, role="result")
+    known = ids.catalogue.classes
     table, amounts = take_amounts(table, notes, known)
     report_table(table)
     names, confidence, scores = _predicted_classes(table, known, notes)

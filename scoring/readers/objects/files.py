@@ -13,6 +13,7 @@ from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.folder import read_folder
 from pagelens.scoring.readers.formats.files import full_suffix_of, is_visible, suffix_of
 from pagelens.scoring.readers.formats.given import Content, Files, GivenPath
+from pagelens.scoring.readers.images.page_labels import as_images, names_pages, page_rows, sparse_truth
 from pagelens.scoring.readers.images.recognise import truth_files
 from pagelens.scoring.readers.objects import images, splits
 from pagelens.scoring.readers.objects.values import as_path, as_table, by_text, plain, table_of
@@ -43,7 +44,11 @@ def truth_file(truth: Any, kind: str | None) -> Files:
         if not (files := _file("truth", truth)):
             return _TRUTH[kind or _kind_of(truth)][1](truth)
         ((name, content),) = files.items()
-        recognised = {} if kind == "splitting" else truth_files(GivenPath.folder(NAME, files) / name)
+        path = GivenPath.folder(NAME, files) / name
+        recognised = {} if kind == "splitting" else truth_files(path)
+        if kind in (None, "images") and not recognised and (table := sparse_truth(path)):
+            columns = as_images(table).columns
+            return {"labels.csv": table_of(columns, zip(*columns.values(), strict=True))}
         if kind and not any(place.startswith(_TRUTH[kind][0]) for place in recognised):
             recognised, name = {}, name.replace("truth", _TRUTH[kind][0])
         if suffix_of(Path(name)) == ".jsonl":
@@ -76,10 +81,19 @@ def result_files(results: Mapping[str, Any], truth: AnyBenchmark, stated: Any) -
             if stems.setdefault(stem.casefold(), name) != name:
                 raise InputError(f"It would share a file with {quoted(stems[stem.casefold()])}. Rename one.")
             if isinstance(truth, ImageBenchmark):
-                files |= within(stem, images.result_files(result, truth, stated))
+                files |= within(stem, _by_page(result, truth) or images.result_files(result, truth, stated))
             else:
                 files |= splits.result_file(stem, result)
     return within(f"results/{RESULT_SET}", files)
+
+
+def _by_page(result: Any, truth: ImageBenchmark) -> Files:
+    """Of a table that names a document and a page, for a truth that does so too. Otherwise empty."""
+    path = as_path(result)
+    files = (
+        _file("predictions", result) if names_pages(truth.catalogue) and not (path and path.is_dir()) else {}
+    )
+    return files if any(page_rows(GivenPath.folder(NAME, files) / name, "result") for name in files) else {}
 
 
 def within(folder: str, files: Files) -> Files:
