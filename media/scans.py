@@ -1,5 +1,6 @@
 """A scan as it looked on paper: upright, in proportion and in its true greys."""
 
+import io
 import re
 from pathlib import Path
 from typing import IO
@@ -9,6 +10,7 @@ from PIL.ExifTags import Base as Tag
 
 from pagelens.media.sources import PictureError
 from pagelens.scoring.core import limits
+from pagelens.scoring.readers.formats.parquet import picture_in
 
 _FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "GIF", "JPEG2000", "AVIF", "PPM")
 _OTHER_FORMATS = {
@@ -34,10 +36,11 @@ Image.MAX_IMAGE_PIXELS = None  # `check_pixels` holds our own limit, and names i
 
 def read_scan(path: Path, page: int, box: tuple[int, int]) -> Image.Image:
     """In grey or RGB, and no larger than the box."""
+    in_table = path.suffix.lower() == ".parquet"
     # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles one that is stored on its side.
-    with path.open("rb") as stream, _opened(stream) as file:
+    with _row_of(path, page) if in_table else path.open("rb") as stream, _opened(stream) as file:
         try:
-            file.seek(page - 1)
+            file.seek(0 if in_table else page - 1)
         except EOFError as error:
             raise PictureError(f"The file has no page {page:,}.") from error
         check_pixels(*file.size)
@@ -59,6 +62,12 @@ def check_pixels(width: int, height: int) -> None:
         raise PictureError(
             f"The image has {width:,} × {height:,} pixels, past the limit of {limits.IMAGE_PIXELS:,}."
         )
+
+
+def _row_of(table: Path, row: int) -> IO[bytes]:
+    if not (content := picture_in(table, row)):
+        raise PictureError(f"Row {row:,} of the Parquet file holds no picture.")
+    return io.BytesIO(content)
 
 
 def _opened(stream: IO[bytes]) -> Image.Image:

@@ -16,6 +16,7 @@ from pagelens.scoring.readers.formats.table import find_table
 from pagelens.scoring.readers.images.class_folders import CLASS_ROOT
 from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip
 from pagelens.scoring.readers.splitting.truth import holds_splitting
+from pagelens.scoring.readers.truth_formats import formats_in
 from pagelens.storage import file_version
 
 SECONDS_FILE = ".seconds.json"
@@ -38,6 +39,7 @@ def truth_version(folder: Path) -> str:
             # A class folder's own time of change shows that a picture came, went or was renamed.
             places = [*entries, *children(folder / CLASS_ROOT)]
             versions += [(p, file_version(p)) for p in places if p.name != "results" and p.is_dir()]
+            versions += [(p, file_version(p)) for own in formats_in() for p in own.watched(folder)]
     except (InputError, OSError) as error:
         return str(error)
     return storage.digest(repr(versions))

@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.config import Config
 from pagelens.scoring.core.notes import InputError, Note, examples, relative_to
+from pagelens.scoring.core.readings import recording, replay
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.records import (
     EVERY_PARTITION,
@@ -34,6 +36,7 @@ from pagelens.scoring.readers.images.rvl_cdip import holds_rvl_cdip, read_rvl_cd
 from pagelens.scoring.readers.images.trec import TREC_SUFFIXES
 from pagelens.scoring.readers.result_sets import NO_SETS, Wanted, result_sets
 from pagelens.scoring.readers.shapes import config_or_note
+from pagelens.scoring.readers.truth_formats import convert, formats_in, without_converted
 from pagelens.scoring.readers.versions import log_version, recall, tree_version, truth_version
 
 
@@ -64,6 +67,17 @@ def read_image_benchmark(folder: Path, wanted: Wanted, *, with_results: bool) ->
 def _without_results(folder: Path) -> tuple[ImageBenchmark, ImageIds] | None:
     notes: list[Note] = []
     config = config_or_note(folder, notes)
+    converted = convert(folder, notes, formats_in())
+    with recording() as record:
+        found = _from_tables(folder, converted.as_folder(folder) if converted else folder, config, notes)
+    replay(without_converted(record))
+    return found
+
+
+def _from_tables(
+    home: Path, folder: Path, config: Config, notes: list[Note]
+) -> tuple[ImageBenchmark, ImageIds] | None:
+    """`folder` holds the truth's files. It is `home`, unless they were converted from another format."""
     qrels = find_qrels(folder, notes)
     catalogue, partitions = _labelled(folder, notes, is_judged=qrels is not None)
     judgements = None
@@ -77,10 +91,10 @@ def _without_results(folder: Path) -> tuple[ImageBenchmark, ImageIds] | None:
         partitions = partitions_in_labels(table, ids, notes)
     attributes = image_attributes(folder, ids, notes)
     benchmark = ImageBenchmark(
-        folder=folder,
+        folder=home,
         config=with_paper_figures(config, catalogue.classes),
         results={},
-        notes=relative_to(folder, notes),
+        notes=relative_to(home, notes),
         catalogue=catalogue,
         partitions=partitions,
         judgements=judgements,

@@ -1,6 +1,7 @@
 """Relevance judgements, with their queries (`queries.csv`) and pages (`pages.csv`), or as BEIR has them."""
 
-from collections.abc import Collection, Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -154,6 +155,7 @@ def _json_rows(path: Path) -> list[tuple[str, str, str]]:
     return rows
 
 
+_SHARD = re.compile(r"-\d{5}-of-\d{5}.*")
 _MOST_GRADE = 2**31 - 1
 JUDGEMENTS = Schema(
     {"query": QUERY_SPELLINGS, "id": f"{ID_SPELLINGS} {RESULT_SPELLINGS}", "relevance": "score rel grade"},
@@ -167,13 +169,23 @@ def find_qrels(folder: Path, notes: list[Note]) -> Path | None:
     found = [path for path in found if suffix_of(path) in TREC_SUFFIXES]
     found.sort(key=lambda path: TREC_SUFFIXES.index(suffix_of(path)))
     splits = [path for path in children(folder / "qrels") if suffix_of(path) in TREC_SUFFIXES]
-    splits.sort(key=lambda path: stem_of(path).lower() != "test")
-    if not found and len(splits) > 1 and stem_of(splits[0]).lower() != "test":
-        names = examples([path.name for path in splits])
-        raise InputError(f"It holds {names}. Rename the one to score against to “test”.", folder / "qrels")
-    found += splits
+    found += splits if found else scored_split(splits, notes)
     notes += [Note(str(path), f"Not read: {found[0].name} is used.", problem=False) for path in found[1:]]
     return found[0] if found else None
+
+
+def scored_split(paths: Sequence[Path], notes: list[Note]) -> list[Path]:
+    """Of files that are named after their splits: those of `test`, or of the only split."""
+    splits: dict[str, list[Path]] = {}
+    for path in paths:
+        splits.setdefault(_SHARD.sub("", stem_of(path).lower()), []).append(path)
+    if len(splits) > 1 and "test" not in splits:
+        names = examples([path.name for path in paths])
+        raise InputError(f"It holds {names}. Rename the one to score against to “test”.", paths[0].parent)
+    used = splits.get("test") or list(paths)
+    unused = [path for path in paths if path not in used]
+    notes += [Note(str(path), f"Not read: {used[0].name} is used.", problem=False) for path in unused]
+    return used
 
 
 def judgement_rows(path: Path, choices: TableChoices = NO_CHOICES) -> Iterator[Row]:

@@ -8,10 +8,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pagelens.scoring.core.notes import Note
+from pagelens.scoring.core.readings import Record
 from pagelens.scoring.readers.formats.files import children, stem_of
-from pagelens.scoring.readers.formats.given import Cells, Files, GivenPath
+from pagelens.scoring.readers.formats.given import Cells, Files, GivenPath, held_by
 
 Columns = Mapping[str, Sequence[str]]
+
+
+class _Table(Cells):
+    """A table that was converted, and not given."""
 
 
 class Converted(NamedTuple):
@@ -25,7 +30,7 @@ class Converted(NamedTuple):
     """Files that belong to the truth as they are, by their place in a benchmark."""
 
     def contents(self) -> Files:
-        cells = {name: Cells(list(table), list(table.values())) for name, table in self.tables.items()}
+        cells = {name: _Table(list(table), list(table.values())) for name, table in self.tables.items()}
         return {**{f"{name}.csv": table for name, table in cells.items()}, **self.files}
 
     def as_folder(self, source: Path) -> Path:
@@ -54,3 +59,9 @@ def formats_in(package: str = __name__) -> tuple[TruthFormat, ...]:
 def convert(source: Path, notes: list[Note], formats: Sequence[TruthFormat]) -> Converted | None:
     """None if the source is in none of these formats."""
     return next((own.convert(source, notes) for own in formats if own.recognises(source)), None)
+
+
+def without_converted(record: Record) -> Record:
+    """Nobody has seen the converted tables, so how they were read is not told."""
+    told = {path: how for path, how in record.reports.items() if not isinstance(held_by(path), _Table)}
+    return Record(told, record.opened)
