@@ -9,11 +9,24 @@ from pagelens.components import blocks
 from pagelens.components.state.internals import forget_uploaded_file
 from pagelens.components.state.uploads import select_upload, workspace
 from pagelens.folders.uploads.dropped import Dropped
-from pagelens.folders.uploads.parts import Part, Role
+from pagelens.folders.uploads.parts import Contents, Doubt, Part, Role
 from pagelens.scoring.core.notes import Choice, InputError, quoted
 from pagelens.views.elements.markup import render
+from pagelens.views.exports.table_formats import markdown_text
 
-_COLUMN_TITLES = {"start_page": "first page", "end_page": "last page"}
+_FILES_LISTED = 8
+_COLUMN_TITLES = {
+    "start_page": "first page",
+    "end_page": "last page",
+    "from": "name to replace",
+    "to": "new name",
+}
+_MOVES: dict[Role, str] = {
+    "truth": "Use as the truth",
+    "pages": "Add to the PDFs or images",
+    "model": "Use as a model's results",
+    "label_map": "Use as the label map",
+}
 
 
 def change(place: str, action: Callable[[], None], *, keeps_selection: bool = False) -> None:
@@ -37,34 +50,64 @@ def failure(place: str) -> None:
 
 
 def drop_box(role: Role, label: str, *, many: bool = False) -> None:
+    """With the questions about what was dropped on it."""
+    _box(role, label, lambda files: workspace().add(role, files), many=many)
+    failure(role)
+    contents = workspace().contents()
+    for doubt in contents.doubts:
+        if doubt.box == role:
+            _doubt(doubt, contents)
+
+
+def _box(place: str, label: str, take: Callable[[list[Dropped]], None], *, many: bool) -> None:
     """Dropped files move into the upload, and a new, empty box takes this one's place."""
-    used: dict[Role, int] = st.session_state.setdefault("used boxes", {})
-    key = f"drop-{role}-{used.get(role, 0)}"
+    used: dict[str, int] = st.session_state.setdefault("used boxes", {})
+    key = f"drop-{place}-{used.get(place, 0)}"
     given: Any = st.file_uploader(label, accept_multiple_files=many, key=key, label_visibility="collapsed")
     if files := given if many else [given] if given else []:
 
         def add() -> None:
-            own = workspace()
             # Counted first: Streamlit may stop this run while it builds, and the files must not come twice.
-            used[role] = used.get(role, 0) + 1
+            used[place] = used.get(place, 0) + 1
             try:
-                own.add(role, [Dropped(file.name, file) for file in files])
+                take([Dropped(file.name, file) for file in files])
             finally:
                 for file in files:
                     forget_uploaded_file(file.file_id)
 
-        change(role, add)
-    failure(role)
+        change(place, add)
+
+
+def _doubt(doubt: Doubt, contents: Contents) -> None:
+    answers: dict[str, str] = {box: _MOVES[box] for box in doubt.boxes}
+    for part in filter(None, map(contents.find, doubt.joins)):
+        answers[part.id] = f"Add to {markdown_text(part.name)}"
+    if doubt.replaces:
+        answers["replace"] = "Replace"
+        if all(part.role == "model" for part in doubt.parts):
+            answers["both"] = "Keep both"
+    answers["discard"] = "Discard the new files" if doubt.parts else "Dismiss"
+    with st.container(key=f"doubt-{doubt.id}", gap="xsmall"):
+        blocks.text(f"doubt {doubt.id}", doubt.text, "warning")
+        with blocks.row(gap="xsmall"):
+            chosen = [
+                key for key, label in answers.items() if st.button(label, key=f"answer-{doubt.id}-{key}")
+            ]
+        if chosen:
+            change(doubt.id, lambda: workspace().answer(doubt.id, chosen[0]))
+        failure(doubt.id)
 
 
 def part_row(
     part: Part, title: str, detail: str, *, fault: str = "", also_removes: tuple[str, ...] = ()
 ) -> None:
-    """`fault` is shown for a part that was read, and gave nothing to score."""
+    """`fault` is what is wrong with a part that is in use all the same."""
     with st.container(key=f"part-{part.id}", gap="xsmall"):
         with blocks.row(vertical_alignment="center", gap="xsmall", wrap=False):
-            state = "refused" if part.refusal or fault else "kept"
+            state = "refused" if part.refusal else "faulty" if fault else "kept"
             blocks.show(f"part {part.id}", render("part", title=title, detail=detail, state=state))
+            if part.role in ("pages", "model") and part.files:
+                _files(part)
             if part.role in ("truth", "model"):
                 _renaming(part)
             if st.button("Remove", key=f"remove-{part.id}", type="tertiary", icon=":material/close:"):
@@ -76,6 +119,29 @@ def part_row(
         if part.question:
             _ask(part, part.question)
         failure(part.id)
+
+
+def _files(part: Part) -> None:
+    with st.popover("Files", type="tertiary", icon=":material/folder_open:", key=f"files-{part.id}"):
+        if part.role == "model":
+            st.caption("Add more responses, or a files.csv. A file replaces the one of its name.")
+            _box(part.id, "More files", lambda files: workspace().add_to(part.id, files), many=True)
+        names = workspace().file_names(part)
+        if len(names) > _FILES_LISTED:
+            wanted = st.text_input(f"Find one of the {len(names):,} files", key=f"find-{part.id}").casefold()
+            names = [name for name in names if wanted in name.casefold()]
+        chosen = None
+        for name in names[:_FILES_LISTED]:
+            with blocks.row(vertical_alignment="center", horizontal_alignment="distribute", wrap=False):
+                st.text(name)
+                if st.button(
+                    "Remove", key=f"remove-{part.id}-{name}", type="tertiary", icon=":material/close:"
+                ):
+                    chosen = name
+        if len(names) > _FILES_LISTED:
+            st.caption(f"and {len(names) - _FILES_LISTED:,} more")
+    if chosen:
+        change(part.id, lambda: workspace().remove_file(part.id, chosen))
 
 
 def _renaming(part: Part) -> None:
@@ -96,8 +162,12 @@ def _ask(part: Part, question: Choice) -> None:
     label = "Which sheet holds the table?" if column is None else f"Which column holds the {_title(column)}?"
     # A new box after each change, or the browser would send the old answer again.
     key = f"pick-{part.id}-{workspace().contents().build}"
-    picked = st.selectbox(label, question.candidates, None, key=key, placeholder="Choose one")
     sheet, headers = part.sheet, part.headers
+    options = [header for header in question.candidates if header not in headers.values()]
+    options = (options or list(question.candidates)) + [""] * question.is_optional
+    picked = st.selectbox(
+        label, options, None, lambda header: header or "None of them", key=key, placeholder="Choose one"
+    )
     if picked is not None:
         sheet, headers = (picked, headers) if column is None else (sheet, headers | {column: picked})
     if (sheet, headers) != (part.sheet, part.headers):
@@ -105,7 +175,10 @@ def _ask(part: Part, question: Choice) -> None:
 
 
 def _choices_made(part: Part) -> None:
-    made = [f"{_title(column)} from {quoted(header)}" for column, header in part.headers.items()]
+    made = [
+        f"{_title(column)} from {quoted(header)}" if header else f"no {_title(column)} column"
+        for column, header in part.headers.items()
+    ]
     if part.sheet:
         made.insert(0, f"sheet {quoted(part.sheet)}")
     with blocks.row(vertical_alignment="center", wrap=False):

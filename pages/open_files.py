@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -13,12 +14,16 @@ from pagelens.components.state import url
 from pagelens.components.state.uploads import UPLOAD, has_cookie, own_folder, select_upload, workspace
 from pagelens.components.upload_form import change, drop_box, failure, part_row
 from pagelens.folders.archive import pack
+from pagelens.folders.inputs import portable
 from pagelens.folders.uploads.parts import Contents, Part
-from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.base.benchmark import ModelId
+from pagelens.media.sources import PictureError, pdf_source
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.base.benchmark import ModelId, folder_name
 from pagelens.scoring.core import limits
-from pagelens.scoring.core.notes import InputError, counted
+from pagelens.scoring.core.notes import InputError, Note, counted, examples
 from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, suffix_of
+from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.views.elements.markup import verdict
 
 
@@ -40,35 +45,36 @@ def draw() -> None:
                 "Allow cookies, and reload."
             )
             blocks.text("no cookie", advice, "warning")
-        scores = _summary(contents)
+        scores, faults = _summary(contents)
     left, right = st.columns(2)
     with left:
-        _truth(contents, scores)
-        _pages(contents, scores)
+        _truth(contents, scores, faults)
+        _pages(contents, scores, faults)
     with right:
-        _models(contents, scores)
+        _models(contents, scores, faults)
         _label_map(contents)
     with left:
         _others(contents)
     if scores:
         findings.label_map(scores.benchmark)
         findings.notes(scores.benchmark)
-    if contents.parts:
+    if contents.stored:
         _footer(contents)
 
 
-def _summary(contents: Contents) -> AnyScores | None:
+def _summary(contents: Contents) -> tuple[AnyScores | None, dict[str, str]]:
+    """It says what to do next, and gives the scores with the faults of the parts."""
     if not (folder := own_folder()):
         if contents.parts:
             lead = "The truth cannot be read yet." if contents.of("truth") else "Add the truth, or the pages."
             more = ["Your files are kept. They open as soon as there is a truth, or PDFs or images to label."]
             blocks.show("found", verdict(lead, more))
-        return None
+        return None, {}
     try:
         loaded = folder.load()
     except InputError as error:
         blocks.text("unusable", str(error).replace(f"{folder.folder}/", ""), "warning")
-        return None
+        return None, {}
     scores = loaded.scores(tuple(loaded.benchmark.models()), Settings())
     query = urlencode({"benchmark": UPLOAD})
     links = [
@@ -76,11 +82,60 @@ def _summary(contents: Contents) -> AnyScores | None:
         ("Compare the models", f"./compare?{query}" if len(scores.ranked()) > 1 else ""),
         ("Review it", f"./review?{query}" if scores.progress.reviewed < scores.progress.total else ""),
     ]
-    more = [] if scores.models else ["Add a model's results to get scores."]
+    faults = _faults(contents, scores)
+    more = _to_settle(contents, faults) or ([] if scores.models else ["Add a model's results to get scores."])
     if not scores.progress.reviewed:
         more.append("Nothing is scored yet. Add the truth, or make it on the Review page.")
     blocks.show("found", verdict(f"Found {scores.extent()}.", more, links))
-    return scores
+    return scores, faults
+
+
+def _to_settle(contents: Contents, faults: dict[str, str]) -> list[str]:
+    steps = []
+    if any(doubt.parts for doubt in contents.doubts):
+        steps.append("Some files are not in use yet. Answer the question under their box.")
+    if marked := [
+        part.name or "PDFs or images" for part in contents.parts if part.refusal or part.id in faults
+    ]:
+        steps.append(f"Before you rely on the scores, see the note under {examples(marked)}.")
+    return steps
+
+
+def _faults(contents: Contents, scores: AnyScores) -> dict[str, str]:
+    """By a part's id: the first thing that is wrong with it."""
+    benchmark, faults = scores.benchmark, {}
+    problems = [note for note in contents.notes if note.problem]
+    of_pages = [note for note in problems if suffix_of(Path(note.file)) in PICTURE_SUFFIXES]
+    if pages := contents.in_use("pages"):
+        faults[pages.id] = _first(of_pages) or _lacking_pdfs(benchmark)
+    if truth := contents.in_use("truth"):
+        read = benchmark.saved.truth_notes if isinstance(benchmark, SplitBenchmark) else ()
+        of_truth = [note for note in problems if note.file == truth.entry]
+        faults[truth.id] = _first([*of_truth, *(note for note in read if note.problem)])
+    for part in contents.of("model"):
+        if (model := ModelId(part.result_set, part.name)) in scores.models:
+            coverage = scores.coverage(model)
+            faults[part.id] = _first([note for note in benchmark.results[model].notes if note.problem])
+            if not faults[part.id] and coverage.answered < coverage.total:
+                faults[part.id] = "Some answers are missing. Add them under Files."
+    return {part_id: fault for part_id, fault in faults.items() if fault}
+
+
+def _first(problems: list[Note]) -> str:
+    if not problems:
+        return ""
+    more = f" ({counted(len(problems) - 1, 'more problem')} below)" if problems[1:] else ""
+    return f"{replace(problems[0], file=Path(problems[0].file).name)}{more}"
+
+
+def _lacking_pdfs(benchmark: AnyBenchmark) -> str:
+    lacking = []
+    for document in benchmark.documents if isinstance(benchmark, SplitBenchmark) else ():
+        try:
+            pdf_source(benchmark.folder, document, confined=True)
+        except PictureError:
+            lacking.append(document.name)
+    return f"There is no PDF for {examples(lacking)}. Drop what is missing here." if lacking else ""
 
 
 @contextmanager
@@ -90,49 +145,50 @@ def _card(key: str, title: str, detail: str) -> Iterator[None]:
         yield
 
 
-def _truth(contents: Contents, scores: AnyScores | None) -> None:
+def _truth(contents: Contents, scores: AnyScores | None, faults: dict[str, str]) -> None:
     detail = (
         "A new truth replaces this one once it has been read."
         if contents.in_use("truth")
         else "Optional. A table of segments (document, type, first page, last page) or of pages, "
-        "a table of images and their labels, TREC qrels, or a zip of a benchmark folder."
+        "a table of images and their labels, TREC qrels, or a zip of a benchmark or of your working folder."
     )
     with _card("truth", "Truth", detail):
         drop_box("truth", "The truth, or a zip of a benchmark folder")
         for part in contents.of("truth"):
-            part_row(part, part.name, scores.extent() if scores and not part.refusal else _extent(part))
+            extent = scores.extent() if scores and not part.refusal else _extent(part)
+            part_row(part, part.name, extent, fault=faults.get(part.id, ""))
 
 
-def _pages(contents: Contents, scores: AnyScores | None) -> None:
+def _pages(contents: Contents, scores: AnyScores | None, faults: dict[str, str]) -> None:
     with _card(
         "pages", "PDFs or images", "Optional. They show the pages behind each number. A zip works too."
     ):
         drop_box("pages", "The PDFs or images, or a zip of them", many=True)
         for part in contents.of("pages"):
             waiting = "" if scores else " · not in use"
-            part_row(part, counted(part.files, "file"), _size(part.size) + waiting)
+            part_row(
+                part, counted(part.files, "file"), _size(part.size) + waiting, fault=faults.get(part.id, "")
+            )
 
 
-def _models(contents: Contents, scores: AnyScores | None) -> None:
-    detail = "A vendor's responses, a table, a TREC run or embeddings. Drop one model at a time."
+def _models(contents: Contents, scores: AnyScores | None, faults: dict[str, str]) -> None:
+    detail = "A vendor's responses, a table, a TREC run or embeddings. A zip may hold several vendors."
     models = contents.of("model")
     has_sets = len({part.result_set for part in models}) > 1
     with _card("model", "Models' results", detail):
         drop_box("model", "A model's results", many=True)
         for part in models:
-            model, fault = ModelId(part.result_set, part.name), ""
+            model = ModelId(part.result_set, part.name)
             facts = ["a column of the truth's table" if part.column else _extent(part)]
             if scores and model in scores.models:
                 results, coverage = scores.benchmark.results[model], scores.coverage(model)
                 answered = [f"{coverage} answered"] if coverage.total else []
                 facts = [*answered, *(facts if part.column else results.formats)]
-                if not coverage.answered and (problems := [note for note in results.notes if note.problem]):
-                    fault = f"{Path(problems[0].file).name}: {problems[0].message}"
             elif not scores:
                 facts.append("waiting for the truth or the pages")
             if has_sets:
                 facts.append(f"in the set {part.result_set}")
-            part_row(part, part.name, " · ".join(facts), fault=fault)
+            part_row(part, part.name, " · ".join(facts), fault=faults.get(part.id, ""))
 
 
 def _label_map(contents: Contents) -> None:
@@ -160,9 +216,7 @@ def _footer(contents: Contents) -> None:
     own = workspace()
     with blocks.row(vertical_alignment="center"):
         if contents.basis:
-            name = "benchmark"
-            if truth := contents.in_use("truth"):
-                name = truth.name if truth.verbatim else truth.name.partition(".")[0]
+            name = portable(folder_name(contents.title))
 
             def packed() -> bytes:
                 with own.lock:

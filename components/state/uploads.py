@@ -36,8 +36,7 @@ class UploadFolder(OpenFolder):
 
     @property
     def title(self) -> str:
-        truth = stored_contents(self._workspace.home).in_use("truth")
-        return truth.name if truth else "Your files"
+        return stored_contents(self._workspace.home).title
 
     def files_version(self, shown: Shown | None) -> str:
         """A change of parts shows at once, without waiting for the next look at the files."""

@@ -1,5 +1,6 @@
 """Saving dropped files, and sorting them into parts."""
 
+import os
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,12 +9,25 @@ from typing import IO, NamedTuple
 
 from pagelens.folders.archive import unpack
 from pagelens.folders.inputs import base_name, file_stem
-from pagelens.folders.uploads.parts import Part, Role, every_file
+from pagelens.folders.uploads.parts import Doubt, Part, Role, every_file
+from pagelens.folders.uploads.recognise import (
+    TRUTH_NAMES,
+    Seen,
+    files_of,
+    is_companion,
+    is_pdf,
+    is_table,
+    is_working_folder,
+    plain_stem,
+    recognise,
+    vendors_in,
+)
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.api.folders import open_benchmark
 from pagelens.scoring.core import limits
-from pagelens.scoring.core.notes import InputError, LimitError
+from pagelens.scoring.core.notes import InputError, LimitError, examples, quoted
 from pagelens.scoring.readers.formats.files import (
+    PICTURE_SUFFIXES,
     children,
     files_under,
     full_suffix_of,
@@ -25,10 +39,7 @@ from pagelens.scoring.readers.splitting.flags import looks_like_flags
 from pagelens.scoring.readers.splitting.response_files import vendor_of
 from pagelens.storage import atomic_file
 
-_TRUTH_NAMES = ("inputs", "annotations", "huggingface", "truth", "labels", "qrels")
 _PAGES_FOLDERS = {"splitting": "pdfs", "images": "images"}
-_COMPANIONS = ("files", "ids")
-"""`files.csv` names the documents of responses, and `ids.txt` the rows of an array."""
 
 
 class Dropped(NamedTuple):
@@ -46,7 +57,7 @@ def saved(files: Sequence[Dropped], scratch: Path, room: int, role: Role) -> lis
         file.content.seek(0)
         if path.suffix.lower() == ".zip":
             inner = unpack(file.content, name, outer := scratch / f"{number}.zip", room)
-            if role == "model" and _folders_may_name_documents(inner):
+            if role == "model" and _folders_may_name_documents(inner) and not _holds_several_parts(inner):
                 inner = outer
             if not children(inner):
                 raise InputError("The zip is empty.", name)
@@ -66,6 +77,108 @@ def saved(files: Sequence[Dropped], scratch: Path, room: int, role: Role) -> lis
     return paths
 
 
+class Sorting:
+    """Sorts what was dropped on a box into parts, and into doubts where only the user can tell."""
+
+    def __init__(self, box: Role, store: Path) -> None:
+        self.box, self.store = box, store
+        self.parts: list[Part] = []
+        self.doubts: list[Doubt] = []
+
+    def sort(self, paths: Sequence[Path]) -> None:
+        fitting, strays = [], defaultdict(list)
+        for path in paths:
+            if path.is_dir() and is_working_folder(path):
+                self._sort_folder(path)
+            # The truth has so many forms that its reader is asked first.
+            elif self.box != "truth" and (seen := misplaced(path, self.box)):
+                strays[seen].append(path)
+            else:
+                fitting.append(path)
+        for seen, group in strays.items():
+            self.doubts.append(wrong_box(self.box, seen, [self._aside(path) for path in group]))
+        self.use(self.box, fitting)
+
+    def use(self, role: Role, paths: Sequence[Path]) -> None:
+        if not paths:
+            return
+        if role == "truth":
+            self.parts += truth_parts(paths[0], self.store)
+        elif role == "pages":
+            self.parts.append(pages_part(paths, self.store))
+        elif role == "label_map":
+            self.parts.append(label_map_part(paths[0], self.store))
+        elif all(map(is_companion, paths)):
+            self.parts.append(_model_of_files("", paths, self.store))
+        else:
+            self.parts += model_parts(paths, self.store)
+
+    def _sort_folder(self, folder: Path) -> None:
+        pdfs = [path for path in files_under(folder) if is_pdf(path)]
+        if pdfs:
+            self.parts.append(pages := Part("pages", ""))
+            root = Path(os.path.commonpath([path.parent for path in pdfs]))
+            for path in pdfs:
+                _move(path, pages.folder(self.store) / path.relative_to(root))
+        self._sort_responses(folder)
+        tables = []
+        for path in [
+            path for path in files_under(folder) if is_table(path) or plain_stem(path) in TRUTH_NAMES
+        ]:
+            if (seen := recognise(path)) and seen.boxes == ("label_map",):
+                self.use("label_map", [path])
+            else:
+                tables.append(path)
+        named = [path for path in tables if plain_stem(path) in TRUTH_NAMES] or tables
+        if len(named) == 1 and (pdfs or self.box == "truth"):
+            self.parts.append(_whole("truth", folder.name, named[0], self.store))
+            tables.remove(named[0])
+        for path in tables:
+            text = f"The zip also holds the table {quoted(path.name)}. What is it?"
+            self.doubts.append(Doubt(self.box, text, [self._aside(path)], boxes=["truth", "model"]))
+        if rest := [path.name for path in files_under(folder)]:
+            text = f"Left out of the zip, since they are no PDFs, responses or tables: {examples(rest)}."
+            self.doubts.append(Doubt(self.box, text))
+
+    def _sort_responses(self, folder: Path) -> None:
+        """A folder of one vendor's responses is a model, and takes the folder's name."""
+        loose = [path for path in children(folder) if path.is_file()]
+        if any(map(vendor_of, loose)):
+            loose = [
+                path for path in loose if is_companion(path) or suffix_of(path) == ".json" or vendor_of(path)
+            ]
+            self.parts += model_parts(loose, self.store)
+            for path in loose:
+                path.unlink(missing_ok=True)
+        for inner in filter(Path.is_dir, children(folder)):
+            if len(vendors := vendors_in(inner)) > 1:
+                self._sort_responses(inner)
+            elif vendors:
+                self.parts.append(_whole("model", inner.name, inner, self.store))
+
+    def _aside(self, path: Path) -> Part:
+        return _whole("other", path.name, path, self.store)
+
+
+def misplaced(path: Path, box: Role) -> Seen | None:
+    """What a file or folder is, if it does not belong in the box."""
+    if seen := recognise(path):
+        return None if box in seen.boxes else seen
+    if box == "pages" and not any(suffix_of(file) in PICTURE_SUFFIXES for file in files_of(path)):
+        return (
+            Seen("a table", ("truth", "model"))
+            if is_table(path)
+            else Seen("no PDF or image", ("truth", "model"))
+        )
+    return None
+
+
+def wrong_box(box: Role, seen: Seen, parts: list[Part]) -> Doubt:
+    names = examples([part.name for part in parts])
+    text = f"{names if len(parts) == 1 else f'Each of {names}'} is {seen.what}, so it belongs in another box."
+    return Doubt(box, text, parts, boxes=list(seen.boxes))
+
+
 def truth_parts(path: Path, store: Path) -> list[Part]:
     """One part, or all the parts of a benchmark folder."""
     if not path.is_dir():
@@ -75,7 +188,7 @@ def truth_parts(path: Path, store: Path) -> list[Part]:
     except InputError as error:
         if len(inside := children(path)) == 1 and inside[0].is_file():
             return truth_parts(inside[0], store)
-        if any(_stem(entry) in (*_TRUTH_NAMES, "results") for entry in inside):
+        if any(plain_stem(entry) in (*TRUTH_NAMES, "results") for entry in inside):
             file = Path(error.note.file)
             raise InputError(error.note.message.replace(f"{path}/", ""), file.name) from error
         return [_whole("truth", path.name, path, store)]
@@ -87,7 +200,7 @@ def model_parts(paths: Sequence[Path], store: Path) -> list[Part]:
     by_format: dict[str, list[Path]] = defaultdict(list)
     whole, companions, unknown = [], [], []
     for path in paths:
-        if path.is_file() and _stem(path) in _COMPANIONS:
+        if is_companion(path):
             companions.append(path)
         elif path.is_file() and (vendor := vendor_of(path)):
             by_format[vendor].append(path)
@@ -141,9 +254,13 @@ def merge(source: Path, target: Path) -> None:
         _move(path, target / path.relative_to(source))
 
 
+def _holds_several_parts(folder: Path) -> bool:
+    return is_working_folder(folder) or misplaced(folder, "model") is not None
+
+
 def _folders_may_name_documents(results: Path) -> bool:
     """Some vendors save a folder for each document, which looks like a wrapper if there is only one."""
-    has_list = any(_stem(path) == "files" for path in children(results))
+    has_list = any(plain_stem(path) == "files" for path in children(results))
     return not has_list and any(map(vendor_of, files_under(results)))
 
 
@@ -151,7 +268,7 @@ def _benchmark_parts(benchmark: AnyBenchmark, folder: Path, store: Path) -> Iter
     truth = Part("truth", benchmark.config.name or folder.name, verbatim=True)
     pages = folder / _PAGES_FOLDERS[benchmark.kind]
     # Without any other truth, the images' folders are their classes.
-    for entry in [entry for entry in children(folder) if _stem(entry) in _TRUTH_NAMES] or [pages]:
+    for entry in [entry for entry in children(folder) if plain_stem(entry) in TRUTH_NAMES] or [pages]:
         _move(entry, truth.folder(store) / entry.name)
     yield truth
     if pages.is_dir():
@@ -168,7 +285,7 @@ def _benchmark_parts(benchmark: AnyBenchmark, folder: Path, store: Path) -> Iter
         part.verbatim, part.result_set = True, model.results
         yield part
     for entry in children(folder):
-        if entry.is_file() and _stem(entry) == "label_map":
+        if entry.is_file() and plain_stem(entry) == "label_map":
             yield label_map_part(entry, store)
         elif entry.is_file() or any(files_under(entry)):
             yield _whole("other", entry.name, entry, store)
@@ -183,10 +300,6 @@ def _whole(role: Role, name: str, path: Path, store: Path) -> Part:
 def _move(source: Path, target: Path) -> Path:
     target.parent.mkdir(parents=True, exist_ok=True)
     return source.replace(target)
-
-
-def _stem(path: Path) -> str:
-    return stem_of(path).lower()
 
 
 def _holds_whole_result(body: object) -> bool:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pagelens.folders.init import RESULT_SET
 from pagelens.scoring.core.notes import Choice, Note
+from pagelens.scoring.readers.formats.files import natural, stem_of
 from pagelens.scoring.readers.formats.table import TableChoices
 
 Role = Literal["truth", "pages", "model", "label_map", "other"]
@@ -53,9 +54,33 @@ class Part:
     def source(self, store: Path) -> Path:
         return store / self.id / self.entry
 
+    def root(self, store: Path) -> Path:
+        """The folder in which its files are listed and added."""
+        return source if (source := self.source(store)).is_dir() else self.folder(store)
+
+    def file_names(self, store: Path) -> list[str]:
+        root = self.root(store)
+        return sorted((path.relative_to(root).as_posix() for path in every_file(root)), key=natural)
+
     def measure(self, store: Path) -> None:
         sizes = [path.stat().st_size for path in every_file(self.folder(store))]
         self.files, self.size = len(sizes), sum(sizes)
+
+
+@dataclass
+class Doubt:
+    """Dropped files that wait for the user's answer, and change nothing until then."""
+
+    box: Role
+    text: str
+    parts: list[Part] = field(default_factory=list)
+    boxes: list[Role] = field(default_factory=list)
+    """The boxes that they can be moved to."""
+    joins: list[str] = field(default_factory=list)
+    """The ids of the parts that they can be added to."""
+    replaces: list[str] = field(default_factory=list)
+    """The ids of the parts that they can replace."""
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 @dataclass
@@ -68,6 +93,21 @@ class Contents:
     """What the upload put at the benchmark's root, by name. An `other` part's entry has that part's id."""
     build: str = ""
     """Tells one build of the benchmark folder from the next. Blank while the folder lags behind the parts."""
+    doubts: list[Doubt] = field(default_factory=list)
+    name: str = ""
+    """The name that the user gave. It outlasts the truth that it was given to."""
+
+    @property
+    def title(self) -> str:
+        """What the benchmark is called in the app, the report and the download."""
+        if self.name or not (truth := self.in_use("truth")):
+            return self.name or "Your files"
+        return stem_of(Path(truth.name)) if truth.name == truth.entry else truth.name
+
+    @property
+    def stored(self) -> list[Part]:
+        """With those that wait for an answer."""
+        return [*self.parts, *(part for doubt in self.doubts for part in doubt.parts)]
 
     def of(self, role: Role) -> list[Part]:
         return [part for part in self.parts if part.role == role]
@@ -90,7 +130,7 @@ class Contents:
 
     @property
     def size(self) -> int:
-        return sum(part.size for part in self.parts)
+        return sum(part.size for part in self.stored)
 
     @property
     def first_set(self) -> str:

@@ -6,13 +6,16 @@ upload/         the benchmark folder. Its path never changes, and what others pu
 scratch/        work in progress
 """
 
+import filecmp
 import hashlib
+import json
 import os
 import secrets
 import shutil
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import product
 from pathlib import Path
 
 from filelock import FileLock
@@ -23,16 +26,20 @@ from pagelens.folders.check import PageCounter
 from pagelens.folders.importing.plan import ScanTest
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.uploads import dropped
-from pagelens.folders.uploads.assembly import Assembly
-from pagelens.folders.uploads.dropped import Dropped
-from pagelens.folders.uploads.parts import Contents, Part, Role
+from pagelens.folders.uploads.assembly import Assembly, link
+from pagelens.folders.uploads.dropped import Dropped, Sorting
+from pagelens.folders.uploads.parts import Contents, Doubt, Part, Role, every_file
+from pagelens.folders.uploads.recognise import is_pdf, pdf_fault
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core import limits
+from pagelens.scoring.core.config import CONFIG_FILE
 from pagelens.scoring.core.csv_files import label_map_csv
-from pagelens.scoring.core.notes import InputError, LimitError, quoted
+from pagelens.scoring.core.notes import InputError, LimitError, counted, examples, quoted
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import children
+from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.folder import MAP_FILE, read_label_map
+from pagelens.scoring.splitting.label_map import map_rows
 from pagelens.storage import write_atomic
 
 _IDLE_SECONDS = limits.UPLOAD_IDLE_DAYS * 24 * 3600
@@ -67,21 +74,58 @@ class Workspace:
         return (path if path.exists() else self.home).stat().st_mtime
 
     def add(self, role: Role, files: Sequence[Dropped]) -> None:
-        """A zip of a benchmark folder, given as the truth, adds all its parts."""
+        """A zip of a benchmark folder or of a working folder adds all its parts."""
         with self._changing() as contents:
-            paths = dropped.saved(files, self._scratch, self._room(contents), role)
-            if role == "truth":
-                parts = dropped.truth_parts(paths[0], self._store)
-            elif role == "pages":
-                parts = [dropped.pages_part(paths, self._store)]
-            elif role == "model":
-                parts = dropped.model_parts(paths, self._store)
-            else:
-                parts = [dropped.label_map_part(paths[0], self._store)]
-            if len(contents.parts) + len(parts) > limits.UPLOAD_PARTS:
-                raise LimitError(f"An upload can have {limits.UPLOAD_PARTS:,} parts. Remove some first.")
-            for part in parts:
-                self._take(part, contents)
+            sorting = Sorting(role, self._store)
+            sorting.sort(dropped.saved(files, self._scratch, self._room(contents), role))
+            self._admit(sorting, contents)
+
+    def add_to(self, part_id: str, files: Sequence[Dropped]) -> None:
+        """Each file replaces the model's file of its name."""
+        with self._changing() as contents:
+            model = _existing(contents, part_id)
+            paths = dropped.saved(files, self._scratch, self._room(contents), "other")
+            for path in paths:
+                if seen := dropped.misplaced(path, "model"):
+                    raise InputError(f"This is {seen.what}, so it belongs in another box.", path.name)
+            self._join(dropped.pages_part(paths, self._store), model)
+
+    def file_names(self, part: Part) -> list[str]:
+        return part.file_names(self._store)
+
+    def remove_file(self, part_id: str, name: str) -> None:
+        """A part goes with its last file."""
+        with self._changing() as contents:
+            part = _existing(contents, part_id)
+            if name in self.file_names(part):
+                (part.root(self._store) / name).unlink()
+            part.measure(self._store)
+            if not part.files:
+                contents.remove([part])
+
+    def answer(self, doubt_id: str, answer: str) -> None:
+        """With one of the doubt's `boxes` or `joins`, or with "replace", "both" or "discard"."""
+        with self._changing() as contents:
+            if not (doubt := next((one for one in contents.doubts if one.id == doubt_id), None)):
+                return
+            contents.doubts.remove(doubt)
+            if box := next((box for box in doubt.boxes if box == answer), None):
+                paths = [self._scratch / part.id / part.entry for part in doubt.parts]
+                for part, path in zip(doubt.parts, paths, strict=True):
+                    link(part.source(self._store), path)
+                sorting = Sorting(box, self._store)
+                sorting.use(box, paths if box in ("pages", "model") else paths[:1])
+                self._admit(sorting, contents)
+                if box in ("truth", "label_map") and (rest := doubt.parts[1:]):
+                    text = f"What should happen to {examples([part.name for part in rest])}?"
+                    contents.doubts.append(Doubt(doubt.box, text, rest, doubt.boxes))
+            elif answer in doubt.joins:
+                self._join(doubt.parts[0], _existing(contents, answer))
+            elif answer in ("replace", "both"):
+                if answer == "replace":  # a truth gives way by itself, and PDFs are replaced file by file
+                    contents.remove(part for part in contents.of("model") if part.id in doubt.replaces)
+                for part in doubt.parts:
+                    self._take(part, contents)
 
     def use_label_map(self, content: bytes) -> None:
         """The map that was in use is kept, and returns when this one is removed."""
@@ -105,8 +149,7 @@ class Workspace:
     def rename(self, part_id: str, name: str) -> None:
         """The label map follows a model."""
         with self._changing() as contents:
-            if not (part := contents.find(part_id)):
-                raise InputError("This part was removed in the meantime.")
+            part = _existing(contents, part_id)
             if not 0 < len(name.strip()) <= _LONGEST_NAME:
                 raise InputError(f"A name needs 1 to {_LONGEST_NAME} characters.")
             name = _valid(name)
@@ -115,6 +158,8 @@ class Workspace:
                     raise InputError(f"The name {quoted(name)} is taken. Choose another.")
                 self._rename_in_maps(contents, part, name)
             part.name = name
+            if part.role == "truth":
+                contents.name = name
 
     def choose(self, part_id: str, sheet: str | None, headers: Mapping[str, str]) -> None:
         """Say how a part's table is to be read."""
@@ -148,7 +193,7 @@ class Workspace:
         write_atomic(self.home / _LIST, _CONTENTS.dump_json(contents))
 
     def _clear_up(self) -> None:
-        listed = {part.id for part in stored_contents(self.home).parts}
+        listed = {part.id for part in stored_contents(self.home).stored}
         for path in [self._scratch, *(path for path in children(self._store) if path.name not in listed)]:
             shutil.rmtree(path, ignore_errors=True)
 
@@ -157,16 +202,93 @@ class Workspace:
         of_all = sum(stored_contents(home).size for home in children(self.home.parent) if home.is_dir())
         return max(0, min(limits.UNPACKED_BYTES - contents.size, limits.ALL_UPLOADS_BYTES - of_all))
 
+    def _admit(self, sorting: Sorting, contents: Contents) -> None:
+        """Take the new parts, unless they could be meant to replace or to join those that are here."""
+        doubts = sorting.doubts
+        for part in sorting.parts:
+            if part.role == "pages":
+                doubts += self._without_false_pdfs(part, sorting.box)
+            elif part.role == "model" and part.name and not part.verbatim:
+                part.name, part.result_set = _valid(part.name[:_LONGEST_NAME]), contents.first_set
+            part.measure(self._store)
+        parts = [part for part in sorting.parts if part.files]
+        if doubt := self._clash(sorting.box, parts, contents):
+            doubts.insert(0, doubt)
+        else:
+            for part in parts:
+                self._take(part, contents)
+        # A remark that asks nothing lasts until the next drop on its box.
+        contents.doubts = [old for old in contents.doubts if old.parts or old.box != sorting.box] + doubts
+        for part in (part for doubt in doubts for part in doubt.parts):
+            part.measure(self._store)
+        if len(contents.stored) > limits.UPLOAD_PARTS:
+            raise LimitError(f"An upload can have {limits.UPLOAD_PARTS:,} parts. Remove some first.")
+
+    def _without_false_pdfs(self, pages: Part, box: Role) -> list[Doubt]:
+        names: dict[str, list[str]] = {}
+        for path in filter(is_pdf, sorted(every_file(pages.folder(self._store)))):
+            if fault := pdf_fault(path, self.count_pages):
+                names.setdefault(fault.replace(f"{path.parent}{os.sep}", ""), []).append(path.name)
+                path.unlink()
+        return [
+            Doubt(box, f"Left out: {examples(alike)}. {fault} Get the PDF again, and drop it here.")
+            for fault, alike in names.items()
+        ]
+
+    def _clash(self, box: Role, parts: list[Part], contents: Contents) -> Doubt | None:
+        models = [model for model in contents.of("model") if not model.column]
+        if len(parts) == 1 and parts[0].role == "model" and not parts[0].name:
+            names = examples(self.file_names(parts[0]))
+            if not models:
+                raise InputError(f"{names} belongs to a model's other files. Drop those first.")
+            text = f"{names} goes with a model's other files. Which model is it for?"
+            return Doubt(box, text, parts, joins=[model.id for model in models])
+        new = {(part.result_set, part.name.casefold()) for part in parts if part.role == "model"}
+        known = [old for old in models if (old.result_set, old.name.casefold()) in new and not old.refusal]
+        if len(parts) == 1 and known:
+            files = counted(parts[0].files, "new file")
+            text = f"There is a model {quoted(known[0].name)} already. What should happen to the {files}?"
+            is_folder = parts[0].source(self._store).is_dir()
+            return Doubt(box, text, parts, joins=[known[0].id] if is_folder else [], replaces=[known[0].id])
+        if (
+            len(parts) > 1
+            and any(part.role == "truth" for part in parts)
+            and (truth := contents.in_use("truth"))
+        ):
+            known.insert(0, truth)
+        taken = [part.name for part in known]
+        for pages, old in product([part for part in parts if part.role == "pages"], contents.of("pages")):
+            if changed := self._changed_files(pages, old):
+                known.append(old)
+                taken += changed
+        if not known:
+            return None
+        text = f"The upload has {examples(taken)} already. Should the new files replace what is here?"
+        return Doubt(box, text, parts, replaces=[part.id for part in known])
+
+    def _changed_files(self, new: Part, old: Part) -> list[str]:
+        shared = set(self.file_names(new)).intersection(self.file_names(old))
+        return filecmp.cmpfiles(new.root(self._store), old.root(self._store), sorted(shared), shallow=False)[
+            1
+        ]
+
+    def _join(self, new: Part, part: Part) -> None:
+        dropped.merge(new.root(self._store), part.root(self._store))
+        part.measure(self._store)
+        # An array finds the `ids.txt` beside it. Other files are read as one folder.
+        if part.files > 1 and part.source(self._store).is_file() and not part.entry.lower().endswith(".npy"):
+            part.entry = "."
+
     def _take(self, part: Part, contents: Contents) -> None:
         if part.role == "pages" and (known := contents.of("pages")):
-            dropped.merge(part.folder(self._store), known[0].folder(self._store))
-            known[0].measure(self._store)
+            self._join(part, known[0])
             return
+        if part.role == "truth" and part.name != part.entry:
+            contents.name = ""  # a zip brings its own name
         if part.role == "model":
-            if not part.verbatim:
-                part.result_set = contents.first_set
-            name = part.name if part.verbatim else _valid(part.name[:_LONGEST_NAME])
-            part.name = contents.free_name(name, part.result_set)
+            namesakes = [old for old in contents.of("model") if old.name == part.name]
+            contents.remove(old for old in namesakes if old.refusal)
+            part.name = contents.free_name(part.name, part.result_set)
         elif part.role == "other":
             contents.remove(other for other in contents.of("other") if other.name == part.name)
         else:
@@ -177,10 +299,12 @@ class Workspace:
     def _build(self, contents: Contents) -> None:
         staged = self._scratch / "built" / self.folder.name
         Assembly(contents, self._store, staged, self.count_pages, self.is_scanned).build()
+        self._question_misplaced_truth(contents)
         # Results are built anew each time. Other files are placed once, since the app may add to them.
         others = {part.name: part for part in contents.of("other") if part.name != "results"}
         kept = {name: part.id for name, part in others.items() if contents.placed.get(name) == part.id}
         foreign = {path.name for path in children(self.folder)} - contents.placed.keys()
+        foreign -= others.keys() & {CONFIG_FILE}  # the one that was written here for its name gives way
         for name in foreign & others.keys():
             others[name].refusal = "The benchmark has a file of this name already, which is kept."
         new = {path.name: path for path in children(staged) if path.name not in {*kept, *foreign}}
@@ -195,8 +319,27 @@ class Workspace:
                 (self.folder / name).rename(former / name)
         for name, path in new.items():
             path.rename(self.folder / name)
+        if contents.basis:
+            self._name_benchmark(contents.title)
         contents.placed, contents.build = placed, secrets.token_hex(8)
         self._save(contents)
+
+    def _question_misplaced_truth(self, contents: Contents) -> None:
+        for part in contents.of("truth"):
+            if (
+                part.refusal
+                and not part.verbatim
+                and (seen := dropped.misplaced(part.source(self._store), "truth"))
+            ):
+                contents.remove([part])
+                contents.doubts.append(dropped.wrong_box("truth", seen, [part]))
+
+    def _name_benchmark(self, name: str) -> None:
+        """In the config, where the pages, the report and a downloaded folder all find it."""
+        path = self.folder / CONFIG_FILE
+        config = json_or_none(path) if path.exists() else {}
+        if isinstance(config, dict) and config.get("name") != name:
+            write_atomic(path, json.dumps(config | {"name": name}, indent=1, ensure_ascii=False).encode())
 
     def _new_map(self, name: str, content: bytes) -> Part:
         part = Part("label_map", name, entry=MAP_FILE)
@@ -208,7 +351,7 @@ class Workspace:
         """Also in the earlier maps, which an undo brings back."""
         is_shared = any(other.name == model.name for other in contents.of("model") if other is not model)
         for part in [part for part in contents.of("label_map") if not part.refusal]:
-            label_map = read_label_map(part.folder(self._store))
+            label_map = read_label_map(part.folder(self._store), part.choices)
             for key in list(label_map):
                 if key == composed(f"{model.result_set}/{model.name}"):
                     new_key, renames = f"{model.result_set}/{name}", label_map.pop(key)
@@ -217,8 +360,8 @@ class Workspace:
                 else:
                     continue
                 label_map[new_key] = label_map.get(new_key, {}) | renames
-            rows = [(key, *pair) for key, renames in label_map.items() for pair in renames.items()]
-            contents.parts[contents.parts.index(part)] = self._new_map(part.name, label_map_csv(rows))
+            content = label_map_csv(map_rows(label_map))
+            contents.parts[contents.parts.index(part)] = self._new_map(part.name, content)
 
 
 def stored_contents(home: Path) -> Contents:
@@ -226,6 +369,12 @@ def stored_contents(home: Path) -> Contents:
         return _CONTENTS.validate_json((home / _LIST).read_bytes())
     except (OSError, ValidationError):
         return Contents()
+
+
+def _existing(contents: Contents, part_id: str) -> Part:
+    if not (part := contents.find(part_id)):
+        raise InputError("This part was removed in the meantime.")
+    return part
 
 
 def _valid(name: str) -> str:

@@ -18,6 +18,7 @@ from pagelens.scoring.core import limits
 from support import vendors
 from support.folders import PAGES, as_bytes, metrics, pdf, split_folder, truth, write, zipped
 from support.tables import clean, xlsx
+from support.trial import trial_files
 
 SPLIT = [("a", 1, 2), ("b", 3, 3)]
 OTHER_NAMES = [("x", 1, 2), ("b", 3, 3)]
@@ -26,6 +27,10 @@ OTHER_NAMES = [("x", 1, 2), ("b", 3, 3)]
 class Upload(Workspace):
     def drop(self, role, files):
         self.add(role, [Dropped(name, io.BytesIO(as_bytes(content))) for name, content in files.items()])
+
+    def reply(self, answer):
+        (doubt,) = self.contents().doubts
+        self.answer(doubt.id, answer)
 
     def part(self, name):
         return next(part for part in self.contents().parts if part.name == name)
@@ -54,6 +59,7 @@ def full(upload):
 def test_one_drop_of_mixed_results_makes_a_model_of_each(full):
     files = {"d.pdf.json": vendors.azure(SPLIT), "x.json": vendors.mindee(SPLIT), "mine.csv": clean(SPLIT)}
     full.drop("model", files | {"aws.zip": zipped(vendors.bedrock(SPLIT))})
+    full.reply("both")
     assert full.board() == {"Azure": 0.5} | dict.fromkeys(["mine", "aws", "Azure 2", "Mindee"], 1)
 
 
@@ -122,13 +128,11 @@ def test_an_undone_map_gives_way_to_the_earlier_one_under_the_new_name(full):
     ("role", "name", "content"),
     [
         ("truth", "bad.csv", "document,type,start_page,end_page\nd,a,3,1\n"),
-        ("truth", "scans.zip", zipped({"d.pdf": pdf(1), "e.pdf": pdf(1)})),
         ("model", "bad.csv", "no,table\n1,2\n"),
         ("model", "notes.docx", "x"),
-        ("model", "scans.zip", zipped({"d.pdf": pdf(1)})),
         ("label_map", "bad.csv", "from,to\nx,a\nx,b\n"),
     ],
-    ids=range(6),
+    ids=range(4),
 )
 def test_a_refused_part_is_listed_with_its_reason_and_changes_nothing(full, role, name, content):
     before = full.files()
@@ -148,12 +152,90 @@ def test_a_name_that_cannot_be_used_is_refused(full, name):
     assert full.board() == {"Azure": 0.5, "mine": 1}
 
 
-def test_files_in_the_wrong_box_do_not_cost_the_truth(upload):
-    upload.drop("truth", {"t.csv": clean(SPLIT)})
-    upload.drop("pages", {"m.csv": clean(SPLIT)})
-    assert [part.role for part in upload.contents().parts if part.refusal] == ["pages"]
-    upload.drop("pages", {"d.pdf": pdf(3)})
-    assert (upload.folder / "pdfs" / "d.pdf").exists()
+@pytest.mark.parametrize(
+    ("box", "name", "content", "right"),
+    [
+        ("truth", "scans.zip", zipped({"e.pdf": pdf(3), "f.pdf": pdf(1)}), "pages"),
+        ("truth", "d.json", vendors.reducto(SPLIT), "model"),
+        ("truth", "map.csv", "from,to\nx,a\n", "label_map"),
+        ("pages", "m.csv", clean(SPLIT), "model"),
+        ("pages", "r.zip", zipped({"d.json": vendors.reducto(SPLIT)}), "model"),
+        ("model", "e.pdf", pdf(1), "pages"),
+        ("model", "map.csv", "model,from,to\nAzure,x,a\n", "label_map"),
+        ("label_map", "new.csv", clean(OTHER_NAMES), "truth"),
+    ],
+    ids=range(8),
+)
+def test_a_file_in_the_wrong_box_changes_nothing_until_it_is_moved(full, box, name, content, right):
+    before = full.files()
+    full.drop(box, {name: content})
+    (doubt,) = full.contents().doubts
+    assert right in doubt.boxes
+    assert full.files() == before
+    full.reply(right)
+    assert full.files() != before
+    assert not full.contents().doubts
+    assert not [part for part in full.contents().parts if part.refusal]
+
+
+TWO = "document,type,start_page,end_page\nd,a,1,3\ne,b,1,3\n"
+
+
+def test_files_join_a_model_and_leave_it_one_at_a_time(upload):
+    upload.drop("truth", {"t.csv": TWO})
+    upload.drop("model", {"d.json": vendors.azure([("a", 1, 3)])})
+    model = upload.part("Azure")
+    upload.drop("model", {"7f.json": vendors.azure([("b", 1, 3)])})
+    upload.reply(model.id)
+    assert upload.board()["Azure"] < 1
+    upload.drop("model", {"files.csv": "file,document\n7f.json,e\n"})
+    upload.reply(model.id)
+    assert upload.board() == {"Azure": 1}
+    assert upload.file_names(model) == ["7f.json", "d.json", "files.csv"]
+    upload.remove_file(model.id, "d.json")
+    assert upload.board()["Azure"] < 1
+    upload.add_to(model.id, [Dropped("d.json", io.BytesIO(as_bytes(vendors.azure([("a", 1, 3)]))))])
+    assert upload.board() == {"Azure": 1}
+
+
+@pytest.mark.parametrize("box", ["truth", "pages", "model"])
+def test_a_working_folder_is_sorted_into_its_parts_and_asks_before_it_replaces(upload, tmp_path, box):
+    files = {"Q3 trial v1.2.zip": pack(trial_files(tmp_path / "in"), "work")}
+    upload.count_pages = lambda source: 6
+    upload.drop(box, files)
+    board = upload.board()
+    assert board.keys() == {"azure", "reducto"}
+    assert scoring.open_benchmark(upload.folder).name == upload.contents().title == "Q3 trial v1.2"
+    assert upload.file_names(upload.contents().in_use("pages")) == ["a.pdf", "b.pdf"]
+    upload.drop(box, files)
+    upload.reply("replace")
+    assert upload.board() == board
+    assert len(upload.contents().stored) == 4
+
+
+def test_a_zip_of_two_vendors_gives_two_models(full):
+    both = {"out/one/d.json": vendors.azure(OTHER_NAMES), "out/two/d.json": vendors.reducto(SPLIT)}
+    full.drop("model", {"both.zip": zipped(both)})
+    assert full.board() == {"Azure": 0.5, "one": 0.5, "two": 1}
+
+
+def test_a_good_pdf_gives_way_to_no_web_page_and_to_another_pdf_only_when_asked(full):
+    before = full.files()
+    full.drop("pages", {"d.pdf": "<!DOCTYPE html><html>Sign in</html>"})
+    assert "web page" in full.contents().doubts[0].text
+    full.drop("pages", {"d.pdf": (other := pdf(4))})
+    assert full.files() == before
+    full.reply("replace")
+    assert (full.folder / "pdfs" / "d.pdf").read_bytes() == other
+
+
+def test_the_name_of_an_upload_outlasts_its_truth_and_comes_back_from_a_download(full):
+    full.rename(full.part("t.csv").id, "Q3 trial v1.2")
+    full.drop("truth", {"new.csv": clean(SPLIT)})
+    content = pack(full.folder, "any")
+    full.delete()
+    full.drop("truth", {"any.zip": content})
+    assert scoring.open_benchmark(full.folder).name == "Q3 trial v1.2"
 
 
 def test_unclear_columns_are_asked_for(full):
@@ -168,6 +250,7 @@ def test_a_reopened_benchmark_takes_changes_and_keeps_its_other_files(upload, tm
     folder = split_folder(tmp_path / "in", {"d": SPLIT}, m={"d": OTHER_NAMES}, gone={"d": SPLIT})
     write(folder, {"label_map.csv": "model,from,to\nm,x,a\n", "corrections.jsonl": "", "pdfs/d.pdf": pdf(3)})
     upload.drop("truth", {"b.zip": pack(folder, "b")})
+    write(folder, {"benchmark_config.json": '{\n "name": "b"\n}'})
     assert upload.files() == {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
     (upload.folder / "corrections.jsonl").unlink()
     write(upload.folder, {"corrections.jsonl": "{}\n"})
