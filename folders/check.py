@@ -38,6 +38,8 @@ def readings(benchmark: AnyBenchmark) -> list[Reading]:
         return str(path).removeprefix(prefix).replace(os.sep, "/")
 
     hows: dict[str, How | None] = dict.fromkeys(map(name, _data_files(benchmark.folder)))
+    if isinstance(benchmark, ImageBenchmark):  # a Parquet file may hold the pictures
+        hows |= dict.fromkeys(hows.keys() & benchmark.catalogue.paths, How("pictures"))
     hows |= {name(path): How("JSON" if suffix_of(path) == ".json" else "opened") for path in record.opened}
     hows |= {name(path): how for path, how in record.reports.items()}
     groups: dict[tuple[str, str | None], dict[str, How | None]] = {}

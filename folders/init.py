@@ -24,7 +24,7 @@ from pagelens.scoring.readers.images.labels import LABELS
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.readers.splitting.truth import holds_splitting
 from pagelens.scoring.readers.splitting.truth_json import holds_baseline
-from pagelens.scoring.readers.truth_formats import TruthFormat, convert, formats_in
+from pagelens.scoring.readers.truth_formats import TruthFormat, convert, formats_in, without_converted
 from pagelens.storage import write_atomic
 
 RESULT_SET = "imported"
@@ -81,8 +81,7 @@ def init_folder(
     readings = [] if readings is None else readings
     with recording() as record:
         plan = _plan(folder, truth, choices, pdfs, images, count_pages, is_scanned, notes)
-    record.reports = {path: how for path, how in record.reports.items() if not held_by(path)}
-    readings += source_readings(record, "The truth")
+    readings += source_readings(without_converted(record), "The truth")
     used = {header for how in record.reports.values() for header, _ in how.used}
     files = {path: _stored(content) for path, content in plan.files.items()}
     for name, source, chosen in _models(plan, results, result_choices or {}):

@@ -56,10 +56,10 @@ def report(path: Path, form: str, used: Mapping[str, str] | None = None, unread:
         record.reports[path] = How(form, tuple(used.items()) if used else (), tuple(unread))
 
 
-def report_attributes(path: Path, headers: Iterable[str]) -> None:
-    """Add to a file's report that some of its unread columns became attributes."""
+def report_attributes(path: Path, headers: Iterable[str], became: str = "attribute") -> None:
+    """Add to a file's report that some of its unread columns became attributes, or partitions."""
     if (record := _record.get()) and (how := record.reports.get(path)):
-        used = dict.fromkeys(headers, "attribute")
+        used = dict.fromkeys(headers, became)
         report(path, how.form, dict(how.used) | used, [name for name in how.unread if name not in used])
 
 

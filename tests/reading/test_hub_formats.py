@@ -11,6 +11,7 @@ from PIL import Image
 from pagelens.folders.init import init_folder
 from pagelens.media.render import read_page
 from pagelens.media.sources import PictureError, image_source
+from pagelens.scoring import evaluate
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.folder import open_truth
@@ -183,3 +184,8 @@ def test_a_bad_judgement_is_named_by_its_line(opened):
     with pytest.raises(InputError, match="Line 2") as refusal:
         opened({"qrels/test.jsonl": lines(JUDGED, JUDGED | {"score": "high"})})
     assert refusal.value.note.file.endswith("test.jsonl")
+
+
+def test_the_library_takes_a_format_too(tmp_path):
+    truth = write(tmp_path, {"test.jsonl": lines(JUDGED)}) / "test.jsonl"
+    assert grades(evaluate(truth, {"model": {"q": {"d": 0.9}}}).benchmark) == {("q", "d"): 1}

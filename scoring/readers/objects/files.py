@@ -17,6 +17,7 @@ from pagelens.scoring.readers.images.page_labels import as_images, names_pages, 
 from pagelens.scoring.readers.images.recognise import truth_files
 from pagelens.scoring.readers.objects import images, splits
 from pagelens.scoring.readers.objects.values import as_path, as_table, by_text, plain, table_of
+from pagelens.scoring.readers.truth_formats import convert, formats_in
 
 NAME = "evaluation"
 RESULT_SET = "imported"
@@ -41,6 +42,8 @@ def truth_file(truth: Any, kind: str | None) -> Files:
     if kind is not None and kind not in _TRUTH:
         raise InputError(f"kind must be splitting, images or search, not {quoted(kind)}.")
     with _naming("The truth"):
+        if (source := as_path(truth)) and (converted := convert(source, [], formats_in())):
+            return converted.contents()
         if not (files := _file("truth", truth)):
             return _TRUTH[kind or _kind_of(truth)][1](truth)
         ((name, content),) = files.items()
