@@ -10,6 +10,7 @@ import streamlit as st
 
 from pagelens.components import blocks, findings
 from pagelens.components.frame.shell import Page
+from pagelens.components.label_map import label_map_panel
 from pagelens.components.state import url
 from pagelens.components.state.uploads import UPLOAD, has_cookie, own_folder, select_upload, workspace
 from pagelens.components.upload_form import change, drop_box, failure, part_row
@@ -56,7 +57,7 @@ def draw() -> None:
     with left:
         _others(contents)
     if scores:
-        findings.label_map(scores.benchmark)
+        label_map_panel(scores)
         findings.notes(scores.benchmark)
     if contents.stored:
         _footer(contents)

@@ -79,3 +79,5 @@ def test_a_label_map_with_its_own_headers_is_used(upload):
     answer(upload, "model", "n.csv", OWN_NAMES)
     answer(upload, "label_map", "map.csv", "tool,vendor name,our name\nm,x,a\n", model="tool", **names)
     assert board(upload.folder) == {"m": 1, "n": 0.5}
+    upload.rename(upload.contents().of("model")[0].id, "renamed")
+    assert board(upload.folder) == {"renamed": 1, "n": 0.5}
