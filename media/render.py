@@ -24,6 +24,20 @@ def page_count(path: Path, version: str = "") -> int:
     return int(_open_pdf(path, version).page_count)
 
 
+def bookmarks(path: Path, version: str = "") -> list[tuple[int, str, int | None]]:
+    """Each bookmark's level, title and page. One that leads to another file, or nowhere, has no page."""
+    pdf = _open_pdf(path, version)
+    try:
+        outline = pdf.get_toc(simple=False)
+    except Exception as error:  # as in `read_page`
+        raise _unreadable(error) from error
+    within, pages = (pymupdf.LINK_GOTO, pymupdf.LINK_NAMED), range(1, pdf.page_count + 1)
+    return [
+        (level, title.strip(), page if link["kind"] in within and page in pages else None)
+        for level, title, page, link in outline
+    ]
+
+
 def is_scanned(path: Path, version: str = "") -> bool:
     """Whether a picture covers most of the page, on most of five pages. Text from OCR changes nothing."""
     pdf = _open_pdf(path, version)

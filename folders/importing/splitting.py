@@ -1,11 +1,12 @@
 """A splitting benchmark: a file in `inputs/` for each document, its PDF, and the models' answers."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter
+from pagelens.folders.importing.forms import require_segments
 from pagelens.folders.importing.plan import (
     Files,
     ScanTest,
@@ -45,7 +46,7 @@ from pagelens.scoring.readers.splitting.flags import looks_like_flags
 from pagelens.scoring.readers.splitting.page_columns import page_column
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
 from pagelens.scoring.readers.splitting.results import is_result_table
-from pagelens.scoring.readers.splitting.segment_table import SCHEMA, read_segment_table
+from pagelens.scoring.readers.splitting.segment_table import SCHEMA, missing_end, read_segment_table
 from pagelens.scoring.readers.splitting.truth import (
     checked_documents,
     holds_splitting,
@@ -75,6 +76,7 @@ class SplittingPlan:
         drafts = _read_truth(truth, folder / "inputs", choices, notes) if truth else []
         table = _truth_table(truth, choices) if truth else None
         self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
+        pdfs = pdfs or _own_pdfs(truth)
         found, unnamed = _find_pdfs(drafts, pdfs) if pdfs else ({}, [])
         self.placeholders: Collection[Path] = self._fill_placeholders(drafts)
         self._add_pdfs(drafts, found)
@@ -117,8 +119,9 @@ class SplittingPlan:
             elif draft.starts_only and draft.page_count is None:
                 raise InputError(
                     f"Document {quoted(draft.name)} has start pages only, and no PDF tells where it ends. "
-                    "Give its PDF, or add a page_count column.",
+                    "Give its PDF, or add a column: end_page, segment_length or page_count.",
                     draft.source,
+                    missing_end(self.truth.table) if self.truth.table else None,
                 )
 
     def _add_pdf(self, draft: Draft, pdf: Path) -> None:
@@ -235,6 +238,7 @@ def _truth_table(truth: Path, choices: TableChoices) -> Table | None:
 
 
 def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Note]) -> list[Draft]:
+    require_segments(path, choices)
     drafts = read_truth_file(path, notes, choices)
     if faults := [draft for draft in drafts if draft.fault]:
         more = len(faults) - 1
@@ -252,17 +256,27 @@ def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Not
     return drafts
 
 
-def _find_pdfs(drafts: Iterable[Draft], folder: Path) -> tuple[dict[str, Path], list[list[Path]]]:
+def _own_pdfs(truth: Path | None) -> Path | None:
+    """The PDFs of a benchmark whose `inputs/` is given as the truth."""
+    if truth is None or not truth.is_dir():
+        return None
+    root = truth.parent if truth.name == "inputs" else truth
+    return root / "pdfs" if (root / "inputs").is_dir() and (root / "pdfs").is_dir() else None
+
+
+def _find_pdfs(drafts: Sequence[Draft], folder: Path) -> tuple[dict[str, Path], list[list[Path]]]:
     """The PDF of each document, and the other PDFs, grouped by the name that they would have."""
-    if not folder.is_dir():
+    if not folder.is_dir() and not (folder.is_file() and folder.suffix.lower() == ".pdf"):
         raise InputError("No such folder.", folder)
     by_name = defaultdict(list)
-    for path in files_under(folder):
+    for path in files_under(folder) if folder.is_dir() else [folder]:
         if path.suffix.lower() == ".pdf":
             by_name[document_name(path.name).casefold()].append(path)
-    found = {}
+    found, names = {}, {draft.name.casefold() for draft in drafts}
     for draft in drafts:
-        paths = by_name.pop(draft.name.casefold(), [])
+        alias = document_name(draft.file_name).casefold()
+        alias = "" if alias in names else alias
+        paths = by_name.pop(draft.name.casefold(), []) or by_name.pop(alias, [])
         if len(paths) > 1:
             raise InputError(f"It and {paths[1]} could each be the document {quoted(draft.name)}.", paths[0])
         if paths:

@@ -3,7 +3,6 @@
 import pytest
 
 from pagelens import scoring
-from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.splitting.truth import read_truth_file
 
 from support.commands import pagelens
@@ -78,8 +77,6 @@ def test_a_baseline_counts_pages_from_zero_and_orders_sections_by_page(tmp_path)
     for given in (folder, folder / "baseline", folder / "baseline" / "x.pdf"):
         draft = read_truth_file(given, [])[-1]
         assert (draft.file_name, [s.type for s in draft.segments]) == ("x.pdf", ["form", "memo"])
-    with pytest.raises(InputError, match="baseline of AWS IDP"):
-        read_truth_file(folder / "results", [])
 
 
 def test_init_takes_a_baseline(tmp_path):

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
+from operator import le
 from pathlib import Path
 
 from pagelens.scoring.base.benchmark import Spend
-from pagelens.scoring.core.notes import InputError, Note, Role, quoted
+from pagelens.scoring.core.notes import Choice, InputError, Note, Role, quoted
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.numbers import page_range, parse_pages, real_number, whole_number
@@ -16,6 +18,7 @@ from pagelens.scoring.readers.formats.table import (
     Schema,
     Table,
     TableChoices,
+    plain,
     read_table,
     report_table,
 )
@@ -31,8 +34,11 @@ SCHEMA = Schema(
         "documentid docid sourcefile",
         "type": "category label class doctype documenttype subdocument subdocumenttype classification "
         "formtype segmenttype pagetype pageclass",
-        "start_page": "start from frompage pagefrom first firstpage pagestart begin beginpage startingpage",
-        "end_page": "end to topage pageto last lastpage pageend endingpage",
+        "start_page": "start from frompage pagefrom first firstpage pagestart begin beginpage startingpage "
+        "firstpagenum firstpagenumber startpagenum startpagenumber",
+        "end_page": "end to topage pageto last lastpage pageend endingpage "
+        "lastpagenum lastpagenumber endpagenum endpagenumber",
+        "segment_length": "segmentlen segmentpages",
         "pages": "pagerange pageranges range pagenumbers pagelist",
         "page_count": "totalpages documentpages pdfpages",
         "confidence": "conf probability prob proba",
@@ -44,12 +50,13 @@ SCHEMA = Schema(
         "firstpageprobability firstpageprob predstartprob predstartprobability predictedstartprobability",
     },
     required=[["document"], ["start_page", "pages", "page"]],
-    expected=[["end_page", "pages", "page"], ["type"]],
+    expected=[["end_page", "segment_length", "pages", "page"], ["type"]],
     keeps_others=True,
-    answers=["type", "start_page", "end_page", "pages", "start_flag", "segment"],
+    answers=["type", "start_page", "end_page", "segment_length", "pages", "start_flag", "segment"],
 )
 
 _TOTAL = re.compile(r"((grand|sub)[ -]?)?totals?( (pages|documents|segments))?:?|sum:?", re.IGNORECASE)
+_LENGTH = re.compile(r"(n|num|no|numberof)pages|length|len")
 
 Documents = Sequence[tuple[Draft, Sequence[int]]]
 """Each document's draft, and the indices of its rows."""
@@ -77,7 +84,7 @@ def read_segment_table(
         _report(table, "page", {page: "page"} | columns.read())
         notes += [*basis_notes(table, columns), *fill_from_pages(table, columns, documents)]
     else:
-        notes += _fill_from_segments(table, documents, choices)
+        notes += _fill_from_segments(_with_lengths(table, documents, choices), documents, choices)
     return [draft for draft, _ in documents], notes
 
 
@@ -127,10 +134,49 @@ def _documents(table: Table, totals: Sequence[int]) -> Documents:
     return [(draft, rows[name]) for name, draft in drafts.items()]
 
 
+def _with_lengths(table: Table, documents: Documents, choices: TableChoices) -> Table:
+    """A header such as `n_pages` may count a segment's pages or the document's, so the numbers decide."""
+    if table.columns.keys() & {"end_page", "segment_length", "pages"} or "segment_length" in choices.columns:
+        return table
+    for header, cells in table.others.items():
+        if _LENGTH.fullmatch(plain(header)) and all(
+            _follow_on([(table["start_page"][row], cells[row]) for row in rows]) for _, rows in documents
+        ):
+            return replace(
+                table,
+                columns={**table.columns, "segment_length": cells},
+                headers={**table.headers, "segment_length": header},
+            )
+    return table
+
+
+def _follow_on(starts_and_lengths: list[tuple[str, str]]) -> bool:
+    """Whether the first segment starts at page 1, and each other one right after the one before."""
+    spans = sorted((real_number(start), real_number(length)) for start, length in starts_and_lengths)
+    return [start for start, _ in spans] == [1, *(start + length for start, length in spans[:-1])]
+
+
+def missing_end(table: Table) -> Choice | None:
+    """For a table of start pages alone: the unread columns of numbers that could tell where segments end."""
+    numbers = {
+        header: cells for header, cells in table.others.items() if all(real_number(c) >= 1 for c in cells)
+    }
+    documents = table["document"]
+    is_per_document = all(
+        len({*zip(documents, cells, strict=True)}) == len({*documents})
+        and all(map(le, map(real_number, table["start_page"]), map(real_number, cells)))
+        for cells in numbers.values()
+    )
+    column = "page_count" if is_per_document else "segment_length"
+    return Choice(column, tuple(numbers), "truth") if numbers else None
+
+
 def _fill_from_segments(table: Table, documents: Documents, choices: TableChoices) -> list[Note]:
-    """Each row has a range or a list of pages. In a table with neither, rows have only their start page."""
+    """Each row has a range, a start and a length, or a list of pages. Otherwise it has only a start."""
     starts, ends, types, confidences = (table[n] for n in ("start_page", "end_page", "type", "confidence"))
-    has_ends = any(ends)
+    is_by_length = any(table["segment_length"]) and not any(ends)
+    ends = table["segment_length"] if is_by_length else ends
+    has_ends, span = any(ends), _pages_from if is_by_length else page_range
     list_column = "pages" if any(table["pages"]) or any(starts) else "page"
     lists = table[list_column]
     starts_only = not has_ends and not any(lists)
@@ -145,7 +191,7 @@ def _fill_from_segments(table: Table, documents: Documents, choices: TableChoice
                 if listed and not (has_ends and (start or end)):
                     pages, is_list_read = parse_pages(listed), True
                 elif start or end:
-                    pages = page_range(start, start if starts_only else end)
+                    pages = span(start, start if starts_only else end)
                 else:
                     continue
                 draft.segments.append(
@@ -154,8 +200,16 @@ def _fill_from_segments(table: Table, documents: Documents, choices: TableChoice
             except InputError as error:
                 draft.fault = draft.fault or error.at(table.place(index))
     read = {name: name for name in ("type", "start_page", "end_page", "confidence")}
+    read |= {"segment_length": "segment_length"} if is_by_length else {}
     _report(table, "segment", read | ({list_column: "pages"} if is_list_read else {}))
     return _unread_columns(table, choices, lacks_ends=starts_only)
+
+
+def _pages_from(start: str, length: str) -> range:
+    first, count = whole_number(start, "start page"), whole_number(length, "segment length")
+    if count < 1:
+        raise InputError(f"the segment length is {count}. A segment has at least one page.")
+    return range(first, first + count)
 
 
 def _report(table: Table, row: str, read: dict[str, str]) -> None:
@@ -175,7 +229,7 @@ def _set_page_count(draft: Draft, page_count: int) -> None:
 
 def _refuse_page_counts_as_lists(table: Table) -> None:
     """Beside a start page, `pages` may hold each segment's length instead of its pages."""
-    if any(table["end_page"]) or not any(table["start_page"]):
+    if any(table["end_page"]) or any(table["segment_length"]) or not any(table["start_page"]):
         return
     for index, (start, pages) in enumerate(zip(table["start_page"], table["pages"], strict=True)):
         try:
@@ -183,10 +237,11 @@ def _refuse_page_counts_as_lists(table: Table) -> None:
         except InputError:
             continue  # reported with its own document
         if not agrees:
-            raise table.error(
-                index,
-                f"the pages {quoted(pages)} do not begin at the start page {quoted(start)}. "
-                "If that column holds lengths, remove it or add an end_page column.",
+            raise InputError(
+                f"{table.place(index)}: the pages {quoted(pages)} do not begin at the start page "
+                f"{quoted(start)}. If that column holds lengths, rename it to segment_length.",
+                table.path,
+                Choice("segment_length", (table.headers["pages"],)),
             )
 
 

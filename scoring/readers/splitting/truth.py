@@ -11,13 +11,15 @@ from pagelens.scoring.core.segments import types_of
 from pagelens.scoring.readers.formats.files import find_file, read_json, suffix_of
 from pagelens.scoring.readers.formats.table import NO_CHOICES, TableChoices, find_table
 from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft
-from pagelens.scoring.readers.splitting.flags import parse_flags
+from pagelens.scoring.readers.splitting.flags import looks_like_flags, parse_flags
 from pagelens.scoring.readers.splitting.segment_table import read_segment_table
 from pagelens.scoring.readers.splitting.truth_json import (
     BASELINE,
+    describes_document,
     holds_baseline,
     read_annotations,
     read_baseline,
+    read_input,
     read_inputs,
 )
 from pagelens.scoring.splitting.preparation import check_truth, remark_notes, untyped_remark
@@ -42,11 +44,13 @@ def truth_files(folder: Path) -> list[Path]:
 
 def read_truth_file(path: Path, notes: list[Note], choices: TableChoices = NO_CHOICES) -> list[Draft]:
     if path.is_dir():
-        return read_baseline(path)
+        return read_baseline(path) or read_inputs(path / "inputs") or read_inputs(path)
     if suffix_of(path) == ".jsonl":
         return read_annotations(path)
     if suffix_of(path) == ".json":
-        return parse_flags(read_json(path), path)
+        body = read_json(path)
+        is_input = describes_document(body) and not looks_like_flags(body)
+        return [read_input(path)] if is_input else parse_flags(body, path)
     drafts, remarks = read_segment_table(path, choices, "truth")
     notes += remarks
     return drafts

@@ -47,7 +47,6 @@ _DOCUMENT_KEYS = {
 # AWS's IDP accelerator keeps its truth in `baseline/<file name>/sections/<number>/result.json`.
 BASELINE = "baseline"
 _SECTION_KEYS = {"document_class": "type", "split_document": "pages"}
-_BASELINE_LAYOUT = "<file name>/sections/<number>/result.json"
 
 Meanings = dict[str, str | None]
 """By key, as the file writes it: what it became, or None if it went unread."""
@@ -55,19 +54,24 @@ Meanings = dict[str, str | None]
 
 def read_inputs(folder: Path) -> list[Draft]:
     """Read `inputs/<document>.json`. An unreadable file invalidates only its own document."""
-    drafts = []
-    for path in children(folder):
-        if suffix_of(path) == ".json":
-            draft = Draft(document_name(stem_of(path)), path)
-            try:
-                meanings = _fill(draft, body := read_json(path))
-                draft.unlabelled = (draft.page_count or 0) > 0 and not _may_state_segments(body)
-                draft.unread_keys = _unread(meanings)
-                _report(path, "truth of one document", meanings)
-            except InputError as error:
-                draft.fault = error
-            drafts.append(draft)
-    return drafts
+    return [read_input(path) for path in children(folder) if suffix_of(path) == ".json"]
+
+
+def read_input(path: Path) -> Draft:
+    draft = Draft(document_name(stem_of(path)), path)
+    try:
+        meanings = _fill(draft, body := read_json(path))
+        draft.unlabelled = (draft.page_count or 0) > 0 and not _may_state_segments(body)
+        draft.unread_keys = _unread(meanings)
+        _report(path, "truth of one document", meanings)
+    except InputError as error:
+        draft.fault = error
+    return draft
+
+
+def describes_document(body: object) -> bool:
+    """Whether some JSON has a document's page count or segments, however faulty they may be."""
+    return isinstance(body, Mapping) and not _fields(body).keys().isdisjoint((*_PAGE_COUNT, *_SEGMENTS))
 
 
 def read_annotations(path: Path) -> list[Draft]:
@@ -221,10 +225,6 @@ def read_baseline(folder: Path) -> list[Draft]:
                 draft.fault = draft.fault or error.at(f"sections/{section.name}/result.json")
         draft.segments.sort(key=lambda segment: segment.pages[0])
         drafts.append(draft)
-    if not drafts:
-        raise InputError(
-            f"A folder is read as a baseline of AWS IDP, and this one has no {_BASELINE_LAYOUT}.", folder
-        )
     return drafts
 
 
