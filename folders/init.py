@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pagelens.folders.check import PageCounter, source_readings
-from pagelens.folders.importing import pdf_formats
+from pagelens.folders.importing.forms import require_segments, truth_formats
 from pagelens.folders.importing.images import ImagePlan
 from pagelens.folders.importing.pages import PagePlan, holds_pages, labelled_pages
 from pagelens.folders.importing.plan import Files, Plan, ScanTest
@@ -24,7 +24,7 @@ from pagelens.scoring.readers.images.labels import LABELS
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 from pagelens.scoring.readers.splitting.truth import holds_splitting
 from pagelens.scoring.readers.splitting.truth_json import holds_baseline
-from pagelens.scoring.readers.truth_formats import TruthFormat, convert, formats_in, without_converted
+from pagelens.scoring.readers.truth_formats import convert, without_converted
 from pagelens.storage import write_atomic
 
 RESULT_SET = "imported"
@@ -34,11 +34,6 @@ class ResultError(InputError):
     """An error in the result of one model."""
 
     model = ""
-
-
-def truth_formats() -> list[TruthFormat]:
-    """Other tools' formats that are taken as truth."""
-    return [*formats_in(), *formats_in(pdf_formats.__name__)]
 
 
 def init_folder(
@@ -152,7 +147,8 @@ def _plan(
     if sources:
         return ImagePlan(folder, truth, sources, choices, images, notes)
     if images:
-        raise InputError("It is no table of labels, no folder of classes and no qrels file.", truth)
+        require_segments(truth, choices)
+        raise InputError("It is no truth for images. If it states segments, give PDFs or no pages.", truth)
     return SplittingPlan(folder, truth, choices, pdfs, count_pages, is_scanned, notes)
 
 

@@ -76,7 +76,12 @@ class SplittingPlan:
         drafts = _read_truth(truth, folder / "inputs", choices, notes) if truth else []
         table = _truth_table(truth, choices) if truth else None
         self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
-        pdfs = pdfs or _own_pdfs(truth)
+        pdfs = pdfs or _in_own_benchmark(truth, "pdfs")
+        if log := _in_own_benchmark(truth, "corrections.jsonl"):
+            message = (
+                "Not read, so the truth is the one before these corrections. Copy it into the new folder."
+            )
+            notes.append(Note(str(log), message))
         found, unnamed = _find_pdfs(drafts, pdfs) if pdfs else ({}, [])
         self.placeholders: Collection[Path] = self._fill_placeholders(drafts)
         self._add_pdfs(drafts, found)
@@ -256,12 +261,12 @@ def _read_truth(path: Path, inputs: Path, choices: TableChoices, notes: list[Not
     return drafts
 
 
-def _own_pdfs(truth: Path | None) -> Path | None:
-    """The PDFs of a benchmark whose `inputs/` is given as the truth."""
+def _in_own_benchmark(truth: Path | None, name: str) -> Path | None:
+    """A file or folder of the benchmark whose `inputs/` is given as the truth."""
     if truth is None or not truth.is_dir():
         return None
     root = truth.parent if truth.name == "inputs" else truth
-    return root / "pdfs" if (root / "inputs").is_dir() and (root / "pdfs").is_dir() else None
+    return root / name if (root / "inputs").is_dir() and (root / name).exists() else None
 
 
 def _find_pdfs(drafts: Sequence[Draft], folder: Path) -> tuple[dict[str, Path], list[list[Path]]]:

@@ -57,6 +57,7 @@ def test_a_count_of_pages_is_read_or_asked_for_and_the_advice_works(header, rows
     if (outcome := init(files)).status:
         assert init(files, *shlex.split(said(outcome).split("which it is, add")[1])).status == 0
     assert spans() == expected
+    assert outcome.status or "went unread" not in said(outcome)
 
 
 def test_a_model_in_the_truths_table_does_not_get_the_true_lengths():

@@ -145,6 +145,7 @@ def _with_lengths(table: Table, documents: Documents, choices: TableChoices) -> 
             return replace(
                 table,
                 columns={**table.columns, "segment_length": cells},
+                others={other: own for other, own in table.others.items() if other != header},
                 headers={**table.headers, "segment_length": header},
             )
     return table
