@@ -152,6 +152,8 @@ def _failed_queries(scene: Scene[ImageScores]) -> None:
     pickers.partition(scene, width=260)
     queries, models = failed_by_all(scores, scene.partition).tolist(), scores.ranked(scores.retrieval_metric)
     top, count = f"in its top {scores.settings.k}", counted(len(queries), "query", "queries")
+    if scores.short_runs(scores.retrieval_metric):
+        top = f"among those that it saved, up to {scores.settings.k}"
     said = f"For {count}, no model has a relevant result {top}."
     if not queries:
         said = f"There are none: for every query, some model has a relevant result {top}."

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from pagelens import storage
@@ -93,14 +92,10 @@ def read_corpus(benchmark: ImageBenchmark) -> Corpus:
 
 def _scopes(benchmark: ImageBenchmark, queries: list[int]) -> list[Scope]:
     catalogue = benchmark.catalogue
-    asked, pages = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+    asked = defaultdict[str, list[int]](list)
     for query in queries:
         asked[catalogue.queries[query].document].append(query)
-    for page in catalogue.positions.values():
-        file = PureWindowsPath(catalogue.paths[page] if catalogue.paths else "")  # it takes either slash
-        names = [catalogue.documents[page]] if page in catalogue.documents else [file.name, file.stem]
-        for name in {_EVERY_DOCUMENT, *names}:
-            pages[name].append(page)
+    pages = catalogue.document_pages | {_EVERY_DOCUMENT: list(catalogue.positions.values())}
     if unknown := [document for document in asked if document not in pages]:
         raise InputError(
             f"Queries name documents that have no pages: {examples(unknown)}. "

@@ -97,6 +97,10 @@ class Scores(ABC):
         """How many items of the truth files were corrected, even where the settings ignore that."""
         return self.reviewed.correction_count
 
+    def short_runs(self, metric: AnyMetric) -> dict[ModelId, int]:
+        """The models that saved fewer results than the metric scores, each with how many it saved."""
+        return {}
+
     def has_task(self, name: str) -> bool:
         """Whether the benchmark has a truth for a task of its kind."""
         return True

@@ -11,7 +11,15 @@ import numpy as np
 from pagelens.scoring.core.arrays import Floats, Ints, mask_of, offsets
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.images.records import NOTHING, Embeddings, ImageRecords, Judgements, Rankings, serving
+from pagelens.scoring.images.records import (
+    NOTHING,
+    Embeddings,
+    ImageRecords,
+    Judgements,
+    Query,
+    Rankings,
+    serving,
+)
 
 PARTITION_COLUMN = "partition:"
 """With a name after it, the header of a column of roles in a table of labels."""
@@ -61,6 +69,10 @@ class Relevance(ABC):
     def ideal_gain(self, relevant_counts: Ints, discounts: Floats) -> Floats:
         """For each query, the discounted gain of the best possible ranking."""
 
+    @abstractmethod
+    def searched_counts(self, partition: str, rankings: Rankings) -> Ints:
+        """For each query of the rankings, how many results it could have had."""
+
     def scored(self, rankings: Rankings) -> Rankings:
         """The results that take a rank."""
         return rankings
@@ -108,6 +120,10 @@ class SameClass(Relevance):
 
     def ideal_gain(self, relevant_counts: Ints, discounts: Floats) -> Floats:
         return np.append(0, np.cumsum(discounts))[np.minimum(relevant_counts, len(discounts))]
+
+    def searched_counts(self, partition: str, rankings: Rankings) -> Ints:
+        searched = gallery(self.benchmark, partition)
+        return np.asarray(len(searched) - np.isin(rankings.queries, searched))
 
     def scored(self, rankings: Rankings) -> Rankings:
         """A query's own image takes no rank."""
@@ -158,6 +174,12 @@ class Judged(Relevance):
         rank = np.arange(len(order)) - offsets(relevant_counts)[row[order]]
         discount = np.append(discounts, 0)[np.minimum(rank, len(discounts))]
         return np.bincount(row[order], grades[order] * discount, len(queries)).astype(float)
+
+    def searched_counts(self, partition: str, rankings: Rankings) -> Ints:
+        catalogue = self.benchmark.catalogue
+        every_page = range(catalogue.image_count + len(rankings.unknown_ids))
+        asked = (catalogue.queries.get(query, Query()) for query in rankings.queries.tolist())
+        return np.array([len(catalogue.document_pages.get(query.document, every_page)) for query in asked])
 
     def grades(self, query: int) -> Mapping[int, int]:
         return self.judgements.of_query(query)

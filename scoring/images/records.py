@@ -1,9 +1,10 @@
 """The records of an image benchmark. An image is its position in the catalogue."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import PureWindowsPath
 from typing import ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -70,6 +71,19 @@ class Catalogue:
         if self.queries:
             return {name: image for image, name in enumerate(self.ids) if image not in self.queries}
         return dict(zip(self.ids, range(len(self.ids)), strict=True))
+
+    @cached_property
+    def document_pages(self) -> dict[str, list[int]]:
+        """The pages by each name that a query can give their document: the stated one, or else the file's."""
+        pages = defaultdict[str, list[int]](list)
+        for page in self.positions.values():
+            if page in self.documents:
+                pages[self.documents[page]].append(page)
+            elif self.paths and self.paths[page]:
+                file = PureWindowsPath(self.paths[page])  # it takes either slash
+                for name in {file.name, file.stem}:
+                    pages[name].append(page)
+        return dict(pages)
 
     @cached_property
     def query_positions(self) -> dict[str, int]:

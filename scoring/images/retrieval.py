@@ -41,6 +41,11 @@ class Retrieval:
         return np.asarray(self.places[:, 0] != NOTHING)
 
     @cached_property
+    def lengths(self) -> Ints:
+        """How many results each query has. A model may have saved fewer than the depth."""
+        return np.asarray((self.places != NOTHING).sum(axis=1))
+
+    @cached_property
     def relevant(self) -> Mask:
         return self.gains > 0
 
@@ -63,7 +68,9 @@ class Retrieval:
         )
 
     def found(self, row: int) -> str:
-        return self.relevance.found(int(self.hits[row]), int(self.relevant_counts[row]), self.depth)
+        return self.relevance.found(
+            int(self.hits[row]), int(self.relevant_counts[row]), int(self.lengths[row])
+        )
 
     def rank_of(self, query: int, page: int) -> int | None:
         """Where a page stands among all the results of a query, also beyond the depth. The first is 1."""

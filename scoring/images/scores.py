@@ -10,6 +10,7 @@ from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
+from pagelens.scoring.core.notes import Note, counted, relative_to
 from pagelens.scoring.core.settings import AP_DENOMINATORS, Settings
 from pagelens.scoring.images import protocol, tables
 from pagelens.scoring.images.benchmark import ImageBenchmark
@@ -18,6 +19,7 @@ from pagelens.scoring.images.embeddings.search import search_depth
 from pagelens.scoring.images.metrics import METRICS
 from pagelens.scoring.images.records import NOTHING, Embeddings, serving
 from pagelens.scoring.images.retrieval import Retrieval
+from pagelens.scoring.images.short_runs import saved_depth
 from pagelens.scoring.images.tasks import ClassificationTask, ImageTask, RetrievalTask
 from pagelens.scoring.statistics.confidences import Confidences, Unit
 from pagelens.scoring.statistics.per_class import group_scores
@@ -102,6 +104,32 @@ class ImageScores(Scores):
         coverages = [Coverage(int(answered.sum()), len(answered)) for answered in tasks]
         nothing = Coverage(0, sum(len(protocol.tested(self.benchmark, p)) for p in self.partitions))
         return min(coverages, key=lambda found: found.answered / max(found.total, 1), default=nothing)
+
+    @memoised
+    def short_runs(self, metric: AnyMetric) -> dict[ModelId, int]:
+        k = self.settings.k
+        depths = {
+            model: min(saved_depth(self.benchmark, model, partition, k) for partition in self.partitions)
+            for model in self.retrievers
+            if metric.key != metric.key_without_k
+        }
+        return {model: depth for model, depth in depths.items() if depth < k}
+
+    @property
+    def notes(self) -> list[Note]:
+        short = self.short_runs(self.retrieval_metric)
+        k = min(short.values(), default=0)
+        notes = [
+            Note(
+                self.benchmark.results[model].source,
+                f"{self.label(model)} saved at most {counted(depth, 'result')} for most queries, although "
+                f"more pages exist. At K = {self.settings.k} the empty places count as wrong. "
+                f"Save more results, or set K to {k} (--k {k}).",
+                problem=False,
+            )
+            for model, depth in short.items()
+        ]
+        return [*super().notes, *relative_to(self.benchmark.folder, notes)]
 
     def item_title(self, item: int) -> str:
         return self.benchmark.catalogue.query_titles.get(item) or self.item_name(item)

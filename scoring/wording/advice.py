@@ -67,6 +67,8 @@ def _headline(scores: Scores, found: Recommendation, model: ModelId) -> str:
     name = scores.label(model)
     if found.basis == "only":
         return f"{name} is the only model with a score, so there is no choice to make yet."
+    if verdicts.is_uneven(scores, scores.ranked()):
+        return f"Check {name} at a smaller K before you use it: the models saved unequal numbers of results."
     if found.basis == "tie":
         tied = _names(scores, [model, *found.tied])
         return f"Use {'either' if len(found.tied) == 1 else 'any'} of {tied}: they tie."
@@ -99,7 +101,8 @@ def _quality(scores: Scores, found: Recommendation, model: ModelId) -> list[str]
         )
     if found.basis == "cheaper" and (loss := worst_loss(comparison)):
         verdict += f" {scores.label(model)} is probably no more than {gap(metric, loss)} worse."
-    return [*said, verdict, verdicts.unequal_partitions(scores, model, *scores.ranked())]
+    short = verdicts.short_runs(scores, scores.ranked())
+    return [*said, verdict, short, verdicts.unequal_partitions(scores, model, *scores.ranked())]
 
 
 def _cost(scores: Scores, found: Recommendation, model: ModelId) -> str:

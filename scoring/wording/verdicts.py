@@ -1,5 +1,7 @@
 """Whether a lead is real, in plain sentences."""
 
+from collections.abc import Sequence
+
 from pagelens.scoring.analysis.comparison import (
     Comparison,
     against_leader,
@@ -30,7 +32,9 @@ def who_leads(comparison: Comparison) -> str:
     if not difference.gain:
         return f"{a} and {b} tie {where}, with {shown(metric, difference.a)}."
     items = counted(difference.items, *scores.item_noun(metric))
-    if scores.progress.is_hand_picked:
+    if is_uneven(scores, [comparison.a, comparison.b]):
+        sureness = "that is no fair comparison, since one saved fewer results than the other"
+    elif scores.progress.is_hand_picked:
         sureness = f"that holds only for the {items} that were picked for review"
     elif difference.p is None:
         sureness = f"{items} {'is' if difference.items == 1 else 'are'} too few to tell that from chance"
@@ -43,13 +47,17 @@ def who_leads(comparison: Comparison) -> str:
 def qualifications(comparison: Comparison) -> list[str]:
     """The sentences that follow `who_leads` wherever it is shown."""
     unequal = "" if comparison.named else unequal_partitions(comparison.scores, comparison.b, comparison.a)
-    if comparison.scores.progress.is_hand_picked:
-        return list(filter(None, [unequal, across_partitions(comparison), dissent(comparison)]))
+    pair = [comparison.a, comparison.b]
+    short = short_runs(comparison.scores, pair)
+    if comparison.scores.progress.is_hand_picked or is_uneven(comparison.scores, pair):
+        return list(filter(None, [short, unequal, across_partitions(comparison), dissent(comparison)]))
     holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
     found, settle = comparison.verdict, ""
     if found and not found.significant and not found.unearned:
         settle = what_would_settle(comparison.scores, comparison.a, comparison.b, comparison.scope)
-    return list(filter(None, [unequal, settle, holm, across_partitions(comparison), dissent(comparison)]))
+    return list(
+        filter(None, [short, unequal, settle, holm, across_partitions(comparison), dissent(comparison)])
+    )
 
 
 def what_would_settle(
@@ -108,6 +116,28 @@ def unequal_partitions(scores: Scores, model: ModelId, *rivals: ModelId) -> str:
     return ""
 
 
+def short_runs(scores: Scores, models: Sequence[ModelId]) -> str:
+    """Empty unless one of these models saved fewer results than are scored."""
+    depths = scores.short_runs(scores.ranking_metric)
+    saved = [
+        f"{scores.label(model)} saved at most {counted(depths[model], 'result')}"
+        for model in models
+        if model in depths
+    ]
+    if not saved:
+        return ""
+    aim = "compare all models fairly" if is_uneven(scores, scores.ranked()) else "score what was saved"
+    return (
+        f"{listed(saved)} for most queries, but K is {scores.settings.k}. "
+        f"Set K to {min(depths.values())} to {aim}."
+    )
+
+
+def is_uneven(scores: Scores, models: Sequence[ModelId]) -> bool:
+    """Whether some of these models are scored on fewer results than others, which no test makes up for."""
+    return len({scores.short_runs(scores.ranking_metric).get(model) for model in models}) > 1
+
+
 def unanswered(scores: Scores) -> str:
     """Empty if every model answered everything."""
     lacking = [
@@ -141,7 +171,8 @@ def how_sure(scores: Scores) -> str:
     ]
     said = [
         unequal_partitions(scores, *standings),
-        *([] if scores.progress.is_hand_picked else beyond_sample),
+        short_runs(scores, scores.ranked()),
+        *([] if scores.progress.is_hand_picked or is_uneven(scores, scores.ranked()) else beyond_sample),
         _held_back(scores, behind) if behind else "",
     ]
     return " ".join(filter(None, said))

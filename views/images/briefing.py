@@ -71,10 +71,12 @@ def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
     (rate, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
     more, k = [sentence for _, sentence in rest], scores.settings.k
     precision, recall = (scores.value(model, scores.metric(key)) for key in ("precision", "recall"))
+    length = 0 if precision is None else scores.retrieval(model, scene.partition).lengths.max(initial=0)
     if recall is not None and scores.benchmark.relevance.wants_all:
-        more.append(f"On average, its first {k} results hold {percent(recall)} of a query's relevant pages.")
-    elif precision is not None and k > 1:
-        more.append(f"Of a search's first {k} results, {precision * k:.1f} are right on average.")
+        hold = f"first {length} results hold" if length > 1 else "first result holds"
+        more.append(f"On average, its {hold} {percent(recall)} of a query's relevant pages.")
+    elif precision is not None and length > 1:
+        more.append(f"Of a search's first {length} results, {precision * k:.1f} are right on average.")
     return Step("What that means in practice", lead, more, rate.boxes("right", "wrong"))
 
 
@@ -171,7 +173,9 @@ def _searches(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
         row = int(np.searchsorted(retrieval.queries, item))
         wanted = counted(int(retrieval.relevant_counts[row]), "relevant page")
         right = f"of the {wanted}" if retrieval.relevance.wants_all else "right"
-        lead = f"In this search, {name} has {retrieval.hits[row]} {right} in its top {scores.settings.k}."
+        lead = (
+            f"In this search, {name} has {retrieval.hits[row]} {right} in its top {retrieval.lengths[row]}."
+        )
         more = f"Its first result is {'right' if retrieval.relevant[row, 0] else 'wrong'}."
         if not retrieval.answered[row]:
             lead, more = f"{name} gave no answer for this search.", ""

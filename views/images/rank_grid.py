@@ -51,7 +51,10 @@ def retrieval_summary(scene: Scene[ImageScores]) -> str:
     scores = scene.scores
     where = in_partition(scores, scene.partition)
     marks = scores.benchmark.relevance.marks
-    return f"Each query{where} is shown with its top {scores.settings.k} results. {marks}"
+    top = f"its top {scores.settings.k} results"
+    if scores.short_runs(scores.retrieval_metric):
+        top = f"the results that were saved, up to {scores.settings.k}"
+    return f"Each query{where} is shown with {top}. {marks}"
 
 
 def query_score_name(scores: ImageScores) -> str:

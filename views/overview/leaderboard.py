@@ -47,6 +47,8 @@ def overall_verdict(scene: Scene[AnyScores]) -> Markup:
             ("Compare the top two", scene.link("compare", **pair)),
             (f"Pages that {first} gets wrong and {second} gets right", broke),
         ]
+    if k := min(scores.short_runs(scores.ranking_metric).values(), default=None):
+        links.insert(0, (f"Set K to {k}", scene.link("", k=k)))
     more = [how_sure(scores), *scores.progress.sentences]
     if scores.progress.reviewed < scores.progress.total:
         unlabelled = views_of(scene).unlabelled()
