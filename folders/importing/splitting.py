@@ -21,6 +21,7 @@ from pagelens.folders.importing.tables import TruthColumns, csv_file, read_resul
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
 from pagelens.folders.new_files import Content
 from pagelens.media.sources import PictureError
+from pagelens.scoring.base.corrections import LOG_FILE
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import How, recording, report, report_attributes
 from pagelens.scoring.readers.attributes import Stated, further_columns
@@ -77,7 +78,7 @@ class SplittingPlan:
         table = _truth_table(truth, choices) if truth else None
         self.truth = TruthColumns(choices, table, lists_segments=table is not None and not page_column(table))
         pdfs = pdfs or _in_own_benchmark(truth, "pdfs")
-        if log := _in_own_benchmark(truth, "corrections.jsonl"):
+        if log := _in_own_benchmark(truth, LOG_FILE):
             message = (
                 "Not read, so the truth is the one before these corrections. Copy it into the new folder."
             )
