@@ -101,6 +101,18 @@ def test_two_uploads_of_one_name_stay_two_images():
     assert labels() == CLASSES
 
 
+@pytest.mark.parametrize("export", [as_json, as_min])
+def test_an_export_that_is_cut_short_is_refused_as_such(export):
+    name, text = export(UPLOAD)
+    assert "cut short" in init(name, text[:-2]).err
+
+
+def test_an_export_opens_with_its_headers_in_capitals():
+    name, text = as_csv(UPLOAD, lead_time=2)
+    header, rows = text.split("\n", 1)
+    assert init(name, f"{header.upper()}\n{rows}").status == 0 and labels() == CLASSES
+
+
 def test_an_export_with_no_choices_is_refused():
     boxes = {"result": [{"from_name": "box", "value": {"x": 1, "rectanglelabels": ["stamp"]}}]}
     assert "No task has a choice" in init(*as_json(UPLOAD, [[boxes]])).err

@@ -17,15 +17,24 @@ from pydantic import BaseModel, RootModel
 
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import recording, report
-from pagelens.scoring.readers.formats.files import read_json, suffix_of
+from pagelens.scoring.readers.formats.files import read_json, read_text, suffix_of
 from pagelens.scoring.readers.formats.headers import meaning
-from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, headers_in, read_table
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, headers_in, plain, read_table
 from pagelens.scoring.readers.images.labels import LABELS, names_pictures
 from pagelens.scoring.readers.shapes import json_or_none, validated
 from pagelens.scoring.readers.truth_formats import Converted, TruthFormat
 
 _FLAT = Schema({"annotator": "", "annotation_id": ""}, [["annotator"], ["annotation_id"]], keeps_others=True)
-_BOOKKEEPING = {*_FLAT.spellings, "id", "created_at", "updated_at", "lead_time", "agreement", "history"}
+_BOOKKEEPING = {
+    "annotator",
+    "annotationid",
+    "id",
+    "createdat",
+    "updatedat",
+    "leadtime",
+    "agreement",
+    "history",
+}
 _UPLOAD = re.compile(r"(?:^|/)upload/\d+/([0-9a-f]{8}-(.+))")
 """An uploaded file is stored in its project's folder, with eight random digits before its name."""
 
@@ -55,16 +64,20 @@ class _Export(NamedTuple):
 
 
 def _recognises(path: Path) -> bool:
-    if suffix_of(path) == ".json":
-        body = json_or_none(path)
-        first = body[0] if isinstance(body, list) and body and isinstance(body[0], dict) else {}
-        if first.keys() >= {"data", "annotations"}:
-            return True
-        return first.keys() >= {"id", "annotator"} and bool(_picture_keys([_texts(first)]))
     with suppress(InputError), recording():
+        if suffix_of(path) == ".json":
+            return _is_json_export(path)
         if suffix_of(path) in TABLE_SUFFIXES and headers_in(path, _FLAT):
             return bool(_picture_keys(_export(path).records))
     return False
+
+
+def _is_json_export(path: Path) -> bool:
+    if (body := json_or_none(path)) is None:  # if it is a broken export, reading it names the place
+        return bool(re.search(r'"(from_name|annotator)"\s*:', read_text(path)))
+    first = body[0] if isinstance(body, list) and body and isinstance(body[0], dict) else {}
+    is_flat = first.keys() >= {"id", "annotator"} and bool(_picture_keys([_texts(first)]))
+    return is_flat or first.keys() >= {"data", "annotations"}
 
 
 def _convert(path: Path, notes: list[Note]) -> Converted:
@@ -108,7 +121,7 @@ def _export(path: Path) -> _Export:
     else:
         pairs = [pair for task in validated(RootModel[list[_Task]], body, path).root for pair in _flat(task)]
         return _Export([data | chosen for data, chosen in pairs], _keys([chosen for _, chosen in pairs]))
-    return _Export(records, [key for key in _keys(records) if key not in _BOOKKEEPING])
+    return _Export(records, [key for key in _keys(records) if plain(key) not in _BOOKKEEPING])
 
 
 def _flat(task: _Task) -> Iterator[tuple[Record, Record]]:
