@@ -10,7 +10,7 @@ import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints, Mask
 from pagelens.scoring.core.notes import InputError, examples, quoted
-from pagelens.scoring.core.spelling import composed
+from pagelens.scoring.core.spelling import NOT_STATED, composed
 
 NO_VALUE = "(none)"
 LENGTH = "length"
@@ -19,10 +19,33 @@ PDF, SCANNED, DIGITAL = "pdf", "scanned", "digital"
 
 _MOST_UNBANDED = 8
 _BANDS = 4
-# A leading zero marks a code, such as a postcode, which has no order.
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:[.,]\d+)?(?:e[-+]?\d{1,2})?")
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
+_JOINT = re.compile(r"(?<=[^\W\d_])[\s_-]+(?=[^\W_])|(?<=\d)[\s_-]+(?=[^\W\d_])")
 _RANGE = re.compile(r"(.+?)\s*(?:–|\.\.|to|(?<=\d)\s*-)\s*(.+)")
+
+
+class Notation:
+    """A way of writing numbers."""
+
+    def __init__(self, decimal: str, thousands: str) -> None:
+        self._plain = str.maketrans(decimal, ".", f"{thousands} ")
+        # A leading zero marks a code, such as a postcode, which has no order.
+        whole = rf"0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{thousands} ]\d{{3}}){{1,4}}"
+        self._pattern = re.compile(rf"-?(?:{whole})(?:[{decimal}]\d+)?(?:[eE][-+]?\d{{1,2}})?")
+
+    def plain(self, number: str) -> str:
+        """With a decimal point, and no separator of thousands."""
+        return number.translate(self._plain)
+
+    def read(self, text: str) -> float | None:
+        return float(self.plain(text)) if self._pattern.fullmatch(text) else None
+
+
+WITH_POINT, WITH_COMMA = Notation(".", ","), Notation(",", ".")
+
+
+def spelling_key(value: str) -> str:
+    """What `FAX`, `fax.` and `fax` share, or `W-2` and `w2`. `A-` and `A` differ, as do `1-12` and `11-2`."""
+    return _JOINT.sub("", value.casefold().rstrip(".,;: ")) or value
 
 
 class Attribute:
@@ -67,13 +90,21 @@ class Attribute:
         return mask
 
     def _fitting(self, value: str) -> Mask:
-        if self._numbers is not None and value != NO_VALUE:
-            ends = _RANGE.fullmatch(value)
-            low, high = map(_number, ends.groups() if ends else (value, value))
-            return np.asarray((self._numbers >= low) & (self._numbers <= high))
-        if value in self._code_of:
-            return np.asarray(np.arange(len(self._counts)) == self._code_of[value])
-        return np.array([known.casefold() == value.casefold() for known in self._counts], dtype=bool)
+        if self._numbers is None:
+            if value in self._code_of:
+                return np.asarray(np.arange(len(self._counts)) == self._code_of[value])
+            return np.array([spelling_key(known) == spelling_key(value) for known in self._counts], bool)
+        if value == NO_VALUE or value.casefold() in NOT_STATED:
+            return np.asarray(np.isnan(self._numbers))
+        ends = span.groups() if (span := _RANGE.fullmatch(value)) else (value, value)
+        # A condition may have decimal commas, as its column had. Among small fractions, 1,250 is one too.
+        are_small = np.nanmax(np.abs(self._numbers)) < 1000 and np.nansum(self._numbers % 1) > 0
+        comma_first = are_small and "," in value
+        for notation in (WITH_COMMA, WITH_POINT) if comma_first else (WITH_POINT, WITH_COMMA):
+            low, high = map(notation.read, ends)
+            if low is not None and high is not None:
+                return np.asarray((self._numbers >= low) & (self._numbers <= high))
+        return np.zeros(len(self._counts), dtype=bool)
 
 
 def parse_condition(condition: str) -> tuple[str, str]:
@@ -108,6 +139,4 @@ def find_name(name: str, known: Sequence[str]) -> str:
 
 
 def _number(text: str) -> float:
-    if _GROUPED.fullmatch(text):
-        return float(text.replace(",", ""))
-    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
+    return math.nan if (number := WITH_POINT.read(text)) is None else number

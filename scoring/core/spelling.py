@@ -5,6 +5,9 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+NOT_STATED = frozenset({"", "nan", "na", "n/a", "n.a.", "#n/a", "null", "none", "-", "–", "—", "?"})
+"""What people and programs write in place of a number, in lower case."""
+
 # Signs that carry meaning are not among them, as in `A+` and `1.2`.
 _PUNCTUATION = re.compile(r"(?<!\d)[.,]|[.,](?!\d)|[\s_\-‐‑–—/\\'’\"“”()\[\]:;!?]")
 

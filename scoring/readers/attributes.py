@@ -11,6 +11,7 @@ from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.core.readings import recording, report_attributes
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.records import Catalogue
+from pagelens.scoring.readers.attribute_values import tidied
 from pagelens.scoring.readers.formats.files import find_file, suffix_of
 from pagelens.scoring.readers.formats.headers import meaning
 from pagelens.scoring.readers.formats.table import (
@@ -97,15 +98,17 @@ def document_attributes(folder: Path, truth: Path | None, names: DocumentNames, 
     for place in (folder / "huggingface", folder):
         with suppress(InputError):  # its publisher states no format, so it may be of no use
             if path := find_table(place, "metadata"):
-                sources.append(read_attribute_table(path, of_documents=True))
+                sources.append((path, read_attribute_table(path, of_documents=True)))
     if truth:
-        sources.append(_of_truth(truth, SCHEMA, lambda t: further_columns(t, t["document"], [SCHEMA])))
+        stated = _of_truth(truth, SCHEMA, lambda table: further_columns(table, table["document"], [SCHEMA]))
+        sources.append((truth, stated))
     sources.append(_of_folder(folder, lambda name: find(name) is not None, notes, of_documents=True))
     found: Stated = defaultdict(dict)
-    for stated in sources:
-        for header, values in stated.items():
+    for file, stated in sources:
+        for header, cells in stated.items():
+            values = tidied(str(file), header, cells, notes)
             found[_name(header, found)] |= {
-                document: composed(value) for name, value in values.items() if (document := find(name))
+                document: value for name, value in values.items() if (document := find(name))
             }
     return {name: values for name, values in found.items() if values}
 
@@ -115,47 +118,47 @@ def image_attributes(folder: Path, ids: ImageIds, notes: list[Note]) -> dict[str
     catalogue: Catalogue = ids.catalogue
     found: dict[str, list[str]] = defaultdict(lambda: [""] * len(catalogue))
 
-    def add(stated: Stated, find: Callable[[Sequence[str]], Sequence[int]]) -> None:
-        for header, values in stated.items():
-            cells = found[_name(header, found)]
+    def add(file: Path, stated: Stated, find: Callable[[Sequence[str]], Sequence[int]]) -> None:
+        for header, written in stated.items():
+            cells, values = found[_name(header, found)], tidied(str(file), header, written, notes)
             for image, value in zip(find(list(values)), values.values(), strict=True):
                 if image < len(catalogue):
-                    cells[image] = composed(value)
+                    cells[image] = value
 
     def queries_first(names: Sequence[str]) -> list[int]:
         return list(ids.find_queries(names)[0].tolist())
 
     if labels := find_table(folder, "labels"):
-        add(_of_truth(labels, LABELS, label_columns), lambda names: ids.find(names)[0].tolist())
+        add(labels, _of_truth(labels, LABELS, label_columns), lambda names: ids.find(names)[0].tolist())
     with suppress(InputError):  # the reader of the judgements reports it
         if ids.judgements and (queries := find_file(folder, "queries", QUERIES_SUFFIXES)):
             with recording():
                 stated = query_columns(queries)
             report_attributes(queries, stated)
-            add(stated, queries_first)
+            add(queries, stated, queries_first)
 
     def is_known(name: str) -> bool:
         exact = name in catalogue.positions or name in catalogue.query_positions
         return exact or not ids.find([name])[1]
 
-    add(_of_folder(folder, is_known, notes, of_documents=False), queries_first)
+    add(*_of_folder(folder, is_known, notes, of_documents=False), queries_first)
     return {name: cells for name, cells in found.items() if any(cells)}
 
 
 def _of_folder(
     folder: Path, is_known: Callable[[str], bool], notes: list[Note], *, of_documents: bool
-) -> Stated:
+) -> tuple[Path, Stated]:
     try:
         path = find_table(folder, ATTRIBUTES)
         stated = read_attribute_table(path, of_documents=of_documents) if path else {}
     except InputError as error:  # the scores do not depend on it
         notes.append(replace(error.note, message=f"{error.note.message} Its attributes are not used."))
-        return {}
+        return folder, {}
     named = dict.fromkeys(name for values in stated.values() for name in values)
     if unknown := [name for name in named if not is_known(name)]:
         message = f"Rows that name nothing in the truth are not used: {examples(unknown)}."
         notes.append(Note(str(path), message))
-    return stated
+    return path or folder, stated
 
 
 def _of_truth(path: Path, schema: Schema, columns: Callable[[Table], Stated]) -> Stated:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from pagelens.scoring.base.benchmark import Spend
 from pagelens.scoring.core.notes import Note, counted, examples, quoted
+from pagelens.scoring.core.spelling import NOT_STATED
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Table, plain
 
@@ -18,7 +19,6 @@ _SPELLINGS = {
     "output_tokens": "outputtokens completiontokens tokensout",
     "cached_input_tokens": "cachedinputtokens cachedtokens",
 }
-_NOT_STATED = ("", "nan", "na", "n/a", "null", "none", "-")
 
 Amounts = dict[str, list[float | None]]
 """By field of `Spend`: its value in each row."""
@@ -71,7 +71,7 @@ def _amounts(table: Table, name: str, header: str, notes: list[Note]) -> list[fl
     written = [cell.replace(",", "") for cell in cells] if name.endswith("tokens") else cells
     numbers = [real_number(cell.strip("$€£¥ \xa0")) for cell in written]
     values = [number / unit if 0 <= number < math.inf else None for number in numbers]
-    odd = [row for row, cell in enumerate(cells) if values[row] is None and cell.lower() not in _NOT_STATED]
+    odd = [row for row, cell in enumerate(cells) if values[row] is None and cell.lower() not in NOT_STATED]
     if odd:
         message = (
             f"{table.place(odd[0])}: {quoted(cells[odd[0]])} under {quoted(header)} is not a number of 0 or "

@@ -6,14 +6,12 @@ from collections.abc import Mapping, Sequence
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, LimitError, Note, examples, quoted
 from pagelens.scoring.core.segments import Confidence, Segment, pages_named
-from pagelens.scoring.core.spelling import composed
+from pagelens.scoring.core.spelling import NOT_STATED, composed
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import Table
 from pagelens.scoring.readers.splitting.cells import confidence_of, probability_of, start_tag
 from pagelens.scoring.readers.splitting.drafts import Draft
 from pagelens.scoring.readers.splitting.page_columns import THRESHOLD, PageColumns
-
-_NO_NUMBER = ("", "nan", "na", "n/a", "null", "none")
 
 Rows = dict[int, int]
 """By page, ascending: the index of its row."""
@@ -106,7 +104,7 @@ class _Reader:
         probabilities, types, starts = {}, {}, set()
         for page, index in rows.items():
             try:
-                is_stated = self.probabilities[index].casefold() not in _NO_NUMBER
+                is_stated = self.probabilities[index].casefold() not in NOT_STATED
                 if is_stated or (self.columns.by == "probability" and page > 1):
                     probabilities[page] = probability_of(self.probabilities[index])
                 types[page] = self.types[index]
