@@ -76,3 +76,12 @@ def test_numbers_that_can_be_read_in_two_ways_get_a_remark(folder_with):
 def test_two_ways_in_one_column_are_a_problem(folder_with):
     [note] = notes(folder_with("0,5", "0.75", "1,250"))
     assert note.problem and "“0,5” and “0.75”" in note.message
+
+
+def test_one_missing_page_number_keeps_the_other_pages(tmp_path):
+    pages = "id,path,page\np1,a.pdf,2\np2,b.png,n/a\np3,a.pdf,3\n"
+    write(tmp_path, {"pages.csv": pages, "qrels.txt": "q 0 p1 1\n", "queries.csv": "id,text\nq,tax\n"})
+    benchmark = scoring.open_benchmark(tmp_path)
+    assert benchmark.catalogue.pages == {0: 2, 2: 3}
+    [note] = benchmark.notes
+    assert "Row 3" in note.message and not note.problem

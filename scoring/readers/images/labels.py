@@ -11,7 +11,7 @@ import numpy as np
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import recording
-from pagelens.scoring.core.spelling import composed
+from pagelens.scoring.core.spelling import NOT_STATED, composed
 from pagelens.scoring.images.corrections import unlabelled_remark
 from pagelens.scoring.images.protocol import PARTITION_COLUMN
 from pagelens.scoring.images.records import NOTHING, Catalogue, Partition
@@ -125,6 +125,7 @@ def labels_of(table: Table, notes: list[Note], *, may_be_blank: bool = False) ->
             Note(str(path), f"Counted once: {counted(len(table) - len(catalogue), 'repeated row')}.")
         )
     _note_total(table, notes)
+    _note_missing_pages(table, notes)
     if (catalogue.labels == NOTHING).all():
         if may_be_blank:
             return catalogue
@@ -171,6 +172,16 @@ def _note_total(table: Table, notes: list[Note]) -> None:
         notes.append(Note(str(table.path), f"{table.place(len(table) - 1)}: {message}"))
 
 
+def _note_missing_pages(table: Table, notes: list[Note]) -> None:
+    cells = table.columns.get("page", ())
+    if rows := [row for row, cell in enumerate(cells) if cell and cell.casefold() in NOT_STATED]:
+        message = (
+            f"{table.place(rows[0])}: the page is {quoted(cells[rows[0]])}. The first page of the file is "
+            f"used for {counted(len(rows), 'such row')}."
+        )
+        notes.append(Note(str(table.path), message, problem=False))
+
+
 def _catalogue(table: Table, rows: Sequence[int]) -> Catalogue:
     def column(cells: Sequence[str]) -> Sequence[str]:
         return cells if len(rows) == len(cells) else [cells[row] for row in rows]
@@ -184,7 +195,7 @@ def _pages(table: Table, rows: Sequence[int]) -> Mapping[int, int]:
     pages, cells = {}, table.columns.get("page")
     for image, row in enumerate(rows if cells else ()):
         try:
-            if cells and cells[row]:
+            if cells and cells[row].casefold() not in NOT_STATED:
                 pages[image] = whole_number(cells[row])
         except InputError as error:
             raise error.at(table.place(row), table.path) from error
