@@ -1,11 +1,12 @@
-"""Finding copies among ten times the images, and opening a map that is cached."""
+"""Finding copies among ten times the images and among pages of one template, and opening a cached map."""
 
 import io
+import json
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 from playwright.sync_api import Page
 
 from pagelens.components.server.launch import BUNDLED
@@ -17,6 +18,7 @@ from support.commands import PAGELENS
 from support.folders import npz, table, write
 
 FEW, MANY, COPIED_EVERY = 1000, 10_000, 50
+TYPED = 2000
 
 
 def scans(folder: Path, count: int) -> Path:
@@ -43,6 +45,37 @@ def scans(folder: Path, count: int) -> Path:
     return write(folder, files | {"labels.csv": labels, "vectors.npz": vectors})
 
 
+def typed_pages(folder: Path, *, one_template: bool) -> Path:
+    """Synthetic numbered pages at 100 dpi. One in fifty is a shrunk copy of the one before."""
+    chance, files = np.random.default_rng(0), {}
+    for number in range(TYPED):
+        if number % COPIED_EVERY != 1:
+            page = Image.new("L", (850, 1100), 255)
+            draw = ImageDraw.Draw(page)
+            for place in [(200, 520)] if one_template else chance.integers((400, 1000), size=(5, 2)).tolist():
+                draw.text(place, "This page intentionally left blank", font_size=28)
+            draw.text((700, 1050), str(4_200_000 + number), font_size=14)
+        else:
+            page = page.resize((510, 660))
+        page.save(content := io.BytesIO(), "JPEG", quality=70)
+        files[f"{number}.jpg"] = content.getvalue()
+    return write(folder, files | {"labels.csv": table("path,label", [(name, "page") for name in files])})
+
+
+def compare_template(root: Path) -> None:
+    folders = typed_pages(root / "varied", one_template=False), typed_pages(root / "alike", one_template=True)
+    varied, alike = (run([*PAGELENS, "duplicates", folder, "--no-cache", "--json"]) for folder in folders)
+    found = json.loads(alike.output[alike.output.index("{") : alike.output.rindex("}") + 1])  # amid progress
+    groups = {tuple(group["ids"]) for group in found["groups"]}
+    planted = {(f"{number}.jpg", f"{number + 1}.jpg") for number in range(0, TYPED, COPIED_EVERY)}
+    ratio = alike.seconds / varied.seconds
+    figures = (
+        f"{alike.seconds:.1f} s, {ratio:.1f}× the time for varied pages. It finds {len(groups & planted)} of "
+        f"{len(planted)} copies, and {len(groups - planted)} wrong groups"
+    )
+    report(f"Copies among {TYPED:,} pages of one template", figures, "at most 3×", ratio <= 3)
+
+
 def open_map(page: Page) -> None:
     page.get_by_role("link", name="Similarity").click()
     page.locator(".pl-chart path[d]").first.wait_for()
@@ -50,6 +83,7 @@ def open_map(page: Page) -> None:
 
 def main() -> None:
     with scratch() as root:
+        compare_template(root)
         few, many = (scans(root / str(count), count) for count in (FEW, MANY))
         short, long = (run([*PAGELENS, "duplicates", folder, "--no-cache"]) for folder in (few, many))
         figures = f"{long.seconds:.1f} s, {long.seconds / short.seconds:.1f}× the time for {FEW:,}"

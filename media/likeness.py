@@ -1,63 +1,101 @@
 """Whether two scans are one picture. It runs in the rendering workers.
 
-Both steps compare the fine detail of a page, which is its ink without the shade of its paper. Shrinking or
-recompressing a copy changes that a little everywhere. Filling in a form changes it a lot in a few places.
+A page's detail is its ink without the shade of its paper. Shrinking or recompressing a copy changes that a
+little everywhere. Filling in a form changes it a lot in a few places.
 """
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageChops, ImageFilter
 from scipy.fft import dctn
 from scipy.ndimage import gaussian_filter, uniform_filter
 
 from pagelens.media.render import read_page
 from pagelens.media.sources import PictureError
-from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.arrays import Floats, Ints
 
 Scan = tuple[Path, str, int]
 """A file, its version, and a page of it."""
 
-_READ_WIDTH = 384
-_COARSE_SIDE, _FINEST_SIDE = 64, 160
-_FREQUENCIES = 16
+_SIGNATURE_WIDTH, _COMPARED_WIDTH = 384, 1024
+_COARSE_SIDE, _FINE_SIDE = 64, 160
+_FREQUENCIES, _SKETCH_LENGTH = 16, 768
+_GRAIN = 1  # grey levels of detail that are paper or noise
 _BLANK_BELOW = 0.5  # grey levels of detail
 _LARGEST_DIFFERENCE = 11.0  # grey levels, in the patch that differs most
 _LEAST_CORRELATION = 0.93
-_PATCH = 4
+_PATCH, _PRINT_PATCH = 4, 8
+_INK_CONTRAST = 40  # grey levels within a patch
+_PRINT_DIFFERENCE, _TIMES_THE_NOISE = 20, 3
+
+# Each pixel is added to one entry with a random sign. Such a count sketch keeps the distances between pages.
+_ENTRIES, _SIGNS = np.divmod(np.random.RandomState(0).randint(2 * _SKETCH_LENGTH, size=_FINE_SIDE**2), 2)
 
 
 def signatures(scans: list[Scan]) -> Floats:
-    """A unit vector for each scan, which its copies nearly share. It is 0 if blank, and NaN if unreadable."""
-    found = np.zeros((len(scans), _FREQUENCIES**2), dtype=np.float32)
-    for row, scan in enumerate(scans):
+    """A row for each scan, which its copies nearly share. It is 0 if blank, and NaN if unreadable.
+
+    It joins two unit vectors: the layout, and the detail, which also differs among pages of one template.
+    """
+    found = np.zeros((len(scans), _FREQUENCIES**2 + _SKETCH_LENGTH), dtype=np.float32)
+    for row, (path, version, page) in enumerate(scans):
         try:
-            detail = _detail(_read(scan), _COARSE_SIDE)
+            picture = read_page(path, page, _SIGNATURE_WIDTH, version).convert("L")
         except PictureError:
             found[row] = np.nan
             continue
-        if detail.std() >= _BLANK_BELOW:
-            coarse = dctn(detail, norm="ortho")[:_FREQUENCIES, :_FREQUENCIES].ravel()
-            found[row] = coarse / np.linalg.norm(coarse)
+        if (coarse := _detail(picture, _COARSE_SIDE)).std() >= _BLANK_BELOW:
+            layout = dctn(coarse, norm="ortho")[:_FREQUENCIES, :_FREQUENCIES].ravel()
+            fine = _detail(picture, _FINE_SIDE).ravel()
+            sketch = np.bincount(_ENTRIES, (fine - fine.clip(-_GRAIN, _GRAIN)) * (2 * _SIGNS - 1))
+            found[row] = np.hstack([part / (np.linalg.norm(part) or 1) for part in (layout, sketch)])
     return found
 
 
-def is_copy(one: Scan, other: Scan) -> bool:
-    """They are compared as finely as the smaller picture allows."""
-    pictures = _read(one), _read(other)
-    side = int(np.clip(min(min(picture.size) for picture in pictures) // 2, _COARSE_SIDE // 2, _FINEST_SIDE))
-    a, b = (_detail(picture, side) for picture in pictures)
+def are_copies(pairs: list[tuple[Scan, Scan]]) -> list[bool]:
+    """Each pair is compared as finely as its smaller picture allows."""
+
+    @lru_cache(maxsize=8)
+    def read(path: Path, version: str, page: int) -> Image.Image:
+        return read_page(path, page, _COMPARED_WIDTH, version).convert("L")
+
+    pictures = (sorted((read(*scan) for scan in pair), key=lambda one: one.size) for pair in pairs)
+    return [_same_print(small, large) and _same_detail(small, large) for small, large in pictures]
+
+
+def _same_print(small: Image.Image, large: Image.Image) -> bool:
+    """Whether no place, such as a digit, differs far more than the rest of the ink does."""
+    halved = ImageChops.subtract(small, large.resize(small.size, Image.Resampling.LANCZOS), 2, 128)
+    darkest, lightest = _extremes(halved.filter(ImageFilter.BoxBlur(1)))
+    differences = 2 * np.maximum(lightest - 128, 128 - darkest)
+    ink, paper = _extremes(small)
+    on_ink = differences[paper - ink > _INK_CONTRAST]
+    noise = np.quantile(on_ink if on_ink.size else differences, 0.75)
+    return bool(differences.max() <= _PRINT_DIFFERENCE + _TIMES_THE_NOISE * noise)
+
+
+def _extremes(picture: Image.Image) -> tuple[Ints, Ints]:
+    """The lowest and the highest grey of each patch."""
+    greys = np.asarray(picture)
+    greys = np.pad(greys, [(0, -side % _PRINT_PATCH) for side in greys.shape], "edge")
+    lowest = highest = greys
+    for _ in greys.shape:  # one axis at a time is many times faster
+        lowest = lowest.reshape(-1, _PRINT_PATCH, lowest.shape[1]).min(axis=1).T.copy()
+        highest = highest.reshape(-1, _PRINT_PATCH, highest.shape[1]).max(axis=1).T.copy()
+    return lowest.astype(int), highest.astype(int)
+
+
+def _same_detail(small: Image.Image, large: Image.Image) -> bool:
+    side = int(np.clip(min(*small.size, *large.size) // 2, _COARSE_SIDE // 2, _FINE_SIDE))
+    a, b = _detail(small, side), _detail(large, side)
     shared, energy_a, energy_b = (a * b).sum(), (a * a).sum(), (b * b).sum()
     if shared < _LEAST_CORRELATION * np.sqrt(energy_a * energy_b):
         return False
     # A smaller copy has less contrast, so the other one is dimmed to match it.
     difference = a * np.sqrt(min(1, energy_b / energy_a)) - b * np.sqrt(min(1, energy_a / energy_b))
     return bool(np.sqrt(uniform_filter(difference**2, _PATCH).max()) <= _LARGEST_DIFFERENCE)
-
-
-def _read(scan: Scan) -> Image.Image:
-    path, version, page = scan
-    return read_page(path, page, _READ_WIDTH, version).convert("L")
 
 
 def _detail(picture: Image.Image, side: int) -> Floats:

@@ -36,7 +36,7 @@ class RenderPool:
             )
 
     def call(self, function: str, *arguments: object, seconds: float = _PAGE_SECONDS) -> Any:
-        """The result of a function of `media.render`, or of another module as in `likeness.is_copy`."""
+        """The result of a function of `media.render`, or of another module as in `likeness.signatures`."""
         worker = self._idle.get()
         try:
             return worker.call(function, *arguments, seconds=seconds)

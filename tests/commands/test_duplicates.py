@@ -2,8 +2,9 @@ import csv
 import io
 import random
 
+import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from support.commands import pagelens
 from support.folders import PAGES, picture, table, write
@@ -74,6 +75,31 @@ def test_the_saved_attribute_leaves_the_copies_out_and_keeps_the_others(leaky):
         pagelens("score", leaky, "--where", "source==fax", "--json").json["models"][0]["coverage"]["total"]
         == 1
     )
+
+
+def numbered_page(number):
+    page = Image.new("L", (850, 1100), 255)
+    draw = ImageDraw.Draw(page)
+    draw.text((200, 520), "This page intentionally left blank", font_size=28)
+    draw.text((700, 1050), f"{number:07}", font_size=14)
+    return page
+
+
+def test_pages_that_differ_in_one_digit_are_no_copies_and_their_copies_are_found(tmp_path):
+    pages = {f"{number}.png": numbered_page(4_200_000 + number) for number in range(40)}
+    soft = np.asarray(pages["31.png"].filter(ImageFilter.GaussianBlur(0.6)))
+    grainy = 20 + 0.85 * soft + np.random.default_rng(0).normal(0, 3, soft.shape)
+    pages |= {
+        "same.png": pages["3.png"],
+        "saved.jpg": pages["3.png"],
+        "half.jpg": pages["17.png"].resize((425, 550)),
+        "rescan.jpg": Image.fromarray(grainy.clip(0, 255).astype(np.uint8)),
+    }
+    for name, page in pages.items():
+        page.save(tmp_path / name, quality=60, compress_level=1)
+    write(tmp_path, {"labels.csv": table("id,label,path", [(name, "blank", name) for name in pages])})
+    groups = sorted(group["ids"] for group in pagelens("duplicates", tmp_path, "--json").json["groups"])
+    assert groups == [["17.png", "half.jpg"], ["3.png", "same.png", "saved.jpg"], ["31.png", "rescan.jpg"]]
 
 
 def test_check_names_identical_files(leaky):
