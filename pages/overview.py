@@ -43,7 +43,7 @@ def _scores(scene: Scene[AnyScores]) -> None:
             blocks.show("failure", render("failure", model=scores.label(leader), drawing=drawing))
     metrics = scores.main_metrics(further=url.flag("further"))
     ranking = f"Ranked by “{scores.ranking_metric.title}”. Higher is better, unless a column says otherwise."
-    blocks.section("Leaderboard", f"{ranking} {scores.method()}")
+    blocks.section("Leaderboard", f"{ranking} {scores.method()} {scores.caveat}".strip())
     board = leaderboard(scene, metrics)
     blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"), for_papers=True)
 

@@ -181,6 +181,11 @@ class Scores(ABC):
             sentences.append(self._common_items())
         return " ".join([*sentences, *self.progress.sentences])
 
+    @cached_property
+    def caveat(self) -> str:
+        """What a reader must know so as not to misread a score. It stands beside the scores."""
+        return ""
+
     def _common_items(self) -> str:
         metric = self.ranking_metric
         tallies = [self.tally(m, metric, name) for m in self.ranked()[:1] for name in self.partitions]

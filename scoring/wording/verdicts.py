@@ -26,7 +26,7 @@ def who_leads(comparison: Comparison) -> str:
         return nothing_in_common(scores) or lacking
     metric = difference.metric
     where = f"on “{metric.title}”{_scope(scores, comparison.scope)}"
-    if difference.unearned:
+    if difference.unearned and not (metric.is_worst(difference.a) and metric.is_worst(difference.b)):
         ahead, behind = (b, a) if difference.unearned == "a" else (a, b)
         return f"{ahead} leads {where}. {_held_back(scores, [behind])}"
     if not difference.gain:
@@ -107,8 +107,9 @@ def unequal_partitions(scores: Scores, model: ModelId, *rivals: ModelId) -> str:
         if rival != model and (found := pooled_dissent(scores, model, rival)):
             sizes = [f"{size:,}" for size in sorted(found.sizes)]
             span = listed(sizes) if len(sizes) <= 4 else f"from {sizes[0]} to {sizes[-1]}"
+            items = scores.item_noun(metric)[1].removeprefix("test ")
             return (
-                f"Take care: the test sets have {span} {scores.item_noun(metric)[1]}, and the median counts "
+                f"Take care: the test sets have {span} {items}, and the median counts "
                 f"each set alike. The pooled figures disagree with it: {scores.label(model)} scores "
                 f"{shown(metric, found.a)} on all sets together, and {scores.label(rival)} "
                 f"{shown(metric, found.b)}."

@@ -116,6 +116,7 @@ def _limits(scene: Scene[AnyScores]) -> Step:
         more += [
             verdicts.unanswered(scores) or "Every model answered everything.",
             verdicts.type_warning(scores),
+            scores.caveat,
         ]
     if problems := sum(note.problem for note in scores.notes):
         more.append(f"The files have {counted(problems, 'problem')}, which may affect the scores.")

@@ -33,7 +33,8 @@ _CORRECTIONS = 200
 
 def standings(scene: Scene[AnyScores]) -> Parts:
     scores = scene.scores
-    yield section("Leaderboard", f"Ranked by “{scores.ranking_metric.title}”. {scores.method()}")
+    ranking = f"Ranked by “{scores.ranking_metric.title}”."
+    yield section("Leaderboard", f"{ranking} {scores.method()} {scores.caveat}".strip())
     yield _with_csv(leaderboard(scene, scores.main_metrics()))
     if (published := published_table(scores)).items:
         yield section("Published figures", caveat(scores)) + published.html()

@@ -142,10 +142,12 @@ class _Reader:
         first = 1 if self.columns.by == "type" else 2
         last = max(rows)
         if missing := [page for page in range(first, last) if page not in rows]:
+            is_sparse = self.columns.by == "type" and len(missing) > len(rows)
             raise InputError(
                 f"It has no row for {pages_named(missing)}, counting from 1, so its segments are unknown. "
                 "Give every page a row. If the rows are the segments' first pages, "
                 f"rename the column {quoted(self.table.headers[self.columns.page])} to start_page."
+                + (" A truth that labels only some pages opens with `pagelens init`." if is_sparse else "")
             )
         groups: list[list[int]] = []
         for page in range(1, last + 1):
