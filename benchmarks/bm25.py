@@ -1,7 +1,6 @@
 """`pagelens run --model bm25` beside bm25s alone. `python benchmarks/bm25.py [PASSAGES]`"""
 
 import json
-import shutil
 import sys
 from pathlib import Path
 
@@ -44,7 +43,6 @@ def main(passages: int) -> None:
         (folder := root / "beir").mkdir()
         write_beir(folder, passages)
         ours = run([*PAGELENS, "run", folder, "--model=bm25"])
-        shutil.rmtree(folder / "results")
         peer = run([sys.executable, "-c", ALONE, folder, "corpus", "queries"])
     ratio = ours.seconds / peer.seconds
     figures = (

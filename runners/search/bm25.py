@@ -1,15 +1,17 @@
-"""BM25 from bm25s, on the words of any script."""
+"""BM25 with the defaults of bm25s, on the words of any script."""
 
+import math
 import unicodedata
+from array import array
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import regex
 
-from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.scoring.core.progress import advance
 
 _UNSPACED = r"[\w&&[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]]"
@@ -18,6 +20,13 @@ _RUNS = regex.compile(rf"({_UNSPACED}+)|({_WORD}(?:[-\u2010-\u2013\u2212]{_WORD}
 _PARTS = regex.compile(r"\w+")
 _IDEOGRAPH = regex.compile(r"\p{Han}")
 _INVISIBLE = regex.compile(r"[\u00ad\u200c\u200d\u2060]")  # soft hyphens and joiners
+_STOP_WORDS = frozenset(
+    _PARTS.findall(
+        "a an and are as at be but by for if in into is it no not of on or such that the their then there "
+        "these they this to was will with"
+    )
+)
+_K1, _B = 1.5, 0.75
 _PAGES_PER_STEP = 2000
 
 
@@ -27,6 +36,9 @@ def words(text: str) -> Iterator[str]:
     >>> list(words("Oﬃce W-2, 1099-B 源泉税"))
     ['office', 'w2', '1099', '1099b', '源泉', '泉税', '源', '泉', '税']
     """
+    if (bare := text.strip(".,")).isascii() and bare.isalnum() and len(bare) > 1:  # the usual case, quickly
+        yield bare.lower()
+        return
     plain = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold()
     for unspaced, hyphenated in _RUNS.findall(plain):
         yield from map("".join, pairwise(unspaced))
@@ -37,48 +49,47 @@ def words(text: str) -> Iterator[str]:
         yield from (a + b for a, b in pairwise(parts) if 1 in (len(a), len(b)) and not (a + b).isdigit())
 
 
+class _Vocabulary(dict[str, tuple[int, ...]]):
+    """The words' codes for each piece of text between spaces. Most pieces recur, and are cut only once."""
+
+    def __init__(self) -> None:
+        self.codes: dict[str, int] = {}
+
+    def __missing__(self, piece: str) -> tuple[int, ...]:
+        kept = [word for word in words(piece) if word not in _STOP_WORDS]
+        self[piece] = found = tuple([self.codes.setdefault(word, len(self.codes)) for word in kept])
+        return found
+
+
 def bm25_scores(queries: Sequence[str], pages: Sequence[str], _work: Path) -> Iterator[Floats]:
-    """Lucene's formula, English stop words and no stemming. A page with none of a query's words has no score.
+    """Lucene's formula. A page with none of a query's words has no score.
 
-    How rare a word is, is counted among these pages.
+    How rare a word is, is counted among these pages. bm25s gives the same scores, but builds its index
+    in a Python loop that is slower and tells no progress.
     """
-    import bm25s
-
-    vocabulary: dict[str, int] = {}
-    stop_words = frozenset(bm25s.stopwords.STOPWORDS_EN)
-
-    @lru_cache(maxsize=2**18)  # most of what stands between two spaces has been seen before
-    def codes(piece: str) -> list[int]:
-        kept = (word for word in words(piece) if word not in stop_words)
-        return [vocabulary.setdefault(word, len(vocabulary)) for word in kept]
-
-    corpus = []
-    for page in pages:
-        corpus.append(list(chain.from_iterable(map(codes, page.split()))))
-        _tell("Finding the words", len(corpus), len(pages))
-    index = bm25s.BM25()
-    if vocabulary:
-        index.index((_Watched(corpus), vocabulary), show_progress=False)
+    codes, counts, lengths = _counted(pages)
+    damping = _K1 * (1 - _B + _B * lengths / (lengths.mean() or 1))
     for query in queries:
-        known = [word for word in words(query) if word in vocabulary]
-        scores = index.get_scores(known) if known else np.zeros(len(pages))
+        scores = np.zeros(len(pages))
+        for code in (codes[word] for word in words(query) if word in codes):
+            own = slice(*counts.indptr[code : code + 2])
+            found, times = counts.indices[own], counts.data[own]
+            rarity = math.log1p((len(pages) - len(found) + 0.5) / (len(found) + 0.5))
+            scores[found] += rarity * times / (times + damping[found])
         yield np.where(scores > 0, scores, -np.inf)
 
 
-class _Watched(list[list[int]]):
-    """Pages that tell how far bm25s has gone through them, since it takes no listener."""
+def _counted(pages: Sequence[str]) -> tuple[dict[str, int], Any, Ints]:
+    """Each word's column, a sparse matrix of how often each page has each word, and the pages' lengths."""
+    from scipy import sparse
 
-    passes = 0
-
-    def __iter__(self) -> Iterator[list[int]]:
-        self.passes += 1
-        task = f"Building the index, pass {self.passes}"
-        for done, page in enumerate(super().__iter__(), 1):
-            yield page
-            _tell(task, done, len(self))
-
-
-def _tell(task: str, done: int, total: int) -> None:
-    """The count of queries is enough for a short document."""
-    if total > _PAGES_PER_STEP and (done % _PAGES_PER_STEP == 0 or done == total):
-        advance(task, done, total)
+    vocabulary, tokens, ends = _Vocabulary(), array("i"), [0]
+    for done, page in enumerate(pages, 1):
+        tokens.extend(chain.from_iterable(map(vocabulary.__getitem__, page.split())))
+        ends.append(len(tokens))
+        if len(pages) > _PAGES_PER_STEP and (done % _PAGES_PER_STEP == 0 or done == len(pages)):
+            advance("Indexing the pages", done, len(pages))
+    entries = (np.ones(len(tokens), np.int32), np.asarray(tokens), np.array(ends))
+    counts = sparse.csr_array(entries, shape=(len(pages), len(vocabulary.codes))).tocsc()
+    counts.sum_duplicates()
+    return vocabulary.codes, counts, np.diff(ends)

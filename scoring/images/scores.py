@@ -129,7 +129,7 @@ class ImageScores(Scores):
             )
             for model, depth in short.items()
         ]
-        return [*super().notes, *relative_to(self.benchmark.folder, notes)]
+        return [*super().notes, *relative_to((self.reviewed.saved or self.reviewed).folder, notes)]
 
     def item_title(self, item: int) -> str:
         return self.benchmark.catalogue.query_titles.get(item) or self.item_name(item)

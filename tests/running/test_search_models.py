@@ -100,16 +100,22 @@ FINDS = {
 def test_bm25_finds_just_the_page_with_the_word_in_any_script(tmp_path):
     found = np.isfinite(list(bm25_scores(list(FINDS), list(FINDS.values()), tmp_path)))
     assert (found == np.eye(len(FINDS))).all()
+    assert not np.isfinite(list(bm25_scores(["pear"], ["", "the"], tmp_path))).any()
 
 
 def test_bm25_scores_plain_english_as_bm25s_does_and_tells_its_progress(tmp_path):
-    pages = ["The lease ends in June.", "A year-end lease, a LEASE's end", "Paid leave"] * 700
+    pages = [
+        "The lease ends in June.",
+        "A year-end lease, a LEASE's end",
+        " ".join(bm25s.stopwords.STOPWORDS_EN),
+    ]
+    pages *= 700
     peer, told = bm25s.BM25(), []
     peer.index(bm25s.tokenize(pages, show_progress=False), show_progress=False)
     with listening(lambda *step: told.append(step)):
         (scores,) = bm25_scores(["the end of the lease"], pages, tmp_path)
     assert np.maximum(scores, 0) == pytest.approx(peer.get_scores(["end", "lease"]))
-    assert {("Finding the words", 2000, 2100), ("Building the index, pass 1", 2100, 2100)} <= set(told)
+    assert told == [("Indexing the pages", 2000, 2100), ("Indexing the pages", 2100, 2100)]
 
 
 def test_a_dry_run_writes_nothing_and_a_slice_runs_its_queries(folder):
