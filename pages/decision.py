@@ -15,7 +15,6 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Confidences, Unit
-from pagelens.scoring.wording import sentences
 from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.acceptance import Costing, cost_sentence, total_table
@@ -41,8 +40,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     typed = typed_costs(scene)
     blocks.show("recommendation", advice(scene, _max_error_in_url()).html())
     _costs(scene, typed)
-    # A threshold is a promise about the rest, which needs a random sample of scored items.
-    if not (scores.progress.is_hand_picked or sentences.nothing_in_common(scores)):
+    if not scores.progress.is_hand_picked:  # a threshold is a promise about the rest
         _acceptance(scene, typed)
 
 

@@ -28,7 +28,9 @@ class Unlabelled(NamedTuple):
 def why_unscored(scores: Scores) -> str:
     if not scores.models:
         return sentences.NO_RESULTS
-    return "Nothing is scored." if scores.progress.reviewed else sentences.NO_TRUTH
+    if not scores.progress.reviewed:
+        return sentences.NO_TRUTH
+    return sentences.nothing_in_common(scores) or "Nothing is scored."
 
 
 def summary(scores: Scores, found: Agreement) -> str:

@@ -1,15 +1,18 @@
 """Pages without a label: a table that labels few pages, and segments that leave pages out."""
 
+import io
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from pagelens import scoring
+from pagelens.folders.uploads.dropped import Dropped
+from pagelens.folders.uploads.workspace import Workspace, home_of
 from pagelens.media.sources import image_source
 
 from support.commands import pagelens
-from support.folders import metrics, pdf, write
+from support.folders import as_bytes, metrics, pdf, write
 
 BOTH = "FILE,PAGE,CATEGORY,TRUE\nbox1,4,map,map\nbox1,9,map,text\nbox2,3,text,photo\nbox2,9,text,text\n"
 TRUTH = "document,page,type\nbox1.pdf,4,map\nbox1.pdf,9,text\nbox2.pdf,3,photo\nbox2.pdf,9,text\n"
@@ -52,6 +55,15 @@ def test_the_pdf_tells_that_most_pages_have_no_row_and_shows_them(first):
     pagelens("init", "b", "--truth", "few.csv", "--pdfs", "scans", "--results", "m=guesses.csv")
     shown = [image_source(scoring.score("b").benchmark, image) for image in range(2)]
     assert [(source.path.name, page) for source, page in shown] == [("a.pdf", 1), ("a.pdf", 2)]
+
+
+def test_an_upload_is_read_in_the_same_way(cache_folder):
+    upload = Workspace(home_of("token"), lambda source: 9)
+    parts = [("truth", "t.csv", TRUTH), ("pages", "box1.pdf", pdf(9)), ("model", "m.csv", GUESSES)]
+    for role, name, content in parts:
+        upload.add(role, [Dropped(name, io.BytesIO(as_bytes(content)))])
+    assert metrics(upload.folder)["accuracy"] == 0.75
+    assert image_source(scoring.score(upload.folder).benchmark, 1, confined=True)[1] == 9
 
 
 def test_segments_that_leave_pages_out_keep_their_score_beside_the_one_without_them():
