@@ -10,7 +10,7 @@ import numpy as np
 
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
-from pagelens.scoring.core.readings import recording
+from pagelens.scoring.core.readings import recording, report_attributes
 from pagelens.scoring.core.spelling import NOT_STATED, composed
 from pagelens.scoring.images.corrections import unlabelled_remark
 from pagelens.scoring.images.protocol import PARTITION_COLUMN
@@ -153,6 +153,7 @@ def partitions_in_labels(path: Path, ids: ImageIds, notes: list[Note]) -> dict[s
         return {}
     with recording():  # the reader of the labels reports on this file
         table = read_table(path, replace(LABELS, keeps_others=True), role="truth")
+    report_attributes(path, partition_columns(table), "partition")
     names, found = id_column(table), {}
     for header, cells in partition_columns(table).items():
         rows = [row for row, cell in enumerate(cells) if cell]
