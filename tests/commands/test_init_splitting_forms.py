@@ -106,6 +106,7 @@ def test_an_opticon_volume_is_a_document(name):
     ("name", "broken", "advice", "mended"),
     [
         ("v.opt", opticon(",1.tif,,,,"), "Put a Y", opticon(",1.tif,Y,,,")),
+        ("v.opt", opticon(",1.tif,Y,,,") + "Total,,,,,,1", "no header or total", opticon(",1.tif,Y,,,")),
         ("v.opt", opticon(",1.pdf,Y,,,"), "seventh field", opticon(",1.pdf,Y,,,2")),
         (
             "v.opt",
@@ -121,7 +122,7 @@ def test_an_opticon_volume_is_a_document(name):
             bookmarked([[1, "A", 1], [2, "B", 1]]),
         ),
     ],
-    ids=["no first", "no count", "wrong count", "no bookmark", "one page twice"],
+    ids=["no first", "total", "no count", "wrong count", "no bookmark", "one page twice"],
 )
 def test_following_the_advice_opens_the_file(name, broken, advice, mended):
     outcome = init({name: broken})

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pagelens.scoring.core.notes import InputError, Note, counted, quoted
 from pagelens.scoring.core.readings import report
-from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, read_text, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import read_text, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import DelimitedRows
 from pagelens.scoring.readers.truth_formats import Converted, TruthFormat
@@ -79,9 +79,9 @@ def _segments(path: Path) -> list[list[_Image]]:
 def _image(line: int, cells: list[str]) -> _Image:
     key, volume, image_path, mark, _, _, count, *rest = cells + [""] * len(_FIELDS)
     suffix = PureWindowsPath(image_path).suffix.lower()
-    if len(cells) < 4 or any(rest) or (suffix not in PICTURE_SUFFIXES and mark.upper() not in ("Y", "")):
+    if len(cells) < 4 or any(rest) or not (key and suffix):
         raise InputError(
-            f"it holds {quoted(','.join(cells))}. An Opticon file has no header, and each line has "
+            f"it holds {quoted(','.join(cells))}. An Opticon file has no header or total. Each line has "
             f"these fields, with commas between them: {', '.join(_FIELDS)}."
         )
     if mark.upper() not in ("Y", ""):
