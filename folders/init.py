@@ -124,22 +124,11 @@ def _plan(
     if pdfs and images:
         raise InputError("A benchmark has either PDFs to split or images to classify. Give one of the two.")
     if truth is None:
-        if not (pdfs or images or children(folder)):
-            raise InputError("A new benchmark needs its PDFs, its images or its truth. Give one.", folder)
-        is_splitting = bool(pdfs) or (not images and holds_splitting(folder))
-        _require_same_kind(folder, is_splitting=is_splitting)
-        if is_splitting:
-            return SplittingPlan(folder, None, choices, pdfs, count_pages, is_scanned, notes)
-        if not images and holds_pages(folder):
-            return PagePlan(folder, None, choices, None, notes)
-        return ImagePlan(folder, None, {}, choices, images, notes)
+        return _plan_without_truth(folder, choices, pdfs, images, count_pages, is_scanned, notes)
     if not holds_splitting(folder) and (table := labelled_pages(truth, choices, pdfs, count_pages)):
         return PagePlan(folder, table, choices, pdfs or images, notes)
     if converted := convert(truth, notes, truth_formats()):
-        held = converted.as_folder(truth)
-        tables = {path.relative_to(held).as_posix(): path for path in files_under(held)}
-        truth = next(tables[name] for name in ("truth.csv", "labels.csv", "qrels.csv") if name in tables)
-        sources = {} if "truth.csv" in tables else tables
+        truth, sources = _converted_truth(converted.as_folder(truth))
         pdfs, images = (pdfs, images or converted.media) if sources else (pdfs or converted.media, images)
     else:
         sources = {} if pdfs else _image_truth(truth, choices, has_images=bool(images))
@@ -150,6 +139,34 @@ def _plan(
         require_segments(truth, choices)
         raise InputError("It is no truth for images. If it states segments, give PDFs or no pages.", truth)
     return SplittingPlan(folder, truth, choices, pdfs, count_pages, is_scanned, notes)
+
+
+def _plan_without_truth(
+    folder: Path,
+    choices: TableChoices,
+    pdfs: Path | None,
+    images: Path | None,
+    count_pages: PageCounter,
+    is_scanned: ScanTest | None,
+    notes: list[Note],
+) -> Plan:
+    if not (pdfs or images or children(folder)):
+        raise InputError("A new benchmark needs its PDFs, its images or its truth. Give one.", folder)
+    is_splitting = bool(pdfs) or (not images and holds_splitting(folder))
+    _require_same_kind(folder, is_splitting=is_splitting)
+    if is_splitting:
+        return SplittingPlan(folder, None, choices, pdfs, count_pages, is_scanned, notes)
+    if not images and holds_pages(folder):
+        return PagePlan(folder, None, choices, None, notes)
+    return ImagePlan(folder, None, {}, choices, images, notes)
+
+
+def _converted_truth(held: Path) -> tuple[Path, dict[str, Path]]:
+    """The table that states a converted truth, and its files as `_image_truth` gives them."""
+    files = {path.relative_to(held).as_posix(): path for path in files_under(held)}
+    if "truth.csv" in files:
+        return files["truth.csv"], {}
+    return files.get("labels.csv") or files["qrels.csv"], files
 
 
 def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dict[str, Path]:

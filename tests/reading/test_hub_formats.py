@@ -95,6 +95,15 @@ def test_metadata_wins_over_folders_and_gives_attributes(opened, suffix, metadat
     assert sorted(benchmark.attributes["scanner"]) == ["form", "memo"]
 
 
+def test_the_splits_may_spell_a_header_differently(opened):
+    files = {
+        "train/metadata.csv": "file_name,label\n1.png,a",
+        "test/metadata.csv": "File_Name,LABEL\n1.png,b",
+    }
+    benchmark = opened(files | {"train/1.png": png(), "test/1.png": png()})
+    assert labels(benchmark) == {"train/1.png": "a", "test/1.png": "b"}
+
+
 def test_validation_is_scored_where_the_test_split_has_no_labels(opened):
     benchmark = opened(dict.fromkeys(["train/form/1.png", "val/memo/2.png", "test/3.png"], png()))
     assert scored(benchmark) == ["val/memo/2.png"]

@@ -11,8 +11,12 @@ from pagelens.scoring.readers.formats.parquet import cell_text
 
 def json_lines(path: Path) -> dict[int, dict[str, Any]]:
     """The objects, by the number of their line."""
-    found = {}
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    found, text = {}, read_text(path)
+    if text.lstrip().startswith("["):
+        raise InputError(
+            "It is a JSON array. Put one object on each line, with no brackets around them.", path
+        )
+    for number, line in enumerate(text.split("\n"), start=1):
         if line.strip():
             found[number] = parse_json(line, path, number)
             if not isinstance(found[number], dict):

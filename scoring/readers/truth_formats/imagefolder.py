@@ -83,26 +83,43 @@ def _recognises(source: Path) -> bool:
 def _convert(source: Path, notes: list[Note]) -> Converted:
     root, splits = (source, _split_folders(source)) if source.is_dir() else (source.parent, [])
     files = list(filter(None, map(_metadata_in, (root, *splits)))) if source.is_dir() else [source]
-    rows = {name: row for path in files for name, row in _stated(path, root).items()}
     present = [p.relative_to(root).as_posix() for place in splits or [root] for p in _pictures(place)]
-    if not files:
+    if files:
+        rows = _joined(files, root)
+    else:
         rows = {name: {"label": _folder_class(root / name, splits)} for name in present}
-    elif source.is_dir() and (unlisted := [name for name in present if name not in rows]):
-        message = f"No metadata file lists {counted(len(unlisted), 'picture')}, so they have no label"
-        notes.append(Note(str(source), f"{message}: {examples(unlisted)}."))
-        rows |= {name: {} for name in unlisted}
-    if not rows:
-        raise InputError("There is no usable truth: it names no picture.", source)
-    roles = {split.relative_to(root).as_posix() + "/": _role(split) for split in splits}
-    role_of = [next((roles[start] for start in roles if name.startswith(start)), "") for name in rows]
-    stated = as_columns(rows.values())
-    ids = stated.pop("id", [])
-    labels = {"id": ids if all(ids) and len(set(ids)) == len(rows) else list(rows), "path": list(rows)}
-    label = stated[key] if (key := _label_key(list(rows.values()))) else ["unknown header"] * len(rows)
     if source.is_dir():
         report(source, "Hugging Face imagefolder")
-    columns = stated | labels | _partition(role_of, label, source, notes)
-    return Converted({"labels": columns}, root if present else None)
+        if unlisted := [name for name in present if name not in rows]:
+            message = f"No metadata file lists {counted(len(unlisted), 'picture')}, so they have no label"
+            notes.append(Note(str(source), f"{message}: {examples(unlisted)}."))
+            rows |= {name: {} for name in unlisted}
+    if not rows:
+        raise InputError("There is no usable truth: it names no picture.", source)
+    return Converted({"labels": _labels(rows, root, splits, notes)}, root if present else None)
+
+
+def _joined(files: list[Path], root: Path) -> dict[str, Row]:
+    """A key is spelt as in the first file, so that `Label` in one split is `label` in another."""
+    spelt: dict[str, str] = {}
+    return {
+        name: {spelt.setdefault(key.casefold(), key): cell for key, cell in row.items()}
+        for path in files
+        for name, row in _stated(path, root).items()
+    }
+
+
+def _labels(rows: dict[str, Row], root: Path, splits: list[Path], notes: list[Note]) -> dict[str, list[str]]:
+    """The metadata's own headers are kept, so that an unknown one can be chosen as the label."""
+    roles = {split.relative_to(root).as_posix() + "/": _role(split) for split in splits}
+    role_of = [next((roles[start] for start in roles if name.startswith(start)), "") for name in rows]
+    stated, key = as_columns(rows.values()), _label_key(list(rows.values()))
+    ids = stated.pop("id", [])
+    names = {"id": ids if all(ids) and len(set(ids)) == len(rows) else list(rows), "path": list(rows)}
+    labelled = {
+        role for role, row in zip(role_of, rows.values(), strict=True) if (row.get(key) if key else row)
+    }
+    return stated | names | _partition(role_of, labelled, root, notes)
 
 
 def _folder_class(picture: Path, splits: list[Path]) -> str:
@@ -141,9 +158,8 @@ def _stated(path: Path, root: Path) -> dict[str, Row]:
     return rows
 
 
-def _partition(roles: list[str], labels: list[str], source: Path, notes: list[Note]) -> dict[str, list[str]]:
+def _partition(roles: list[str], labelled: set[str], source: Path, notes: list[Note]) -> dict[str, list[str]]:
     """A published test split often has no labels. Then the validation split is scored."""
-    labelled = {role for role, label in zip(roles, labels, strict=True) if label}
     if len(set(roles)) < 2 or not labelled & {"test", "val"}:
         return {}
     if "test" not in labelled:
