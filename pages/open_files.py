@@ -47,6 +47,8 @@ def draw() -> None:
             )
             blocks.text("no cookie", advice, "warning")
         scores, faults = _summary(contents)
+        if scores:
+            label_map_panel(scores)
     left, right = st.columns(2)
     with left:
         _truth(contents, scores, faults)
@@ -57,7 +59,6 @@ def draw() -> None:
     with left:
         _others(contents)
     if scores:
-        label_map_panel(scores)
         findings.notes(scores.benchmark)
     if contents.stored:
         _footer(contents)
@@ -110,22 +111,27 @@ def _faults(contents: Contents, scores: AnyScores) -> dict[str, str]:
     if pages := contents.in_use("pages"):
         faults[pages.id] = _first(of_pages) or _lacking_pdfs(benchmark)
     if truth := contents.in_use("truth"):
-        read = benchmark.saved.truth_notes if isinstance(benchmark, SplitBenchmark) else ()
+        saved = benchmark.saved if isinstance(benchmark, SplitBenchmark) else None
+        read = saved.truth_notes if saved else ()
         of_truth = [note for note in problems if note.file == truth.entry]
         faults[truth.id] = _first([*of_truth, *(note for note in read if note.problem)])
-    for part in contents.of("model"):
-        if (model := ModelId(part.result_set, part.name)) in scores.models:
-            coverage = scores.coverage(model)
-            faults[part.id] = _first([note for note in benchmark.results[model].notes if note.problem])
-            if not faults[part.id] and coverage.answered < coverage.total:
-                faults[part.id] = "Some answers are missing. Add them under Files."
+    faults |= {part.id: _model_fault(part, scores) for part in contents.of("model")}
     return {part_id: fault for part_id, fault in faults.items() if fault}
+
+
+def _model_fault(part: Part, scores: AnyScores) -> str:
+    if (model := ModelId(part.result_set, part.name)) not in scores.models:
+        return ""
+    coverage = scores.coverage(model)
+    problems = [note for note in scores.benchmark.results[model].notes if note.problem]
+    missing = "Some answers are missing. Add them under Files." if coverage.answered < coverage.total else ""
+    return _first(problems).removeprefix(f"{part.name}: ") or missing
 
 
 def _first(problems: list[Note]) -> str:
     if not problems:
         return ""
-    more = f" ({counted(len(problems) - 1, 'more problem')} below)" if problems[1:] else ""
+    more = f" See the notes below for {counted(len(problems) - 1, 'more problem')}." if problems[1:] else ""
     return f"{replace(problems[0], file=Path(problems[0].file).name)}{more}"
 
 
@@ -199,7 +205,7 @@ def _label_map(contents: Contents) -> None:
         maps = contents.of("label_map")
         if in_use := contents.in_use("label_map"):
             earlier = tuple(part.id for part in maps if not part.refusal and part is not in_use)
-            state = "in use, and shown below" if contents.basis else "waiting for the truth"
+            state = "in use, and shown above" if contents.basis else "waiting for the truth"
             part_row(in_use, in_use.name, state, also_removes=earlier)
         for part in maps:
             if part.refusal:

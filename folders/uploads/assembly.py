@@ -21,11 +21,6 @@ from pagelens.scoring.readers.splitting.truth import holds_splitting
 from pagelens.scoring.splitting.label_map import map_rows
 from pagelens.storage import write_atomic
 
-_PAGES_DO_NOT_FIT = (
-    "These files do not go with this truth. Segments need PDFs, and labels or qrels need images. "
-    "Remove them, and add the right ones."
-)
-
 
 class Assembly:
     """Builds `folder`, with its parent as scratch space, and notes in `contents` what became of each part."""
@@ -61,7 +56,7 @@ class Assembly:
             except InputError as error:
                 culprit, pages = self._culprit(error) or basis, contents.in_use("pages")
                 if truth and culprit is truth and pages and self._reads_alone(truth):
-                    pages.refusal = _PAGES_DO_NOT_FIT
+                    pages.refusal = self._misfit(pages, error)
                 else:
                     self._refuse(culprit, error)
             else:
@@ -97,6 +92,15 @@ class Assembly:
         except InputError:
             return False
         return True
+
+    def _misfit(self, pages: Part, error: InputError) -> str:
+        are_pdfs = any(suffix_of(path) == ".pdf" for path in files_under(pages.source(self.store)))
+        cause = self._without_paths(error.note).message
+        if are_pdfs != holds_splitting(self.folder.with_name("alone")):
+            cause = "Segments need PDFs, and labels or qrels need images."
+        return (
+            f"These files do not go with this truth. {cause} Remove the wrong ones, and add the right ones."
+        )
 
     def _to_convert(self) -> list[Part]:
         return [

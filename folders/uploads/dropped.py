@@ -121,24 +121,28 @@ class Sorting:
             for path in pdfs:
                 _move(path, pages.folder(self.store) / path.relative_to(root))
         self._sort_responses(folder)
+        self._sort_tables(folder, expects_truth=bool(pdfs) or self.box == "truth")
+        if rest := [path.name for path in files_under(folder)]:
+            text = f"Left out of the zip, since they are not PDFs, responses or tables: {examples(rest)}."
+            self.doubts.append(Doubt(self.box, text))
+
+    def _sort_tables(self, folder: Path, *, expects_truth: bool) -> None:
+        """A truth looks like a model's table, so it is taken only by its name, or if it has no rival."""
         tables = []
-        for path in [
-            path for path in files_under(folder) if is_table(path) or plain_stem(path) in TRUTH_NAMES
-        ]:
+        for path in list(files_under(folder)):
+            if not (is_table(path) or plain_stem(path) in TRUTH_NAMES):
+                continue
             if (seen := recognise(path)) and seen.boxes == ("label_map",):
                 self.use("label_map", [path])
             else:
                 tables.append(path)
         named = [path for path in tables if plain_stem(path) in TRUTH_NAMES] or tables
-        if len(named) == 1 and (pdfs or self.box == "truth"):
+        if len(named) == 1 and expects_truth:
             self.parts.append(_whole("truth", folder.name, named[0], self.store))
             tables.remove(named[0])
         for path in tables:
             text = f"The zip also holds the table {quoted(path.name)}. What is it?"
             self.doubts.append(Doubt(self.box, text, [self._aside(path)], boxes=["truth", "model"]))
-        if rest := [path.name for path in files_under(folder)]:
-            text = f"Left out of the zip, since they are no PDFs, responses or tables: {examples(rest)}."
-            self.doubts.append(Doubt(self.box, text))
 
     def _sort_responses(self, folder: Path) -> None:
         """A folder of one vendor's responses is a model, and takes the folder's name."""
@@ -168,7 +172,7 @@ def misplaced(path: Path, box: Role) -> Seen | None:
         return (
             Seen("a table", ("truth", "model"))
             if is_table(path)
-            else Seen("no PDF or image", ("truth", "model"))
+            else Seen("not a PDF or an image", ("truth", "model"))
         )
     return None
 

@@ -64,13 +64,18 @@ def is_working_folder(folder: Path) -> bool:
     has_truth = bool(names.intersection(TRUTH_NAMES))
     if has_truth:
         entries = [entry for entry in entries if entry.name not in ("results", "pdfs", "images")]
-    has_pdfs = any(is_pdf(path) for entry in entries for path in files_of(entry))
+    files = [path for entry in entries if entry.name != "inputs" for path in files_of(entry)]
+    has_pdfs = any(map(is_pdf, files))
     if has_truth and names & {"results", "benchmark_config"} and not ("truth" in names and has_pdfs):
         return False
-    tables = [path for path in children(folder) if is_table(path) and plain_stem(path) not in _ABOUT_PICTURES]
-    if vendors := {vendor for entry in entries if entry.name != "inputs" for vendor in vendors_in(entry)}:
+    tables = _tables_in(folder)
+    if vendors := set(filter(None, map(vendor_of, files))):
         return len(vendors) > 1 or has_pdfs or has_truth or any(_reads_as(path, SCHEMA) for path in tables)
     return has_pdfs and ("truth" in names if has_truth else bool(tables))
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    return [path for path in children(folder) if is_table(path) and plain_stem(path) not in _ABOUT_PICTURES]
 
 
 def pdf_fault(path: Path, count_pages: PageCounter) -> str:

@@ -6,7 +6,6 @@ upload/         the benchmark folder. Its path never changes, and what others pu
 scratch/        work in progress
 """
 
-import filecmp
 import hashlib
 import json
 import os
@@ -15,7 +14,6 @@ import shutil
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from itertools import product
 from pathlib import Path
 
 from filelock import FileLock
@@ -27,6 +25,7 @@ from pagelens.folders.importing.plan import ScanTest
 from pagelens.folders.inputs import file_stem, portable
 from pagelens.folders.uploads import dropped
 from pagelens.folders.uploads.assembly import Assembly, link
+from pagelens.folders.uploads.clashes import clash
 from pagelens.folders.uploads.dropped import Dropped, Sorting
 from pagelens.folders.uploads.parts import Contents, Doubt, Part, Role, every_file
 from pagelens.folders.uploads.recognise import is_pdf, pdf_fault
@@ -34,7 +33,7 @@ from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.config import CONFIG_FILE
 from pagelens.scoring.core.csv_files import label_map_csv
-from pagelens.scoring.core.notes import InputError, LimitError, counted, examples, quoted
+from pagelens.scoring.core.notes import InputError, LimitError, examples, quoted
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.files import children
 from pagelens.scoring.readers.shapes import json_or_none
@@ -212,7 +211,7 @@ class Workspace:
                 part.name, part.result_set = _valid(part.name[:_LONGEST_NAME]), contents.first_set
             part.measure(self._store)
         parts = [part for part in sorting.parts if part.files]
-        if doubt := self._clash(sorting.box, parts, contents):
+        if doubt := clash(sorting.box, parts, contents, self._store):
             doubts.insert(0, doubt)
         else:
             for part in parts:
@@ -233,43 +232,6 @@ class Workspace:
         return [
             Doubt(box, f"Left out: {examples(alike)}. {fault} Get the PDF again, and drop it here.")
             for fault, alike in names.items()
-        ]
-
-    def _clash(self, box: Role, parts: list[Part], contents: Contents) -> Doubt | None:
-        models = [model for model in contents.of("model") if not model.column]
-        if len(parts) == 1 and parts[0].role == "model" and not parts[0].name:
-            names = examples(self.file_names(parts[0]))
-            if not models:
-                raise InputError(f"{names} belongs to a model's other files. Drop those first.")
-            text = f"{names} goes with a model's other files. Which model is it for?"
-            return Doubt(box, text, parts, joins=[model.id for model in models])
-        new = {(part.result_set, part.name.casefold()) for part in parts if part.role == "model"}
-        known = [old for old in models if (old.result_set, old.name.casefold()) in new and not old.refusal]
-        if len(parts) == 1 and known:
-            files = counted(parts[0].files, "new file")
-            text = f"There is a model {quoted(known[0].name)} already. What should happen to the {files}?"
-            is_folder = parts[0].source(self._store).is_dir()
-            return Doubt(box, text, parts, joins=[known[0].id] if is_folder else [], replaces=[known[0].id])
-        if (
-            len(parts) > 1
-            and any(part.role == "truth" for part in parts)
-            and (truth := contents.in_use("truth"))
-        ):
-            known.insert(0, truth)
-        taken = [part.name for part in known]
-        for pages, old in product([part for part in parts if part.role == "pages"], contents.of("pages")):
-            if changed := self._changed_files(pages, old):
-                known.append(old)
-                taken += changed
-        if not known:
-            return None
-        text = f"The upload has {examples(taken)} already. Should the new files replace what is here?"
-        return Doubt(box, text, parts, replaces=[part.id for part in known])
-
-    def _changed_files(self, new: Part, old: Part) -> list[str]:
-        shared = set(self.file_names(new)).intersection(self.file_names(old))
-        return filecmp.cmpfiles(new.root(self._store), old.root(self._store), sorted(shared), shallow=False)[
-            1
         ]
 
     def _join(self, new: Part, part: Part) -> None:

@@ -229,6 +229,12 @@ def test_a_good_pdf_gives_way_to_no_web_page_and_to_another_pdf_only_when_asked(
     assert (full.folder / "pdfs" / "d.pdf").read_bytes() == other
 
 
+def test_a_pdf_that_is_too_short_for_the_truth_is_refused_for_that(upload):
+    upload.drop("truth", {"t.csv": clean([("a", 1, 9)])})
+    upload.drop("pages", {"d.pdf": pdf(3)})
+    assert "9" in upload.contents().of("pages")[0].refusal
+
+
 def test_the_name_of_an_upload_outlasts_its_truth_and_comes_back_from_a_download(full):
     full.rename(full.part("t.csv").id, "Q3 trial v1.2")
     full.drop("truth", {"new.csv": clean(SPLIT)})
