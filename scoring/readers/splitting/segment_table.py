@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 from operator import le
@@ -174,10 +174,9 @@ def missing_end(table: Table) -> Choice | None:
 
 def _fill_from_segments(table: Table, documents: Documents, choices: TableChoices) -> list[Note]:
     """Each row has a range, a start and a length, or a list of pages. Otherwise it has only a start."""
-    starts, ends, types, confidences = (table[n] for n in ("start_page", "end_page", "type", "confidence"))
-    is_by_length = any(table["segment_length"]) and not any(ends)
-    ends = table["segment_length"] if is_by_length else ends
-    has_ends, span = any(ends), _pages_from if is_by_length else page_range
+    end_column, span = _end_column(table)
+    starts, ends, types, confidences = (table[n] for n in ("start_page", end_column, "type", "confidence"))
+    has_ends = any(ends)
     list_column = "pages" if any(table["pages"]) or any(starts) else "page"
     lists = table[list_column]
     starts_only = not has_ends and not any(lists)
@@ -200,10 +199,15 @@ def _fill_from_segments(table: Table, documents: Documents, choices: TableChoice
                 )
             except InputError as error:
                 draft.fault = draft.fault or error.at(table.place(index))
-    read = {name: name for name in ("type", "start_page", "end_page", "confidence")}
-    read |= {"segment_length": "segment_length"} if is_by_length else {}
+    read = {name: name for name in ("type", "start_page", end_column, "confidence")}
     _report(table, "segment", read | ({list_column: "pages"} if is_list_read else {}))
     return _unread_columns(table, choices, lacks_ends=starts_only)
+
+
+def _end_column(table: Table) -> tuple[str, Callable[[str, str], range]]:
+    """The column that says where segments end, and how its cell and the start page give the pages."""
+    is_by_length = any(table["segment_length"]) and not any(table["end_page"])
+    return ("segment_length", _pages_from) if is_by_length else ("end_page", page_range)
 
 
 def _pages_from(start: str, length: str) -> range:
