@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import chain, compress, product
+from itertools import chain, product
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,6 +27,7 @@ _CACHE_VERSION = "signatures 3"
 _SIGNATURE_LENGTH, _LAYOUT_LENGTH = 1024, 256
 _SCANS_IN_BATCH, _PAIRS_IN_BATCH = 32, 16
 _CANDIDATES = 8
+_ORIGINALS = 4  # that are tried for a row of a small cluster
 _WITNESSES = 4  # of each group, when two are joined
 _LEAST_COSINE = 0.95
 
@@ -66,34 +67,33 @@ def _groups(scans: Sequence[Scan], signatures: Floats, renderer: Renderer) -> li
     """
     from scipy.cluster.hierarchy import DisjointSet  # slow to import
 
-    def compare(batch: Sequence[Pair]) -> list[bool]:
+    def compare(batch: Sequence[Pair]) -> list[float]:
         try:
-            return list(renderer.pool.call("likeness.are_copies", [(scans[a], scans[b]) for a, b in batch]))
+            return list(renderer.pool.call("likeness.misfits", [(scans[a], scans[b]) for a, b in batch]))
         except PictureError:  # one picture must not cost the other pairs
-            return [compare([pair])[0] for pair in batch] if len(batch) > 1 else [False]
-
-    def distance(pair: Pair) -> float:
-        return float(np.linalg.norm(signatures[pair[0]] - signatures[pair[1]]))
+            return [compare([pair])[0] for pair in batch] if len(batch) > 1 else [np.inf]
 
     def agree(a: int, b: int) -> bool:
         """A blurred copy may pass for several pages, and must not join them to each other."""
         ours, theirs = (sorted(groups.subset(row))[:_WITNESSES] for row in (a, b))
-        return all(compare([pair for pair in product(ours, theirs) if pair != (a, b)]))
+        return np.inf not in compare([pair for pair in product(ours, theirs) if pair != (a, b)])
 
     groups, asking = DisjointSet(range(len(scans))), list(range(len(scans)))
-    for nearest in _neighbours(signatures).T.tolist():
+    neighbours = _neighbours(signatures)
+    pairs = set(_across_clusters(signatures, neighbours))
+    for nearest in neighbours.T.tolist():
         asking = [row for row in asking if nearest[row] >= 0]
-        pairs = {(min(row, nearest[row]), max(row, nearest[row])) for row in asking}
+        pairs |= {(min(row, nearest[row]), max(row, nearest[row])) for row in asking}
         linked = DisjointSet(row for pair in pairs for row in pair)
         for pair in pairs:
             linked.merge(*pair)
         # Pairs that share a picture go into one batch, which reads it once.
         untried = sorted((pair for pair in pairs if not groups.connected(*pair)), key=lambda p: linked[p[0]])
         batches = _in_batches("Comparing similar images", compare, untried, _PAIRS_IN_BATCH, renderer)
-        for pair in sorted(compress(untried, list(chain.from_iterable(batches))), key=distance):
-            if not distance(pair) or groups.connected(*pair) or agree(*pair):
+        for misfit, pair in sorted(zip(chain.from_iterable(batches), untried, strict=True)):
+            if misfit < np.inf and not groups.connected(*pair) and (not misfit or agree(*pair)):
                 groups.merge(*pair)
-        asking = [row for row in asking if groups.connected(row, nearest[row])]
+        asking, pairs = [row for row in asking if groups.connected(row, nearest[row])], set()
     return list(groups.subsets())
 
 
@@ -152,3 +152,32 @@ def _neighbours(signatures: Floats) -> Ints:
         others = others[(others != row) & (layouts[others] @ layouts[row] >= _LEAST_COSINE)]
         found[row, : len(others)] = others
     return found
+
+
+def _across_clusters(signatures: Floats, neighbours: Ints) -> Iterator[Pair]:
+    """Each row of a small cluster, with the nearest rows outside it that have its layout.
+
+    Pages of one template that were shrunk alike are nearer to each other than to their originals.
+    """
+    import faiss  # slow to import
+    from scipy.sparse import coo_array, csgraph
+
+    own, rank = np.nonzero(neighbours >= 0)
+    if not len(own):
+        return
+    graph = coo_array((np.ones(len(own)), (own, neighbours[own, rank])), shape=(len(neighbours),) * 2)
+    rows = np.unique(own)
+    clusters = csgraph.connected_components(graph, connection="strong")[1][rows]
+    vectors, sizes = signatures[rows], np.bincount(clusters)
+    layouts = vectors[:, :_LAYOUT_LENGTH]
+    for cluster in np.flatnonzero((sizes > 1) & (2 * sizes <= len(rows))):
+        is_inside = clusters == cluster
+        is_outside = ~is_inside & (layouts @ layouts[is_inside.argmax()] >= _LEAST_COSINE)
+        if is_outside.sum() < sizes[cluster]:
+            continue
+        inside, outside = vectors[is_inside], vectors[is_outside]
+        nearest = faiss.knn(inside, outside, 1)[1][:, 0]
+        # What the shrinking did to all of them is taken away, and what remains tells the pages apart.
+        restored = inside - (inside - outside[nearest]).mean(axis=0)
+        for nearest in faiss.knn(restored, outside, min(_ORIGINALS, len(outside)))[1].T:
+            yield from zip(rows[is_inside].tolist(), rows[is_outside][nearest].tolist(), strict=True)

@@ -28,7 +28,7 @@ _LARGEST_DIFFERENCE = 11.0  # grey levels, in the patch that differs most
 _LEAST_CORRELATION = 0.93
 _PATCH, _PRINT_PATCH = 4, 8
 _INK_CONTRAST = 40  # grey levels within a patch
-_PRINT_DIFFERENCE, _TIMES_THE_NOISE = 20, 3
+_PRINT_DIFFERENCE, _TIMES_THE_NOISE = 12, 3
 
 # Each pixel is added to one entry with a random sign. Such a count sketch keeps the distances between pages.
 _ENTRIES, _SIGNS = np.divmod(np.random.RandomState(0).randint(2 * _SKETCH_LENGTH, size=_FINE_SIDE**2), 2)
@@ -54,26 +54,26 @@ def signatures(scans: list[Scan]) -> Floats:
     return found
 
 
-def are_copies(pairs: list[tuple[Scan, Scan]]) -> list[bool]:
-    """Each pair is compared as finely as its smaller picture allows."""
+def misfits(pairs: list[tuple[Scan, Scan]]) -> list[float]:
+    """How much each pair differs, as finely as its smaller picture shows. Infinity means no copy."""
 
     @lru_cache(maxsize=8)
     def read(path: Path, version: str, page: int) -> Image.Image:
         return read_page(path, page, _COMPARED_WIDTH, version).convert("L")
 
-    pictures = (sorted((read(*scan) for scan in pair), key=lambda one: one.size) for pair in pairs)
-    return [_same_print(small, large) and _same_detail(small, large) for small, large in pictures]
+    return [_misfit(*sorted((read(*scan) for scan in pair), key=lambda one: one.size)) for pair in pairs]
 
 
-def _same_print(small: Image.Image, large: Image.Image) -> bool:
-    """Whether no place, such as a digit, differs far more than the rest of the ink does."""
+def _misfit(small: Image.Image, large: Image.Image) -> float:
+    """In a copy no place, such as a digit, differs far more than the rest of the ink does."""
     halved = ImageChops.subtract(small, large.resize(small.size, Image.Resampling.LANCZOS), 2, 128)
     darkest, lightest = _extremes(halved.filter(ImageFilter.BoxBlur(1)))
     differences = 2 * np.maximum(lightest - 128, 128 - darkest)
     ink, paper = _extremes(small)
     on_ink = differences[paper - ink > _INK_CONTRAST]
     noise = np.quantile(on_ink if on_ink.size else differences, 0.75)
-    return bool(differences.max() <= _PRINT_DIFFERENCE + _TIMES_THE_NOISE * noise)
+    is_copy = differences.max() <= _PRINT_DIFFERENCE + _TIMES_THE_NOISE * noise and _same_detail(small, large)
+    return float(np.mean(differences**2)) if is_copy else np.inf
 
 
 def _extremes(picture: Image.Image) -> tuple[Ints, Ints]:

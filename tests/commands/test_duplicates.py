@@ -92,14 +92,16 @@ def test_pages_that_differ_in_one_digit_are_no_copies_and_their_copies_are_found
     pages |= {
         "same.png": pages["3.png"],
         "saved.jpg": pages["3.png"],
-        "half.jpg": pages["17.png"].resize((425, 550)),
         "rescan.jpg": Image.fromarray(grainy.clip(0, 255).astype(np.uint8)),
     }
+    halved = range(10, 30, 2)
+    pages |= {f"half-{number}.jpg": pages[f"{number}.png"].resize((425, 550)) for number in halved}
     for name, page in pages.items():
         page.save(tmp_path / name, quality=60, compress_level=1)
     write(tmp_path, {"labels.csv": table("id,label,path", [(name, "blank", name) for name in pages])})
     groups = sorted(group["ids"] for group in pagelens("duplicates", tmp_path, "--json").json["groups"])
-    assert groups == [["17.png", "half.jpg"], ["3.png", "same.png", "saved.jpg"], ["31.png", "rescan.jpg"]]
+    halves = [[f"{number}.png", f"half-{number}.jpg"] for number in halved]
+    assert groups == [*halves, ["3.png", "same.png", "saved.jpg"], ["31.png", "rescan.jpg"]]
 
 
 def test_check_names_identical_files(leaky):
