@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pagelens.runners.output import write_csv, write_json
 from pagelens.runners.search.corpus import read_corpus
-from pagelens.runners.search.models import FAMILIES
-from pagelens.runners.work import find_family
+from pagelens.runners.search.models import FAMILIES, write_rankings
+from pagelens.runners.work import Console, find_family
 from pagelens.scoring.core.run_record import Model
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.folder import open_truth
@@ -78,7 +78,8 @@ def write_search_results(folder: Path) -> None:
     with TemporaryDirectory() as work:
         for label, name in MODELS.items():
             model = Model(name=name, options={"encoder": name.partition(":")[2]})
-            find_family(FAMILIES, name).load(model)(folder / RESULTS / label, corpus, Path(work))
+            search = find_family(FAMILIES, name).load(model, Console())
+            write_rankings(search, folder / RESULTS / label, corpus, Path(work))
 
 
 def _queries(pages: Sequence[BoundPage], rng: Random) -> Iterator[tuple[tuple[str, ...], dict[str, int]]]:
