@@ -1,7 +1,7 @@
 """`pagelens init`, `fetch` and `partition`, which make a benchmark folder."""
 
 import shlex
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,7 +10,7 @@ import typer
 from pagelens.cli.check import examine, print_findings
 from pagelens.cli.options import Folder
 from pagelens.cli.terminal import print_notes, say, showing_progress
-from pagelens.scoring.core.notes import Choice, InputError, counted, quoted
+from pagelens.scoring.core.notes import Choice, InputError, Note, counted, quoted
 from pagelens.scoring.core.readings import Reading
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.images.benchmark import ImageBenchmark
@@ -60,30 +60,41 @@ def init(
     models = [(name, Path(path).expanduser()) for name, path in given]
     columns = _columns(column or [])
     sheets = {model: name for model, _, name in (text.rpartition(":") for text in sheet or [])}
-    by_model = {
-        model: TableChoices(sheets.get(model), columns.get(model, {})) for model in [*sheets, *columns]
-    }
-    choices = by_model.pop("", TableChoices())
     readings: list[Reading] = []
-    try:
-        with showing_progress(), closing(Renderer(workers=1)) as renderer:
-            notes = init_folder(
-                folder,
-                truth,
-                pdfs,
-                models,
-                renderer.page_count,
-                choices,
-                images=images,
-                result_choices=by_model,
-                readings=readings,
-                is_scanned=renderer.is_scanned,
-            )
-    except InputError as error:
-        if not error.choice:
-            raise
-        advice = _advice(error.choice, error.model if isinstance(error, ResultError) else "")
-        raise InputError(f"{error.note.message} {advice}", error.note.file) from error
+
+    def make() -> list[Note]:
+        by_model = {
+            name: TableChoices(sheets.get(name), columns.get(name, {})) for name in [*sheets, *columns]
+        }
+        choices = by_model.pop("", TableChoices())
+        readings.clear()
+        try:
+            with showing_progress(), closing(Renderer(workers=1)) as renderer:
+                return init_folder(
+                    folder,
+                    truth,
+                    pdfs,
+                    models,
+                    renderer.page_count,
+                    choices,
+                    images=images,
+                    result_choices=by_model,
+                    readings=readings,
+                    is_scanned=renderer.is_scanned,
+                )
+        except InputError as error:
+            if not (choice := error.choice):
+                raise
+            model = error.model if isinstance(error, ResultError) else ""
+            question = f"{error.note.message} {_advice(choice, model)}"
+            if choice.is_optional and choice.column and choice.column not in columns.setdefault(model, {}):
+                # A script cannot answer. If the table opens without the column, the question is only a note.
+                columns[model][choice.column] = ""
+                with suppress(InputError):
+                    return [Note(error.note.file, question), *make()]
+            raise InputError(question, error.note.file) from error
+
+    notes = make()
     scores, found = examine(folder, Settings())
     if readings:
         say("How each source was read:")

@@ -59,13 +59,15 @@ def test_a_table_may_have_no_types(upload):
 @pytest.mark.parametrize(("header", "types"), [("Genre", {"a", "b"}), ("", set())])
 def test_following_the_advice_of_init_reads_every_column(tmp_path, header, types):
     write(tmp_path, {"t.csv": FRENCH})
-    command = ["init", tmp_path / "made", "--truth", tmp_path / "t.csv"]
+    flags = ["--truth", tmp_path / "t.csv"]
     for column, given in (ANSWERS | {"type": header}).items():
-        refusal = pagelens(*command)
-        advised = [shlex.split(flag)[0] for flag in re.findall(r"--column\s+(\S+)", refusal.err)]
+        said = pagelens("init", tmp_path / column, *flags)
+        assert (said.status == 0) == (column == "type")  # a table may have no types
+        advised = [shlex.split(flag)[0] for flag in re.findall(r"--column\s+(\S+)", said.out + said.err)]
         assert {f"{column}={given}", f"{column}=HEADER"} & set(advised)
-        command += ["--column", f"{column}={given}"]
-    assert pagelens(*command).status == 0
+        flags += ["--column", f"{column}={given}"]
+    said = pagelens("init", tmp_path / "made", *flags)
+    assert said.status == 0 and "--column" not in said.out + said.err
     assert scoring.open_benchmark(tmp_path / "made").types == types
 
 
