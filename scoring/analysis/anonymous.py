@@ -6,12 +6,25 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.benchmark import Benchmark, ModelId, Results
 from pagelens.scoring.core.attributes import DIGITAL, LENGTH, PDF, SCANNED, described, parse_condition
 from pagelens.scoring.core.config import Config
 from pagelens.scoring.core.notes import Note
 
 Names = dict[ModelId, ModelId]
+
+_GROUP = "group"
+_KEPT = (
+    "synthetic",
+    "subdocuments",
+    "requirements",
+    "review_cost",
+    "correction_cost",
+    "max_error",
+    "currency",
+    "example_prices",
+)
+"""The keys of the config that name no document and no model."""
 
 
 def aliases(scores: AnyScores) -> Names:
@@ -38,18 +51,10 @@ def anonymised(scores: AnyScores) -> AnyScores:
         corrected=("",) * len(scores.reviewed.corrected),
         unfit=frozenset(),
         folder=Path(),
-        config=Config(
-            name="Benchmark",
-            synthetic=benchmark.config.synthetic,
-            subdocuments=benchmark.config.subdocuments,
-            prices={str(alias): price for model, alias in names.items() if (price := benchmark.price(model))},
-            review_cost=benchmark.config.review_cost,
-            currency=benchmark.config.currency,
-            example_prices=benchmark.config.example_prices,
-        ),
+        config=_config(benchmark, names),
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),
         left_out=("",) * len(benchmark.left_out),
-        attributes=nameless,
+        attributes=nameless | _groups(benchmark),
         narrowed_to=_narrowed_to(scores, nameless),
     )
     whole = scores.with_settings(replace(scores.settings, where=()))  # `hidden` is the slice already
@@ -59,6 +64,24 @@ def anonymised(scores: AnyScores) -> AnyScores:
     shown.progress = scores.progress._replace(copied_from=sources)  # the hidden benchmark has no history
     shown.correction_count = scores.correction_count
     return shown
+
+
+def _config(benchmark: Benchmark[Results], names: Names) -> Config:
+    baseline = benchmark.baseline
+    return Config(
+        name="Benchmark",
+        prices={str(alias): price for model, alias in names.items() if (price := benchmark.price(model))},
+        baseline=str(names[baseline]) if baseline in names else "",
+        group_by=_GROUP if _groups(benchmark) else "",
+        **{key: getattr(benchmark.config, key) for key in _KEPT},
+    )
+
+
+def _groups(benchmark: Benchmark[Results]) -> dict[str, Sequence[str]]:
+    """The groups that are resampled together, numbered in their order so that intervals stay the same."""
+    cells = benchmark.attributes.get(benchmark.config.group_by, ())
+    numbers = {cell: f"Group {number:06}" for number, cell in enumerate(sorted(set(cells) - {""}), 1)}
+    return {_GROUP: [numbers.get(cell, "") for cell in cells]} if numbers else {}
 
 
 def _is_nameless(name: str, cells: Sequence[str]) -> bool:

@@ -280,6 +280,12 @@ class Benchmark(Displayed, Generic[SavedResults]):
         choices = examples(self.models(), 20) or "none"
         raise InputError(f"There is no model {quoted(name)}. The folder has {choices}.", self.folder)
 
+    @cached_property
+    def baseline(self) -> ModelId | None:
+        """The model that the config says is in use today. It may be in a set that was not read."""
+        found = [model for model in self.every_model if self.config.baseline in (str(model), model.name)]
+        return found[0] if len(found) == 1 else None
+
     def sizes(self, scored: Ints | None = None) -> list[str]:
         """Phrases that count the benchmark, such as "12 documents", or only the `scored` documents."""
         return [counted(len(self.item_names), "item")]

@@ -69,10 +69,24 @@ class Config(_Section):
         default=[], validation_alias=AliasChoices("subdocuments", "sub_documents", "taxonomy")
     )
     published: list[Published] = []
+    names: dict[str, str] = {}
+    """What to call a model, by `SET/MODEL`, the model's name or its run's name."""
+    baseline: str = ""
+    """The model that is in use today."""
+    conclusion: str = ""
+    """The team's own closing words for the briefing."""
+    requirements: list[str] = []
+    """Checks that a model must pass, such as `page_recall[W-2]>=1`."""
+    group_by: str = ""
+    """Items with one value of this attribute are resampled together."""
     prices: dict[str, Price] = {}
     """By `MODEL` or `SET/MODEL`."""
     review_cost: Money | None = None
     """What it costs for a person to check one item."""
+    correction_cost: Money | None = None
+    """What it costs to put one wrong answer right."""
+    max_error: Annotated[FiniteFloat, Field(ge=0, le=1)] | None = None
+    """The share of accepted answers that may be wrong."""
     currency: str = ""
     example_prices: bool = False
     """Whether the prices are made up. They are then called examples wherever they are shown."""
