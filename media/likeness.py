@@ -27,6 +27,7 @@ _BLANK_BELOW = 0.5  # grey levels of detail
 _LARGEST_DIFFERENCE = 11.0  # grey levels, in the patch that differs most
 _LEAST_CORRELATION = 0.93
 _PATCH, _PRINT_PATCH = 4, 8
+_SPOT_SHARE = 0.005  # of the page
 _INK_CONTRAST = 40  # grey levels within a patch
 _PRINT_DIFFERENCE, _TIMES_THE_NOISE = 12, 3
 
@@ -66,7 +67,10 @@ def misfits(pairs: list[tuple[Scan, Scan]]) -> list[float]:
 
 def _misfit(small: Image.Image, large: Image.Image) -> float:
     """In a copy no place, such as a digit, differs far more than the rest of the ink does."""
-    halved = ImageChops.subtract(small, large.resize(small.size, Image.Resampling.LANCZOS), 2, 128)
+    shrunk = large.resize(small.size, Image.Resampling.LANCZOS)
+    if _differ_in_one_spot(small, shrunk):
+        return np.inf
+    halved = ImageChops.subtract(small, shrunk, 2, 128)
     darkest, lightest = _extremes(halved.filter(ImageFilter.BoxBlur(1)))
     differences = 2 * np.maximum(lightest - 128, 128 - darkest)
     ink, paper = _extremes(small)
@@ -74,6 +78,14 @@ def _misfit(small: Image.Image, large: Image.Image) -> float:
     noise = np.quantile(on_ink if on_ink.size else differences, 0.75)
     is_copy = differences.max() <= _PRINT_DIFFERENCE + _TIMES_THE_NOISE * noise and _same_detail(small, large)
     return float(np.mean(differences**2)) if is_copy else np.inf
+
+
+def _differ_in_one_spot(a: Image.Image, b: Image.Image) -> bool:
+    """The quick answer for pages of one template, whose pixels are equal but for a number."""
+    difference = ImageChops.difference(a, b)
+    spot = difference.crop(difference.getbbox())
+    is_small = spot.width * spot.height < _SPOT_SHARE * a.width * a.height
+    return is_small and bool(np.max(np.asarray(spot.filter(ImageFilter.BoxBlur(1)))) > _INK_CONTRAST)
 
 
 def _extremes(picture: Image.Image) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from pagelens.scoring.core.attributes import WITH_COMMA, WITH_POINT, spelling_key
 from pagelens.scoring.core.notes import Note, examples, quoted
@@ -23,12 +23,7 @@ def tidied(file: str, header: str, cells: Mapping[str, str], notes: list[Note]) 
     no_point = [value for value in stated if WITH_POINT.read(value) is None]
     no_comma = [value for value in stated if WITH_COMMA.read(value) is None]
     if not stated or not set(no_point).isdisjoint(no_comma):
-        groups = _spelt_alike(counts)
-        for group in groups[:3]:
-            remark(f"{examples(group)} are read as one value, {quoted(group[0])}.")
-        if groups[3:]:
-            remark(f"The spellings of {examples([group[0] for group in groups[3:]])} are joined too.")
-        spelling = {value: group[0] for group in groups for value in group}
+        spelling = _spellings(counts, remark)
         return {item: spelling.get(cell, cell) for item, cell in cells.items()}
 
     if no_point and no_comma:
@@ -39,16 +34,23 @@ def tidied(file: str, header: str, cells: Mapping[str, str], notes: list[Note]) 
         )
     elif not no_point and not no_comma and (doubt := _doubt(stated)):
         remark(doubt)
-    numbers = {value: WITH_COMMA.plain(value) if no_point and not no_comma else value for value in stated}
+    numbers = dict(
+        zip(stated, map(WITH_COMMA.plain, stated) if no_point and not no_comma else stated, strict=True)
+    )
     return {item: numbers.get(cell, "") for item, cell in cells.items()}
 
 
-def _spelt_alike(counts: Counter[str]) -> list[list[str]]:
-    """The values that have several spellings, each with its most frequent first."""
+def _spellings(counts: Counter[str], remark: Callable[[str], None]) -> dict[str, str]:
+    """For each value that has several spellings, the most frequent one."""
     groups = defaultdict(list)
     for value, _ in counts.most_common():
         groups[spelling_key(value)].append(value)
-    return [group for group in groups.values() if len(group) > 1]
+    joined = [group for group in groups.values() if len(group) > 1]
+    for group in joined[:3]:
+        remark(f"{examples(group)} are read as one value, {quoted(group[0])}.")
+    if joined[3:]:
+        remark(f"The spellings of {examples([group[0] for group in joined[3:]])} are joined too.")
+    return {value: group[0] for group in joined for value in group}
 
 
 def _doubt(numbers: Collection[str]) -> str:
