@@ -8,6 +8,7 @@ import typer
 from pagelens.cli import cache, check, compare, decide, export, init, run, score, view
 from pagelens.cli.terminal import UNUSABLE, complain, say
 from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.own_code import CrashedCodeError
 
 commands = typer.Typer(
     help="Score PDF splitters, page classifiers and retrievers, and see the pages behind every number.",
@@ -62,6 +63,10 @@ def run_command(arguments: list[str]) -> None:
             sys.stdout.flush()  # here a full disk can still be reported
     except InputError as error:
         complain(str(error))
+        sys.exit(UNUSABLE)
+    except CrashedCodeError as error:
+        for line in [str(error), *error.traceback.splitlines()]:
+            complain(line)
         sys.exit(UNUSABLE)
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")

@@ -11,6 +11,7 @@ from pagelens.cli.terminal import (
     complain,
     figure,
     print_json,
+    print_markdown,
     print_notes,
     print_table,
     say,
@@ -72,11 +73,13 @@ def compare(
     elif not scores.progress.reviewed:
         agreement = views_of(Scene(scores, NoPictures())).unlabelled().agreement
         said = [f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", summary(scores, agreement)]
-        for line in pull_request.paragraphs(said).split("\n") if markdown else said:
-            say(line)
+        if markdown:
+            print_markdown(pull_request.paragraphs(said))
+        else:
+            for line in said:
+                say(line)
     elif markdown:
-        for line in pull_request.comment(comparison, failures if gate.is_set else None, warnings).split("\n"):
-            say(line)
+        print_markdown(pull_request.comment(comparison, failures if gate.is_set else None, warnings))
     else:
         _print_comparison(scores, comparison)
     for sentence in [*(f"Warning: {warning}" for warning in warnings), *failures]:

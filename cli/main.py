@@ -1,4 +1,4 @@
-"""The `pagelens` command. It ends with a message and an exit status, never with a traceback.
+"""The `pagelens` command. It ends with a message and an exit status. Only a user's code gets a traceback.
 
 This file imports almost nothing at its top, because Ctrl-C is not handled until `main` runs.
 """

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import Field, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,33 +26,33 @@ _HELP = {
     "metric": "The metric that ranks the models.",
     "common": "Score only what every model answered.",
     "original_truth": "Score against the truth files alone, and ignore corrections.jsonl.",
+    "where": "Only the items with this attribute. Repeatable.",
+    "own_metrics": "Add the metrics of a module, installed or in the current folder. Repeatable.",
 }
-Where = Annotated[
-    list[str] | None,
-    typer.Option("--where", metavar="NAME=VALUE", help="Only the items with this attribute. Repeatable."),
-]
+_METAVARS = {"where": "NAME=VALUE", "own_metrics": "MODULE"}
+Where = Annotated[list[str] | None, typer.Option(metavar=_METAVARS["where"], help=_HELP["where"])]
+
+
+def _option(field: Field[Any]) -> inspect.Parameter:
+    is_repeatable = field.default == ()
+    flag = f"--{field.name.replace('_', '-')}"
+    option = typer.Option(flag, help=_HELP[field.name], metavar=_METAVARS.get(field.name))
+    return inspect.Parameter(
+        field.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None if is_repeatable else field.default,
+        annotation=Annotated[list[str] | None if is_repeatable else field.type, option],
+    )
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the scoring options in place of its `settings` parameter."""
-    options = [
-        inspect.Parameter(
-            field.name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=field.default,
-            annotation=Annotated[
-                field.type, typer.Option(f"--{field.name.replace('_', '-')}", help=_HELP[field.name])
-            ],
-        )
-        for field in fields(Settings)
-        if field.name != "where"
-    ]
-    options.append(inspect.Parameter("where", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Where))
+    """Give a command an option for each field of `Settings`, in place of its `settings` parameter."""
+    options = [_option(field) for field in fields(Settings)]
 
     @functools.wraps(command)
     def parsing(**arguments: Any) -> None:
-        arguments["where"] = arguments["where"] or ()
-        settings = Settings(**{option.name: arguments.pop(option.name) for option in options})
+        given = {option.name: arguments.pop(option.name) for option in options}
+        settings = Settings(**{name: value for name, value in given.items() if value is not None})
         command(**arguments, settings=settings)
 
     own = [

@@ -79,7 +79,7 @@ def _print_scores(scores: AnyScores, further: bool, by: list[str]) -> None:
     elif scores.models:
         say(f"Ranked by {scores.ranking_metric.key}. {scores.method()}")
         say()
-        shown = [m for m in scores.applicable() if further or m.core or m is scores.ranking_metric]
+        shown = [m for m in scores.applicable() if further or m in scores.main_metrics()]
         header = [
             metric.key if metric.higher_is_better else f"{metric.key} (lower is better)" for metric in shown
         ]

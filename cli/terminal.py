@@ -1,5 +1,6 @@
 """What the commands print: results on standard output, and everything else on standard error."""
 
+import io
 import json
 import sys
 import time
@@ -19,6 +20,14 @@ _SECONDS_BETWEEN_LOG_LINES = 5
 def say(text: str = "") -> None:
     encoding = sys.stdout.encoding or "utf-8"
     print(printable(text).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def print_markdown(text: str) -> None:
+    """In UTF-8, which GitHub expects. Windows would write redirected output in its local code page."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    for line in text.split("\n"):
+        say(line)
 
 
 def complain(text: str) -> None:

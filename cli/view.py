@@ -60,7 +60,7 @@ def _start_server(
 ) -> None:
     """Check what can be checked at once, and then become the server."""
     truths = [open_truth(folder) for folder in launch.folders]
-    if launch.settings.metric or launch.settings.where:
+    if launch.settings != Settings():
         _check_settings(truths or [open_truth(folder) for folder in BUNDLED], launch.settings)
     _check_address(host, port)
     launch = replace(launch, folders=tuple(dict.fromkeys(truth.folder for truth in truths)))
@@ -84,7 +84,7 @@ def _start_server(
 
 
 def _check_settings(truths: list[AnyBenchmark], settings: Settings) -> None:
-    """Raise `InputError` unless at least one of the benchmarks has the metric and the slice."""
+    """Raise `InputError` unless at least one of the benchmarks can be scored with these settings."""
     for truth in truths[1:]:
         with suppress(InputError):
             scoring.score(truth, settings)

@@ -13,7 +13,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     if legend := views_of(scene).legend():
         blocks.show("legend", legend)
     metrics = scores.task_metrics()
-    main = [metric for metric in metrics if metric.core or metric is scores.ranking_metric]
+    main = [metric for metric in metrics if scores.is_main(metric) or metric is scores.ranking_metric]
     further = [metric for metric in metrics if metric not in main]
     for title, listed in (("Main metrics", main), ("Further metrics", further)):
         blocks.section(title)

@@ -17,6 +17,7 @@ from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, MacroF1Tally, Tally, with_own
 from pagelens.scoring.core.notes import InputError, Note, counted, quoted
+from pagelens.scoring.core.own_code import metrics_in
 from pagelens.scoring.core.progress import advance
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.statistics.confidences import Confidences, Unit
@@ -70,13 +71,23 @@ class Scores(ABC):
         self.benchmark = narrowed(self.unsliced, tuple(settings.where))
         self.models = tuple(dict.fromkeys(models))
         self.settings = settings
-        self.own_metrics = tuple(own_metrics)
+        imported = dict.fromkeys(metric for name in settings.own_metrics for metric in self._suited(name))
+        self.own_metrics = (*own_metrics, *(metric for metric in imported if metric not in own_metrics))
         self.metrics = tuple(
             metric.at(settings.k) for metric in with_own(self.declarations, self.own_metrics)
         )
         self.partitions: tuple[str, ...] = (WHOLE,)
         if settings.metric:
             self.metric(settings.metric)
+
+    def _suited(self, module: str) -> list[AnyMetric]:
+        """One module may serve benchmarks of several kinds."""
+        tasks = {metric.task for metric in self.declarations}
+        return [metric for metric in metrics_in(module) if metric.task in tasks]
+
+    def is_main(self, metric: AnyMetric) -> bool:
+        """Whether a metric is shown unasked, as the published benchmark's and the user's own are."""
+        return metric.core or metric in self.metrics[len(self.declarations) :]
 
     @abstractmethod
     def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:
@@ -259,11 +270,12 @@ class Scores(ABC):
         return bool(self.values(model, metric))
 
     def applicable(self, *, core: bool | None = None) -> list[AnyMetric]:
-        """The metrics that some model has: the benchmark's own, the further ones, or all."""
+        """The metrics that some model has: the main ones, the further ones, or all."""
         return [
             metric
             for metric in self.metrics
-            if core in (None, metric.core) and any(self.has_score(model, metric) for model in self.models)
+            if core in (None, self.is_main(metric))
+            and any(self.has_score(model, metric) for model in self.models)
         ]
 
     def task_metrics(self) -> list[AnyMetric]:
@@ -272,7 +284,7 @@ class Scores(ABC):
         return list(dict.fromkeys([self.ranking_metric, *metrics]))
 
     def main_metrics(self, *, further: bool = False) -> list[AnyMetric]:
-        """The ranking metric, then the benchmark's own. The further ones are added on request."""
+        """The ranking metric, then the main ones. The further ones are added on request."""
         return list(
             dict.fromkeys(
                 [
@@ -337,7 +349,9 @@ class Scores(ABC):
     @property
     def notes(self) -> list[Note]:
         of_models = [note for model in self.models for note in self.benchmark.results[model].notes]
-        return [*self.benchmark.notes, *of_models]
+        unused = "None of its metrics is for this benchmark. Check the `task` of each."
+        of_modules = [Note(name, unused) for name in self.settings.own_metrics if not self._suited(name)]
+        return [*self.benchmark.notes, *of_models, *of_modules]
 
     @property
     def options(self) -> Row:

@@ -50,8 +50,14 @@ class Settings:
 
     An item must have one of the values of every attribute that is named.
     """
+    own_metrics: Sequence[str] = ()
+    """Modules, installed or in the current folder, whose `Metric`s are imported and added."""
 
     def __post_init__(self) -> None:
+        modules = [self.own_metrics] if isinstance(self.own_metrics, str) else self.own_metrics
+        if not all(isinstance(name, str) for name in modules):
+            raise InputError("`own_metrics` takes the names of modules. Pass Metric objects as `metrics`.")
+        object.__setattr__(self, "own_metrics", tuple(modules))
         given = [self.where] if isinstance(self.where, str) else self.where
         if isinstance(given, Mapping):
             given = [f"{name}={value}" for name, value in given.items()]
@@ -82,6 +88,7 @@ class Options(TypedDict, total=False):
     common: bool
     original_truth: bool
     where: Sequence[str]
+    own_metrics: Sequence[str]
 
 
 def with_options(settings: Settings | None, options: Options) -> Settings:
