@@ -28,8 +28,11 @@ _HELP = {
     "original_truth": "Score against the truth files alone, and ignore corrections.jsonl.",
     "where": "Only the items with this attribute. Repeatable.",
     "own_metrics": "Add the metrics of a module, installed or in the current folder. Repeatable.",
+    "baseline": "The model that is in use today. It overrules the config.",
 }
-_METAVARS = {"where": "NAME=VALUE", "own_metrics": "MODULE"}
+_NAMING_A_LEADER = ("decide", "report", "view", "review")
+"""The commands that take `--baseline`."""
+_METAVARS = {"baseline": "NAME", "where": "NAME=VALUE", "own_metrics": "MODULE"}
 Where = Annotated[list[str] | None, typer.Option(metavar=_METAVARS["where"], help=_HELP["where"])]
 
 
@@ -47,7 +50,8 @@ def _option(field: Field[Any]) -> inspect.Parameter:
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command an option for each field of `Settings`, in place of its `settings` parameter."""
-    options = [_option(field) for field in fields(Settings)]
+    unused = () if command.__name__ in _NAMING_A_LEADER else ("baseline",)
+    options = [_option(field) for field in fields(Settings) if field.name not in unused]
 
     @functools.wraps(command)
     def parsing(**arguments: Any) -> None:

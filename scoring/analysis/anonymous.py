@@ -51,13 +51,14 @@ def anonymised(scores: AnyScores) -> AnyScores:
         corrected=("",) * len(scores.reviewed.corrected),
         unfit=frozenset(),
         folder=Path(),
-        config=_config(benchmark, names),
+        config=_config(scores, names),
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),
         left_out=("",) * len(benchmark.left_out),
         attributes=nameless | _groups(benchmark),
         narrowed_to=_narrowed_to(scores, nameless),
     )
-    whole = scores.with_settings(replace(scores.settings, where=()))  # `hidden` is the slice already
+    # `hidden` is the slice already, and its config has the baseline.
+    whole = scores.with_settings(replace(scores.settings, where=(), baseline=None))
     shown = whole.on(hidden, [names[model] for model in scores.models])
     by_name = {str(model): str(alias) for model, alias in names.items()}
     sources = tuple(by_name.get(source, "an earlier model") for source in scores.progress.copied_from)
@@ -66,12 +67,12 @@ def anonymised(scores: AnyScores) -> AnyScores:
     return shown
 
 
-def _config(benchmark: Benchmark[Results], names: Names) -> Config:
-    baseline = benchmark.baseline
+def _config(scores: AnyScores, names: Names) -> Config:
+    benchmark = scores.benchmark
     return Config(
         name="Benchmark",
         prices={str(alias): price for model, alias in names.items() if (price := benchmark.price(model))},
-        baseline=str(names[baseline]) if baseline in names else "",
+        baseline=str(names[scores.baseline]) if scores.baseline else "",
         group_by=_GROUP if _groups(benchmark) else "",
         **{key: getattr(benchmark.config, key) for key in _KEPT},
     )

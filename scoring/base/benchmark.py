@@ -13,9 +13,13 @@ from typing import ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 import numpy as np
 
 from pagelens.scoring.base.corrections import NO_CORRECTIONS, Correction, Corrections
+from pagelens.scoring.base.model_names import LIVE as LIVE
+from pagelens.scoring.base.model_names import ModelId as ModelId
+from pagelens.scoring.base.model_names import called, short_names
+from pagelens.scoring.base.model_names import folder_name as folder_name
 from pagelens.scoring.base.truth_progress import Progress
 from pagelens.scoring.core.arrays import Ints, Mask
-from pagelens.scoring.core.config import Config, Price
+from pagelens.scoring.core.config import CONFIG_FILE, Config, Price
 from pagelens.scoring.core.display import Displayed, Summary, note_lines
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import Record
@@ -33,22 +37,6 @@ NO_TRUTH = "There is no truth yet, so nothing is scored."
 FIRST_SET = "article_snapshot"
 UNNAMED = ""
 """In a set that was not read: the name of the models that only its files' content can name."""
-LIVE = "live"
-"""The folder under `results/` that holds the runs."""
-
-
-class ModelId(NamedTuple):
-    """A model within a result set. `results` is the name of the set.
-
-    >>> str(ModelId("imported", "baseline"))
-    'imported/baseline'
-    """
-
-    results: str
-    name: str
-
-    def __str__(self) -> str:
-        return f"{self.results}/{self.name}"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -266,25 +254,49 @@ class Benchmark(Displayed, Generic[SavedResults]):
         chosen = (model for model in self.results if model.results in places)
         return sorted(chosen, key=lambda model: (places[model.results], model.name))
 
+    @cached_property
+    def _short_names(self) -> dict[ModelId, str]:
+        return short_names(self.every_model, self.config.names)
+
+    def label(self, model: ModelId) -> str:
+        """A model's one name on screen. It does not depend on which models are chosen."""
+        return self._short_names.get(model, model.name)
+
+    def models_called(self, name: str) -> list[ModelId]:
+        """The models, read or not, that a name can stand for."""
+        return called(name, self.every_model, self._short_names)
+
     def find_model(self, name: str | ModelId) -> ModelId:
-        """The model called `MODEL` or `SET/MODEL`."""
-        found = [model for model in self.results if str(model) == str(name)] or [
-            model for model in self.results if folder_name(model.name) == folder_name(str(name))
-        ]
+        """The model with a name: the one on screen, its own, its run's, `MODEL (RUN)` or `SET/MODEL`."""
+        found = called(str(name), self.results, self._short_names)
         if len(found) == 1:
             return found[0]
+        choices = examples([self.label(model) for model in found or self.models()], 20) or "none"
         if found:
-            raise InputError(
-                f"{quoted(name)} is in several sets. Name one of {examples(found, 20)}.", self.folder
-            )
-        choices = examples(self.models(), 20) or "none"
+            raise InputError(f"{quoted(name)} stands for several models. Name one of {choices}.", self.folder)
         raise InputError(f"There is no model {quoted(name)}. The folder has {choices}.", self.folder)
 
     @cached_property
     def baseline(self) -> ModelId | None:
         """The model that the config says is in use today. It may be in a set that was not read."""
-        found = [model for model in self.every_model if self.config.baseline in (str(model), model.name)]
+        found = self.models_called(self.config.baseline)
         return found[0] if len(found) == 1 else None
+
+    @cached_property
+    def name_notes(self) -> list[Note]:
+        """The config's `names` and `baseline` that fit no model."""
+        if not self.results or any(model.name == UNNAMED for model in self.unread):
+            return []
+        said = [
+            f"`names` has {quoted(name)}, but no model has that name."
+            for name in self.config.names
+            if not called(name, self.every_model, {})
+        ]
+        if self.config.baseline and not self.baseline:
+            found = examples(self.models_called(self.config.baseline))
+            fault = f"stands for several models. Name one of {found}" if found else "is no model's name"
+            said.append(f"The baseline {quoted(self.config.baseline)} {fault}.")
+        return [Note(CONFIG_FILE, message) for message in said]
 
     def sizes(self, scored: Ints | None = None) -> list[str]:
         """Phrases that count the benchmark, such as "12 documents", or only the `scored` documents."""
@@ -304,7 +316,7 @@ class Benchmark(Displayed, Generic[SavedResults]):
             f"{self.name}: {', '.join([*self.sizes(), *synthetic])}",
             [self.config.description, *truth, "" if models else NO_RESULTS],
             ["Model", "Result set", "Format"],
-            [[m.name, m.results, ", ".join(self.results[m].formats) or "–"] for m in models],
+            [[self.label(m), m.results, ", ".join(self.results[m].formats) or "–"] for m in models],
             note_lines(notes, "score(benchmark)"),
             text_columns=3,
         )
@@ -324,7 +336,3 @@ def no_such_set(name: str, known: Sequence[str], folder: Path) -> InputError:
     return InputError(
         f"There is no result set {quoted(name)} with a model. The folder has {choices}.", folder
     )
-
-
-def folder_name(model: str) -> str:
-    return model.replace("/", "-").replace(":", "-").replace("\\", "-")

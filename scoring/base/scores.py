@@ -1,7 +1,6 @@
 """The scores of some models on a benchmark: what every kind shares, and what each must supply."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -339,19 +338,30 @@ class Scores(ABC):
         return self.partitions[0]
 
     def label(self, model: ModelId) -> str:
-        """A model's name, with its set where the name alone would not tell it from another."""
-        return model.name if self._name_counts[model.name] <= 1 else str(model)
+        """A model's one name on screen."""
+        return self.reviewed.label(model)
 
     @cached_property
-    def _name_counts(self) -> Counter[str]:
-        return Counter(model.name for model in self.models)
+    def baseline(self) -> ModelId | None:
+        """The model that is in use today, by the settings or else the config, if it is among the scored."""
+        if self.settings.baseline is None:
+            found = [self.reviewed.baseline]
+        else:
+            found = [*self.reviewed.models_called(self.settings.baseline)]
+        return next((model for model in found if model in self.models), None)
+
+    @property
+    def rival(self) -> ModelId | None:
+        """What the leader is first compared with: the baseline, or else the runner-up."""
+        others = self.ranked()[1:]
+        return self.baseline if self.baseline in others else next(iter(others), None)
 
     @property
     def notes(self) -> list[Note]:
         of_models = [note for model in self.models for note in self.benchmark.results[model].notes]
         unused = "None of its metrics is for this benchmark. Check the `task` of each."
         of_modules = [Note(name, unused) for name in self.settings.own_metrics if not self._suited(name)]
-        return [*self.benchmark.notes, *of_models, *of_modules]
+        return [*self.benchmark.notes, *self.reviewed.name_notes, *of_models, *of_modules]
 
     @property
     def options(self) -> Row:

@@ -52,6 +52,8 @@ class Settings:
     """
     own_metrics: Sequence[str] = ()
     """Modules, installed or in the current folder, whose `Metric`s are imported and added."""
+    baseline: str | None = None
+    """The model that is in use today. By default, the config's. An empty name stands for none."""
 
     def __post_init__(self) -> None:
         modules = [self.own_metrics] if isinstance(self.own_metrics, str) else self.own_metrics
@@ -89,6 +91,7 @@ class Options(TypedDict, total=False):
     original_truth: bool
     where: Sequence[str]
     own_metrics: Sequence[str]
+    baseline: str | None
 
 
 def with_options(settings: Settings | None, options: Options) -> Settings:

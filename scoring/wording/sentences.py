@@ -45,7 +45,10 @@ def nothing_in_common(scores: Scores) -> str:
 
 
 def lead(scores: Scores, *, plain: bool = False) -> str:
-    """Who leads, on which metric, and by how much. With `plain`, the metric goes by its plain phrase."""
+    """Who leads, on which metric, and against the baseline or else the runner-up.
+
+    With `plain`, the metric goes by its plain phrase.
+    """
     metric, ranked, first = scores.ranking_metric, scores.ranked(), leaders(scores)
     if not ranked:
         return nothing_in_common(scores) or f"No model has a score for “{metric.title}”."
@@ -54,14 +57,29 @@ def lead(scores: Scores, *, plain: bool = False) -> str:
     if all(metric.is_worst(scores.value(model, metric)) for model in ranked):
         who = scores.label(ranked[0]) if len(ranked) == 1 else "Every model"
         return f"{who} scores {result}, which is the worst possible."
-    if len(first) > 1:
-        return f"{listed([scores.label(model) for model in first])} tie, with {result}."
     if len(ranked) == 1:
         return f"{scores.label(ranked[0])} scores {result}. There is no other model to rank it against."
+    who, today = listed([scores.label(model) for model in first]), _in_use_today(scores)
+    if len(first) > 1:
+        return f"{who} tie, with {result}. {today}".rstrip()
+    if scores.baseline in ranked[1:]:
+        return f"{who} scores {result}. {today}"
+    if scores.baseline == ranked[0]:
+        who = f"The one in use today, {who},"
     if ranked[1] in held_back(scores):
-        return f"{scores.label(ranked[0])} leads with {result}."
+        return f"{who} leads with {result}."
     margin = gap(metric, best - (scores.value(ranked[1], metric) or 0.0))
-    return f"{scores.label(ranked[0])} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
+    return f"{who} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
+
+
+def _in_use_today(scores: Scores) -> str:
+    metric, baseline = scores.ranking_metric, scores.baseline
+    if baseline is None or baseline not in scores.ranked():
+        return ""
+    if baseline in leaders(scores):
+        return f"{scores.label(baseline)} is the one in use today."
+    score = shown(metric, scores.value(baseline, metric))
+    return f"The one in use today, {scores.label(baseline)}, scores {score}."
 
 
 def in_partition(scores: Scores, partition: str) -> str:

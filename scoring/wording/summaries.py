@@ -16,7 +16,7 @@ from pagelens.scoring.wording.advice import worded
 def of_scores(scores: Scores) -> Summary:
     """Who leads and how sure that is, over the leaderboard. With nothing to score, what was read."""
     if lacking := _lacking(scores):
-        rows = [[model.name, model.results] for model in scores.models]
+        rows = [[scores.label(model), model.results] for model in scores.models]
         notes = note_lines(scores.notes, "scores")
         return Summary(_title(scores), lacking, ["Model", "Result set"], rows, notes, text_columns=2)
     first, *others = scores.main_metrics()

@@ -195,11 +195,29 @@ def _chance(scores: Scores) -> str:
         return f"With {items}, its score on more of the same probably lies between {low} and {high}."
     if not (rest := [model for model in rest if model not in tied]):
         return f"These {items} cannot tell them apart."
-    if close := [model for model in rest if not standings[model].differs]:
-        lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "the lead"
-        settle = what_would_settle(scores, leader, close[0], lead=lead)
-        return f"With {items}, the lead over {_names(scores, close)} could be chance. {settle}".rstrip()
-    return f"With {items}, the lead{' over the others' if len(tied) > 1 else ''} is unlikely to be chance."
+    if (baseline := scores.baseline) is not None and baseline in rest:
+        return _baseline_first(scores, items, baseline, rest)
+    return f"With {items}, {_lead_over(scores, rest, ' over the others' if len(tied) > 1 else '')}"
+
+
+def _baseline_first(scores: Scores, items: str, baseline: ModelId, rest: list[ModelId]) -> str:
+    said = [f"With {items}, {_lead_over(scores, [baseline], f' over {scores.label(baseline)}')}"]
+    if others := [model for model in rest if model != baseline]:
+        place = "The runner-up" if others[0] == scores.ranked()[1] else "The next best"
+        score = shown(scores.ranking_metric, against_leader(scores)[others[0]].value)
+        chance = _lead_over(scores, others, " over it" if len(others) == 1 else " over it and the rest")
+        said += [f"{place}, {scores.label(others[0])}, scores {score}, and {chance}"]
+    return " ".join(said)
+
+
+def _lead_over(scores: Scores, models: list[ModelId], over_all: str) -> str:
+    """Which of some models the leader cannot be told from. `over_all` words a lead that holds against all."""
+    standings = against_leader(scores)
+    if not (close := [model for model in models if not standings[model].differs]):
+        return f"the lead{over_all} is unlikely to be chance."
+    lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "the lead"
+    settle = what_would_settle(scores, scores.ranked()[0], close[0], lead=lead)
+    return f"the lead over {_names(scores, close)} could be chance. {settle}".rstrip()
 
 
 def _holm(scores: Scores, lead: str) -> str:

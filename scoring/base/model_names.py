@@ -1,0 +1,72 @@
+"""What a model is called on screen, and which models a typed name stands for."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+LIVE = "live"
+"""The folder under `results/` that holds the runs."""
+
+
+class ModelId(NamedTuple):
+    """A model within a result set. `results` is the name of the set.
+
+    >>> str(ModelId("imported", "baseline"))
+    'imported/baseline'
+    """
+
+    results: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.results}/{self.name}"
+
+
+def folder_name(model: str) -> str:
+    return model.replace("/", "-").replace(":", "-").replace("\\", "-")
+
+
+def run_name(model: ModelId) -> str:
+    """The name of a model's run, or of its set if it was saved from elsewhere."""
+    return model.results.removeprefix(f"{LIVE}/")
+
+
+def short_names(models: Collection[ModelId], given: Mapping[str, str]) -> dict[ModelId, str]:
+    """Each model's name in `given`, or else the first that is unique of its own, its run's, and both."""
+    own = {model: _given_name(model, given) for model in models}
+    stems = {model: own[model] or model.name for model in models}
+    sharing, named = Counter(stems.values()), Counter(own.values())
+    in_run, taken = Counter(map(run_name, models)), {*stems.values(), *(model.name for model in models)}
+
+    def short(model: ModelId) -> str:
+        stem, run = stems[model], run_name(model)
+        if (named if own[model] else sharing)[stem] == 1:
+            return stem
+        is_whole_run = run != model.results and in_run[run] == 1
+        return run if is_whole_run and not own[model] and run not in taken else f"{stem} ({run})"
+
+    names = {model: short(model) for model in models}
+    counts = Counter(names.values())
+    return {model: name if counts[name] == 1 else str(model) for model, name in names.items()}
+
+
+def called(name: str, models: Collection[ModelId], short: Mapping[ModelId, str]) -> list[ModelId]:
+    """The models that a name stands for, by the most exact form of a name that fits any."""
+    forms = (
+        [model for model in models if str(model) == name],
+        [model for model in models if short.get(model) == name],
+        [model for model in models if folder_name(model.name) == folder_name(name)],
+        [model for model in models if name in _keys(model)],
+    )
+    return next(filter(None, forms), [])
+
+
+def _keys(model: ModelId) -> tuple[str, ...]:
+    """The forms of a name that do not depend on other models, the most exact first."""
+    run = run_name(model)
+    return str(model), f"{run}/{model.name}", f"{model.name} ({run})", model.results, run, model.name
+
+
+def _given_name(model: ModelId, given: Mapping[str, str]) -> str:
+    by_key = {folder_name(key): name for key, name in given.items()} | dict(given)
+    return " ".join(next((by_key[key] for key in _keys(model) if key in by_key), "").split())
