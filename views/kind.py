@@ -156,8 +156,8 @@ class KindViews(Generic[KindOfScores]):
         return None
 
     def metric_card(self, metric: AnyMetric) -> Markup:
-        """A metric's meaning, beside its worked example."""
-        example = self.worked_example(metric)
+        """A metric's meaning, beside its worked example. A user's metric may not suit the made-up input."""
+        example = None if self.scores.is_own(metric) else self.worked_example(metric)
         return render(
             "metric",
             metric=metric,

@@ -25,6 +25,7 @@ from pagelens.components.state.uploads import delete_idle_uploads
 from pagelens.media.pictures import WIDTHS, placeholder
 from pagelens.media.sources import PictureError
 from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.own_code import CrashedCodeError
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.views.elements.markup import compile_templates
 
@@ -95,7 +96,7 @@ def warm_up() -> None:
     # Streamlit does both on its first page, and they are slow only once.
     importlib.import_module("PIL.Image")
     inspect.stack()
-    with suppress(InputError):  # the page will say what is wrong
+    with suppress(InputError, CrashedCodeError):  # the page will say what is wrong
         _score_first_partition(next(iter(served_folders().values())).load(Shown()))
 
 

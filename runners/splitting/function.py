@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import time
+import traceback
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -20,7 +21,9 @@ from pagelens.runners.run import CallError
 from pagelens.runners.splitting.calls import Call, as_output, local_pdf
 from pagelens.runners.splitting.family import TIMEOUT_SECONDS, Family, Splitter, Workplace
 from pagelens.runners.work import Order
+from pagelens.scoring.core.display import printable
 from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.own_code import own_traceback
 from pagelens.scoring.core.run_record import Code, Model
 from pagelens.storage import digest
 from pagelens.workers import CrashError, Worker
@@ -70,7 +73,7 @@ def _fate(error: CrashError | TimeoutError) -> str:
 
 
 def _load_in_worker(load: Loader) -> Callable[[Path], tuple[list[dict[str, Any]], float]]:
-    split = load()
+    split, crashes = load(), set[tuple[object, ...]]()
 
     def timed(pdf: Path) -> tuple[list[dict[str, Any]], float]:
         started = time.perf_counter()
@@ -82,9 +85,20 @@ def _load_in_worker(load: Loader) -> Callable[[Path], tuple[list[dict[str, Any]]
         except CallError:
             raise
         except (Exception, SystemExit) as error:
+            # The same crash on a hundred documents needs one traceback.
+            lines = tuple((frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__))
+            if lines not in crashes:
+                crashes.add(lines)
+                _print_traceback(error)
             raise CallError(f"{type(error).__name__}: {error}") from error
 
     return timed
+
+
+def _print_traceback(error: BaseException) -> None:
+    """The worker shares its standard error with the command."""
+    for line in own_traceback(error).splitlines():
+        print(printable(line), file=sys.stderr, flush=True)
 
 
 class Function(Isolated):
@@ -110,6 +124,7 @@ def _imported(name: str, params: Mapping[str, Any], path: list[str]) -> Callable
     try:
         function = pkgutil.resolve_name(name)
     except (Exception, SystemExit) as error:  # importing runs the user's code
+        _print_traceback(error)
         raise CallError(
             f"{quoted(name)} cannot be imported ({type(error).__name__}: {error}). "
             "Give package.module:function, installed or in the current folder."

@@ -84,9 +84,13 @@ class Scores(ABC):
         tasks = {metric.task for metric in self.declarations}
         return [metric for metric in metrics_in(module) if metric.task in tasks]
 
+    def is_own(self, metric: AnyMetric) -> bool:
+        """Whether the user brought the metric."""
+        return metric in self.metrics[len(self.declarations) :]
+
     def is_main(self, metric: AnyMetric) -> bool:
         """Whether a metric is shown unasked, as the published benchmark's and the user's own are."""
-        return metric.core or metric in self.metrics[len(self.declarations) :]
+        return metric.core or self.is_own(metric)
 
     @abstractmethod
     def tally(self, model: ModelId, metric: AnyMetric, partition: str) -> Tally | None:

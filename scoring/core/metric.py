@@ -189,8 +189,9 @@ class Metric(Generic[Evidence]):
         bounds: The lowest and the highest score that an item can have. A tally outside them is refused.
         higher_is_better: False for a metric that counts errors.
         core: Whether the published benchmark reports it.
-        unit: A "share" is shown as a percentage, and "pages" or a "number" as they are. By default, a metric
-            is a share if its bounds lie between -1 and 1, and else a number.
+        unit: A "share" is shown as a percentage, and a "number" as it is. Any other word, such as "USD" or
+            "minutes", is shown with the number. By default, a metric is a share if its bounds lie between
+            -1 and 1, and else a number.
         applies: A quick function that says whether a model has the metric, from the same argument as `tally`.
             With it, a splitting metric is counted only when its score is needed.
 
@@ -211,7 +212,7 @@ class Metric(Generic[Evidence]):
     bounds: tuple[float, float] = (0.0, 1.0)
     higher_is_better: bool = True
     core: bool = False
-    unit: Literal["auto", "share", "pages", "number"] = "auto"
+    unit: str = "auto"
     applies: Callable[[Evidence], bool] | None = None
 
     def __post_init__(self) -> None:

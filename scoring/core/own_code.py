@@ -21,15 +21,18 @@ class CrashedCodeError(Exception):
 
     def __init__(self, what: str, error: BaseException) -> None:
         super().__init__(f"{what} crashed.")
-        self.traceback = own_traceback(error)
+        self.traceback = own_traceback(error) or repr(error)
 
 
 def own_traceback(error: BaseException) -> str:
-    """The traceback without the frames of pagelens and of the import system that led to the user's code."""
+    """The traceback without the frames of pagelens and of the import system that led to the user's code.
+
+    It is empty if no other code was reached.
+    """
     found = traceback.TracebackException.from_exception(error)
     while found.stack and _is_caller(Path(found.stack[0].filename)):
         del found.stack[0]
-    return "".join(found.format()).rstrip()
+    return "".join(found.format()).rstrip() if found.stack or isinstance(error, SyntaxError) else ""
 
 
 def _is_caller(file: Path) -> bool:

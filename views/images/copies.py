@@ -71,7 +71,7 @@ def effect_table(scores: ImageScores, without: ImageScores) -> Table:
         for metric in metrics:
             before, after = scores.value(model, metric), without.value(model, metric)
             change = (
-                "" if before is None or after is None else f"{numbers.signed(metric, after - before)} points"
+                "" if before is None or after is None else numbers.signed_with_unit(metric, after - before)
             )
             cells += [score_cell(metric, before), score_cell(metric, after, detail=change)]
         return cells

@@ -6,7 +6,7 @@ import { enlargeTiles } from "../tiles.js";
 // As `numbers.shown` does: only a perfect score reads as 100%, and only nothing as 0%.
 function shownScore({ unit }, value) {
   if (value === null) return "–";
-  if (unit !== "share") return value.toFixed(2);
+  if (unit !== "share") return unit === "number" || unit === "pages" ? value.toFixed(2) : `${value.toFixed(2)} ${unit}`;
   if (value >= 0.9995 && value < 1) return ">99.9%";
   return value > 0 && value < 0.0005 ? "<0.1%" : `${(100 * value).toFixed(1)}%`;
 }
