@@ -175,5 +175,11 @@ def _print_scores(scores: ImageScores, without: ImageScores) -> None:
     metrics = scores.main_metrics()
     rows = [["results", "model", *(title for metric in metrics for title in (metric.key, "without copies"))]]
     for model in scores.standings():
-        rows.append([*model, *(figure(side.value(model, m)) for m in metrics for side in (scores, without))])
+        rows.append(
+            [
+                model.results,
+                scores.label(model),
+                *(figure(side.value(model, m)) for m in metrics for side in (scores, without)),
+            ]
+        )
     print_table(rows, text_columns=2)

@@ -90,7 +90,7 @@ def compare(
 
 def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
     a, b = scores.label(comparison.a), scores.label(comparison.b)
-    say(f"The baseline is {comparison.a}. The change and the wins are those of {comparison.b}.")
+    say(f"The baseline is {a}. The change and the wins are those of {b}.")
     say(scores.method(medians=not comparison.named))
     say()
     rows = [["metric", a, b, "change", "95% interval", "p", "wins", "ties", "losses"]]

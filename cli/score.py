@@ -91,7 +91,15 @@ def _print_scores(scores: AnyScores, further: bool, by: list[str]) -> None:
                 values = scores.values(model, metric).values()
                 spread = f" ({figure(min(values))} to {figure(max(values))})" if len(values) > 1 else ""
                 cells.append(figure(scores.value(model, metric)) + spread)
-            rows.append([*model, *cells, *map(str, costs.row(model)), str(scores.coverage(model))])
+            rows.append(
+                [
+                    model.results,
+                    scores.label(model),
+                    *cells,
+                    *map(str, costs.row(model)),
+                    str(scores.coverage(model)),
+                ]
+            )
         print_table(rows, text_columns=2)
         for name in by:
             _print_slices(scores, name)

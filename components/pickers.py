@@ -38,16 +38,13 @@ def one_or_all(label: str, name: str, options: Sequence[str], **more: Any) -> st
 
 
 def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
-    """A baseline and a challenger from any result sets: at first, the runner-up and the leader."""
-    models = list(dict.fromkeys([*scores.standings(), *scores.benchmark.every_model]))
-    several_sets = len(scores.benchmark.every_set) > 1
-
-    def shown(model: ModelId) -> str:
-        return f"{model.name} ({model.results})" if several_sets else model.name
-
-    b = url.choice("b", models, next(model for model in models if str(model) != url.text("a")))
+    """Two models from any result sets: at first, the baseline or else the runner-up, and the best other."""
+    models, shown = list(dict.fromkeys([*scores.standings(), *scores.benchmark.every_model])), scores.label
+    challengers = [model for model in models if str(model) != url.text("a")]
+    b = url.choice("b", models, next((m for m in challengers if m != scores.baseline), challengers[0]))
     others = [model for model in models if model != b]
-    a = url.select("Baseline", "a", models, others[0], shown=shown, drops=["point"], held=True)
+    usual = scores.baseline if scores.baseline in others else others[0]
+    a = url.select("Baseline", "a", models, usual, shown=shown, drops=["point"], held=True)
     swap = ({"a": b, "b": a}, ["point"])
     st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=swap)
     b = url.select("Challenger", "b", models, b, shown=shown, drops=["point"], held=True)

@@ -32,7 +32,8 @@ class Gate:
         """
         if not self.is_set:
             return []
-        metric, a, b = comparison.scores.ranking_metric, comparison.a, comparison.b
+        metric = comparison.scores.ranking_metric
+        a, b = map(comparison.scores.label, (comparison.a, comparison.b))
         self._check_limits(metric)
         if (found := comparison.verdict) is None:
             raise InputError(f"The two models do not both have a score for {quoted(metric.key)} to check.")
@@ -77,7 +78,7 @@ class Gate:
 
 
 def _misses_minimum(comparison: Comparison, found: Difference, minimum: float) -> list[str]:
-    metric, b = found.metric, comparison.b
+    metric, b = found.metric, comparison.scores.label(comparison.b)
     asked = f"--min asks for {'at least' if metric.higher_is_better else 'at most'} {minimum:g}"
 
     def reaches(score: float) -> bool:
@@ -86,7 +87,10 @@ def _misses_minimum(comparison: Comparison, found: Difference, minimum: float) -
     if not reaches(found.b):
         return [f"{b} scores {found.b:.4f} on {metric.key}, and {asked}."]
     # An unanswered document has no surplus segment, which must not carry a model past the limit.
-    _, tallies = paired_samples(comparison.scores, comparison.a, b, metric, comparison.scope) or ((), ())
+    _, tallies = paired_samples(comparison.scores, comparison.a, comparison.b, metric, comparison.scope) or (
+        (),
+        (),
+    )
     answered = [tally.only(tally.items[tally.answered]) for tally in tallies if tally.answered.any()]
     if answered and reaches(headline(answered)):
         return []

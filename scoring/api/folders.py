@@ -116,13 +116,15 @@ def score(
     """
     settings, sets = with_options(settings, options), _set_names(results)
     if not isinstance(benchmark, Benchmark):
-        benchmark = open_benchmark(benchmark, results=sets)
+        benchmark = open_benchmark(benchmark, results=None if settings.baseline else sets)
     if models is not None:
         chosen = [
             benchmark.find_model(name) for name in ([models] if isinstance(models, str | ModelId) else models)
         ]
     else:
         chosen = benchmark.models(*sets or ())
+    if settings.baseline:  # it is scored even where the choice of models leaves it out
+        chosen.append(benchmark.find_model(settings.baseline))
     match benchmark:
         case SplitBenchmark():
             return SplitScores(benchmark, chosen, settings, metrics)

@@ -39,12 +39,16 @@ _FEW_ITEMS = 100
 def overall_verdict(scene: Scene[AnyScores]) -> Markup:
     """Who leads and how sure that is, with the way to where the leader fails."""
     scores, links = scene.scores, []
-    if len(ranked := scores.ranked()) > 1:
-        pair = {"a": str(ranked[1]), "b": str(ranked[0])}
-        first, second = map(scores.label, ranked[:2])
+    if rival := scores.rival:
+        leader = scores.ranked()[0]
+        pair = {"a": str(rival), "b": str(leader)}
+        first, second = scores.label(leader), scores.label(rival)
         broke = scene.link("compare#disagreement", **pair, change="broke")
         links = [
-            ("Compare the top two", scene.link("compare", **pair)),
+            (
+                "Compare with the baseline" if rival == scores.baseline else "Compare the top two",
+                scene.link("compare", **pair),
+            ),
             (f"Pages that {first} gets wrong and {second} gets right", broke),
         ]
     if k := min(scores.short_runs(scores.ranking_metric).values(), default=None):
@@ -85,7 +89,8 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
     def row(model: ModelId) -> list[Cell]:
         coverage = scores.coverage(model)
         first, *others = (score(model, metric) for metric in metrics)
-        remarks = [_remark(scores, model), sentences.unknown_types(scores, model)]
+        today = "in use today" if model == scores.baseline else ""
+        remarks = [today, _remark(scores, model), sentences.unknown_types(scores, model)]
         return [
             model_cell(scores, model, " · ".join(filter(None, remarks))),
             first,

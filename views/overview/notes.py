@@ -60,7 +60,7 @@ def contents_table(scores: AnyScores) -> Table:
         coverage, formats = scores.coverage(model), scores.benchmark.results[model].formats
         answered = Cell(str(coverage), style="wrong" if coverage.answered < coverage.total else "")
         return [
-            Cell(model.name),
+            Cell(scores.label(model)),
             Cell(model.results),
             Cell(", ".join(formats) or "none recognised"),
             answered if coverage.total else Cell("no truth yet"),

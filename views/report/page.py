@@ -88,7 +88,11 @@ class Report:
         costs = {self._aliases.get(model, model): cost for model, cost in self.costs.items()}
         parts = [deck(scene, self.choices, costs, stacked=True)]
         if scores.applicable():
-            parts += [*sections.standings(scene), *sections.top_two(scene), *views_of(scene).worst_items()]
+            parts += [
+                *sections.standings(scene),
+                *sections.main_comparison(scene),
+                *views_of(scene).worst_items(),
+            ]
         if self.scores.reviewed.corrections:
             parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
         parts += sections.agreement(scene)
@@ -124,4 +128,4 @@ class Report:
 def who_is_who(scores: AnyScores) -> list[str]:
     """For the sender of an anonymised report: the model behind each letter."""
     names = aliases(scores)
-    return [f"{names[model].name} is {model}." for model in scores.standings()]
+    return [f"{names[model].name} is {scores.label(model)}." for model in scores.standings()]

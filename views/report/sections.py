@@ -44,14 +44,15 @@ def standings(scene: Scene[AnyScores]) -> Parts:
             yield section(f"By {name}", about.strip()) + slice_table(scene, name).html()
 
 
-def top_two(scene: Scene[AnyScores]) -> Parts:
-    if len(ranked := scene.scores.ranked()) < 2:
-        return
-    a, b = ranked[1], ranked[0]
-    comparison = compare_within(scene.scores, a, b)
+def main_comparison(scene: Scene[AnyScores]) -> Parts:
     scores = scene.scores
+    if (a := scores.rival) is None:
+        return
+    b = scores.ranked()[0]
+    comparison = compare_within(scores, a, b)
     more = verdicts.qualifications(comparison)
-    yield section("Comparison of the top two", f"{scores.label(b)} against {scores.label(a)}.")
+    title = "Comparison with the baseline" if a == scores.baseline else "Comparison of the top two"
+    yield section(title, f"{scores.label(b)} against {scores.label(a)}.")
     yield verdict(verdicts.who_leads(comparison), more)
     yield _with_csv(difference_table(comparison, scores.main_metrics(further=True)))
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):
