@@ -5,9 +5,8 @@ import streamlit as st
 from pagelens.components import blocks
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
-from pagelens.scoring.base.selection import attribute, dividing_attributes, narrowed
-from pagelens.scoring.core.notes import InputError, quoted
-from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.base.selection import as_condition, dividing_attributes, listed_conditions
+from pagelens.scoring.core.notes import InputError, examples, quoted
 from pagelens.views.overview.breakdowns import slice_table, slice_verdict
 from pagelens.views.scene import Scene
 
@@ -15,19 +14,22 @@ _EVERYTHING = "all"
 """In the URL: the reader removed the conditions that the app was launched with."""
 
 
-def pick_where(benchmark: AnyBenchmark, start: tuple[str, ...], notices: list[str]) -> tuple[str, ...]:
+def pick_where(benchmark: AnyBenchmark, start: tuple[str, ...]) -> tuple[str, ...]:
     """The conditions to score under. Those that select nothing stay in the box, to be changed there."""
-    asked = [c for c in dict.fromkeys(url.values("where") or start) if c != _EVERYTHING]
-    names = dividing_attributes(benchmark)
-    offered = [f"{name}={value}" for name in names for value in attribute(benchmark, name).values]
-    if options := list(dict.fromkeys([*offered, *asked])):
+    typed = [text for text in url.values("where") or start if text != _EVERYTHING]
+    asked = list(dict.fromkeys(as_condition(benchmark, text) for text in typed))
+    if options := list(dict.fromkeys([*listed_conditions(benchmark), *asked])):
         st.multiselect(
             "Only where",
             options,
             format_func=lambda condition: condition.replace("=", ": ", 1),
-            placeholder="Everything",
+            placeholder="Choose or type a value",
+            accept_new_options=True,
+            filter_mode="contains",
+            select_all=False,
             wrap=True,
-            help="`--where`: an item needs one of the chosen values of each attribute.",
+            help="`--where`: an item needs one of the chosen values of each attribute. "
+            "You can type any value or range, such as `length: 5-20`.",
             **url.bound(
                 "where",
                 asked,
@@ -37,13 +39,23 @@ def pick_where(benchmark: AnyBenchmark, start: tuple[str, ...], notices: list[st
                 if_empty=_EVERYTHING,
             ),
         )
-    try:
-        where = tuple(Settings(where=asked).where)
-        narrowed(benchmark, where)
-    except InputError as error:
-        notices.append(f"{error} The filter is not applied.")
-        return ()
-    return where
+    if unnamed := [text for text in asked if "=" not in text]:
+        raise InputError(
+            f"No attribute, or more than one, has the value {quoted(unnamed[0])}. Type the attribute's name "
+            f"and a colon before it. The benchmark has {examples(benchmark.attributes, 20) or 'none'}."
+        )
+    return tuple(asked)
+
+
+def nothing_matches(error: InputError, start: tuple[str, ...]) -> None:
+    """In place of the page, whose figures would be taken for those of the slice."""
+    blocks.heading("Nothing matches this filter", error.note.message)
+    _show_all(start)
+
+
+def _show_all(start: tuple[str, ...]) -> None:
+    cleared = {"where": _EVERYTHING if start else None}
+    st.button("Show all", icon=":material/filter_alt_off:", on_click=url.update, args=[cleared])
 
 
 def narrowed_line(scores: AnyScores, start: tuple[str, ...]) -> None:
@@ -54,8 +66,7 @@ def narrowed_line(scores: AnyScores, start: tuple[str, ...]) -> None:
         noun = scores.item_noun(scores.ranking_metric)[1]
         with place, blocks.row(vertical_alignment="center"):
             blocks.text("narrowed", f"Only where {scores.benchmark.narrowed_to}: {share} {noun}.", "warning")
-            cleared = {"where": _EVERYTHING if start else None}
-            st.button("Show all", icon=":material/filter_alt_off:", on_click=url.update, args=[cleared])
+            _show_all(start)
 
 
 def by_attribute(scene: Scene[AnyScores]) -> None:

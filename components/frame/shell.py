@@ -12,7 +12,7 @@ from pagelens.components.frame import sidebar
 from pagelens.components.frame.progress import showing_progress
 from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import RoutedPictures
-from pagelens.components.slices import narrowed_line
+from pagelens.components.slices import narrowed_line, nothing_matches
 from pagelens.components.state import address, editing, url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
 from pagelens.components.state.uploads import visible_folders
@@ -129,8 +129,12 @@ def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
 
 
 def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder) -> None:
-    with st.sidebar:
-        scores = sidebar.pick_scores(loaded, page.options, picks_models=page.picks_models)
+    try:
+        with st.sidebar:
+            scores = sidebar.pick_scores(loaded, page.options, picks_models=page.picks_models)
+    except InputError as error:
+        nothing_matches(error, tuple(launch().settings.where))
+        return
     if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
         gone = (
             "The benchmark in this link is not open here, so this is another. "

@@ -13,7 +13,7 @@ from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.notes import examples, quoted
 from pagelens.scoring.readers.result_sets import Shown
 
 _AUTO = "auto"
@@ -53,19 +53,16 @@ def pick_scores(
     """Draw the controls, and say above them which choices in the URL could not be followed.
 
     Of the scoring options, a page has controls for `options`, or for all. The others hold too.
+    Raises `InputError` if the filter matches nothing.
     """
     benchmark = loaded.benchmark
     notices: list[str] = []
     above = st.container()
     models = tuple(_pick_models(benchmark, notices) if picks_models else benchmark.models())
-    where = pick_where(benchmark, tuple(launch().settings.where), notices)
+    where = pick_where(benchmark, tuple(launch().settings.where))
     names = [*benchmark.adjustable_settings, "common", *(["original_truth"] if benchmark.corrected else [])]
     settings = replace(settings_in_url(names), where=where)
-    try:
-        scores = loaded.scores(models, settings)
-    except InputError as error:  # only the corrected truth has the slice
-        notices.append(f"{error} The filter is not applied.")
-        scores = loaded.scores(models, settings := replace(settings, where=()))
+    scores = loaded.scores(models, settings)
     metric = _metric_in_url(scores, notices)
     if offered := [name for name in ("metric", *names) if options is None or name in options]:
         with st.expander("Scoring", icon=":material/tune:"):

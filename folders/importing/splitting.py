@@ -20,8 +20,9 @@ from pagelens.folders.importing.plan import (
 from pagelens.folders.importing.tables import TruthColumns, csv_file, read_result, require_known_columns
 from pagelens.folders.inputs import base_name, file_stem, input_file, stored_name
 from pagelens.folders.new_files import Content
-from pagelens.media.sources import PictureError
+from pagelens.media.sources import PictureError, pdf_source
 from pagelens.scoring.base.corrections import LOG_FILE
+from pagelens.scoring.core.attributes import PDF
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import How, recording, report, report_attributes
 from pagelens.scoring.readers.attributes import Stated, further_columns
@@ -44,6 +45,7 @@ from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.envelopes import responses_in
 from pagelens.scoring.readers.splitting.flags import looks_like_flags
+from pagelens.scoring.readers.splitting.folder import read_saved_splits
 from pagelens.scoring.readers.splitting.page_columns import page_column
 from pagelens.scoring.readers.splitting.response_files import RESPONSE_SUFFIXES, vendor_of
 from pagelens.scoring.readers.splitting.results import is_result_table
@@ -100,7 +102,8 @@ class SplittingPlan:
             raise InputError("The folder holds no PDF that can be read.", pdfs)
         # Where a name is changed for Windows, results still find the document by its file_name.
         self.files |= {_input_path(folder, draft): input_file(draft) for draft in drafts}
-        kinds = pdf_kinds(found | {draft.name: draft.source for draft in unlabelled}, is_scanned)
+        found |= {draft.name: draft.source for draft in unlabelled}
+        kinds = pdf_kinds(_pdfs_of_unknown_kind(folder) | found, is_scanned)
         added = attribute_files(folder, [beside_truth(truth, notes), _truth_attributes(table), kinds], notes)
         self.files |= added
         self.placeholders = [*self.placeholders, *(path for path in added if path.exists())]
@@ -288,6 +291,19 @@ def _find_pdfs(drafts: Sequence[Draft], folder: Path) -> tuple[dict[str, Path], 
         if paths:
             found[draft.name] = paths[0]
     return found, list(by_name.values())
+
+
+def _pdfs_of_unknown_kind(folder: Path) -> dict[str, Path]:
+    """The PDFs that the folder has already, of the documents that lack the attribute `pdf`."""
+    pdfs = {}
+    with recording(), suppress(InputError):  # a new folder has no documents yet
+        saved = read_saved_splits(folder, None, with_results=False)
+        known = {name.casefold(): values for name, values in saved.attributes.items()}.get(PDF, {})
+        for document in saved.documents:
+            with suppress(PictureError):  # checking the folder reports it
+                if document.name not in known and (path := pdf_source(folder, document, confined=True).path):
+                    pdfs[document.name] = path
+    return pdfs
 
 
 def _unlabelled(

@@ -1,5 +1,6 @@
 """Narrowing a benchmark to the items that meet some conditions."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import cast
@@ -8,15 +9,18 @@ import numpy as np
 
 from pagelens.scoring.base.benchmark import Benchmark, OneKind, Results
 from pagelens.scoring.core.arrays import Mask
-from pagelens.scoring.core.attributes import Attribute, by_name, described, find_name
+from pagelens.scoring.core.attributes import PDF, Attribute, by_name, described, find_name
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import InputError, examples, quoted
 
-_FEW, _MOST_OFFERED = 12, 200
+_FEW, _MOST_OFFERED, _MOST_LISTED = 12, 200, 1000
 
 
 def attribute(benchmark: Benchmark[Results], name: str) -> Attribute:
-    return _attribute(benchmark, find_name(name, list(benchmark.attributes)))
+    advice = "Add it as a column of attributes.csv."
+    if name.strip().casefold() == PDF and benchmark.kind == "splitting":
+        advice = "To tell scanned PDFs from digital ones, put them in pdfs/ and run `pagelens init FOLDER`."
+    return _attribute(benchmark, find_name(name, list(benchmark.attributes), advice))
 
 
 @memoised
@@ -30,6 +34,25 @@ def dividing_attributes(benchmark: Benchmark[Results]) -> list[str]:
     counts = {name: len(attribute(benchmark, name).values) for name in benchmark.attributes}
     names = [name for name, count in counts.items() if 1 < count <= most]
     return sorted(names, key=lambda name: counts[name] > _FEW)
+
+
+def listed_conditions(benchmark: Benchmark[Results]) -> list[str]:
+    """What a list offers: the slices of the dividing attributes, then single values. Others can be typed."""
+    slices = [(name, attribute(benchmark, name).values) for name in dividing_attributes(benchmark)]
+    singles = [(name, attribute(benchmark, name).distinct) for name in benchmark.attributes]
+    listed = [(name, values) for name, values in [*slices, *singles] if 1 < len(values) <= _MOST_LISTED]
+    return list(dict.fromkeys(f"{name}={value}" for name, values in listed for value in values))
+
+
+def as_condition(benchmark: Benchmark[Results], typed: str) -> str:
+    """`NAME=VALUE` for `NAME: VALUE`, or for a value that only one attribute has. Other text is kept."""
+    for name in benchmark.attributes:
+        if match := re.fullmatch(rf"\s*{re.escape(name)}\s*[:=](.*)", typed, re.IGNORECASE):
+            return f"{name}={match[1].strip()}"
+    owners = [name for name in benchmark.attributes if attribute(benchmark, name).having(typed.strip()).any()]
+    if len(owners) == 1:
+        return f"{owners[0]}={typed.strip()}"
+    return typed if owners or "=" in typed else re.sub(r"\s*:\s*", "=", typed, count=1)
 
 
 def selected(benchmark: Benchmark[Results], where: Iterable[str]) -> Mask:

@@ -68,15 +68,22 @@ class Attribute:
         return np.array([_number(value) for value in self._counts])
 
     @cached_property
-    def values(self) -> list[str]:
-        """The names of the slices: numbers in order, texts by size, and last the items with no value."""
+    def distinct(self) -> list[str]:
+        """Numbers in order, texts by size, and last the items with no value."""
         stated = [value for value in self._counts if value != NO_VALUE]
         missing = [NO_VALUE] if NO_VALUE in self._counts else []
         if self._numbers is None:
             return [*sorted(stated, key=lambda value: (-self._counts[value], value)), *missing]
         spelt = {_number(value): value for value in stated}
-        if len(spelt) <= _MOST_UNBANDED:
-            return [*(spelt[number] for number in sorted(spelt)), *missing]
+        return [*(spelt[number] for number in sorted(spelt)), *missing]
+
+    @cached_property
+    def values(self) -> list[str]:
+        """The names of the slices: the distinct values, with bands in place of many numbers."""
+        stated = [value for value in self.distinct if value != NO_VALUE]
+        if self._numbers is None or len(stated) <= _MOST_UNBANDED:
+            return self.distinct
+        spelt, missing = {_number(value): value for value in stated}, self.distinct[len(stated) :]
         numbers, distinct = self._numbers[self._codes], np.array(sorted(spelt))
         tops = np.nanquantile(numbers, np.arange(1, _BANDS) / _BANDS, method="lower")
         bands = np.split(distinct, np.unique(np.searchsorted(distinct, tops, "right")))
@@ -129,13 +136,13 @@ def described(where: Iterable[str]) -> str:
     return " and ".join(f"{name} is {' or '.join(values)}" for name, values in by_name(where).items())
 
 
-def find_name(name: str, known: Sequence[str]) -> str:
+def find_name(name: str, known: Sequence[str], advice: str) -> str:
     """An attribute's name as the benchmark spells it."""
     for candidate in known:
         if candidate.casefold() == composed(name).strip().casefold():
             return candidate
     has = f"The benchmark has {examples(known, 20)}." if known else "The benchmark has none."
-    raise InputError(f"There is no attribute {quoted(name)}. {has} Add it as a column of attributes.csv.")
+    raise InputError(f"There is no attribute {quoted(name)}. {has} {advice}")
 
 
 def _number(text: str) -> float:

@@ -2,15 +2,17 @@
 
 import csv
 import json
+from urllib.parse import urlencode
 
 import pymupdf
+import pytest
 from PIL import Image
 
 from pagelens import scoring
 from pagelens.runners.images.pages import Pages
 
 from support.commands import pagelens
-from support.folders import write
+from support.folders import pdf, write
 from support.pages import Site
 
 TRUTH = "document,type,start_page,end_page,client,remark\na,x,1,1,Acme,one\na,y,2,2,,two\nb,x,1,2,Zenith,\n"
@@ -92,7 +94,44 @@ def test_an_image_run_reads_the_slice_and_the_training_images(tmp_path):
 def test_the_app_is_narrowed_and_says_so(tmp_path):
     site = Site(packets(tmp_path))
     assert "Only where client is Acme: 1 of 2 documents." in site.open("errors?where=client%3DAcme").text()
-    assert "The filter is not applied." in site.open("?where=client%3DNobody").text()
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "client%3DNobody",
+        "Nobody",
+        "site:+north",
+        "client%3DAcme&where=length%3D9",
+        "%3DAcme",
+        "pdf%3Dscanned",
+    ],
+)
+def test_a_filter_that_matches_nothing_shows_no_figures(tmp_path, where):
+    shown = Site(packets(tmp_path)).open(f"?where={where}")
+    assert shown.text("heading").startswith("Nothing matches this filter")
+    assert "%" not in shown.text() and not shown.app.main.get("plotly_chart")
+    assert [button.label for button in shown.app.main.button] == ["Show all"]
+
+
+def test_any_value_can_be_chosen_or_typed(tmp_path):
+    rows = "".join(f"d{n},x,1,1,{1001 + n % 12},Client {n}\n" for n in range(250))
+    truth = f"document,type,start_page,end_page,customer,client\n{rows}"
+    write(tmp_path, {"truth.csv": truth, "results/s/m.csv": truth})
+    site = Site(tmp_path)
+    (box,) = (box for box in site.open().app.multiselect if box.label == "Only where")
+    assert {"customer: 1001–1003", "customer: 1005", "client: Client 249"} <= set(box.options)
+    for typed, count in {"Customer: 1001-1002": 42, "1012": 20, "client 7": 1, "client=Client 8": 1}.items():
+        assert f": {count} of 250 documents." in site.open(f"?{urlencode({'where': typed})}").text("narrowed")
+
+
+def test_the_error_says_how_a_folder_made_by_hand_gets_the_kind_of_its_pdfs(tmp_path):
+    write(packets(tmp_path), {"pdfs/b.pdf": pdf(2)})
+    Image.new("L", (60, 80)).save(tmp_path / "pdfs/a.pdf")
+    assert "run `pagelens init FOLDER`" in pagelens("score", tmp_path, "--where=pdf=scanned").err
+    for _ in range(2):
+        pagelens("init", tmp_path)
+        assert scoring.open_benchmark(tmp_path).attributes["pdf"] == ["scanned", "digital"]
 
 
 def test_an_anonymised_report_of_a_slice_names_no_attribute(tmp_path):
