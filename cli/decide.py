@@ -11,10 +11,13 @@ from pagelens.cli.terminal import figure, print_json, print_notes, print_table, 
 from pagelens.scoring.analysis import acceptance
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
 from pagelens.scoring.api.decision import Decision
+from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Unit
 from pagelens.scoring.wording import sentences
 from pagelens.scoring.wording.advice import Advice, worded
+from pagelens.scoring.wording.numbers import money
 from pagelens.views.decision import acceptance as wording
 
 
@@ -35,14 +38,32 @@ def decide(
     unit: Annotated[
         str | None, typer.Option(metavar="NAME", help="For splitters: segment, the default, or document.")
     ] = None,
+    price: Annotated[
+        list[str] | None,
+        typer.Option(metavar="MODEL=P", help="A model's price for 1,000 pages or queries. Repeatable."),
+    ] = None,
+    review_cost: Annotated[
+        float | None, typer.Option(metavar="C", help="The cost of reviewing one image, segment or document.")
+    ] = None,
+    correction_cost: Annotated[
+        float | None,
+        typer.Option(metavar="C", help="The cost of correcting one. By default, that of a review."),
+    ] = None,
     as_json: AsJson = False,
     *,
     settings: Settings,
 ) -> None:
-    """Print each model's cost and speed, and how much of its work can go through unchecked."""
+    """Recommend a model by its total cost, and say how much of its work can go through unchecked."""
     with showing_progress():
         scores = scoring.score(folder, settings, results=results)
-        decision = scores.decide(max_error=max_error, threshold=threshold, unit=cast(Unit | None, unit))
+        decision = scores.decide(
+            max_error=max_error,
+            threshold=threshold,
+            unit=cast(Unit | None, unit),
+            prices=dict(map(_named_price, price or ())),
+            review_cost=review_cost,
+            correction_cost=correction_cost,
+        )
     if as_json:
         print_json(decision.to_json())
         return
@@ -53,6 +74,7 @@ def decide(
         say(sentences.NO_RESULTS)
     else:
         _print_advice(worded(scores, decision.recommendation))
+        _print_totals(decision)
         _print_figures(decision)
         # A threshold is a promise about the rest, which needs a random sample of scored items.
         if not (scores.progress.is_hand_picked or sentences.nothing_in_common(scores)):
@@ -62,30 +84,55 @@ def decide(
         print_notes(notes)
 
 
+def _named_price(given: str) -> tuple[str, float]:
+    name, _, amount = given.rpartition("=")
+    if not name or math.isnan(price := real_number(amount)):
+        raise InputError(f"Write a price as MODEL=AMOUNT, such as azure=3, and not {quoted(given)}.")
+    return name.strip(), price
+
+
 def _print_advice(advice: Advice) -> None:
     say()
     say(advice.headline)
-    for title, points in (("Why", advice.reasons), ("What would change it", advice.changes)):
-        say(f"{title}:")
+    sections = {"Why": advice.reasons, "What would change it": advice.changes, "Bear in mind": advice.caveats}
+    for title, points in sections.items():
+        if points:
+            say(f"{title}:")
         for point in points:
             say(f"  - {point}")
 
 
+def _print_totals(decision: Decision) -> None:
+    scores, found = decision.scores, decision.recommendation
+    if found.terms.review_cost is None or not found.totals:
+        return
+    terms, rows = found.terms, [["model", "price", "review", "correction", "total"]]
+    for model, cost in found.totals.items():
+        amounts = (cost.price, cost.review, cost.correction, cost.total)
+        rows.append([scores.label(model), *(money(scores, amount) for amount in amounts)])
+    say()
+    say("The total cost of 1,000 pages")
+    print_table(rows, text_columns=1)
+    say(
+        f"Reviewing one {terms.unit} costs {money(scores, terms.review_cost)}, and correcting one "
+        f"{money(scores, terms.correction)}. Each model is at the threshold that keeps the error "
+        f"at or below {100 * (terms.max_error or 0):g}%. A model that has none is reviewed in full."
+    )
+
+
 def _print_figures(decision: Decision) -> None:
-    scores = decision.scores
-    metric, config = scores.ranking_metric, scores.benchmark.config
-    rows = [
-        ["results", "model", metric.key, "cost_per_1000_pages", "seconds p50", "p95", "calibration_error"]
-    ]
-    for model, cost in decision.recommendation.costs.items():
+    scores, found = decision.scores, decision.recommendation
+    metric = scores.ranking_metric
+    header = [metric.key, f"cost_per_1000_{found.per}", "seconds p50", "p95", "calibration_error"]
+    rows = [["model", *header]]
+    for model, cost in found.costs.items():
         calibration = decision.calibration_error(model)
         figures = (scores.value(model, metric), cost.per_1000_pages, cost.p50, cost.p95, calibration)
-        rows.append([*model, *map(figure, figures)])
+        rows.append([scores.label(model), *map(figure, figures)])
     say()
-    print_table(rows, text_columns=2)
-    currency = [f"Costs are in {config.currency}."] if config.currency else []
-    examples = ["The prices are examples."] if config.example_prices else []
-    say(" ".join(["A dash stands for unknown.", *currency, *examples]))
+    print_table(rows, text_columns=1)
+    currency = f" Costs are in {found.terms.currency}." if found.terms.currency else ""
+    say(f"A dash stands for unknown.{currency}")
 
 
 def _print_acceptance(decision: Decision) -> None:

@@ -68,14 +68,23 @@ class Bin(NamedTuple):
     accuracy: float
 
 
-@memoised
 def confidences_of(scores: Scores, model: ModelId, unit: Unit | None = None) -> Confidences | None:
     """By default in the benchmark's first unit. None if no scored answer of the model has a confidence."""
-    if unit is not None and unit not in scores.acceptance_units:
+    found = answers_of(scores, model, checked_unit(scores, unit or scores.acceptance_units[0]))
+    return found if found is not None and found.rated.any() else None
+
+
+@memoised
+def answers_of(scores: Scores, model: ModelId, unit: Unit) -> Confidences | None:
+    """The scored answers, whether or not they have confidences."""
+    return scores.confidences(model, unit)
+
+
+def checked_unit(scores: Scores, unit: Unit) -> Unit:
+    if unit not in scores.acceptance_units:
         units = " or ".join(scores.acceptance_units)
         raise InputError(f"This benchmark has no unit {quoted(unit)}. Use {units}.")
-    found = scores.confidences(model, unit or scores.acceptance_units[0])
-    return found if found is not None and found.rated.any() else None
+    return unit
 
 
 def on_scale(confidences: Confidences, threshold: Threshold) -> float:

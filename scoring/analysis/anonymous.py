@@ -21,6 +21,7 @@ _KEPT = (
     "review_cost",
     "correction_cost",
     "max_error",
+    "unit",
     "currency",
     "example_prices",
 )

@@ -1,20 +1,25 @@
-"""What each model costs and how long it takes, over the scored items. What is unknown is None, never 0."""
+"""What each model costs, alone and with people, and how long it takes. What is unknown is None, never 0."""
 
+import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pagelens.scoring.analysis import acceptance
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance
 from pagelens.scoring.base.benchmark import ModelId, Spend
 from pagelens.scoring.base.scores import Row, Scores
 from pagelens.scoring.core.config import Price
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.core.notes import Note, quoted
-from pagelens.scoring.statistics.confidences import Confidences
+from pagelens.scoring.core.metric import Tally
+from pagelens.scoring.core.notes import InputError, Note, quoted
+from pagelens.scoring.statistics.confidences import Confidences, Unit
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN
 
 PAGES = 1000
-"""A cost is stated for this many pages. An image is one page."""
+"""A cost is stated for this many pages, or for as many queries of a search. An image is one page."""
 
 Typed = Mapping[ModelId, float]
 """Costs for 1,000 pages that the reader typed. They take the place of all others."""
@@ -22,8 +27,49 @@ Typed = Mapping[ModelId, float]
 Source = Literal["typed", "results", "config"]
 
 
+@dataclass(frozen=True)
+class Terms:
+    """All that a decision rests on besides the scores. What is None comes from the config."""
+
+    prices: Typed = field(default_factory=dict, hash=False)
+    currency: str | None = None
+    review_cost: float | None = None
+    """For each true unit that a person looks at."""
+    correction_cost: float | None = None
+    """On top of that, for each of those that the model got wrong."""
+    max_error: float | None = None
+    unit: Unit | None = None
+
+    @property
+    def correction(self) -> float | None:
+        """The correction cost that is used: the review cost, unless one is given."""
+        return self.review_cost if self.correction_cost is None else self.correction_cost
+
+    def filled(self, scores: Scores) -> "Terms":
+        """Checked, and completed from the config. Its costs for one unit are never taken for another."""
+        config, units = scores.benchmark.config, scores.acceptance_units
+        amounts = {"review cost": self.review_cost, "correction cost": self.correction_cost}
+        for name, amount in (amounts | {f"price of {m}": price for m, price in self.prices.items()}).items():
+            if amount is not None and not 0 <= amount < math.inf:
+                raise InputError(f"The {name} is an amount of 0 or more, and not {amount:g}.")
+        unit = self.unit or (config.unit if config.unit in units else units[0])
+        saved: Row = {"currency": config.currency, "max_error": config.max_error or DEFAULT_MAX_ERROR}
+        if unit == (config.unit or units[0]):
+            saved |= {"review_cost": config.review_cost, "correction_cost": config.correction_cost}
+        if self.max_error is not None:
+            acceptance.checked_max_error(self.max_error)
+        lacking = {name: value for name, value in saved.items() if getattr(self, name) is None}
+        return replace(self, unit=acceptance.checked_unit(scores, unit), **lacking)
+
+
+def priced_by(scores: Scores) -> Literal["pages", "queries"]:
+    """What a cost is stated for 1,000 of."""
+    return "queries" if scores.ranking_metric.task == "retrieval" else "pages"
+
+
 class ModelCost(NamedTuple):
     per_1000_pages: float | None
+    """Or for 1,000 queries, as `priced_by` says."""
     source: Source | None
     p50: float | None
     """The median seconds for one document or image."""
@@ -95,15 +141,35 @@ def price_notes(scores: Scores) -> list[Note]:
         if name not in matched
     ]
     for model, cost in model_costs(scores).items():
-        if cost.per_1000_pages is None and benchmark.price(model):
+        if cost.per_1000_pages is None and _price(scores, model):
             message = f"The price of {scores.label(model)} needs credits or tokens that its results lack."
             notes.append(Note("", message))
+        elif cost.source == "config" and _prices_query_as_page(scores, model):
+            message = (
+                f'The price of {scores.label(model)} for a page is taken for a query. Give a "query" price.'
+            )
+            notes.append(Note("", message, problem=False))
     return notes
+
+
+def _prices_query_as_page(scores: Scores, model: ModelId) -> bool:
+    price = scores.benchmark.price(model)
+    return bool(price and price.page and price.query is None and not scores.has_task("classification"))
+
+
+def _price(scores: Scores, model: ModelId) -> Price | None:
+    """The config's price, in which `page` is the price of what `priced_by` names."""
+    price = scores.benchmark.price(model)
+    if price is None or price.query is None:
+        return price
+    if priced_by(scores) == "queries":
+        return price.model_copy(update={"page": price.query})
+    return None if price.model_fields_set == {"query"} else price
 
 
 @memoised
 def _saved_cost(scores: Scores, model: ModelId) -> ModelCost:
-    spending, price = _spending(scores, model), scores.benchmark.price(model)
+    spending, price = _spending(scores, model), _price(scores, model)
     seconds = [spend.seconds for _, spend in spending if spend.seconds is not None]
     p50, p95 = np.percentile(seconds, [50, 95]).tolist() if seconds else (None, None)
     paid = [(pages, spend.cost) for pages, spend in spending if spend.cost is not None]
@@ -159,6 +225,64 @@ def _charge(price: Price, pages: int, spend: Spend) -> float | None:
 
 
 class TotalCost(NamedTuple):
+    """One model's total for 1,000 pages, and its parts."""
+
+    price: float | None
+    review: float | None
+    correction: float | None
+    reviewed: float
+    """The true units that a person looks at."""
+    corrected: float
+    """Those of them that the model got wrong."""
+    acceptance: Acceptance | None
+    """At the threshold that keeps the promised error. None if the model gives no confidences."""
+    tally: Tally | None
+    """The total, document by document or image by image. It tells whether a lead could be chance."""
+
+    @property
+    def total(self) -> float | None:
+        if self.price is None or self.review is None or self.correction is None:
+            return None
+        return round(self.price + self.review + self.correction, 10)
+
+
+def total_costs(scores: Scores, terms: Terms) -> dict[ModelId, TotalCost]:
+    """For terms that are filled in, best score first.
+
+    Nobody reviews a search, and items that were picked by hand promise nothing. Both have no totals.
+    """
+    if priced_by(scores) == "queries" or scores.progress.is_hand_picked:
+        return {}
+    costs, unit = model_costs(scores, terms.prices), terms.unit or scores.acceptance_units[0]
+    return {
+        model: _total_cost(scores, model, answers, costs[model].per_1000_pages, terms)
+        for model in scores.ranked()
+        if (answers := acceptance.answers_of(scores, model, unit))
+    }
+
+
+def _total_cost(
+    scores: Scores, model: ModelId, answers: Confidences, price: float | None, terms: Terms
+) -> TotalCost:
+    max_error = terms.max_error or DEFAULT_MAX_ERROR
+    promised = acceptance.for_max_error(answers, max_error) if answers.rated.any() else None
+    threshold = math.nan if promised is None or promised.threshold is None else promised.threshold
+    units = answers.true_units
+    looked_at = ~(units.values >= acceptance.on_scale(answers, threshold))
+    items, item_of = np.unique(units.items, return_inverse=True)
+    spending = scores.benchmark.spending(model, scores.first_partition, items.tolist())
+    pages = np.array([count for count, _ in spending])
+    reviews, corrections = (PAGES * np.bincount(item_of, of) for of in (looked_at, looked_at & ~units.right))
+    reviewed, corrected = float(reviews.sum() / pages.sum()), float(corrections.sum() / pages.sum())
+    review, correction = terms.review_cost, terms.correction
+    if review is None or correction is None:
+        return TotalCost(price, None, None, reviewed, corrected, promised, None)
+    people = review * reviews + correction * corrections
+    tally = None if price is None else Tally.summed(items, price * pages + people, pages)
+    return TotalCost(price, review * reviewed, correction * corrected, reviewed, corrected, promised, tally)
+
+
+class OldTotalCost(NamedTuple):
     """For 1,000 pages. What is unknown is None."""
 
     reviews: float
@@ -177,8 +301,8 @@ def total_cost(
     reviewed: int,
     review_cost: float | None,
     model_cost: float | None,
-) -> TotalCost:
+) -> OldTotalCost:
     """`reviewed` counts entries of the confidences, and `review_cost` is for one of them."""
     pages = (pages_per_item(scores) or 1) * len(np.unique(confidences.items))
     reviews = PAGES * reviewed / pages
-    return TotalCost(reviews, None if review_cost is None else reviews * review_cost, model_cost)
+    return OldTotalCost(reviews, None if review_cost is None else reviews * review_cost, model_cost)

@@ -1,15 +1,33 @@
 """Which model to use. It rests on the same ranking and the same tests as every verdict."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
-from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, confidences_of, for_max_error
-from pagelens.scoring.analysis.comparison import Comparison, against_leader, compare_within, held_back
-from pagelens.scoring.analysis.costs import ModelCost, Typed, is_cheaper, model_costs
+from pagelens.scoring.analysis.comparison import (
+    Comparison,
+    against_leader,
+    compare_within,
+    held_back,
+    paired_samples,
+)
+from pagelens.scoring.analysis.costs import (
+    ModelCost,
+    Terms,
+    TotalCost,
+    Typed,
+    is_cheaper,
+    model_costs,
+    priced_by,
+    total_costs,
+)
+from pagelens.scoring.analysis.requirements import Checked, failed
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Row, Scores, model_columns
+from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN
+from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Pair, holm, p_values
 
 BEARABLE_LOSS = 0.05
 """A cheaper model replaces the leader only if its 95% interval rules out a larger loss than this.
@@ -17,11 +35,12 @@ BEARABLE_LOSS = 0.05
 A lead that could be chance is not enough, since with few items a large one could be chance too.
 """
 
-Basis = Literal["none", "only", "clear", "provisional", "tie", "cheaper"]
+Basis = Literal["total", "none", "only", "clear", "provisional", "tie", "cheaper"]
 """Why a model is recommended.
 
-none: nothing is scored, the leader has the worst possible score, or the labelled items were picked by hand.
-only: no other model has a score.
+total: every model has a total cost, and this one is the lowest. The other reasons hold where one is unknown.
+none: no model meets the requirements and has more than the worst score, or the items were picked by hand.
+only: no other model has a score and meets the requirements.
 clear: no lead could be chance. provisional: it leads, but that could be chance. tie: others score the same,
 and none is known to cost more. cheaper: it scores about as well as the best, for less.
 """
@@ -29,49 +48,62 @@ and none is known to cost more. cheaper: it scores about as well as the best, fo
 
 @dataclass(frozen=True, eq=False)
 class Recommendation:
+    """The one decision that the app, the briefing, the report and `decide` all show."""
+
     scores: Scores
-    basis: Basis
+    terms: Terms
+    """As given, and completed from the config."""
     costs: dict[ModelId, ModelCost]
+    totals: dict[ModelId, TotalCost]
+    failing: dict[ModelId, list[Checked]]
+    """The models that fail a requirement, each with the checks that it fails."""
+    basis: Basis = "none"
     model: ModelId | None = None
-    comparison: Comparison | None = None
-    """The model, as B, against the best of the others."""
+    others: tuple[ModelId, ...] = ()
+    """The other models that could be recommended, the next best choice first."""
     close: tuple[ModelId, ...] = ()
-    """The other models that the tests cannot tell from the leader, best first."""
+    """Those of them whose gap to the best total, or else to the best score, could be chance."""
     tied: tuple[ModelId, ...] = ()
     """Those of them that are as good a choice."""
-    cheaper: ModelId | None = None
-    """The best of the models that cost less than the recommended one."""
-    acceptance: Acceptance | None = None
-    """What can go through unchecked. None if the model gives no confidences."""
+
+    @property
+    def per(self) -> str:
+        """What the costs are for 1,000 of: "pages" or "queries"."""
+        return priced_by(self.scores)
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        """The model's scores, as B, against those of the next best choice."""
+        return compare_within(self.scores, self.others[0], self.model) if self.model and self.others else None
+
+    def total(self, model: ModelId) -> float | None:
+        """The total cost of 1,000 pages. None without a price or a review cost."""
+        return self.totals[model].total if model in self.totals else None
 
     def to_json(self) -> Row:
         chosen = model_columns(self.model) if self.model else {"results": None, "model": None}
-        return chosen | {"basis": self.basis}
+        return chosen | {"basis": self.basis, "could_be_chance": bool(self.close) if self.others else None}
 
 
 def recommend(
-    scores: Scores, typed: Typed | None = None, max_error: float = DEFAULT_MAX_ERROR
+    scores: Scores, terms: Terms | Typed | None = None, max_error: float | None = None
 ) -> Recommendation:
-    """The leader, unless a model that is about as good is known to cost less."""
-    costs, ranked = model_costs(scores, typed), scores.ranked()
-    if not ranked or scores_worst(scores, ranked[0]) or scores.progress.is_hand_picked:
-        return Recommendation(scores, "none", costs)
-    close, tied = _rivals(scores)
-    basis, (model, *equals) = _choice(scores, costs, close, tied)
-    others = [other for other in ranked if other != model]
-    usable = [other for other in others if not scores_worst(scores, other)]
-    confidences = confidences_of(scores, model)
-    return Recommendation(
-        scores,
-        basis,
-        costs,
-        model,
-        comparison=compare_within(scores, others[0], model) if others else None,
-        close=tuple(other for other in others if other in (ranked[0], *close)),
-        tied=tuple(equals),
-        cheaper=next((other for other in usable if _saves(costs[other], costs[model])), None),
-        acceptance=for_max_error(confidences, max_error) if confidences else None,
-    )
+    """The lowest total, if all are known. Else the leader, unless one that is about as good costs less."""
+    given = terms if isinstance(terms, Terms) else Terms(terms or {}, max_error=max_error)
+    return _recommend(scores, given.filled(scores))
+
+
+@memoised
+def _recommend(scores: Scores, terms: Terms) -> Recommendation:
+    costs, totals = model_costs(scores, terms.prices), total_costs(scores, terms)
+    failing = {model: checks for model in scores.ranked() if (checks := failed(scores, model))}
+    found = Recommendation(scores, terms, costs, totals, failing)
+    passing = [model for model in scores.ranked() if model not in found.failing]
+    if not passing or scores_worst(scores, passing[0]) or scores.progress.is_hand_picked:
+        return found
+    if all(found.total(model) is not None for model in scores.ranked()):
+        return _by_total(found, [model for model in passing if not scores_worst(scores, model)])
+    return _by_score(found, passing)
 
 
 def scores_worst(scores: Scores, model: ModelId) -> bool:
@@ -79,23 +111,47 @@ def scores_worst(scores: Scores, model: ModelId) -> bool:
     return scores.ranking_metric.is_worst(scores.value(model, scores.ranking_metric))
 
 
-def _rivals(scores: Scores) -> tuple[list[ModelId], list[ModelId]]:
-    """The models that the tests cannot tell from the leader, and those of them that score the same."""
-    (leader, *others), standings = scores.ranked(), against_leader(scores)
-    close = [
-        model
-        for model in others
-        if model not in held_back(scores) and (not standings[model].differs or standings[model].fails_holm)
-    ]
+def _by_total(found: Recommendation, models: list[ModelId]) -> Recommendation:
+    """Of equal totals, the better score comes first."""
+    model, *others = sorted(models, key=lambda m: found.total(m) or 0.0)
+    samples = {m: [tally] for m in models if (tally := found.totals[m].tally)}
+    close = _could_be_chance({other: (samples[model], samples[other]) for other in others})
+    tied = tuple(other for other in others if found.total(other) == found.total(model))
+    return replace(found, basis="total", model=model, others=tuple(others), close=tuple(close), tied=tied)
+
+
+def _could_be_chance(pairs: dict[ModelId, Pair]) -> list[ModelId]:
+    """By the test of every verdict, with Holm's correction."""
+    corrected = holm(p_values(list(pairs.values())))
+    return [model for model, p in zip(pairs, corrected, strict=True) if p is None or p >= SIGNIFICANCE]
+
+
+def _by_score(found: Recommendation, ranked: list[ModelId]) -> Recommendation:
+    close, tied = _rivals(found.scores, ranked)
+    basis, (model, *equals) = _choice(found, ranked, close, tied)
+    others = tuple(other for other in ranked if other != model)
+    near = tuple(other for other in others if other in (ranked[0], *close))
+    return replace(found, basis=basis, model=model, others=others, close=near, tied=tuple(equals))
+
+
+def _rivals(scores: Scores, ranked: list[ModelId]) -> tuple[list[ModelId], list[ModelId]]:
+    """The models that the tests cannot tell from the first, and those of them that score the same."""
+    (leader, *others), standings, metric = ranked, against_leader(scores), scores.ranking_metric
+    if leader == scores.ranked()[0]:
+        close = [model for model in others if not standings[model].differs or standings[model].fails_holm]
+    else:
+        pairs = {m: pair for m in others if (pair := paired_samples(scores, leader, m, metric, None))}
+        close = _could_be_chance(pairs)
+    close = [model for model in close if model not in held_back(scores)]
     tied = [model for model in close if abs(standings[model].value - standings[leader].value) <= EQUAL_WITHIN]
     return close, tied
 
 
 def _choice(
-    scores: Scores, costs: dict[ModelId, ModelCost], close: list[ModelId], tied: list[ModelId]
+    found: Recommendation, ranked: list[ModelId], close: list[ModelId], tied: list[ModelId]
 ) -> tuple[Basis, list[ModelId]]:
     """The reason, and the recommended model. In a tie, the models that are as good a choice follow it."""
-    ranked = scores.ranked()
+    scores, costs = found.scores, found.costs
     if len(ranked) == 1:
         return "only", [ranked[0]]
     leaders = [ranked[0], *tied]

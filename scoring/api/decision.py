@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pagelens.scoring.analysis import acceptance
+from pagelens.scoring.analysis import acceptance, requirements
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
-from pagelens.scoring.analysis.costs import price_notes
+from pagelens.scoring.analysis.costs import Terms, price_notes
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, frame, model_columns
@@ -26,7 +26,8 @@ class Decision(Displayed):
     """What `decide` returns.
 
     Attributes:
-        recommendation: The recommended `model`, the `basis` of that choice, and every model's `costs`.
+        recommendation: The recommended `model`, the `basis` of that choice, the `terms` that it rests on,
+            and every model's `costs` and `totals`.
         confidences: The scored answers of each model that gives confidences, best model first.
         acceptance: For each of those models, what goes through unchecked.
     """
@@ -51,12 +52,13 @@ class Decision(Displayed):
         return acceptance.calibration_error(self.confidences[model]) if model in self.confidences else None
 
     def table(self) -> "pd.DataFrame":
-        """A row per model, best first: its score, its cost and speed, and what goes through unchecked."""
+        """A row per model, best first: its score, price, total and speed, and what goes unchecked."""
         scores, metric = self.scores, self.scores.ranking_metric
         return frame(
             [
                 model_columns(model)
                 | {metric.key: scores.value(model, metric), "cost_per_1000_pages": cost.per_1000_pages}
+                | {"total_per_1000_pages": self.recommendation.total(model)}
                 | {"seconds_p50": cost.p50, "seconds_p95": cost.p95}
                 | {"calibration_error": self.calibration_error(model)}
                 | (self._auto_accept(model) or dict.fromkeys(Acceptance._fields))
@@ -66,19 +68,32 @@ class Decision(Displayed):
 
     def to_json(self) -> Row:
         """Everything, as `pagelens decide --json` prints it."""
-        config = self.scores.benchmark.config
+        found, terms = self.recommendation, self.recommendation.terms
         return {
             "format": JSON_FORMAT,
-            "currency": config.currency or None,
-            "example_prices": config.example_prices,
+            "currency": terms.currency or None,
+            "example_prices": self.scores.benchmark.config.example_prices,
+            "priced_by": found.per,
+            "unit": terms.unit,
+            "review_cost": terms.review_cost,
+            "correction_cost": terms.correction,
             "models": [
                 model_columns(model)
                 | cost.to_json()
+                | {"total_per_1000_pages": found.total(model), "total_parts": self._parts(model)}
                 | {"calibration_error": self.calibration_error(model)}
                 | {"auto_accept": self._auto_accept(model)}
+                | {"requirements": [one.to_json() for one in requirements.checked(self.scores, model)]}
                 for model, cost in self.recommendation.costs.items()
             ],
             "recommendation": self.recommendation.to_json(),
+        }
+
+    def _parts(self, model: ModelId) -> Row | None:
+        if (total := self.recommendation.totals.get(model)) is None:
+            return None
+        return {
+            name: getattr(total, name) for name in ("price", "review", "correction", "reviewed", "corrected")
         }
 
     def _auto_accept(self, model: ModelId) -> Row | None:
@@ -94,14 +109,26 @@ def decide(
     max_error: float | None = None,
     threshold: Threshold | None = None,
     unit: Unit | None = None,
+    prices: Mapping[str, float] | None = None,
+    review_cost: float | None = None,
+    correction_cost: float | None = None,
+    currency: str | None = None,
 ) -> Decision:
     """Recommend a model, and find how much of each model's work can go through unchecked.
+
+    Where every model has a price and there is a review cost, the lowest total cost is recommended.
+    What is not given comes from the config.
 
     Args:
         scores: What `score` returned.
         max_error: Find the threshold at which at most this share of the accepted is wrong. By default, 0.05.
         threshold: Accept from this confidence up, in place of `max_error`: a number, or a word like "high".
+            The totals keep to the threshold that can be promised.
         unit: For splitters, what is accepted: a "segment", which is the default, or a "document".
+        prices: By model, the price of 1,000 pages, or of 1,000 queries of a search.
+        review_cost: What it costs for a person to look at one image, segment or document.
+        correction_cost: What it costs to correct one of those. By default, as much as the review.
+        currency: A sign or a code for the amounts. Nothing is converted.
 
     Returns:
         A `Decision`, with the recommended `model`, a `table()` and `to_json()`.
@@ -115,8 +142,12 @@ def decide(
     """
     if threshold is not None and max_error is not None:
         raise InputError("Give a threshold or a max error, and not both.")
+    for problem in requirements.configured(scores)[1]:  # a typing error must not let a model pass
+        raise InputError(problem.message, problem.file)
     given = None if threshold is None else _checked_threshold(str(threshold))
-    bearable = acceptance.checked_max_error(DEFAULT_MAX_ERROR if max_error is None else max_error)
+    typed = {scores.benchmark.find_model(name): price for name, price in (prices or {}).items()}
+    chosen = recommend(scores, Terms(typed, currency, review_cost, correction_cost, max_error, unit))
+    unit, bearable = chosen.terms.unit, chosen.terms.max_error or DEFAULT_MAX_ERROR
     rated = {m: found for m in scores.standings() if (found := acceptance.confidences_of(scores, m, unit))}
     accepted = {
         model: acceptance.for_max_error(confidences, bearable)
@@ -124,7 +155,7 @@ def decide(
         else acceptance.at_threshold(confidences, given)
         for model, confidences in rated.items()
     }
-    return Decision(scores, recommend(scores, max_error=bearable), rated, accepted)
+    return Decision(scores, chosen, rated, accepted)
 
 
 def _checked_threshold(text: str) -> Threshold:

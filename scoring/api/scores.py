@@ -1,7 +1,7 @@
 """The scores that the library returns: each kind's own, with DataFrames and a summary."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -67,10 +67,27 @@ class _LibraryScores(Scores, Displayed):
         return compare(self, a, b, partition)
 
     def decide(
-        self, *, max_error: float | None = None, threshold: Threshold | None = None, unit: Unit | None = None
+        self,
+        *,
+        max_error: float | None = None,
+        threshold: Threshold | None = None,
+        unit: Unit | None = None,
+        prices: Mapping[str, float] | None = None,
+        review_cost: float | None = None,
+        correction_cost: float | None = None,
+        currency: str | None = None,
     ) -> Decision:
         """Recommend a model, and say what can go unchecked. `scoring.decide` explains the arguments."""
-        return decide(self, max_error=max_error, threshold=threshold, unit=unit)
+        return decide(
+            self,
+            max_error=max_error,
+            threshold=threshold,
+            unit=unit,
+            prices=prices,
+            review_cost=review_cost,
+            correction_cost=correction_cost,
+            currency=currency,
+        )
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write what `evaluate` was given as a new benchmark folder, which the app and the commands open."""

@@ -1,6 +1,6 @@
 """The shape of `benchmark_config.json`. Every key is optional, and unknown keys are ignored."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
@@ -45,6 +45,8 @@ class Price(_Section):
     model_config = ConfigDict(extra="forbid")
 
     page: Money | None = None
+    query: Money | None = None
+    """Where searches are ranked, it takes the place of the price for a page."""
     credit: Money | None = None
     million_input_tokens: Money | None = None
     million_output_tokens: Money | None = None
@@ -54,7 +56,9 @@ class Price(_Section):
     @model_validator(mode="after")
     def _has_a_part(self) -> Self:
         if not self.model_fields_set:
-            raise ValueError("Give a price for a page, a credit, or a million input or output tokens")
+            raise ValueError(
+                "Give a price for a page, a query, a credit, or a million input or output tokens"
+            )
         return self
 
 
@@ -85,8 +89,10 @@ class Config(_Section):
     """What it costs for a person to check one item."""
     correction_cost: Money | None = None
     """What it costs to put one wrong answer right."""
-    max_error: Annotated[FiniteFloat, Field(ge=0, le=1)] | None = None
+    max_error: Annotated[FiniteFloat, Field(gt=0, lt=1)] | None = None
     """The share of accepted answers that may be wrong."""
+    unit: Literal["image", "segment", "document"] | None = None
+    """What is accepted or reviewed as a whole. Both costs above are for one of these."""
     currency: str = ""
     example_prices: bool = False
     """Whether the prices are made up. They are then called examples wherever they are shown."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
-from pagelens.scoring.core.arrays import Ints, Mask
+from pagelens.scoring.core.arrays import Floats, Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.notes import Note, counted
@@ -16,7 +16,7 @@ from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.corrections import corrected
 from pagelens.scoring.splitting.further_metrics import ALL_METRICS
 from pagelens.scoring.splitting.tables import ERROR_COLUMNS, error_rows, truth_rows
-from pagelens.scoring.statistics.confidences import Confidences, Unit, on_one_scale
+from pagelens.scoring.statistics.confidences import Confidences, TrueUnits, Unit, on_one_scale
 from pagelens.scoring.statistics.per_class import group_scores
 
 
@@ -201,7 +201,19 @@ def segment_confidences(matches: Matches, documents: Ints) -> Confidences:
         np.append(scored, np.full(len(lacking), _NO_SEGMENT)),
         in_words,
         (rule, *unanswered, *([_UNTYPED] if matches.alignment.lacks_types else [])),
+        _true_segments(matches, documents, values),
     )
+
+
+def _true_segments(matches: Matches, documents: Ints, confidences: Floats) -> TrueUnits:
+    """A true segment is as certain as its least certain page, and a page as the surest answer that has it."""
+    truth, predicted = matches.alignment.truth, matches.alignment.predicted
+    of_page, lowest = np.full(len(truth.axis.document), np.nan), np.full(len(truth), np.inf)
+    with np.errstate(invalid="ignore"):  # a page that has no confidence leaves its segment with none
+        np.fmax.at(of_page, predicted.claimed_page, confidences[predicted.claimant])
+        np.minimum.at(lowest, truth.claimant, of_page[truth.claimed_page])
+    scored = np.isin(truth.document, documents)
+    return TrueUnits(lowest[scored], matches.found[scored], truth.document[scored])
 
 
 def document_confidences(matches: Matches, documents: Ints) -> Confidences:

@@ -154,6 +154,15 @@ LEVELS = ("very low", "low", "medium", "high", "very high")
 _DECIMALS = 12  # so that 1 − 0.07 passes a threshold of 0.93
 
 
+class TrueUnits(NamedTuple):
+    """Each array has an entry for each image, segment or document of the truth."""
+
+    values: Floats
+    """The highest threshold at which it lies wholly within accepted answers. NaN if there is none."""
+    right: Mask
+    items: Ints
+
+
 @dataclass(frozen=True, eq=False)
 class Confidences:
     """Each array has an entry for each scored image, segment or document."""
@@ -169,9 +178,15 @@ class Confidences:
     in_words: bool = False
     remarks: tuple[str, ...] = ()
     """Sentences on what was counted."""
+    of_truth: TrueUnits | None = None
+    """Only where the answers and the true units differ, as segments do."""
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def true_units(self) -> TrueUnits:
+        return self.of_truth or TrueUnits(self.values, self.right, self.items)
 
     @cached_property
     def rated(self) -> Mask:

@@ -1,197 +1,259 @@
 """The recommendation in plain sentences: what to use, why, and what would change that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from pagelens.scoring.analysis.comparison import against_leader, compare_within
-from pagelens.scoring.analysis.recommendation import Recommendation, worst_loss
+from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.recommendation import Recommendation, recommend, worst_loss
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.wording import sentences, verdicts
-from pagelens.scoring.wording.numbers import duration, gap, money, percent, shown
+from pagelens.scoring.wording import requirements, sentences, verdicts
+from pagelens.scoring.wording.numbers import gap, money, percent, shown
 from pagelens.scoring.wording.sentences import listed
+
+_MOST_POINTS = 3
 
 
 class Advice(NamedTuple):
     headline: str
     reasons: list[str]
+    """At most three."""
     changes: list[str]
-    """What would change the recommendation."""
+    """What would change the recommendation. It is empty if nothing is known to."""
+    caveats: list[str]
+    """What the figures assume, and where they could mislead."""
 
 
 def worded(scores: Scores, found: Recommendation) -> Advice:
     if (model := found.model) is None:
-        return _no_advice(scores)
-    reasons = [
-        *_quality(scores, found, model),
-        _cost(scores, found, model),
-        _speed(scores, found, model),
-        _acceptance(found),
-        scores.progress.caveat,
-        scores.progress.warning,
-    ]
-    changes = [
-        _more_labels(scores, found, model),
-        _price_change(scores, found, model),
-        _other_metric(scores, found),
-        _missing_answers(scores),
-        verdicts.type_warning(scores),
-        _more_acceptance(found),
-    ]
-    if not any(changes):
-        changes = ["Other kinds of pages than these. The scores hold only for pages like the scored ones."]
-    return Advice(_headline(scores, found, model), list(filter(None, reasons)), list(filter(None, changes)))
+        return _no_advice(found)
+    quality = _quality(found, model)
+    if found.basis == "total":
+        reasons, changes = [_total(found, model), quality], list(_total_changes(found, model))
+    else:
+        reasons = [quality, _price(found, model)]
+        changes = [_price_change(found, model), _other_metric(found)]
+    return Advice(
+        _headline(found, model),
+        _said([reasons[0], _requirements(found), reasons[1], _acceptance(found, model)])[:_MOST_POINTS],
+        _said([_more_labels(found, model), *changes])[:_MOST_POINTS],
+        _said(_caveats(found, model)),
+    )
 
 
-def _no_advice(scores: Scores) -> Advice:
-    headline = "No model can be recommended yet."
+def _no_advice(found: Recommendation) -> Advice:
+    scores, headline = found.scores, "No model can be recommended yet."
+    reasons, caveats = [sentences.lead(scores)], [verdicts.unanswered(scores), verdicts.type_warning(scores)]
+    items = scores.item_noun(scores.ranking_metric)[1]
     if not scores.models:
-        return Advice(
-            headline, ["There are no results."], ["Results of a model, under results/<set>/<model>/."]
-        )
-    if not scores.progress.reviewed:
-        return Advice(headline, [sentences.NO_TRUTH], [f"A truth to score against. {sentences.HOW_TO_LABEL}"])
-    if scores.progress.is_hand_picked:
+        reasons, remedy = ["There are no results."], "Results of a model, under results/<set>/<model>/."
+    elif not scores.progress.reviewed:
+        reasons, remedy = [sentences.NO_TRUTH], f"A truth to score against. {sentences.HOW_TO_LABEL}"
+    elif scores.progress.is_hand_picked:
+        reasons.append(scores.progress.caveat)
         remedy = f"Labels for the next unlabelled {scores.progress.noun}s, in the review's random order."
-        return Advice(headline, [sentences.lead(scores), scores.progress.caveat], [remedy])
-    changes = [_missing_answers(scores), verdicts.type_warning(scores)]
-    if sentences.nothing_in_common(scores):
-        items = scores.item_noun(scores.ranking_metric)[1]
-        changes = [f"Answers to the same {items}, or scoring all {items} with missing answers as wrong."]
-    remedies = list(filter(None, changes)) or ["Another model, another metric, or other items to score."]
-    return Advice(headline, [sentences.lead(scores)], remedies)
+    elif sentences.nothing_in_common(scores):
+        remedy = f"Answers to the same {items}, or scoring all {items} with missing answers as wrong."
+    elif found.failing:
+        reasons.insert(0, _requirements(found))
+        remedy = "A model that meets the requirements."
+    else:
+        remedy = "A model that gets something right."
+    return Advice(headline, _said(reasons), [remedy], _said(caveats))
 
 
-def _headline(scores: Scores, found: Recommendation, model: ModelId) -> str:
-    name = scores.label(model)
-    if found.basis == "only":
+def _headline(found: Recommendation, model: ModelId) -> str:
+    scores, name = found.scores, found.scores.label(model)
+    among = " that meet the requirements" if found.failing else ""
+    if len(scores.ranked()) == 1:
         return f"{name} is the only model with a score, so there is no choice to make yet."
+    if not found.others:
+        merit = "meets the requirements" if len(found.failing) == len(scores.ranked()) - 1 else "is usable"
+        return f"Use {name}: it is the only model that {merit}."
     if verdicts.is_uneven(scores, scores.ranked()):
         return f"Check {name} at a smaller K before you use it: the models saved unequal numbers of results."
-    if found.basis == "tie":
-        tied = _names(scores, [model, *found.tied])
-        return f"Use {'either' if len(found.tied) == 1 else 'any'} of {tied}: they tie."
+    if found.tied:
+        why = "their total costs are the same" if found.basis == "total" else "they tie"
+        tied = _names(found, [model, *found.tied])
+        return f"Use {'either' if len(found.tied) == 1 else 'any'} of {tied}: {why}."
     if found.basis == "cheaper":
-        return f"Use {name}: it scores about as well as {_names(scores, found.close[:1])}, and costs less."
-    if found.basis == "provisional":
-        standings = against_leader(scores)
-        by_chance = [other for other in found.close if not standings[other].differs]
-        doubt = "could be chance" if by_chance else "does not survive Holm's correction"
-        rivals = _names(scores, by_chance or found.close)
-        return f"Use {name} for now: it leads, but its lead over {rivals} {doubt}."
-    count = len(scores.ranked())
-    place = "better of the two" if count == 2 else f"best of the {count}"
-    return f"Use {name}: it is clearly the {place} models."
-
-
-def _quality(scores: Scores, found: Recommendation, model: ModelId) -> list[str]:
-    metric, comparison = scores.ranking_metric, found.comparison
-    score = f"{scores.label(model)} scores {shown(metric, scores.value(model, metric))}"
-    said = [
-        f"{score} on “{metric.title}”"
-        + (f" ({metric.plain[0].lower()}{metric.plain[1:]})." if metric.plain else ".")
-    ]
-    if comparison is None:
-        return [*said, verdicts.how_sure(scores)]
-    verdict = verdicts.who_leads(comparison)
-    if comparison.fails_holm:
-        verdict += (
-            f" With {len(scores.ranked())} models compared, it could still be luck (Holm's correction)."
-        )
-    if found.basis == "cheaper" and (loss := worst_loss(comparison)):
-        verdict += f" {scores.label(model)} is probably no more than {gap(metric, loss)} worse."
-    short = verdicts.short_runs(scores, scores.ranked())
-    return [*said, verdict, short, verdicts.unequal_partitions(scores, model, *scores.ranked())]
-
-
-def _cost(scores: Scores, found: Recommendation, model: ModelId) -> str:
-    if (own := found.costs[model].per_1000_pages) is None:
-        return f"The cost of {scores.label(model)} is unknown, so cost played no part."
-    others = [m for m in scores.ranked() if m != model and found.costs[m].per_1000_pages is not None][:1]
-    against = "".join(
-        f", and {scores.label(m)} {money(scores, found.costs[m].per_1000_pages)}" for m in others
-    )
-    is_example = scores.benchmark.config.example_prices and any(
-        found.costs[m].source == "config" for m in (model, *others)
-    )
-    start = "At the example prices, " if is_example else ""
-    return f"{start}{scores.label(model)} costs {money(scores, own)} for 1,000 pages{against}."
-
-
-def _speed(scores: Scores, found: Recommendation, model: ModelId) -> str:
-    cost, item = found.costs[model], scores.item_noun(scores.ranking_metric)[0]
-    if cost.p50 is None:
-        return ""
-    return (
-        f"{scores.label(model)} takes {duration(cost.p50)} for the median {item}, "
-        f"and {duration(cost.p95)} at the 95th percentile."
-    )
-
-
-def _acceptance(found: Recommendation) -> str:
-    accepted = found.acceptance
-    if found.model is None:
-        return ""
-    name = found.scores.label(found.model)
-    if accepted is None:
-        return f"{name} gives no confidences, so its likely errors cannot be picked out for review."
-    bearable = f"{100 * (accepted.max_error or 0):g}%"
-    if accepted.threshold is None:
+        return f"Use {name}: it scores about as well as {_names(found, found.close[:1])}, and costs less."
+    lowest = f"has the lowest total cost{among and ' of the models'}{among}"
+    if found.close:
+        merit = lowest if found.basis == "total" else f"leads{among and ' the models'}{among}"
         return (
-            f"No threshold on its confidence can promise at most {bearable} wrong, "
-            f"so every {accepted.unit} needs a check."
+            f"Use {name} for now: it {merit}, but its lead over {_names(found, found.close)} could be chance."
         )
-    threshold = (
-        f"“{accepted.threshold}”" if isinstance(accepted.threshold, str) else f"{accepted.threshold:g}"
-    )
+    if found.basis == "total":
+        return f"Use {name}: it {lowest}."
+    place = "better of the two" if len(found.others) == 1 else f"best of the {len(found.others) + 1}"
+    return f"Use {name}: it is clearly the {place} models{among}."
+
+
+def _total(found: Recommendation, model: ModelId) -> str:
+    own, rivals = _money(found, found.total(model)), _rivals(found, found.others[:1])
+    said = f"With review and corrections, {_names(found, [model])} costs {own} for 1,000 pages"
+    said += _against(found, {rival: _money(found, found.total(rival)) for rival in rivals})
+    return f"{said} Its lead is unlikely to be chance." if found.others and not found.close else said
+
+
+def _quality(found: Recommendation, model: ModelId) -> str:
+    scores, metric = found.scores, found.scores.ranking_metric
+    rivals = _rivals(found, [other for other in scores.ranked() if other in found.others][:1])
+    own, *theirs = (shown(metric, scores.value(m, metric)) for m in (model, *rivals))
+    plain = f" ({metric.plain[0].lower()}{metric.plain[1:]})" if metric.plain else ""
+    said = f"{scores.label(model)} scores {own} on “{metric.title}”{plain}"
+    said += _against(found, dict(zip(rivals, theirs, strict=True)))
+    if len(scores.ranked()) == 1:
+        return f"{said} {verdicts.how_sure(scores)}".rstrip()
+    if found.basis == "cheaper" and found.comparison and (loss := worst_loss(found.comparison)):
+        return f"{said} {scores.label(model)} is probably no more than {gap(metric, loss)} worse."
+    return said
+
+
+def _rivals(found: Recommendation, nearest: Iterable[ModelId]) -> list[ModelId]:
+    """The model that is in use today comes first."""
+    baseline = [m for m in found.scores.ranked() if m == found.scores.baseline != found.model]
+    return list(dict.fromkeys([*baseline, *nearest]))
+
+
+def _against(found: Recommendation, figures: dict[ModelId, str]) -> str:
+    """The end of a sentence that gives the recommended model's figure."""
+    parts = [
+        f"{figure} for {_names(found, [model])}{' (in use today)' if model == found.scores.baseline else ''}"
+        for model, figure in figures.items()
+    ]
+    return f", against {listed(parts)}." if parts else "."
+
+
+def _requirements(found: Recommendation) -> str:
+    """The models that are ruled out, and the first failure of the best of them."""
+    if not found.failing:
+        return ""
+    (first, *_), *others = found.failing.values()
+    verb = "each fail" if others else "fails"
     return (
-        f"At a confidence of {threshold} or more, {accepted.accepted:,} of "
+        f"{_names(found, found.failing)} {verb} a requirement. {requirements.sentence(found.scores, first)}"
+    )
+
+
+def _price(found: Recommendation, model: ModelId) -> str:
+    name, prices = _names(found, [model]), {m: cost.per_1000_pages for m, cost in found.costs.items()}
+    if prices[model] is None:
+        return f"The cost of {name} is unknown, so cost played no part."
+    rivals = _rivals(found, [other for other in found.others if prices[other] is not None][:1])
+    against = _against(found, {m: _money(found, prices[m]) for m in rivals if prices[m] is not None})
+    return f"{name} costs {_money(found, prices[model])} for 1,000 {found.per}{against}"
+
+
+def _acceptance(found: Recommendation, model: ModelId) -> str:
+    if model not in found.totals:
+        return ""
+    accepted, unit = found.totals[model].acceptance, found.terms.unit
+    if accepted is None:
+        return f"{_names(found, [model])} gives no confidences, so every {unit} needs a check."
+    bearable = f"{100 * (accepted.max_error or 0):g}%"
+    if (threshold := accepted.threshold) is None:
+        return f"No threshold can promise at most {bearable} wrong, so every {unit} needs a check."
+    level = f"“{threshold}”" if isinstance(threshold, str) else f"{threshold:g}"
+    return (
+        f"At a confidence of {level} or more, {accepted.accepted:,} of "
         f"{counted(accepted.total, accepted.unit)} ({percent(accepted.share)}) can go through"
         f" unchecked, with at most {bearable} of them wrong."
     )
 
 
-def _more_labels(scores: Scores, found: Recommendation, model: ModelId) -> str:
-    items = scores.item_noun(scores.ranking_metric)[1]
-    if found.basis == "only":
+def _caveats(found: Recommendation, model: ModelId) -> Iterator[str]:
+    scores, terms = found.scores, found.terms
+    yield scores.progress.caveat
+    yield scores.progress.warning
+    yield verdicts.short_runs(scores, scores.ranked())
+    yield verdicts.unequal_partitions(scores, model, *scores.ranked())
+    yield verdicts.unanswered(scores)
+    yield verdicts.type_warning(scores)
+    examples = [m for m in scores.ranked() if found.costs[m].source == "config"]
+    if examples and scores.benchmark.config.example_prices:
+        whose = "" if len(examples) == len(scores.ranked()) else f" of {_names(found, examples)}"
+        yield f"The price{whose} is an example." if len(examples) == 1 else f"The prices{whose} are examples."
+    if found.basis == "total" and terms.correction_cost is None:
+        yield f"A correction is taken to cost as much as a review, {_money(found, terms.review_cost)}."
+    if found.basis != "total" and found.totals and found.others:
+        unpriced = _names(found, [m for m in scores.ranked() if found.costs[m].per_1000_pages is None])
+        review = f"the cost of reviewing one {terms.unit}" if terms.review_cost is None else ""
+        lacking = " and ".join(_said([review, unpriced and f"a price for {unpriced}"]))
+        yield f"To compare total costs, give {lacking}."
+
+
+def _more_labels(found: Recommendation, model: ModelId) -> str:
+    scores = found.scores
+    if len(scores.ranked()) == 1:
         return "A second model to compare it with."
     if not found.close:
         return ""
-    rival = found.close[0]
-    verdict = compare_within(scores, rival, model).verdict
-    start = f"More labelled {items} could separate {_names(scores, [model, rival])}."
-    if verdict is None or verdict.significant:
-        return start
-    return f"{start} {verdicts.what_would_settle(scores, rival, model)}".rstrip()
+    items, rival = scores.item_noun(scores.ranking_metric)[1], found.close[0]
+    said = f"More labelled {items} could put {_names(found, [rival])} ahead."
+    if found.basis != "provisional" or not (comparison := found.comparison) or not comparison.verdict:
+        return said
+    settle = "" if comparison.verdict.significant else verdicts.what_would_settle(scores, rival, model)
+    return f"{said} {settle}".rstrip()
 
 
-def _price_change(scores: Scores, found: Recommendation, model: ModelId) -> str:
-    own, metric = found.costs[model].per_1000_pages, scores.ranking_metric
-    if unpriced := [
-        m for m in (model, *found.close) if found.close and found.costs[m].per_1000_pages is None
-    ]:
-        return (
-            f"A price for {_names(scores, unpriced)}. Of two models that are about as good, the cheaper wins."
-        )
-    if found.basis in ("cheaper", "tie"):
-        limit = "less than" if found.basis == "tie" else "no more than"
-        rival = scores.label((found.tied or found.close)[0])
-        return f"{rival} would be the choice if it cost {limit} {money(scores, own)} for 1,000 pages."
-    if found.cheaper is None or own is None:
-        return ""
-    saving = own - (found.costs[found.cheaper].per_1000_pages or 0.0)
-    verdict = compare_within(scores, found.cheaper, model).verdict
-    if verdict is None or verdict.unearned:
-        return ""
-    return (
-        f"Choose {scores.label(found.cheaper)} if saving {money(scores, saving)} on 1,000 pages "
-        f"is worth a score that is {gap(metric, verdict.value)} worse."
-    )
+def _total_changes(found: Recommendation, model: ModelId) -> Iterator[str]:
+    """A total is linear in each cost, so the amounts at which two totals cross are exact."""
+    if not found.others:
+        return
+    own, rival, review = found.totals[model], found.others[0], found.terms.review_cost or 0.0
+    lead = (found.total(rival) or 0.0) - (own.total or 0.0)
+    if (price := (found.totals[rival].price or 0.0) - lead) > 0:
+        who, limit = _names(found, [rival]), f"less than {_money(found, price)}"
+    else:
+        who, limit = _names(found, [model]), f"more than {_money(found, (own.price or 0.0) + lead)}"
+    yield f"{_names(found, [rival])} would be the choice if the price of {who} were {limit} for 1,000 pages."
+    crossings = _review_crossings(found, model)
+    below = max((m for m in crossings if 0 < crossings[m] < review), key=crossings.__getitem__, default=None)
+    above = min((m for m in crossings if crossings[m] > review), key=crossings.__getitem__, default=None)
+    for other, side in ((below, "less"), (above, "more")):
+        if other:
+            yield (
+                f"{_names(found, [other])} would cost less than {_names(found, [model])} if reviewing one "
+                f"{found.terms.unit} cost {side} than {_money(found, crossings[other])}."
+            )
 
 
-def _other_metric(scores: Scores, found: Recommendation) -> str:
-    """The main metrics on which the best of the other models is ahead beyond chance."""
+def _review_crossings(found: Recommendation, model: ModelId) -> dict[ModelId, float]:
+    """For each other model, the review cost at which its total is the same."""
+    follows = found.terms.correction_cost is None
+    work = {m: cost.reviewed + follows * cost.corrected for m, cost in found.totals.items()}
+    return {
+        other: (found.terms.review_cost or 0.0)
+        + ((found.total(other) or 0.0) - (found.total(model) or 0.0)) / saved
+        for other in found.others
+        if abs(saved := work[model] - work[other]) > 1e-9
+    }
+
+
+def _price_change(found: Recommendation, model: ModelId) -> str:
+    """Each price is tried before it is named."""
+
+    def choice(prices: Typed) -> ModelId | None:
+        return recommend(found.scores, replace(found.terms, prices={**found.terms.prices, **prices})).model
+
+    own = found.costs[model].per_1000_pages
+    for rival in found.close:
+        name, limit = _names(found, [rival]), _money(found, own)
+        if own is not None and choice({rival: own}) == rival == choice({rival: 0.0}):
+            return f"{name} would be the choice if it cost no more than {limit} for 1,000 {found.per}."
+        price = 1.0 if own is None else own
+        if choice({model: price, rival: price * 0.999}) == rival == choice({model: price, rival: 0.0}):
+            limit = _names(found, [model]) if own is None else f"{limit} for 1,000 {found.per}"
+            return f"{name} would be the choice if it cost less than {limit}."
+    return ""
+
+
+def _other_metric(found: Recommendation) -> str:
+    """The main metrics on which the next best choice is ahead beyond chance."""
     if (comparison := found.comparison) is None:
         return ""
     behind = [
@@ -202,27 +264,17 @@ def _other_metric(scores: Scores, found: Recommendation) -> str:
         and difference.significant
         and not difference.unearned
     ]
-    return (
-        f"Another metric: {scores.label(comparison.a)} is clearly ahead on {listed(behind, 3)}."
-        if behind
-        else ""
-    )
+    rival = _names(found, [comparison.a])
+    return f"Ranking by another metric: {rival} is clearly ahead on {listed(behind, 3)}." if behind else ""
 
 
-def _missing_answers(scores: Scores) -> str:
-    lacking = verdicts.unanswered(scores)
-    return f"The missing answers. {lacking}" if lacking else ""
+def _said(points: Iterable[str]) -> list[str]:
+    return list(filter(None, points))
 
 
-def _more_acceptance(found: Recommendation) -> str:
-    accepted = found.acceptance
-    if accepted is None or accepted.threshold is not None or accepted.labels_needed is None:
-        return ""
-    items = found.scores.item_noun(found.scores.ranking_metric)[1]
-    return (
-        f"With about {accepted.labels_needed:,} labelled {items}, some answers could probably go unchecked."
-    )
+def _money(found: Recommendation, amount: float | None) -> str:
+    return money(found.scores, amount, found.terms.currency)
 
 
-def _names(scores: Scores, models: Iterable[ModelId]) -> str:
-    return listed([scores.label(model) for model in models])
+def _names(found: Recommendation, models: Iterable[ModelId]) -> str:
+    return listed([found.scores.label(model) for model in models])

@@ -73,11 +73,11 @@ def _sign(difference: float) -> str:
     return "+" if difference > 0 else "−" if difference < 0 else ""
 
 
-def money(scores: Scores, amount: float | None) -> str:
-    """With the config's currency: a sign stands before the number, and a code after it."""
+def money(scores: Scores, amount: float | None, currency: str | None = None) -> str:
+    """By default in the config's currency. A sign stands before the number, and a code after it."""
     if amount is None:
         return UNKNOWN
-    number, currency = _figure(amount), scores.benchmark.config.currency
+    number, currency = _figure(amount), scores.benchmark.config.currency if currency is None else currency
     if not currency:
         return number
     return f"{number} {currency}" if currency[-1].isalpha() else f"{currency}{number}"

@@ -83,15 +83,18 @@ def of_recommendation(found: Recommendation, notes: Sequence[Note]) -> Summary:
         [
             scores.label(model),
             numbers.shown(metric, scores.value(model, metric)),
-            numbers.money(scores, cost.per_1000_pages),
+            *(
+                numbers.money(scores, amount, found.terms.currency)
+                for amount in (cost.per_1000_pages, found.total(model))
+            ),
             numbers.duration(cost.p50),
         ]
         for model, cost in found.costs.items()
     ]
-    header = ["Model", _heading(metric), "Cost of 1,000 pages", "Median time"]
+    header = ["Model", _heading(metric), f"Price of 1,000 {found.per}", "Total cost", "Median time"]
     below = [
-        "The prices are examples." if scores.benchmark.config.example_prices else "",
-        f"What would change the recommendation: {' '.join(advice.changes)}",
+        *advice.caveats,
+        f"What would change the recommendation: {' '.join(advice.changes)}" if advice.changes else "",
         "Call .table() for what each model can do unchecked.",
         *note_lines(notes, "decision"),
     ]
