@@ -14,7 +14,7 @@ from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers
 from pagelens.views.elements.markup import render
-from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, share_cell, text_column
+from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, text_column
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
@@ -70,9 +70,9 @@ def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
 def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> Table:
     """The challenger's gain on each type or class, the largest either way first."""
     scores, models = scene.scores, (comparison.a, comparison.b)
-    noun, title = views_of(scene).group_noun, views_of(scene).group_title(metric)
+    noun, shown = views_of(scene).group_noun, views_of(scene).group_metric(metric)
     of_a, of_b = (scores.group_values(model, metric, scene.partition) for model in models)
-    gains = {name: of_b[name] - value for name, value in of_a.items() if name in of_b}
+    gains = {name: shown.sign * (of_b[name] - value) for name, value in of_a.items() if name in of_b}
     reach = max(map(abs, gains.values()), default=0)
 
     def row(name: str) -> list[Cell]:
@@ -81,19 +81,19 @@ def group_differences(scene: Scene[AnyScores], comparison: Comparison, metric: A
         link = compare_link(scene, comparison, "disagreement", group=name, change=change, show=metric.key)
         return [
             Cell(name, link=link),
-            share_cell(of_a[name]),
-            share_cell(of_b[name]),
-            Cell(gain, numbers.points(gain)),
+            score_cell(shown, of_a[name]),
+            score_cell(shown, of_b[name]),
+            Cell(shown.sign * gain, numbers.signed(shown, shown.sign * gain)),
             Cell(None, "", link=link, hint=name, bar=Bar.within((-reach, reach), gain, zero=0, solid=True)),
         ]
 
     columns = [
         text_column(noun.capitalize()),
         *_model_columns(comparison),
-        _difference_column(comparison, ", in points"),
+        _difference_column(comparison, f", in {unit}" if (unit := numbers.difference_unit(shown)) else ""),
         Column("← {} better · {} better →".format(*_names(comparison)), numeric=False, only="screen"),
     ]
-    return Table(f"{title} by {noun}", columns, sorted(gains, key=lambda n: -abs(gains[n])), row)
+    return Table(f"{shown.title} by {noun}", columns, sorted(gains, key=lambda n: -abs(gains[n])), row)
 
 
 class ItemScores(NamedTuple):

@@ -105,9 +105,9 @@ class KindViews(Generic[KindOfScores]):
         noun = self.scores.item_noun(metric)[0]
         return HeatRows(noun, titles, values, lambda title, _: self.item_link(metric, by_title[title]))
 
-    def group_title(self, metric: AnyMetric) -> str:
-        """The name of what `Scores.group_values` gives for a metric."""
-        return metric.title
+    def group_metric(self, metric: AnyMetric) -> AnyMetric:
+        """What `Scores.group_values` gives when it is asked for a metric."""
+        return metric
 
     def group_tables(self) -> Mapping[ModelId, Table]:
         """Each model's scores by group, for the Overview, unless the kind has a page for them."""

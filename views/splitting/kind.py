@@ -78,8 +78,8 @@ class SplitViews(KindViews[SplitScores]):
         unanswered = np.array([~self.scores.answered(model)[documents] for model in models]).T
         return rows._replace(unanswered=unanswered.reshape(rows.values.shape).astype(bool))
 
-    def group_title(self, metric: AnyMetric) -> str:
-        return "Typed IoU F1"
+    def group_metric(self, metric: AnyMetric) -> AnyMetric:
+        return self.scores.metric("typed_iou_f1")
 
     def group_tables(self) -> Mapping[ModelId, Table]:
         typed = filter(self.scores.type_scores, self.scores.standings())
