@@ -65,7 +65,10 @@ def compare(
         if gate.is_set and not scores.progress.reviewed:
             raise InputError(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", folder)
         comparison = scoring.compare(scoring.score(benchmark, settings, models=models), a, b, partition)
-        failures, warnings = gate.failures(comparison), gate.warnings(comparison)
+        failures, warnings = (
+            gate.failures(comparison, str if as_json else scores.label),
+            gate.warnings(comparison),
+        )
     if as_json:
         outcome = {"passed": not failures, "failures": failures, "warnings": warnings}
         more = {"review": scores.progress.to_json(), "gate": outcome if gate.is_set else None}

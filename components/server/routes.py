@@ -102,6 +102,7 @@ def warm_up() -> None:
 
 def _score_first_partition(loaded: Loaded) -> None:
     if len(loaded.benchmark.item_names) <= _MOST_ITEMS:
-        scores = loaded.scores(tuple(loaded.benchmark.models()), replace(launch().settings, metric=None))
+        settings = replace(launch().settings, metric=None, baseline=None)
+        scores = loaded.scores(tuple(loaded.benchmark.models()), settings)
         for metric in scores.main_metrics():
             scores.ranked(metric, scores.first_partition)

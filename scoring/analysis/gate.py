@@ -1,9 +1,11 @@
 """Whether a candidate model may replace its baseline: the checks behind the exit status of `compare`."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pagelens.scoring.analysis.comparison import Comparison, Difference, paired_samples
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, counted, quoted
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline
@@ -24,16 +26,15 @@ class Gate:
     def is_set(self) -> bool:
         return self != Gate()
 
-    def failures(self, comparison: Comparison) -> list[str]:
-        """A sentence for each check that the candidate fails.
+    def failures(self, comparison: Comparison, name: Callable[[ModelId], str] = str) -> list[str]:
+        """A sentence for each check that the candidate fails. `name` says what to call a model.
 
         Raises:
             InputError: If the models do not both have the metric, or a limit is outside its range.
         """
         if not self.is_set:
             return []
-        metric = comparison.scores.ranking_metric
-        a, b = map(comparison.scores.label, (comparison.a, comparison.b))
+        metric, a, b = comparison.scores.ranking_metric, name(comparison.a), name(comparison.b)
         self._check_limits(metric)
         if (found := comparison.verdict) is None:
             raise InputError(f"The two models do not both have a score for {quoted(metric.key)} to check.")
@@ -48,7 +49,7 @@ class Gate:
         elif self.max_drop is not None and found.unearned == "b":
             failures.append(f"{b} keeps up with {a} on {metric.key} only by not answering.")
         if self.minimum is not None:
-            failures += _misses_minimum(comparison, found, self.minimum)
+            failures += _misses_minimum(comparison, found, self.minimum, b)
         return failures
 
     def warnings(self, comparison: Comparison) -> list[str]:
@@ -77,21 +78,18 @@ class Gate:
             raise InputError(f"--min {self.minimum:g} is not a possible score: {units}")
 
 
-def _misses_minimum(comparison: Comparison, found: Difference, minimum: float) -> list[str]:
-    metric, b = found.metric, comparison.scores.label(comparison.b)
+def _misses_minimum(comparison: Comparison, found: Difference, minimum: float, name: str) -> list[str]:
+    metric, b = found.metric, comparison.b
     asked = f"--min asks for {'at least' if metric.higher_is_better else 'at most'} {minimum:g}"
 
     def reaches(score: float) -> bool:
         return metric.sign * (score - minimum) >= -EQUAL_WITHIN
 
     if not reaches(found.b):
-        return [f"{b} scores {found.b:.4f} on {metric.key}, and {asked}."]
+        return [f"{name} scores {found.b:.4f} on {metric.key}, and {asked}."]
     # An unanswered document has no surplus segment, which must not carry a model past the limit.
-    _, tallies = paired_samples(comparison.scores, comparison.a, comparison.b, metric, comparison.scope) or (
-        (),
-        (),
-    )
+    _, tallies = paired_samples(comparison.scores, comparison.a, b, metric, comparison.scope) or ((), ())
     answered = [tally.only(tally.items[tally.answered]) for tally in tallies if tally.answered.any()]
     if answered and reaches(headline(answered)):
         return []
-    return [f"{asked} on {metric.key}, which {b} reaches only by not answering."]
+    return [f"{asked} on {metric.key}, which {name} reaches only by not answering."]
