@@ -66,9 +66,9 @@ def test_the_commands_show_the_short_name_and_json_keeps_the_saved_one(tmp_path)
     for text in (*said, pagelens(*gate).err, repr(scoring.score(folder, results="live/v3"))):
         assert "Our splitter" in text and str(OURS) not in text
     assert "Our splitter" in (tmp_path / "report.html").read_text()
-    first = pagelens("score", folder, "--json").json()["models"][0]
+    first = pagelens("score", folder, "--json").json["models"][0]
     assert (first["results"], first["model"]) == OURS
-    assert str(OURS) in pagelens(*gate, "--json").json()["gate"]["failures"][0]
+    assert str(OURS) in pagelens(*gate, "--json").json["gate"]["failures"][0]
 
 
 def test_the_leader_is_compared_with_the_baseline_and_then_with_the_runner_up(tmp_path):
@@ -92,7 +92,7 @@ def test_the_option_overrules_the_config_and_brings_its_model_along(tmp_path):
     scores = scoring.score(folder, results="live/v3", baseline="azure")
     assert [scores.label(model) for model in scores.ranked()] == ["v3", "azure"]
     pagelens("report", folder, "--out", out, "--no-images", "--baseline", "azure")
-    assert sentences.lead(scores) in html.unescape(out.read_text())
+    assert sentences.lead(scores, plain=True) in html.unescape(out.read_text())
     assert scoring.score(folder, baseline="").baseline is None
     assert "nobody" in pagelens("decide", folder, "--baseline", "nobody").err
 
