@@ -19,25 +19,24 @@ def percent(share: float | None) -> str:
 
 
 def shown(metric: AnyMetric, value: float | None) -> str:
-    return f"{value:,.2f}" if metric.unit != "share" and value is not None else percent(value)
+    if metric.unit == "share" or value is None:
+        return percent(value)
+    return f"{value:,.2f}" if metric.unit in ("number", "pages") else f"{value:,.2f} {metric.unit}"
 
 
 def signed(metric: AnyMetric, difference: float) -> str:
     """A difference in points, or in the metric's own unit."""
-    return f"{_sign(difference)}{abs(difference):,.2f}" if metric.unit != "share" else points(difference)
+    size = f"{100 * abs(difference):.1f}" if metric.unit == "share" else f"{abs(difference):,.2f}"
+    return f"{_sign(difference)}{size}"
 
 
 def difference_unit(metric: AnyMetric) -> str:
     """What a difference is counted in. A plain number has no unit."""
-    return {"share": "points", "pages": "pages"}.get(metric.unit, "")
+    return {"share": "points", "number": ""}.get(metric.unit, metric.unit)
 
 
 def signed_with_unit(metric: AnyMetric, difference: float) -> str:
     return f"{signed(metric, difference)} {difference_unit(metric)}".rstrip()
-
-
-def points(difference: float) -> str:
-    return f"{_sign(difference)}{100 * abs(difference):.1f}"
 
 
 def p_value(p: float) -> str:
