@@ -174,7 +174,7 @@ def _saved_cost(scores: Scores, model: ModelId) -> ModelCost:
     p50, p95 = np.percentile(seconds, [50, 95]).tolist() if seconds else (None, None)
     paid = [(pages, spend.cost) for pages, spend in spending if spend.cost is not None]
     source: Source = "results"
-    if not paid and price:
+    if price and (not paid or (price.query is not None and priced_by(scores) == "queries")):
         source = "config"
         # A price for a page holds even where nothing is scored.
         charges = [(pages, _charge(price, pages, spend)) for pages, spend in spending or [(1, Spend())]]

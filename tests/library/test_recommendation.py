@@ -3,6 +3,7 @@
 import pytest
 
 from pagelens import scoring
+from pagelens.scoring.analysis.costs import Terms
 from pagelens.scoring.analysis.recommendation import recommend
 from pagelens.scoring.wording import verdicts
 from pagelens.scoring.wording.advice import worded
@@ -49,7 +50,8 @@ def test_the_choice_agrees_with_the_verdict(tmp_path, count, prices, wrong, basi
         assert not found.comparison.is_regression
         assert found.comparison.verdict.significant == (basis == "clear")
     said = worded(scores, found)
-    assert model in said.headline and said.changes
+    assert model in said.headline and len(said.reasons) <= 3
+    assert bool(said.changes) == (basis != "clear")
     assert ("is unknown" in " ".join(said.reasons)) == (model not in prices)
 
 
@@ -66,7 +68,7 @@ def test_the_price_that_would_change_the_choice_does(tmp_path):
         worded(scores, recommend(scores)).changes
     )
     x = scores.benchmark.find_model("x")
-    assert recommend(scores, {x: 1.0}).model == x != recommend(scores, {x: 1.01}).model
+    assert recommend(scores, Terms({x: 1.0})).model == x != recommend(scores, Terms({x: 1.01})).model
 
 
 def test_it_says_what_can_go_through_unchecked(tmp_path):
@@ -91,8 +93,7 @@ def test_no_model_is_recommended_where_nothing_is_right(tmp_path, wrong):
 
 def test_a_free_model_with_nothing_right_is_no_bargain(tmp_path):
     scores = scored(tmp_path, 400, {"x": 2, "y": 0}, x=range(1, 400), y=range(400))
-    found = recommend(scores)
-    assert (found.model.name, found.cheaper) == ("x", None)
+    assert recommend(scores).model.name == recommend(scores, Terms(review_cost=0.01)).model.name == "x"
 
 
 @pytest.mark.parametrize(
@@ -126,7 +127,7 @@ def test_medians_that_the_pooled_scores_contradict_come_with_a_warning(tmp_path,
     for said in (
         verdicts.how_sure(scores),
         " ".join(verdicts.qualifications(scores.compare("y", "x"))),
-        " ".join(worded(scores, recommend(scores)).reasons),
+        " ".join(worded(scores, recommend(scores)).caveats),
     ):
         assert all(figure in said for figure in ("3, 3 and 94", "50.0%", "96.0%")) == is_warned
     assert "3, 3" not in " ".join(verdicts.qualifications(scores.compare("y", "x", partition="p2")))
