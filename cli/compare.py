@@ -6,6 +6,7 @@ import typer
 
 from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, with_settings
+from pagelens.cli.requirements import Require, print_requirements, warn_of_config
 from pagelens.cli.terminal import (
     FAILED,
     complain,
@@ -20,9 +21,11 @@ from pagelens.cli.terminal import (
 from pagelens.scoring.analysis.comparison import Comparison
 from pagelens.scoring.analysis.gate import Gate
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.requirements import checked, enforced
+from pagelens.scoring.base.scores import Row
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.wording import sentences, verdicts
+from pagelens.scoring.wording import requirements, sentences, verdicts
 from pagelens.views.agreement import summary
 from pagelens.views.exports import pull_request
 from pagelens.views.kinds import views_of
@@ -50,28 +53,34 @@ def compare(
         float | None,
         typer.Option("--min", metavar="SCORE", help="Exit 1 if B's score is worse than this, such as 0.9."),
     ] = None,
+    require: Require = None,
     *,
     settings: Settings,
 ) -> None:
     """Say whether B is better than A, and how sure that is."""
     if as_json and markdown:
         raise InputError("Choose one of --json and --markdown.")
-    gate = Gate(fail_on_regression, max_drop, minimum)
+    gate, checks = Gate(fail_on_regression, max_drop, minimum), require or []
+    is_gated = gate.is_set or bool(checks)
     with showing_progress():
         benchmark = scoring.open_benchmark(folder)
         # The other models of the two result sets count for Holm's correction, as they do in the app.
         models = benchmark.models(*(benchmark.find_model(name).results for name in (a, b)))
         scores = scoring.score(benchmark, settings, models=[a, b])
-        if gate.is_set and not scores.progress.reviewed:
+        if is_gated and not scores.progress.reviewed:
             raise InputError(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", folder)
         comparison = scoring.compare(scoring.score(benchmark, settings, models=models), a, b, partition)
         failures, warnings = (
             gate.failures(comparison, str if as_json else scores.label),
             gate.warnings(comparison),
         )
+        unmet = enforced(comparison.scores, [comparison.b], checks, comparison.scope)
+        failures += [requirements.sentence(comparison.scores, failure) for failure in unmet]
     if as_json:
         outcome = {"passed": not failures, "failures": failures, "warnings": warnings}
-        more = {"review": scores.progress.to_json(), "gate": outcome if gate.is_set else None}
+        more: Row = {"review": scores.progress.to_json(), "gate": outcome if is_gated else None}
+        if found := checked(comparison.scores, comparison.b, checks, comparison.scope):
+            more["requirements"] = [one.to_json() for one in found]
         print_json(comparison.to_json() | more)
     elif not scores.progress.reviewed:
         agreement = views_of(Scene(scores, NoPictures())).unlabelled().agreement
@@ -82,16 +91,17 @@ def compare(
             for line in said:
                 say(line)
     elif markdown:
-        print_markdown(pull_request.comment(comparison, failures if gate.is_set else None, warnings))
+        print_markdown(pull_request.comment(comparison, failures if is_gated else None, warnings, checks))
     else:
-        _print_comparison(scores, comparison)
+        _print_comparison(scores, comparison, checks)
+    warn_of_config(scores)
     for sentence in [*(f"Warning: {warning}" for warning in warnings), *failures]:
         complain(sentence)
     if failures:
         raise typer.Exit(FAILED)
 
 
-def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
+def _print_comparison(scores: AnyScores, comparison: Comparison, checks: list[str]) -> None:
     a, b = scores.label(comparison.a), scores.label(comparison.b)
     say(f"The baseline is {a}. The change and the wins are those of {b}.")
     say(scores.method(medians=not comparison.named))
@@ -103,6 +113,7 @@ def _print_comparison(scores: AnyScores, comparison: Comparison) -> None:
         name = key if found.metric.higher_is_better else f"{key} (lower is better)"
         rows.append([name, *figures, *map(str, found.record)])
     print_table(rows)
+    print_requirements(comparison.scores, [comparison.a, comparison.b], checks, comparison.scope)
     say()
     said = [verdicts.who_leads(comparison), *verdicts.qualifications(comparison), verdicts.unanswered(scores)]
     for sentence in filter(None, said):

@@ -7,8 +7,10 @@ import streamlit as st
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
 from pagelens.components.pickers import Part
+from pagelens.components.requirements import requirement_pages
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.requirements import configured
 from pagelens.scoring.analysis.sensitivity import (
     Sweep,
     against_iou,
@@ -48,7 +50,8 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.heading("Errors", why_unscored(scores))
         return
     blocks.heading("Errors", scores.method(medians=False))
-    pickers.part(_parts(scores)).draw(scene)
+    required = {"requirements": Part("Requirements", requirement_pages)} if configured(scores)[0] else {}
+    pickers.part(_parts(scores) | required).draw(scene)
 
 
 def _parts(scores: AnyScores) -> dict[str, Part]:

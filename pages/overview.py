@@ -6,6 +6,7 @@ from pagelens.components import blocks, findings, pickers
 from pagelens.components.agreement import agreement
 from pagelens.components.frame.shell import Page
 from pagelens.components.label_map import label_map_panel
+from pagelens.components.requirements import requirements_panel
 from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
@@ -24,6 +25,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     blocks.show("verdict", overall_verdict(scene))
     if corrections := effect_line(scene):
         blocks.show("corrections", corrections)
+    requirements_panel(scene)
     # Checking the PDFs may take a while, so the notes are filled in last.
     notes = st.container()
     label_map_panel(scores)

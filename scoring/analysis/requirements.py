@@ -34,6 +34,14 @@ class Requirement:
     at_least: bool
     limit: float
 
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return (0.0, 1.0) if isinstance(self.figure, GroupFigure) else self.figure.bounds
+
+    @property
+    def unit(self) -> str:
+        return "share" if isinstance(self.figure, GroupFigure) else self.figure.unit
+
     def is_met_by(self, value: float) -> bool:
         return (value - self.limit if self.at_least else self.limit - value) >= -EQUAL_WITHIN
 
@@ -44,6 +52,8 @@ class Checked:
 
     requirement: Requirement
     model: ModelId
+    partitions: tuple[str, ...]
+    """Those that it was measured in."""
     value: float | None
     """With several partitions, their median."""
     passed: bool | None
@@ -67,10 +77,12 @@ def requirement(scores: Scores, check: str) -> Requirement:
         raise error.at(f"The requirement {quoted(check)} cannot be checked") from None
 
 
-def checked(scores: Scores, model: ModelId, checks: Iterable[str] = ()) -> list[Checked]:
+def checked(
+    scores: Scores, model: ModelId, checks: Iterable[str] = (), partition: str | None = None
+) -> list[Checked]:
     """A model's outcome on the config's requirements, and then on `checks`."""
     wanted = [*configured(scores)[0], *(requirement(scores, check) for check in checks)]
-    return [outcome(scores, model, one) for one in dict.fromkeys(wanted)]
+    return [outcome(scores, model, one, partition) for one in dict.fromkeys(wanted)]
 
 
 def failed(scores: Scores, model: ModelId) -> list[Checked]:
@@ -78,11 +90,13 @@ def failed(scores: Scores, model: ModelId) -> list[Checked]:
     return [one for one in checked(scores, model) if one.failed]
 
 
-def enforced(scores: Scores, models: Sequence[ModelId], checks: Iterable[str]) -> list[Checked]:
+def enforced(
+    scores: Scores, models: Sequence[ModelId], checks: Iterable[str], partition: str | None = None
+) -> list[Checked]:
     """The failures on the checks of a gate. A check that has nothing to measure raises `InputError`."""
     failures = []
     for wanted in dict.fromkeys(requirement(scores, check) for check in checks):
-        outcomes = [outcome(scores, model, wanted) for model in models]
+        outcomes = [outcome(scores, model, wanted, partition) for model in models]
         if not outcomes or any(one.passed is None for one in outcomes):
             lacking = (
                 f"nothing that is scored is {quoted(wanted.group)}" if wanted.group else "nothing is scored"
@@ -106,20 +120,21 @@ def configured(scores: Scores) -> tuple[list[Requirement], list[Note]]:
 
 
 @memoised
-def outcome(scores: Scores, model: ModelId, wanted: Requirement) -> Checked:
-    """A model that lacks the figure, such as one without types, fails."""
+def outcome(scores: Scores, model: ModelId, wanted: Requirement, partition: str | None = None) -> Checked:
+    """Over all partitions, unless one is named. A model that lacks the figure, as without types, fails."""
+    lacking = Checked(wanted, model, scores.partitions if partition is None else (partition,), None, False)
     if not scores.progress.reviewed:
-        return Checked(wanted, model, None, None)
+        return replace(lacking, passed=None)
     if isinstance(wanted.figure, GroupFigure):
-        return _of_group(scores, model, wanted, wanted.figure)
-    if not (sample := scores.sample(model, wanted.figure)):
-        return Checked(wanted, model, None, False)
+        return _of_group(scores, lacking, wanted.figure)
+    if not (sample := scores.sample(model, wanted.figure, partition)):
+        return lacking
     value = headline(sample)
     # An unanswered document has no surplus segment, which must not carry a model past the limit.
     answered = [tally.only(tally.items[tally.answered]) for tally in sample if tally.answered.any()]
     earned = bool(answered) and wanted.is_met_by(headline(answered))
     met = wanted.is_met_by(value)
-    return Checked(wanted, model, value, met and earned, unearned=met and not earned)
+    return replace(lacking, value=value, passed=met and earned, unearned=met and not earned)
 
 
 def with_requirements(body: Row, scores: Scores, checks: Sequence[str] = ()) -> Row:
@@ -130,15 +145,14 @@ def with_requirements(body: Row, scores: Scores, checks: Sequence[str] = ()) -> 
     return body
 
 
-def _of_group(scores: Scores, model: ModelId, wanted: Requirement, figure: GroupFigure) -> Checked:
-    nothing = Checked(wanted, model, None, False)
-    counts = [group_counts(scores, model, figure.member, partition) for partition in scores.partitions]
+def _of_group(scores: Scores, lacking: Checked, figure: GroupFigure) -> Checked:
+    wanted = lacking.requirement
+    counts = [group_counts(scores, lacking.model, figure.member, name) for name in lacking.partitions]
     rows = [found[wanted.group] for found in counts if found and wanted.group in found]
     if values := [row[figure.measure] for row in rows if row[figure.measure] is not None]:
-        return Checked(wanted, model, median(values), wanted.is_met_by(median(values)))
-    if None in counts or any(row["true"] for row in rows):
-        return nothing
-    return replace(nothing, passed=None)
+        return replace(lacking, value=median(values), passed=wanted.is_met_by(median(values)))
+    is_needed = None in counts or any(row["true"] for row in rows)
+    return lacking if is_needed else replace(lacking, passed=None)
 
 
 def _parsed(scores: Scores, check: str) -> Requirement:
@@ -146,7 +160,13 @@ def _parsed(scores: Scores, check: str) -> Requirement:
         raise InputError(_FORM)
     key, group = parts["key"].strip(), composed(parts["group"] or "").strip()
     figure = _group_figure(scores, key, group) if parts["group"] else _metric(scores, key)
-    return Requirement(check, figure, group, parts["sign"] == ">", _limit(parts["limit"].strip(), figure))
+    wanted = Requirement(check, figure, group, parts["sign"] == ">", _number(parts["limit"]))
+    low, high = wanted.bounds
+    if not (math.isfinite(wanted.limit) and low <= wanted.limit <= high):
+        span = f"from {low:g} to {high:g}" if math.isfinite(high) else f"from {low:g} upwards"
+        example = " Write 90% as 0.9." if wanted.unit == "share" else ""
+        raise InputError(f"Its limit must be a number {span}.{example}")
+    return wanted
 
 
 def _metric(scores: Scores, key: str) -> AnyMetric:
@@ -171,15 +191,8 @@ def _group_figure(scores: Scores, key: str, group: str) -> GroupFigure:
     return figures[key.lower()]
 
 
-def _limit(text: str, figure: AnyMetric | GroupFigure) -> float:
-    is_share = isinstance(figure, GroupFigure) or figure.unit == "share"
-    low, high = (0.0, 1.0) if isinstance(figure, GroupFigure) else figure.bounds
+def _number(text: str) -> float:
     try:
-        limit = float(text)
+        return float(text)
     except ValueError:
-        limit = math.nan
-    if not (math.isfinite(limit) and low <= limit <= high):
-        span = f"from {low:g} to {high:g}" if math.isfinite(high) else f"from {low:g} upwards"
-        example = " Write 90% as 0.9." if is_share else ""
-        raise InputError(f"Its limit must be a number {span}.{example}")
-    return limit
+        return math.nan

@@ -1,7 +1,9 @@
 """Requirements, and how a model fares on them, in words."""
 
+from functools import partial
+
 from pagelens.scoring.analysis.group_figures import GroupFigure, group_counts
-from pagelens.scoring.analysis.requirements import Checked, Requirement
+from pagelens.scoring.analysis.requirements import Checked, Requirement, checked
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.wording import numbers
@@ -13,13 +15,9 @@ def subject(wanted: Requirement) -> str:
 
 def limit(wanted: Requirement) -> str:
     """As in "at least 80%". It is never rounded."""
-    figure = wanted.figure
-    if isinstance(figure, GroupFigure) or figure.unit == "share":
-        if wanted.limit == (1 if wanted.at_least else 0) and (wanted.group or not wanted.at_least):
-            return f"{wanted.limit:.0%}"
-        amount = f"{100 * wanted.limit:.10g}%"
-    else:
-        amount = f"{wanted.limit:,.10g}"
+    amount = _exactly(wanted, wanted.limit)
+    if wanted.limit == wanted.bounds[1 if wanted.at_least else 0]:
+        return amount
     return f"{'at least' if wanted.at_least else 'at most'} {amount}"
 
 
@@ -27,17 +25,47 @@ def stated(wanted: Requirement) -> str:
     return f"{subject(wanted)} must be {limit(wanted)}"
 
 
-def value(found: Checked) -> str:
-    """A failing figure gets more decimals where it would otherwise read as the limit."""
-    wanted, figure = found.requirement, found.requirement.figure
+def shown(wanted: Requirement, value: float | None) -> str:
+    """A figure that misses the limit gets more decimals where it would otherwise read as the limit."""
+    figure = wanted.figure
+    rounded = numbers.percent if isinstance(figure, GroupFigure) else partial(numbers.shown, figure)
+    if value is None or wanted.is_met_by(value) or rounded(value) != rounded(wanted.limit):
+        return rounded(value)
+    return _exactly(wanted, value)
 
-    def shown(number: float | None) -> str:
-        return numbers.percent(number) if isinstance(figure, GroupFigure) else numbers.shown(figure, number)
 
-    if found.value is None or wanted.is_met_by(found.value) or shown(found.value) != shown(wanted.limit):
-        return shown(found.value)
-    is_share = isinstance(figure, GroupFigure) or figure.unit == "share"
-    return f"{100 * found.value:.6g}%" if is_share else f"{found.value:,.8g}"
+def marked(found: Checked) -> str:
+    """As in "✗ 87.5%"."""
+    mark = {True: "✓ ", False: "✗ ", None: ""}[found.passed]
+    return "✗" if found.failed and found.value is None else mark + shown(found.requirement, found.value)
+
+
+def summary(scores: Scores) -> str:
+    """Who meets the config's requirements, of those that can be checked."""
+    outcomes = {model: checked(scores, model) for model in scores.standings()}
+    count = sum(any(one.passed is not None for one in row) for row in zip(*outcomes.values(), strict=True))
+    if not count:
+        return "No requirement can be checked on what is scored here."
+    what = (
+        "the requirement"
+        if count == 1
+        else "both requirements"
+        if count == 2
+        else f"all {count} requirements"
+    )
+    what += " that can be checked" if count < len(set(scores.benchmark.config.requirements)) else ""
+    meeting = [model for model, row in outcomes.items() if not any(one.failed for one in row)]
+    leader = scores.label(next(iter(outcomes)))
+    if len(outcomes) == 1:
+        return f"{leader} {'meets' if meeting else 'does not meet'} {what}."
+    if len(meeting) in (0, len(outcomes)):
+        return f"{'Every' if meeting else 'No'} model meets {what}."
+    who = (
+        f"Only {scores.label(meeting[0])} meets"
+        if len(meeting) == 1
+        else f"{len(meeting)} of {len(outcomes)} models meet"
+    )
+    return f"{who} {what}." + ("" if next(iter(outcomes)) in meeting else f" The leader, {leader}, does not.")
 
 
 def basis(scores: Scores, found: Checked) -> str:
@@ -49,11 +77,11 @@ def basis(scores: Scores, found: Checked) -> str:
         return "only by not answering"
     if not isinstance(figure, GroupFigure):
         return "it has no such score" if found.value is None else ""
-    counts = group_counts(scores, found.model, figure.member, scores.partitions[0])
+    counts = group_counts(scores, found.model, figure.member, found.partitions[0])
     if found.value is None or counts is None:
         return "it has no such score" if counts is None else f"it predicts no such {figure.member}"
-    if len(scores.partitions) > 1:
-        return f"median of {len(scores.partitions)} partitions"
+    if len(found.partitions) > 1:
+        return f"median of {len(found.partitions)} partitions"
     row = counts[wanted.group]
     if figure.measure == "f1":
         return f"{row['matched']:,} right, of {row['true']:,} true and {row['predicted']:,} predicted"
@@ -68,4 +96,10 @@ def sentence(scores: Scores, found: Checked) -> str:
         return f"{wanted}, but there is nothing to check."
     if found.value is None:
         return f"{wanted}, and {model} fails, since {why}."
-    return f"{wanted}, and {model} has {value(found)}{f' ({why})' if why else ''}."
+    return f"{wanted}, and {model} has {shown(found.requirement, found.value)}{f' ({why})' if why else ''}."
+
+
+def _exactly(wanted: Requirement, number: float) -> str:
+    if wanted.unit == "share":
+        return f"{100 * number:.8g}%"
+    return f"{number:,.10g}" + ("" if wanted.unit == "number" else f" {wanted.unit}")

@@ -18,6 +18,7 @@ from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
 from pagelens.views.kinds import views_of
+from pagelens.views.requirements import briefing_step
 from pagelens.views.scene import Scene
 
 Choices = Mapping[Role, int]
@@ -41,7 +42,7 @@ def steps(scene: Scene[AnyScores], choices: Choices, costs: Typed | None = None)
     scores = scene.scores
     shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
     found = [_recommendation(scores, costs)] if scores.ranked() else []
-    found.append(_who_leads(scene))
+    found += filter(None, [_who_leads(scene), briefing_step(scene)])
     found += filter(None, map(views_of(scene).in_practice, scores.ranked()[:1]))
     return [*found, *shown.values(), _limits(scene)]
 

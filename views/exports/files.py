@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.analysis.requirements import with_requirements
 from pagelens.scoring.analysis.slices import json_with_slices, slice_rows
 from pagelens.scoring.base.scores import Row
 from pagelens.scoring.core.csv_files import looks_like_formula, spreadsheet_csv
@@ -74,10 +75,12 @@ def _workbook(path: Path, table: Sequence[Sequence[object]]) -> bytes:
     return content.getvalue()
 
 
-def write_metric_files(scores: AnyScores, folder: Path, by: Sequence[str] = ()) -> list[Path]:
+def write_metric_files(
+    scores: AnyScores, folder: Path, by: Sequence[str] = (), checks: Sequence[str] = ()
+) -> list[Path]:
     """The files of `pagelens score --out`, named as Retab's kit names them.
 
-    `by` names the attributes whose slices are written too.
+    `by` names the attributes whose slices are written too, and `checks` are those of `--require`.
     """
     keys = [metric.key for metric in scores.metrics]
     tables = {
@@ -89,7 +92,7 @@ def write_metric_files(scores: AnyScores, folder: Path, by: Sequence[str] = ()) 
     }
     if slices := [row for name in by for row in slice_rows(scores, name)]:
         tables["per_slice"] = (list(slices[0]), slices)
-    body = json_with_slices(scores, by)
+    body = with_requirements(json_with_slices(scores, by), scores, checks)
     stem = f"{_name(scores.benchmark)}_metrics"
     files = {folder / f"{stem}.json": json.dumps(body, indent=1, allow_nan=False) + "\n"}
     for part, (header, rows) in tables.items():

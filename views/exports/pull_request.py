@@ -6,21 +6,31 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from pagelens.scoring.analysis.comparison import Comparison, Difference, Record
+from pagelens.scoring.analysis.requirements import Checked, checked, configured
 from pagelens.scoring.base.scores import paired
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, item_gains
-from pagelens.scoring.wording import numbers, verdicts
+from pagelens.scoring.wording import numbers, requirements, verdicts
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.exports.table_formats import markdown_text
 
 # With these limits a comment stays below the 65,536 characters that GitHub accepts.
 _WORSE_SHOWN, _BETTER_SHOWN, _NOTES_SHOWN = 20, 10, 3
+_REQUIREMENTS_SHOWN, _FAILURES_SHOWN = 10, 5
 _LONGEST_NAME, _LONGEST_SENTENCE = 80, 500
 _WORD_JOINER = "&#8288;"
 
 
-def comment(comparison: Comparison, failures: Sequence[str] | None, warnings: Sequence[str]) -> str:
-    """The verdict, the table of metrics, and the items that changed. `failures` is None without a gate."""
+def comment(
+    comparison: Comparison,
+    failures: Sequence[str] | None,
+    warnings: Sequence[str],
+    checks: Sequence[str] = (),
+) -> str:
+    """The verdict, the table of metrics, and the items that changed.
+
+    `failures` is None without a gate, and `checks` are the gate's requirements.
+    """
     scores = comparison.scores
     a, b = _labels(comparison)
     said = [*verdicts.qualifications(comparison), verdicts.unanswered(scores), *scores.progress.sentences]
@@ -30,6 +40,7 @@ def comment(comparison: Comparison, failures: Sequence[str] | None, warnings: Se
         f"**{_text(verdicts.who_leads(comparison))}**",
         " ".join(_text(sentence) for sentence in said if sentence),
         _metric_table(comparison),
+        *_requirements(comparison, checks),
         *_changed_items(comparison),
         *_problems(comparison),
         _text(scores.method(medians=not comparison.named)),
@@ -43,7 +54,11 @@ def paragraphs(sentences: Iterable[str]) -> str:
 
 def _gate(failures: Sequence[str], warnings: Sequence[str]) -> list[str]:
     outcome = "❌ **The check failed.**" if failures else "✅ **The check passed.**"
-    return [" ".join([outcome, *map(_text, failures)]), *(f"⚠️ {_text(warning)}" for warning in warnings)]
+    more = [f"There are {len(failures):,} failures in all."] if len(failures) > _FAILURES_SHOWN else []
+    return [
+        " ".join([outcome, *map(_text, failures[:_FAILURES_SHOWN]), *more]),
+        *(f"⚠️ {_text(warning)}" for warning in warnings),
+    ]
 
 
 def _metric_table(comparison: Comparison) -> str:
@@ -64,6 +79,32 @@ def _metric_table(comparison: Comparison) -> str:
     reported = [comparison.reported.get(metric.key) for metric in comparison.scores.main_metrics()]
     header = ["Metric", a, b, "Change", "95% interval", "Test", f"{b} wins / ties / loses"]
     return _table(header, [row(found) for found in reported if found])
+
+
+def _requirements(comparison: Comparison, checks: Sequence[str]) -> list[str]:
+    """Both models on the config's requirements and the gate's, with the candidate's failures first."""
+    scores = comparison.scores
+    sides = (checked(scores, model, checks, comparison.scope) for model in (comparison.a, comparison.b))
+    pairs = sorted(zip(*sides, strict=True), key=lambda pair: not pair[1].failed)
+
+    def cell(found: Checked) -> str:
+        basis = requirements.basis(scores, found)
+        return _text(requirements.marked(found) + (f" ({basis})" if basis else ""))
+
+    rows = [
+        [_text(requirements.stated(pair[0].requirement), 2 * _LONGEST_NAME), *map(cell, pair)]
+        for pair in pairs[:_REQUIREMENTS_SHOWN]
+    ]
+    ungated = [b for _, b in pairs if b.failed and b.requirement.check not in map(str.strip, checks)]
+    return [
+        _table(["Requirement", *_labels(comparison)], rows),
+        f"{len(rows)} of {len(pairs):,} requirements are listed." if len(pairs) > len(rows) else "",
+        f"⚠️ {_labels(comparison)[1]} fails {counted(len(ungated), 'requirement')} of the config. "
+        "Only those given with `--require` fail the check."
+        if ungated
+        else "",
+        *(f"⚠️ {_text(problem.message)}" for problem in configured(scores)[1][:_NOTES_SHOWN]),
+    ]
 
 
 def _changed_items(comparison: Comparison) -> list[str]:

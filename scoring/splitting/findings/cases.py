@@ -70,6 +70,16 @@ def cases_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name:
     return _in_order(_cases(alignment.truth, true, True) + _cases(alignment.predicted, predicted, False))
 
 
+def unmatched_cases(scores: SplitScores, model: ModelId, type_name: str) -> list[Case]:
+    """The true and the predicted segments of a type that have no match."""
+    matches, code, cases = scores.matches(model), type_codes(scores.benchmark)[type_name], []
+    truth, predicted = matches.alignment.truth, matches.alignment.predicted
+    for layout, matched in ((truth, matches.found), (predicted, matches.confirmed)):
+        chosen = ~matched & (layout.type == code) & scores.in_scope[layout.document]
+        cases += _cases(layout, np.flatnonzero(chosen), layout is truth)
+    return _in_order(cases)
+
+
 @memoised
 def _errors_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str) -> tuple[Ints, Ints]:
     def chosen(layout: Layout) -> Mask:
