@@ -15,7 +15,7 @@ from pagelens.scoring.base.benchmark import LIVE
 from pagelens.scoring.readers.folder import read_folder
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.scoring.wording.verdicts import who_leads
-from pagelens.views.history.records import run_name, what_changed
+from pagelens.views.history.records import what_changed
 
 
 def run(
@@ -111,12 +111,12 @@ def _print_scores(folder: Path, result_set: str) -> None:
 def _lines(found: History, entry: Entry) -> list[str]:
     items = found.scores.item_noun(found.metric)[1]
     scope = "" if entry.is_whole else f" on the {entry.count:,} of {entry.total:,} {items} that it answered"
-    score = f"{entry.model.name}: {found.metric.key} {figure(entry.value_of_answered)}{scope}"
+    score = f"{found.scores.label(entry.model)}: {found.metric.key} {figure(entry.value_of_answered)}{scope}"
     if not (step := found.steps.get(entry.model)):
         return [f"{score}. There is no earlier run to compare it with."]
     shared = "" if step.is_whole else f", on the {step.count:,} that both answered"
     return [
-        f"{score}, {step.difference:+.4f} since the run {run_name(step.a.model)}{shared}.",
-        f"  {who_leads(step_comparison(found, step))}",
+        f"{score}, {step.difference:+.4f} since {found.scores.label(step.a.model)}{shared}.",
+        f"  {who_leads(step_comparison(found, step), as_change=True)}",
         f"  {what_changed(found.scores.benchmark, step.a.model, entry.model)}",
     ]

@@ -10,7 +10,14 @@ from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import LIVE
 from pagelens.scoring.wording import sentences
 from pagelens.views.history import repeats
-from pagelens.views.history.runs import entry_title, pair_verdict, run_plot, run_table, summary
+from pagelens.views.history.runs import (
+    entry_title,
+    pair_verdict,
+    run_plot,
+    run_table,
+    summary,
+    unfinished_runs,
+)
 from pagelens.views.scene import Scene
 
 _ROWS = 20
@@ -27,6 +34,9 @@ def draw(scene: Scene[AnyScores]) -> None:
     found = history(runs, metric, name)
     with top:
         blocks.heading("History", summary(found) if runs.progress.reviewed else sentences.NO_TRUTH)
+    with st.container():  # keeps its place, so that the blocks under it stay when a run starts
+        if unfinished := unfinished_runs(found):
+            blocks.text("unfinished", unfinished, "quiet")
     if scene.scores.settings.common:
         blocks.text(
             "common", "“Only what all answered” does not apply here: each run is scored alone.", "quiet"
@@ -39,12 +49,16 @@ def draw(scene: Scene[AnyScores]) -> None:
 
 
 def _plot_and_pair(scene: Scene[AnyScores], found: History, name: str) -> None:
-    """At first the pair is the latest run that has a change, and the run that it is measured against."""
+    """At first the pair is the latest finished run with a change, and the run that it is measured against.
+
+    The pair is held, so that it stays when a run starts.
+    """
     entries = {entry.model: entry for entry in found.entries if entry.answered}
     models = list(entries)
     if not models:
         return
-    b = url.choice("b", models, next(reversed(found.steps), models[-1]))
+    finished = [model for model in found.steps if not entries[model].plan.is_unfinished]
+    b = url.choice("b", models, (finished or list(found.steps) or models)[-1])
     before = found.steps[b].a.model if b in found.steps else models[models.index(b) - 1]
     a = url.choice("a", models, before)
 
@@ -57,8 +71,8 @@ def _plot_and_pair(scene: Scene[AnyScores], found: History, name: str) -> None:
         return
     titles = {model: entry_title(found, entry) for model, entry in entries.items()}
     with blocks.row():
-        url.select("Baseline", "a", models, a, shown=titles.__getitem__, keeps={"b": b})
-        url.select("Challenger", "b", models, b, shown=titles.__getitem__)
+        url.select("Baseline", "a", models, a, shown=titles.__getitem__, held=True)
+        url.select("Challenger", "b", models, b, shown=titles.__getitem__, held=True)
     blocks.show("pair", pair_verdict(scene, found, entries[a], entries[b]))
 
 
@@ -67,7 +81,12 @@ def _repeats(scene: Scene[AnyScores], found: History) -> None:
     with blocks.row():
         title = st.container()
         first = url.select(
-            "Setup", "runs", list(groups), shown=lambda model: repeats.repeats_title(groups[model]), width=320
+            "Setup",
+            "runs",
+            list(groups),
+            shown=lambda model: repeats.repeats_title(groups[model]),
+            held=True,
+            width=320,
         )
         pickers.partition(scene, width=200)
     of_setup = scene.of(with_common(found.ranked_scores.of_models(groups[first]), True))

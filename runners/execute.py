@@ -84,10 +84,11 @@ def run_models(
             (console.warn if yes else console.confirm)(f"This makes {work.cost}.")
         run = order.earlier or Run.start(order.folder, work.plan, name)
         with _running(run, console):
-            if order.earlier and work.plan != run.plan:
-                run = run.recorded(work.plan)
+            if order.earlier:
+                run = run.recorded(work.plan, is_unfinished=True)
             with work.steps(run.folder) as steps:
                 failures = _take_steps(steps, work, jobs, console)
+            run = run.recorded(run.plan, is_unfinished=False)
     left_out = [f"{page} was left out: {reason}" for page, reason in work.left_out.items()]
     for sentence in left_out[:_LEFT_OUT_SHOWN]:
         console.warn(sentence)

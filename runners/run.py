@@ -89,7 +89,9 @@ class Run:
                 if not folder.exists():  # one of its parents is a file
                     raise
             else:
-                return cls(folder, plan).recorded(plan.model_copy(update={"started": now}))
+                return cls(folder, plan).recorded(
+                    plan.model_copy(update={"started": now}), is_unfinished=True
+                )
         raise _name_is_taken(str(name), benchmark)
 
     @classmethod
@@ -107,8 +109,9 @@ class Run:
     def result_set(self) -> str:
         return f"{LIVE}/{self.folder.name}"
 
-    def recorded(self, plan: Plan) -> Self:
+    def recorded(self, plan: Plan, *, is_unfinished: bool) -> Self:
         """The run with this plan in its record."""
+        plan = plan.model_copy(update={"is_unfinished": is_unfinished})
         write_atomic(self.folder / RECORD_FILE, plan.model_dump_json(indent=1))
         return type(self)(self.folder, plan)
 

@@ -44,10 +44,11 @@ class Plan(BaseModel):
     note: str = ""
     timeout: float | None = None
     started: AwareDatetime | None = None
+    is_unfinished: bool = False
+    """Whether it is still running, or was stopped. A run that ended with failed calls is finished."""
 
     @property
     def work(self) -> dict[str, Any]:
         """What the run computes, which resuming cannot change."""
-        return self.model_dump(
-            exclude={"note": True, "timeout": True, "started": True, "models": {"__all__": {"code"}}}
-        )
+        changing = dict.fromkeys(["note", "timeout", "started", "is_unfinished"], True)
+        return self.model_dump(exclude={**changing, "models": {"__all__": {"code"}}})

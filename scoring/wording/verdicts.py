@@ -17,8 +17,11 @@ from pagelens.scoring.wording.numbers import gap, p_value, shown
 from pagelens.scoring.wording.sentences import in_partition, leaders, listed, nothing_in_common, unknown_types
 
 
-def who_leads(comparison: Comparison) -> str:
-    """Which of two models leads, by how much, and whether that could be chance."""
+def who_leads(comparison: Comparison, *, as_change: bool = False) -> str:
+    """Which of two models leads, by how much, and whether that could be chance.
+
+    `as_change` is for a run B that follows a run A: the sentence is about B, whether it won or lost.
+    """
     scores, difference = comparison.scores, comparison.verdict
     a, b = scores.label(comparison.a), scores.label(comparison.b)
     if difference is None:
@@ -41,7 +44,10 @@ def who_leads(comparison: Comparison) -> str:
     else:
         chance = "is unlikely to be" if difference.significant else "could be"
         sureness = f"with {items} that {chance} chance ({p_value(difference.p)})"
-    return f"{b if difference.gain > 0 else a} leads by {gap(metric, difference.value)} {where}; {sureness}."
+    size, has_gained = gap(metric, difference.value), difference.gain > 0
+    if as_change:
+        return f"{b} is {size} {'better' if has_gained else 'worse'} than {a} {where}; {sureness}."
+    return f"{b if has_gained else a} leads by {size} {where}; {sureness}."
 
 
 def qualifications(comparison: Comparison) -> list[str]:

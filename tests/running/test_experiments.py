@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from unittest.mock import patch
 
 import psutil
 import pytest
@@ -82,18 +83,38 @@ def test_a_run_ends_with_its_score_and_the_change_and_only_repeats_have_a_spread
     first = pagelens("run", folder, MODEL, "--name=z", "--param=cut=1", "--note=<b>Early</b> cut").out
     assert "typed_iou_f1 0.0000. There is no earlier run" in first
     second = pagelens("run", folder, MODEL, "--name=y").out
-    assert "typed_iou_f1 1.0000, +1.0000 since the run z." in second and "cut (1 → not set)" in second
+    assert "typed_iou_f1 1.0000, +1.0000 since z." in second and "cut (1 → not set)" in second
     shown = Site(folder).open("history")
     assert "spread" not in " ".join(shown.blocks) and "noise" not in shown.text()
     assert "&lt;b&gt;Early" in shown.blocks["table runs"]
     ((_, address),) = shown.links("pair")
-    assert "live/y/experiment-split leads by 100.0 points" in Site(folder).open(address).text("verdict")
+    assert "y leads by 100.0 points" in Site(folder).open(address).text("verdict")
 
     assert "same setup" in pagelens("run", folder, MODEL, "--name=x").out
     assert scoring.open_benchmark(folder).result_sets == ["live/z", "live/y", "live/x"]
     assert "Over 2 runs with the same" in Site(folder).open("history").text()
     trial = pagelens("run", folder, MODEL, "--document=d").out
-    assert "1.0000 on the 1 of 3 documents that it answered, +0.0000 since the run x" in trial
+    assert "1.0000 on the 1 of 3 documents that it answered, +0.0000 since x" in trial
+
+
+def test_history_marks_a_stopped_run_and_opens_on_the_latest_finished_pair(folder):
+    pagelens("run", folder, MODEL, "--name=v3")
+    worse = "v4 is 100.0 points worse than v3"
+    assert worse in pagelens("run", folder, MODEL, "--name=v4", "--param=cut=1").out
+
+    def stop_after_one(steps, *_):
+        steps[0].do()
+        raise KeyboardInterrupt
+
+    with patch("pagelens.runners.execute._take_steps", stop_after_one):
+        pagelens("run", folder, MODEL, "--name=v5")
+    shown = Site(folder).open("history")
+    assert worse in shown.text("pair") and "--resume v5" in shown.text("unfinished")
+    assert "v5 (unfinished)" in shown.text("table runs") and "v4 (unfinished)" not in shown.text()
+
+    pagelens("run", folder, "--resume=v5")
+    shown = Site(folder).open("history")
+    assert "v5 is 100.0 points better than v4" in shown.text("pair") and "unfinished" not in shown.text()
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,10 @@ from datetime import UTC
 
 from pagelens.scoring.analysis.history import setup_of
 from pagelens.scoring.analysis.kinds import AnyBenchmark
-from pagelens.scoring.base.benchmark import LIVE, ModelId
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.run_record import Model, Plan
 
 _SHORT_COMMIT = 7
-
-
-def run_name(model: ModelId) -> str:
-    return model.results.removeprefix(f"{LIVE}/")
 
 
 def shortened(text: str, width: int) -> str:

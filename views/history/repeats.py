@@ -4,12 +4,12 @@ from statistics import fmean, stdev
 
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.model_names import run_name
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
-from pagelens.views.history.records import run_name
 from pagelens.views.history.runs import of_runs
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
@@ -79,7 +79,7 @@ def changing_table(scene: Scene[AnyScores]) -> Table:
 def _run_columns(runs: AnyScores) -> list[Column]:
     """Many runs would not fit the screen, so their columns are only in the CSV."""
     fits = len(runs.models) <= _MOST_COLUMNS
-    return [Column(run_name(model), only=None if fits else "file") for model in runs.models]
+    return [Column(runs.label(model), only=None if fits else "file") for model in runs.models]
 
 
 def _values(runs: AnyScores, metric: AnyMetric) -> list[float]:

@@ -1,6 +1,7 @@
 """The runs as a list and as a plot, the comparison of two of them, and links to the same numbers."""
 
 import math
+import shlex
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -8,9 +9,10 @@ from markupsafe import Markup
 
 from pagelens.scoring.analysis.history import Entry, History, step, step_comparison
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.benchmark import LIVE, ModelId
+from pagelens.scoring.base.model_names import run_name
 from pagelens.scoring.core.metric import AnyMetric
-from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.notes import counted, examples
 from pagelens.scoring.core.run_record import Code
 from pagelens.scoring.wording import numbers, verdicts
 from pagelens.views.elements.colours import model_colour
@@ -24,9 +26,18 @@ _MOST_LABELS, _MOST_SERIES, _DENSE_FROM = 8, 8, 50
 
 
 def entry_title(history: History, entry: Entry) -> str:
-    """The run's name, with the model's where the history has several."""
-    name = records.run_name(entry.model)
-    return f"{name} ({entry.model.name})" if len(history.names) > 1 else name
+    name = history.scores.label(entry.model)
+    return f"{name} (unfinished)" if entry.plan.is_unfinished else name
+
+
+def unfinished_runs(history: History) -> str:
+    """It also names the runs that have saved nothing yet, which have no row."""
+    runs = history.scores.benchmark.runs
+    if not (names := [name.removeprefix(f"{LIVE}/") for name, plan in runs.items() if plan.is_unfinished]):
+        return ""
+    subject = f"The run {examples(names)} is" if len(names) == 1 else f"The runs {examples(names[::-1])} are"
+    command = f"pagelens run FOLDER --resume {shlex.quote(names[-1])}"
+    return f"{subject} unfinished: still running, or stopped. To go on after a stop: {command}"
 
 
 def answered_phrase(history: History, entry: Entry) -> str:
@@ -50,20 +61,20 @@ def summary(history: History) -> str:
 
 def run_table(scene: Scene[AnyScores], history: History) -> Table:
     """The latest run first."""
-    metric, entries = history.metric, history.entries
+    metric, entries, label = history.metric, history.entries, history.scores.label
     first_of = {model: group[0] for group in history.repeats for model in group[1:]}
 
     def row(entry: Entry) -> list[Cell]:
         model, plan, found = entry.model, entry.plan, history.steps.get(entry.model)
-        repeat = f"repeat of {records.run_name(first_of[model])}" if model in first_of else ""
-        parameters = records.parameters(entry.setup)
+        repeat = f"repeat of {label(first_of[model])}" if model in first_of else ""
+        run, parameters = run_name(model), records.parameters(entry.setup)
         code = entry.setup.code or Code()
         style = "best" if entry is history.best else "" if entry.is_whole else "faint"
         link = "" if entry.value is None else score_link(scene, metric, entry)
         return [
-            Cell(records.run_name(model), detail=records.started(plan)),
+            Cell(run, f"{run} (unfinished)" if plan.is_unfinished else run, detail=records.started(plan)),
             Cell(plan.started.isoformat() if plan.started else None),
-            Cell(model.name, detail=repeat),
+            Cell(model.name, model.name if label(model) == run else label(model), detail=repeat),
             Cell(plan.note, records.shortened(plan.note, _NOTE_WIDTH), hint=plan.note),
             Cell(parameters, records.shortened(parameters, _PARAMETERS_WIDTH), hint=parameters),
             Cell(code.commit or "", records.commit(entry.setup), hint=code.commit or ""),
@@ -93,7 +104,7 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
 
 
 def pair_verdict(scene: Scene[AnyScores], history: History, a: Entry, b: Entry) -> Markup:
-    """Whether B is better than A, in the words of the Compare page, with what changed and both notes."""
+    """Whether B is better than A, by the test of the Compare page, with what changed and both notes."""
     found, scope = step(a, b), ""
     nouns = history.scores.item_noun(history.metric)
     if a is b:
@@ -101,11 +112,11 @@ def pair_verdict(scene: Scene[AnyScores], history: History, a: Entry, b: Entry) 
     elif found is None:
         lead = f"These runs have no {nouns[0]} in common that is scored on “{history.metric.title}”."
     else:
-        lead = verdicts.who_leads(step_comparison(history, found))
+        lead = verdicts.who_leads(step_comparison(history, found), as_change=True)
         if not found.is_whole:
             scope = f"Only what both answered is compared: {found.count:,} of {counted(b.total, *nouns)}."
     changed = "" if a is b else records.what_changed(history.scores.benchmark, a.model, b.model)
-    notes = {records.run_name(entry.model): entry.plan.note for entry in (a, b) if entry.plan.note}
+    notes = {history.scores.label(entry.model): entry.plan.note for entry in (a, b) if entry.plan.note}
     link = compare_link(scene, history.metric, a, b) if found and a is not b else ""
     return verdict(lead, [scope, changed], [("Open in Compare", link)] if link else [], notes)
 
@@ -113,13 +124,14 @@ def pair_verdict(scene: Scene[AnyScores], history: History, a: Entry, b: Entry) 
 def _change_cell(scene: Scene[AnyScores], history: History, entry: Entry) -> Cell:
     if not (found := history.steps.get(entry.model)):
         return Cell(None)
-    since = f"since {records.shortened(records.run_name(found.a.model), _NAME_WIDTH)}"
+    earlier = history.scores.label(found.a.model)
+    since = f"since {records.shortened(earlier, _NAME_WIDTH)}"
     return Cell(
         found.difference,
         numbers.signed(history.metric, found.difference),
         link=compare_link(scene, history.metric, found.a, entry),
         detail=since if found.is_whole else f"{since}, on the {found.count:,} that both answered",
-        hint=f"Compare with {found.a.model}",
+        hint=f"Compare with {earlier}",
     )
 
 
@@ -132,7 +144,7 @@ def run_plot(history: History, chosen: tuple[Entry, ...], link: Callable[[Entry]
     values = {e: value for e in history.entries if (value := e.value_of_answered) is not None}
     if not values:
         return Markup()
-    runs = {entry.model.results: records.run_name(entry.model) for entry in history.entries}
+    runs = {entry.model.results: run_name(entry.model) for entry in history.entries}
     across = {name: round(100 * (place + 0.5) / len(runs), 2) for place, name in enumerate(runs)}
     ticks = _ticks(metric, min(values.values()), max(values.values()))
     series = history.names if 1 < len(history.names) <= _MOST_SERIES else []
