@@ -176,11 +176,15 @@ class Benchmark(Displayed, Generic[SavedResults]):
         return [(1, UNKNOWN_SPEND) for _ in (self.sliced_items if items is None else items)]
 
     def price_name(self, model: ModelId) -> str | None:
-        """The key of the config's prices that names a model. `SET/MODEL` comes before `MODEL`."""
+        """The key of the config's prices that names a model. The one that names the fewest others wins."""
         if str(model) in self.config.prices:
             return str(model)
-        return next(
-            (name for name in self.config.prices if folder_name(name) == folder_name(model.name)), None
+        named = {
+            name: called(name, self.every_model, {}) or self.models_called(name)
+            for name in self.config.prices
+        }
+        return min(
+            (name for name in named if model in named[name]), key=lambda n: len(named[n]), default=None
         )
 
     def price(self, model: ModelId) -> Price | None:

@@ -108,3 +108,9 @@ def test_anonymising_keeps_the_baseline_and_drops_the_teams_words(tmp_path):
     hidden = anonymised(scoring.score(folder, baseline="azure"))
     assert hidden.label(hidden.baseline) == "Model C" and hidden.benchmark.config.max_error == 0.1
     assert "Secret" not in hidden.benchmark.config.model_dump_json() + repr(hidden)
+
+
+def test_a_price_goes_by_any_name_and_the_narrowest_wins(tmp_path):
+    prices = {"mine": {"page": 1}, "Ours": {"page": 2}}
+    benchmark = scoring.open_benchmark(folder_with(tmp_path, names={"v3": "Ours"}, prices=prices))
+    assert [benchmark.price(benchmark.find_model(name)).page for name in ("v2", "v3")] == [1, 2]
