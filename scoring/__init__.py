@@ -12,6 +12,7 @@ from pagelens.scoring.api.folders import open_benchmark, score
 from pagelens.scoring.api.lists import score_labels, score_rankings, score_split
 from pagelens.scoring.api.scores import ImageScores, SplitScores
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.model_choice import default_models
 from pagelens.scoring.core.metric import Metric, Tally
 from pagelens.scoring.core.notes import InputError, Note
 from pagelens.scoring.core.segments import Segment
@@ -41,6 +42,7 @@ __all__ = [
     "TopK",
     "compare",
     "decide",
+    "default_models",
     "evaluate",
     "open_benchmark",
     "score",

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from pagelens.scoring.base.benchmark import LIVE, UNNAMED, ModelId, in_set_order, no_such_set
+from pagelens.scoring.base.benchmark import LIVE, UNNAMED, ModelId, no_such_set
+from pagelens.scoring.base.model_choice import ALL, default_sets
 from pagelens.scoring.core.notes import InputError, Note
 from pagelens.scoring.core.run_record import Plan
 from pagelens.scoring.readers.formats.files import children, read_json, stem_of, suffix_of
@@ -60,12 +61,14 @@ class Shown(NamedTuple):
     """The sets that a page of the app needs. Of the others, only the names of the models are listed."""
 
     chosen: frozenset[str] = frozenset()
-    """If none of these exists, the first set stands in for them."""
+    """If none of these exists, the default sets stand in for them. `ALL` stands for every set."""
     also: frozenset[str] = frozenset()
     """`LIVE` stands for every run."""
 
     def among(self, sets: Collection[str], runs: Mapping[str, Plan]) -> set[str]:
-        chosen = self.chosen.intersection(sets) or in_set_order(sets, runs)[:1]
+        if ALL in self.chosen:
+            return set(sets)
+        chosen = self.chosen.intersection(sets) or default_sets(sets, runs)
         return {*chosen, *self.also, *(runs if LIVE in self.also else ())}
 
 
@@ -88,18 +91,18 @@ NO_SETS = ResultSets({}, {})
 def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> ResultSets:
     """`results/live/NAME` is the set `live/NAME`. `files_are_models` if a set may hold more than folders."""
     found, notes = _set_folders(folder)
-    if isinstance(wanted, list):
-        found = _named(wanted, found, folder)
+    if isinstance(wanted, list) and (unknown := [name for name in wanted if name not in found]):
+        raise no_such_set(unknown[0], list(found), folder)
     records = {name: _run_record(path) for name, path in found.items() if name.startswith(f"{LIVE}/")}
     runs = {
         name: records[name][0] for name in sorted(records, key=lambda n: records[n][0].started or _UNDATED)
     }
     unread: list[ModelId] = []
-    if isinstance(wanted, Shown):
+    if wanted is not None:
         listed = {name: own for name, path in found.items() if (own := _listed(path, files_are_models))}
-        read = wanted.among(listed, runs)
+        read = wanted if isinstance(wanted, list) else {*wanted.among(listed, runs), *found.keys() - listed}
         unread = [ModelId(name, model) for name in listed if name not in read for model in listed[name]]
-        found = {name: path for name, path in found.items() if name in read or name not in listed}
+        found = {name: path for name, path in found.items() if name in read}
     notes += [note for name in found if name in records for note in records[name][1]]
     return ResultSets(found, runs, tuple(unread), tuple(notes))
 
@@ -115,12 +118,6 @@ def _set_folders(folder: Path) -> tuple[dict[str, Path], list[Note]]:
                 advice = f"Move it into a set's folder, such as {entry.parent.name}/mine/."
                 notes.append(Note(str(entry), f"Not read: it is in no result set. {advice}"))
     return found, notes
-
-
-def _named(names: list[str], found: dict[str, Path], folder: Path) -> dict[str, Path]:
-    if unknown := [name for name in names if name not in found]:
-        raise no_such_set(unknown[0], list(found), folder)
-    return {name: found[name] for name in names}
 
 
 def _run_record(folder: Path) -> tuple[Plan, list[Note]]:

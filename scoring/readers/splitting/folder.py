@@ -30,7 +30,7 @@ def read_saved_splits(folder: Path, wanted: Wanted, *, with_results: bool) -> Sa
         results=results,
         runs=sets.runs,
         unread=sets.unread,
-        has_every_set=with_results and not isinstance(wanted, str) and not sets.unread,
+        has_every_set=with_results and not sets.unread,
         result_notes=tuple(notes),
         corrections=recall("corrections", folder, log_version, lambda: read_corrections(folder)),
     )

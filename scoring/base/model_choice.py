@@ -1,0 +1,64 @@
+"""Which models are compared until the user chooses, and which a choice leaves out."""
+
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path
+
+from pagelens.scoring.base.benchmark import FIRST_SET, UNNAMED, Benchmark, ModelId, Results, in_set_order
+from pagelens.scoring.core.run_record import Plan
+
+ALL = "all"
+"""Chooses every model, in a URL and after `--results`."""
+_MOST_SETS, _LATEST_RUNS = 12, 5
+
+
+def default_sets(sets: Collection[str], runs: Mapping[str, Plan]) -> list[str]:
+    if FIRST_SET in sets:
+        return [FIRST_SET]
+    older = [name for name in runs if name in sets][:-_LATEST_RUNS] if len(sets) > _MOST_SETS else []
+    return in_set_order(set(sets).difference(older), runs)
+
+
+def default_models(benchmark: Benchmark[Results]) -> list[ModelId]:
+    """The models that the app opens on, and that `pagelens decide` and `pagelens report` compare.
+
+    These are all models, with two exceptions. Past a dozen result sets, only the five latest runs join the
+    saved sets. A folder with the set `article_snapshot` opens on that. The baseline is always included.
+
+    Args:
+        benchmark: What `open_benchmark` returned.
+
+    Returns:
+        The models, to be given to `score` as `models`.
+    """
+    sets = default_sets(benchmark.every_set, benchmark.runs)
+    return [model for model in benchmark.models() if model.results in sets or model == benchmark.baseline]
+
+
+def offered_models(benchmark: Benchmark[Results]) -> list[ModelId]:
+    """Every model, set by set. One that is `UNNAMED` stands for the models of a set that was not read."""
+    places = {name: place for place, name in enumerate(benchmark.every_set)}
+    return sorted({*benchmark.results, *benchmark.unread}, key=lambda m: (places[m.results], m.name))
+
+
+def unchosen_models(benchmark: Benchmark[Results], chosen: Collection[ModelId]) -> list[ModelId]:
+    return [model for model in offered_models(benchmark) if model not in chosen]
+
+
+def whole_set(name: str) -> str:
+    """How a URL names all models of a result set."""
+    return str(ModelId(name, UNNAMED))
+
+
+def linked_models(benchmark: Benchmark[Results], names: Iterable[str]) -> dict[str, list[ModelId]]:
+    """The models behind each name of a URL: `SET/MODEL`, a `whole_set` or `ALL`.
+
+    Until a set is read, a table with several models is listed under the name of its file.
+    """
+    models = benchmark.models()
+    groups = {ALL: models}
+    for model in models:
+        table = ModelId(model.results, Path(benchmark.results[model].source).stem)
+        for name in (whole_set(model.results), str(table)):
+            groups.setdefault(name, []).append(model)
+    groups |= {str(model): [model] for model in models}
+    return {name: groups.get(name, []) for name in names}
