@@ -5,9 +5,17 @@ from typing import Annotated, cast
 
 import typer
 
-from pagelens import scoring
-from pagelens.cli.options import AsJson, Folder, ResultSet, with_settings
-from pagelens.cli.terminal import figure, print_json, print_notes, print_table, say, showing_progress
+from pagelens.cli.model_choice import Models, ResultSets, score_chosen
+from pagelens.cli.options import AsJson, Folder, with_settings
+from pagelens.cli.terminal import (
+    complain,
+    figure,
+    print_json,
+    print_notes,
+    print_table,
+    say,
+    showing_progress,
+)
 from pagelens.scoring.analysis import acceptance
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
 from pagelens.scoring.api.decision import Decision
@@ -24,7 +32,8 @@ from pagelens.views.decision import acceptance as wording
 @with_settings
 def decide(
     folder: Folder,
-    results: ResultSet = None,
+    results: ResultSets = None,
+    model: Models = None,
     max_error: Annotated[
         float | None,
         typer.Option(
@@ -55,7 +64,7 @@ def decide(
 ) -> None:
     """Recommend a model by its total cost, and say how much of its work can go through unchecked."""
     with showing_progress():
-        scores = scoring.score(folder, settings, results=results)
+        scores = score_chosen(folder, settings, results, model)
         decision = scores.decide(
             max_error=max_error,
             threshold=threshold,
@@ -66,8 +75,10 @@ def decide(
         )
     if as_json:
         print_json(decision.to_json())
+        say_left_out(scores, model, complain)
         return
     say(f"{scores.benchmark.name}: {scores.extent()}")
+    say_left_out(scores, model)
     if not scores.progress.reviewed:
         say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
     elif not scores.models:

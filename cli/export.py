@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from pagelens import scoring
-from pagelens.cli.options import Folder, NoCache, ResultSet, with_settings
+from pagelens.cli.model_choice import Models, ResultSets, say_left_out, score_chosen
+from pagelens.cli.options import Folder, NoCache, with_settings
 from pagelens.cli.terminal import FAILED, say, showing_progress
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
@@ -88,7 +89,8 @@ def _write_pdfs(scores: AnyScores, folder: Path, *, of_model: bool) -> bool:
 def report(
     folder: Folder,
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
-    results: ResultSet = None,
+    results: ResultSets = None,
+    model: Models = None,
     everything: Annotated[
         bool, typer.Option("--all", help="List every document, image or query, not only the worst.")
     ] = False,
@@ -108,12 +110,13 @@ def report(
     from pagelens.views.report.page import who_is_who
 
     with showing_progress():
-        scores = scoring.score(folder, settings, results=results)
+        scores = score_chosen(folder, settings, results, model)
         written = workflow.report(
             scores, out, everything=everything, images=not no_images, anonymise=anonymise, cache=not no_cache
         )
     size = written.stat().st_size
     say(f"Wrote {out} ({size / 10**6:.1f} MB).")
+    say_left_out(scores, model)
     for sentence in who_is_who(scores) if anonymise else ():
         say(sentence)
     if size >= limits.REPORT_BYTES:

@@ -1,5 +1,6 @@
 """`--results` and `--model`, which choose models as the app's sidebar does."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from pagelens.cli.terminal import say
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.model_choice import ALL
+from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.wording import sentences
 
 ResultSets = Annotated[
@@ -19,17 +21,24 @@ Models = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only thi
 
 
 def open_chosen(
-    folder: Path, results: list[str] | None, names: list[str] | None
+    folder: Path, results: list[str] | None, names: list[str] | None, baseline: str | None = None
 ) -> tuple[AnyBenchmark, list[ModelId]]:
     """The benchmark and the chosen models, or its default ones. Names are looked up in the chosen sets."""
     is_all = ALL in (results or ()) and not (folder.expanduser() / "results" / ALL).is_dir()
     sets = [] if is_all else [name.strip("/") for name in results or ()]
-    benchmark = scoring.open_benchmark(folder, results=sets or None)
+    benchmark = scoring.open_benchmark(folder, results=sets if sets and not baseline else None)
     if names:
         return benchmark, [benchmark.find_model(name) for name in names]
     return benchmark, benchmark.models(*sets) if results else scoring.default_models(benchmark)
 
 
-def say_left_out(scores: AnyScores, names: list[str] | None) -> None:
+def score_chosen(
+    folder: Path, settings: Settings, results: list[str] | None, names: list[str] | None
+) -> AnyScores:
+    benchmark, models = open_chosen(folder, results, names, settings.baseline)
+    return scoring.score(benchmark, settings, models=models)
+
+
+def say_left_out(scores: AnyScores, names: list[str] | None, write: Callable[[str], None] = say) -> None:
     if sentence := sentences.left_out_models(scores):
-        say(f"{sentence} To compare every model, use --results {ALL}{' without --model' if names else ''}.")
+        write(f"{sentence} To compare every model, use --results {ALL}{' without --model' if names else ''}.")

@@ -14,7 +14,6 @@ from pagelens.scoring.core.settings import Settings
 Folder = Annotated[Path, typer.Argument(help="A benchmark folder.", metavar="FOLDER", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON, with unrounded values.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Keep no picture or download on disk.")]
-ResultSet = Annotated[str | None, typer.Option(metavar="SET", help="Only this result set.")]
 
 _HELP = {
     "iou": "The page overlap at which two segments match.",

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from pagelens import scoring
-from pagelens.cli.options import AsJson, Folder, ResultSet, with_settings
+from pagelens.cli.model_choice import Models, ResultSets, say_left_out, score_chosen
+from pagelens.cli.options import AsJson, Folder, with_settings
 from pagelens.cli.terminal import (
     complain,
     figure,
@@ -28,7 +29,8 @@ from pagelens.views.overview.leaderboard import cost_columns
 @with_settings
 def score(
     folder: Folder,
-    results: ResultSet = None,
+    results: ResultSets = None,
+    model: Models = None,
     as_json: AsJson = False,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write the scores here, as JSON and CSV.")
@@ -40,10 +42,13 @@ def score(
     *,
     settings: Settings,
 ) -> None:
-    """Print the metrics of every result set, or of one."""
+    """Print the metrics of every result set, or of the chosen models."""
     by = by or []
     with showing_progress():
-        scores = scoring.score(folder, settings, results=results)
+        if results or model:
+            scores = score_chosen(folder, settings, results, model)
+        else:
+            scores = scoring.score(folder, settings)
         scores.summary_rows()
         for name in by:
             slices_of(scores, name)
@@ -52,6 +57,7 @@ def score(
         print_json(json_with_slices(scores, by))
     else:
         _print_scores(scores, further, by)
+        say_left_out(scores, model)
     for path in written:
         complain(f"Wrote {path}")
 

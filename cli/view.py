@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -14,9 +15,12 @@ from typing import Annotated
 import typer
 
 from pagelens import scoring
+from pagelens.cli.model_choice import Models, ResultSets, open_chosen
 from pagelens.cli.options import Folder, NoCache, with_settings
 from pagelens.components.server.launch import BUNDLED, PACKAGE, Launch
 from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.model_choice import ALL, whole_set
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.settings import Settings
@@ -40,6 +44,8 @@ def view(
         list[Path] | None,
         typer.Argument(metavar="[FOLDER]...", help="Benchmark folders. Without one, the bundled benchmarks."),
     ] = None,
+    results: ResultSets = None,
+    model: Models = None,
     port: Port = None,
     host: Host = "127.0.0.1",
     no_browser: NoBrowser = False,
@@ -51,8 +57,32 @@ def view(
     settings: Settings,
 ) -> None:
     """Open the app. It changes nothing in the folders."""
-    launch = Launch(tuple(folders or []), settings, read_only, not no_cache)
+    models = _opening_models(folders or BUNDLED, results, model, settings.baseline)
+    launch = Launch(tuple(folders or []), settings, read_only, not no_cache, models=models)
     _start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
+
+
+def _opening_models(
+    folders: Sequence[Path], results: list[str] | None, names: list[str] | None, baseline: str | None
+) -> tuple[str, ...]:
+    """The chosen models as a URL names them. One of the benchmarks must have them, and the baseline."""
+    chosen: list[ModelId] = []
+    errors: list[InputError] = []
+    for folder in folders if results or names or baseline else ():
+        try:
+            benchmark, models = open_chosen(folder, results, names, baseline)
+            if baseline:
+                benchmark.find_model(baseline)
+            chosen += models
+        except InputError as error:
+            errors.append(error)
+    if errors and not chosen:
+        raise errors[0]
+    if not (results or names):
+        return ()
+    if not names and ALL in (results or ()) and all(model.results != ALL for model in chosen):
+        return (ALL,)  # which holds for later runs too
+    return tuple(dict.fromkeys(str(model) if names else whole_set(model.results) for model in chosen))
 
 
 def _start_server(
@@ -61,7 +91,9 @@ def _start_server(
     """Check what can be checked at once, and then become the server."""
     truths = [open_truth(folder) for folder in launch.folders]
     if launch.settings != Settings():
-        _check_settings(truths or [open_truth(folder) for folder in BUNDLED], launch.settings)
+        _check_settings(
+            truths or [open_truth(folder) for folder in BUNDLED], replace(launch.settings, baseline=None)
+        )
     _check_address(host, port)
     launch = replace(launch, folders=tuple(dict.fromkeys(truth.folder for truth in truths)))
     names = dict.fromkeys([*_LOOPBACK, *_own_names(host), *allowed_hosts])
@@ -118,6 +150,8 @@ def _own_names(host: str) -> list[str]:
 @with_settings
 def review(
     folder: Folder,
+    results: ResultSets = None,
+    model: Models = None,
     reviewer: Annotated[
         str, typer.Option("--as", metavar="NAME", help="The name in the log. By default, your login name.")
     ] = "",
@@ -132,7 +166,8 @@ def review(
     settings: Settings,
 ) -> None:
     """Open the app with editing on. Corrections are appended to the folder's corrections.jsonl."""
-    launch = Launch((folder,), settings, read_only, not no_cache, reviewer.strip() or _login_name())
+    models = _opening_models([folder], results, model, settings.baseline)
+    launch = Launch((folder,), settings, read_only, not no_cache, reviewer.strip() or _login_name(), models)
     _start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
 
 

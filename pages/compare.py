@@ -9,8 +9,8 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers
 from pagelens.components.agreement import agreement
+from pagelens.components.frame.model_picker import sets_of
 from pagelens.components.frame.shell import Page
-from pagelens.components.frame.sidebar import sets_of
 from pagelens.components.state import url
 from pagelens.scoring.analysis.comparison import Comparison, compare
 from pagelens.scoring.analysis.kinds import AnyScores
@@ -29,7 +29,7 @@ _SAVE_ANOTHER = "Save another one under results/<set>/<model>/."
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     if len(scores.benchmark.every_model) < 2:
-        advice = "Choose another result set on the left." if scores.benchmark.unread else _SAVE_ANOTHER
+        advice = "Add another under Models, on the left." if scores.benchmark.unread else _SAVE_ANOTHER
         blocks.heading("Compare", f"A comparison needs two models. {advice}")
         return
     if not scores.progress.reviewed:

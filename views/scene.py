@@ -59,8 +59,7 @@ class Scene(Generic[KindOfScores]):
         selection = self.selection
         if selection is not None and not set(models) <= set(self.scores.models):
             shown = dict.fromkeys([*self.scores.models, *models])
-            sets = list(dict.fromkeys(model.results for model in shown))
-            selection = {**selection, "sets": sets, "models": [str(model) for model in shown]}
+            selection = {**selection, "models": [str(model) for model in shown]}
             # Other models may have another leader, whose median partition would open.
             selection |= {"partition": [self.partition]} if len(self.scores.partitions) > 1 else {}
         return replace(self, scores=cast(KindOfScores, self.scores.of_models(models)), selection=selection)

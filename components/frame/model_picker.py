@@ -8,8 +8,14 @@ import streamlit as st
 from pagelens.components.server.launch import launch
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyBenchmark
-from pagelens.scoring.base.benchmark import LIVE, UNNAMED, ModelId
-from pagelens.scoring.base.model_choice import ALL, default_models, linked_models, offered_models, whole_set
+from pagelens.scoring.base.benchmark import UNNAMED, ModelId
+from pagelens.scoring.base.model_choice import (
+    default_models,
+    linked_models,
+    offered_models,
+    whole_set,
+)
+from pagelens.scoring.base.model_names import run_name
 from pagelens.scoring.core.notes import examples
 from pagelens.scoring.readers.result_sets import Shown
 
@@ -27,6 +33,13 @@ def shown_sets(also: Iterable[str] = ()) -> Shown:
     return Shown(frozenset(sets_of(_linked() or launch().models)), frozenset(also))
 
 
+def with_baseline(shown: Shown, benchmark: AnyBenchmark) -> Shown:
+    """Only a first reading can tell which set holds the baseline."""
+    name = url.text("baseline") or launch().settings.baseline or benchmark.config.baseline
+    unread = [model.results for model in benchmark.models_called(name) if model not in benchmark.results]
+    return shown._replace(also=shown.also.union(unread))
+
+
 def _linked() -> list[str]:
     """What the URL chooses. `sets` counts only where it names no models."""
     names = url.values("models") or [whole_set(name) for name in url.values("sets")]
@@ -41,7 +54,8 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     asked = _linked() or launch().models
     found = linked_models(benchmark, asked)
     sets = [name for name in sets_of(asked) if name in benchmark.result_sets]
-    chosen = {*chain(*found.values())} or (benchmark.models(*sets) if sets else default_models(benchmark))
+    usual = benchmark.models(*sets) if sets else default_models(benchmark)
+    chosen = {*chain(*found.values())} or set(usual)
     labels = {model: _label(benchmark, model) for model in offered_models(benchmark)}
     models = [model for model in labels if model in chosen]
     if _NONE_CHOSEN in (*url.values("models"), *url.values("sets")):
@@ -57,6 +71,6 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
 def _label(benchmark: AnyBenchmark, model: ModelId) -> str:
     """The list is in the order of the sets, and typing a set's name finds its models."""
     name = "Other models" if model.name == UNNAMED else benchmark.label(model)
-    own_set = model.results.removeprefix(f"{LIVE}/")
-    says_set = name in (own_set, f"{own_set}/{model.name}", str(model))
+    own_set = run_name(model)
+    says_set = name in (own_set, str(model)) or name.endswith(f" ({own_set})")
     return name if says_set or len(benchmark.every_set) == 1 else f"{name} · {own_set}"

@@ -25,6 +25,8 @@ class Launch:
     keeps_pictures: bool = True
     reviewer: str | None = None
     """The name that corrections start with. Without one, the served folders cannot be edited."""
+    models: tuple[str, ...] = ()
+    """The models that open until the URL chooses others, named as it does."""
 
     def environment(self) -> dict[str, str]:
         return {_VARIABLE: TypeAdapter(Launch).dump_json(self).decode()}

@@ -51,6 +51,7 @@ def anonymised(scores: AnyScores) -> AnyScores:
         ),
         corrected=("",) * len(scores.reviewed.corrected),
         unfit=frozenset(),
+        unread=tuple(ModelId("Other set", f"Unread model {n}") for n in range(1, len(benchmark.unread) + 1)),
         folder=Path(),
         config=_config(scores, names),
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),

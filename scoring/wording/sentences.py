@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pagelens.scoring.analysis.comparison import held_back
 from pagelens.scoring.base import benchmark
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.model_choice import unchosen_models
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording.numbers import gap, shown
@@ -24,6 +25,15 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def left_out_models(scores: Scores) -> str:
+    """Names the folder's models that are not compared. Empty if all are."""
+    names = [
+        scores.benchmark.label(model) or f"the results in {model.results}"
+        for model in unchosen_models(scores.benchmark, scores.models)
+    ]
+    return f"This leaves out {listed(names)}." if names else ""
 
 
 def leaders(scores: Scores) -> list[ModelId]:
@@ -58,7 +68,8 @@ def lead(scores: Scores, *, plain: bool = False) -> str:
         who = scores.label(ranked[0]) if len(ranked) == 1 else "Every model"
         return f"{who} scores {result}, which is the worst possible."
     if len(ranked) == 1:
-        return f"{scores.label(ranked[0])} scores {result}. There is no other model to rank it against."
+        alone = "" if left_out_models(scores) else " There is no other model to rank it against."
+        return f"{scores.label(ranked[0])} scores {result}.{alone}"
     who, today = listed([scores.label(model) for model in first]), _in_use_today(scores)
     if len(first) > 1:
         return f"{who} tie, with {result}. {today}".rstrip()

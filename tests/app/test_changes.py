@@ -108,11 +108,11 @@ def test_only_what_changed_is_read_again_and_the_scores_are_those_of_a_new_readi
     two_sets, opened, change, read
 ):
     folder = OpenFolder(two_sets)
-    folder.load(Shown())
+    folder.load(shown := Shown(frozenset(["s"])))
     assert "only-in-t.json" not in opened and "table.csv" in opened
     opened.clear()
     write(two_sets, change)
-    benchmark = folder.load(Shown()).benchmark
+    benchmark = folder.load(shown).benchmark
     assert [name for name in opened if not name.startswith(".")] == read
     assert scoring.score(benchmark).to_json() == scoring.score(two_sets, results="s").to_json()
     assert benchmark.record.reports == scoring.open_benchmark(two_sets, results="s").record.reports
@@ -120,7 +120,7 @@ def test_only_what_changed_is_read_again_and_the_scores_are_those_of_a_new_readi
 
 def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(two_sets, opened):
     site = Site(two_sets)
-    assert site.open().app.multiselect[0].options == ["s", "t"] and "only-in-t.json" not in opened
+    assert "n · t" in site.open("?sets=s").app.multiselect[0].options and "only-in-t.json" not in opened
     assert "m leads by" in site.open("compare?a=t/n&b=s/m").text("verdict")
     (two_sets / "results/s/m/d.json").unlink()
     assert site.open("?models=s/m").text("table leaderboard").endswith("1 of 2")
@@ -129,4 +129,4 @@ def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(t
 def test_a_lone_model_is_compared_with_one_of_an_unread_set(tmp_path):
     split_folder(tmp_path, {"d": RIGHT}, m={"d": RIGHT})
     write(tmp_path, {"results/t/n/d.json": result(MERGED)})
-    assert "m leads by" in Site(tmp_path).open("compare").text("verdict")
+    assert "m leads by" in Site(tmp_path).open("compare?sets=s").text("verdict")

@@ -80,12 +80,11 @@ def test_a_metric_in_the_url_that_does_not_apply_gets_a_sentence(show, untyped, 
     assert app.session_state["ranked_by"] == show(untyped).session_state["ranked_by"]
 
 
-@pytest.mark.parametrize(("label", "noun"), [("Models", "model"), ("Result sets", "result set")])
-def test_removing_the_last_choice_gets_a_sentence(show, untyped, label, noun):
+def test_removing_the_last_choice_gets_a_sentence(show, untyped):
     app = show(write(untyped, {"results/t/other.csv": "document,pages\nd,1-4\n"}))
-    labelled(app.multiselect, label).set_value([]).run()
-    assert f"At least one {noun} is needed" in block(app, "selection notice")
-    assert len(labelled(app.multiselect, "Models").value) == 2
+    labelled(app.multiselect, "Models").set_value([]).run()
+    assert "At least one model is needed" in block(app, "selection notice")
+    assert len(labelled(app.multiselect, "Models").value) == 3
     models = labelled(app.multiselect, "Models")
     models.set_value(models.value[:1]).run()
     assert "At least one" not in block(app, "selection notice")
@@ -94,9 +93,9 @@ def test_removing_the_last_choice_gets_a_sentence(show, untyped, label, noun):
 @pytest.mark.parametrize(
     ("query", "sentence", "count"),
     [
-        ({"models": "s/x"}, "no model “s/x” in the chosen result sets, so all models are shown.", 2),
-        ({"models": ["s/x", "s/a"]}, "no model “s/x” in the chosen result sets.", 1),
-        ({"sets": "old"}, "no result set “old” in this benchmark, so “s” is shown.", 2),
+        ({"models": "s/x"}, "no results “s/x”, so other models are shown.", 2),
+        ({"models": ["s/x", "s/a"]}, "no results “s/x”.", 1),
+        ({"sets": "old"}, "no results “old”, so other models are shown.", 2),
     ],
 )
 def test_a_link_to_results_that_are_gone_gets_a_sentence(show, untyped, query, sentence, count):

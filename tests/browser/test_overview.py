@@ -72,15 +72,11 @@ def test_new_changed_and_broken_files_show_without_a_restart(browser, visit, tmp
         expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
 
         write(tmp_path, {"results/live/run-1/second/d.json": result(segments[:1])})
-        # The new set sorts first, and is offered without taking the place of the one that is shown.
-        expect(page).to_have_url(re.compile(r"[?&]sets=s(&|$)"))
-        expect(page.get_by_role("link", name="Document")).to_have_attribute("href", re.compile("sets=s"))
-        expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
-        page.get_by_role("combobox", name="Result sets").click()
-        expect(page.get_by_role("option", name="live/run-1")).to_be_visible()
-        page = visit(f"{url}/?sets=s&sets=live/run-1")
-        expect(leaderboard(page)).to_contain_text("live/run-1/second")
-        expect(leaderboard(page)).to_contain_text("s/second")
+        expect(leaderboard(page)).to_contain_text("run-1")
+        page = visit(f"{url}/?sets=s")
+        expect(leaderboard(page)).not_to_contain_text("run-1")
+        page.get_by_role("link", name="Add the models that are left out").click()
+        expect(leaderboard(page)).to_contain_text("run-1")
 
         shutil.rmtree(tmp_path / "inputs")
         expect(page.get_by_text("There is no truth in this folder")).to_be_visible()

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from pagelens.scoring.analysis.comparison import against_leader, held_back
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import Cost, ModelId
+from pagelens.scoring.base.model_choice import ALL
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.config import Published
 from pagelens.scoring.core.metric import AnyMetric
@@ -53,14 +54,19 @@ def overall_verdict(scene: Scene[AnyScores]) -> Markup:
         ]
     if k := min(scores.short_runs(scores.ranking_metric).values(), default=None):
         links.insert(0, (f"Set K to {k}", scene.link("", k=k)))
-    more = [how_sure(scores), *scores.progress.sentences]
+    if left_out := sentences.left_out_models(scores):
+        links.insert(0, ("Add the models that are left out", scene.link("", models=ALL)))
+    more = [how_sure(scores), *scores.progress.sentences, left_out]
     if scores.progress.reviewed < scores.progress.total:
         unlabelled = views_of(scene).unlabelled()
         links.append(
             ("Review the rest" if scores.progress.reviewed else "Start the review", unlabelled.review_link)
         )
         if not scores.progress.reviewed:
-            more = [summary(scores, unlabelled.agreement) if scores.models else sentences.NO_RESULTS]
+            more = [
+                summary(scores, unlabelled.agreement) if scores.models else sentences.NO_RESULTS,
+                left_out,
+            ]
             return verdict(sentences.NO_TRUTH, more, links)
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
     return verdict(lead, more, links)
