@@ -5,7 +5,7 @@ from typing import Annotated, cast
 
 import typer
 
-from pagelens.cli.model_choice import Models, ResultSets, score_chosen
+from pagelens.cli.model_choice import Models, ResultSets, say_left_out, score_chosen
 from pagelens.cli.options import AsJson, Folder, with_settings
 from pagelens.cli.terminal import (
     complain,

@@ -35,7 +35,7 @@ def shown_sets(also: Iterable[str] = ()) -> Shown:
 
 def with_baseline(shown: Shown, benchmark: AnyBenchmark) -> Shown:
     """Only a first reading can tell which set holds the baseline."""
-    name = url.text("baseline") or launch().settings.baseline or benchmark.config.baseline
+    name = launch().settings.baseline or benchmark.config.baseline
     unread = [model.results for model in benchmark.models_called(name) if model not in benchmark.results]
     return shown._replace(also=shown.also.union(unread))
 
@@ -56,8 +56,10 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     sets = [name for name in sets_of(asked) if name in benchmark.result_sets]
     usual = benchmark.models(*sets) if sets else default_models(benchmark)
     chosen = {*chain(*found.values())} or set(usual)
+    if not _linked():
+        chosen.update(benchmark.models_called(launch().settings.baseline or "")[:1])
     labels = {model: _label(benchmark, model) for model in offered_models(benchmark)}
-    models = [model for model in labels if model in chosen]
+    models = [model for model in labels if model in chosen and model in benchmark.results]
     if _NONE_CHOSEN in (*url.values("models"), *url.values("sets")):
         notices.append("At least one model is needed, so the default ones are shown.")
     elif gone := [name.removesuffix("/") for name in _linked() if not found[name]]:

@@ -24,6 +24,7 @@ from pagelens.components.state.benchmarks import Loaded, served_folders
 from pagelens.components.state.uploads import delete_idle_uploads
 from pagelens.media.pictures import WIDTHS, placeholder
 from pagelens.media.sources import PictureError
+from pagelens.scoring.base.model_choice import default_models
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.own_code import CrashedCodeError
 from pagelens.scoring.readers.result_sets import Shown
@@ -103,6 +104,7 @@ def warm_up() -> None:
 def _score_first_partition(loaded: Loaded) -> None:
     if len(loaded.benchmark.item_names) <= _MOST_ITEMS:
         settings = replace(launch().settings, metric=None, baseline=None)
-        scores = loaded.scores(tuple(loaded.benchmark.models()), settings)
+        models = tuple(default_models(loaded.benchmark))
+        scores = loaded.scores(models, settings)
         for metric in scores.main_metrics():
             scores.ranked(metric, scores.first_partition)

@@ -1,7 +1,6 @@
 """Which models are compared until the user chooses, and which a choice leaves out."""
 
 from collections.abc import Collection, Iterable, Mapping
-from pathlib import Path
 
 from pagelens.scoring.base.benchmark import FIRST_SET, UNNAMED, Benchmark, ModelId, Results, in_set_order
 from pagelens.scoring.core.run_record import Plan
@@ -50,15 +49,6 @@ def whole_set(name: str) -> str:
 
 
 def linked_models(benchmark: Benchmark[Results], names: Iterable[str]) -> dict[str, list[ModelId]]:
-    """The models behind each name of a URL: `SET/MODEL`, a `whole_set` or `ALL`.
-
-    Until a set is read, a table with several models is listed under the name of its file.
-    """
+    """The models behind each name of a URL: `SET/MODEL`, a `whole_set` or `ALL`."""
     models = benchmark.models()
-    groups = {ALL: models}
-    for model in models:
-        table = ModelId(model.results, Path(benchmark.results[model].source).stem)
-        for name in (whole_set(model.results), str(table)):
-            groups.setdefault(name, []).append(model)
-    groups |= {str(model): [model] for model in models}
-    return {name: groups.get(name, []) for name in names}
+    return {name: [m for m in models if name in (str(m), whole_set(m.results), ALL)] for name in names}

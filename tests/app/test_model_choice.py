@@ -90,10 +90,12 @@ def test_view_refuses_a_model_that_no_benchmark_has(tmp_path):
     assert status == 2 and "no model “x”" in error
 
 
-def test_picking_an_unread_table_opens_all_its_models(tmp_path):
-    table = "model,document,type,pages\nx,d,a,1-4\ny,d,b,1-4\n"
-    folder = write(folder_of(tmp_path, ["s/a"]), {"results/t/both.csv": table})
-    assert picked(Site(folder).open("?models=s/a&models=t/both")) == ["s/a", "t/x", "t/y"]
+def test_an_unread_set_whose_files_name_its_models_can_be_picked(tmp_path):
+    site = Site(write(folder_of(tmp_path, ["s/a"]), {"results/t/d.json": result(MERGED, model="x")}))
+    page = site.open("?sets=s")
+    assert "leaves out the results in t" in page.text("verdict")
+    assert page.app.multiselect[0].options == ["a · s", "Other models · t"]
+    assert picked(site.open("?models=s/a&models=t/")) == ["s/a", "t/x"]
 
 
 def test_an_anonymous_report_names_no_model_that_is_left_out(tmp_path):

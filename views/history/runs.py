@@ -218,7 +218,6 @@ def of_runs(scene: Scene[AnyScores], *models: ModelId) -> Scene[AnyScores]:
         return scene
     selection = {
         **scene.selection,
-        "sets": list(dict.fromkeys(model.results for model in models)),
         "models": list(dict.fromkeys(map(str, models))),
     }
     selection |= {"partition": [scene.partition]} if len(scene.scores.partitions) > 1 else {}
