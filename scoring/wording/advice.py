@@ -68,7 +68,8 @@ def _headline(found: Recommendation, model: ModelId) -> str:
     scores, name = found.scores, found.scores.label(model)
     among = " that meet the requirements" if found.failing else ""
     if len(scores.ranked()) == 1:
-        return f"{name} is the only model with a score, so there is no choice to make yet."
+        chosen = "chosen " if sentences.left_out_models(found.scores) else ""
+        return f"{name} is the only {chosen}model with a score, so there is no choice to make yet."
     if not found.others:
         merit = "meets the requirements" if len(found.failing) == len(scores.ranked()) - 1 else "is usable"
         return f"Use {name}: it is the only model that {merit}."

@@ -34,7 +34,7 @@ def of_scores(scores: Scores) -> Summary:
             str(scores.coverage(model)),
         ]
 
-    above = [sentences.lead(scores), verdicts.how_sure(scores)]
+    above = [sentences.lead(scores), verdicts.how_sure(scores), sentences.left_out_models(scores)]
     header = ["Model", _heading(first), "95% interval", *map(_heading, others), "Answered"]
     below = [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores)]
     rows = [row(model) for model in scores.standings()]
