@@ -179,13 +179,8 @@ class Benchmark(Displayed, Generic[SavedResults]):
         """The key of the config's prices that names a model. The one that names the fewest others wins."""
         if str(model) in self.config.prices:
             return str(model)
-        named = {
-            name: called(name, self.every_model, {}) or self.models_called(name)
-            for name in self.config.prices
-        }
-        return min(
-            (name for name in named if model in named[name]), key=lambda n: len(named[n]), default=None
-        )
+        fitting = {name: found for name in self.config.prices if model in (found := self.models_called(name))}
+        return min(fitting, key=lambda name: len(fitting[name]), default=None)
 
     def price(self, model: ModelId) -> Price | None:
         name = self.price_name(model)

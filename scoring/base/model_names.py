@@ -34,16 +34,17 @@ def run_name(model: ModelId) -> str:
 def short_names(models: Collection[ModelId], given: Mapping[str, str]) -> dict[ModelId, str]:
     """Each model's name in `given`, or else the first that is unique of its own, its run's, and both."""
     own = {model: _given_name(model, given) for model in models}
-    stems = {model: own[model] or model.name for model in models}
-    sharing, named = Counter(stems.values()), Counter(own.values())
-    in_run, taken = Counter(map(run_name, models)), {*stems.values(), *(model.name for model in models)}
+    named, in_run = Counter(own.values()), Counter(map(run_name, models))
+    taken = named + Counter(model.name for model in models)
 
     def short(model: ModelId) -> str:
-        stem, run = stems[model], run_name(model)
-        if (named if own[model] else sharing)[stem] == 1:
-            return stem
+        run = run_name(model)
+        if name := own[model]:
+            return name if named[name] == 1 else f"{name} ({run})"
+        if taken[model.name] == 1:
+            return model.name
         is_whole_run = run != model.results and in_run[run] == 1
-        return run if is_whole_run and not own[model] and run not in taken else f"{stem} ({run})"
+        return run if is_whole_run and run not in taken else f"{model.name} ({run})"
 
     names = {model: short(model) for model in models}
     counts = Counter(names.values())

@@ -35,7 +35,7 @@ def folder_with(folder, wrong=WRONG_DOCUMENTS, **config):
         ({"saved/mine": "mine (saved)", "live/v2/mine": "v2"}, {}),
         ({"live/v1/mine": "mine (v1)", "live/v1/other": "other", "live/v2/mine": "v2"}, {}),
         ({"live/v1/mine": "mine (v1)", "live/v2/mine": "v2", "saved/v1": "v1"}, {}),
-        ({"live/v1/mine": "mine", "live/v2/mine": "Ours"}, {"v2": "Ours"}),
+        ({"live/v1/mine": "v1", "live/v2/mine": "Ours"}, {"v2": "Ours"}),
         ({"live/v1/mine": "Ours (v1)", "live/v2/mine": "Ours (v2)"}, {"mine": "Ours"}),
         ({"live/v1/mine": "Ours", "live/v2/mine": "New"}, {"mine": "Ours", "live/v2/mine": "New"}),
         ({"saved/a": "b", "saved/b": "b (saved)"}, {"a": "b"}),
