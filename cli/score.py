@@ -8,7 +8,9 @@ import typer
 from pagelens import scoring
 from pagelens.cli.model_choice import Models, ResultSets, say_left_out, score_chosen
 from pagelens.cli.options import AsJson, Folder, with_settings
+from pagelens.cli.requirements import Require, print_requirements, warn_of_config
 from pagelens.cli.terminal import (
+    FAILED,
     complain,
     figure,
     print_json,
@@ -18,9 +20,10 @@ from pagelens.cli.terminal import (
     showing_progress,
 )
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.requirements import enforced, with_requirements
 from pagelens.scoring.analysis.slices import json_with_slices, slices_of
 from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.wording import sentences
+from pagelens.scoring.wording import requirements, sentences
 from pagelens.views.exports.files import write_metric_files
 from pagelens.views.overview.breakdowns import rival_phrase, slice_verdict
 from pagelens.views.overview.leaderboard import cost_columns
@@ -39,11 +42,12 @@ def score(
     by: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Also score each value of this attribute.")
     ] = None,
+    require: Require = None,
     *,
     settings: Settings,
 ) -> None:
     """Print the metrics of every result set, or of the chosen models."""
-    by = by or []
+    by, checks = by or [], require or []
     with showing_progress():
         if results or model:
             scores = score_chosen(folder, settings, results, model)
@@ -52,14 +56,20 @@ def score(
         scores.summary_rows()
         for name in by:
             slices_of(scores, name)
-    written = write_metric_files(scores, out, by) if out else []
+        failures = enforced(scores, scores.standings(), checks)
+    written = write_metric_files(scores, out, by, checks) if out else []
     if as_json:
-        print_json(json_with_slices(scores, by))
+        print_json(with_requirements(json_with_slices(scores, by), scores, checks))
     else:
-        _print_scores(scores, further, by)
+        _print_scores(scores, further, by, checks)
         say_left_out(scores, model)
     for path in written:
         complain(f"Wrote {path}")
+    warn_of_config(scores)
+    for failure in failures:
+        complain(requirements.sentence(scores, failure))
+    if failures:
+        raise typer.Exit(FAILED)
 
 
 def _print_slices(scores: AnyScores, name: str) -> None:
@@ -78,7 +88,7 @@ def _print_slices(scores: AnyScores, name: str) -> None:
     print_table(rows if len(models) > 1 else [row[:-1] for row in rows], text_columns=1)
 
 
-def _print_scores(scores: AnyScores, further: bool, by: list[str]) -> None:
+def _print_scores(scores: AnyScores, further: bool, by: list[str], checks: list[str]) -> None:
     say(f"{scores.benchmark.name}: {scores.extent()}")
     if not scores.progress.reviewed:
         say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
@@ -107,6 +117,7 @@ def _print_scores(scores: AnyScores, further: bool, by: list[str]) -> None:
                 ]
             )
         print_table(rows, text_columns=2)
+        print_requirements(scores, scores.standings(), checks)
         for name in by:
             _print_slices(scores, name)
     else:

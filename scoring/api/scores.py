@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagelens.scoring.analysis.acceptance import Threshold
+from pagelens.scoring.analysis.requirements import checked, with_requirements
 from pagelens.scoring.analysis.slices import slice_rows
 from pagelens.scoring.api import answers
 from pagelens.scoring.api.comparison import Comparison, compare
 from pagelens.scoring.api.decision import Decision, decide
 from pagelens.scoring.api.saving import save_benchmark
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Scores, frame, model_columns
+from pagelens.scoring.base.scores import Row, Scores, frame, model_columns
 from pagelens.scoring.core.display import Displayed, Summary
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, examples, quoted
@@ -30,7 +31,7 @@ Model = str | ModelId
 
 _INHERITED_FOR_USERS = (
     *("benchmark", "metric", "metrics", "models", "notes"),
-    *("partitions", "ranking_metric", "settings", "to_json"),
+    *("partitions", "ranking_metric", "settings"),
 )
 
 
@@ -61,6 +62,22 @@ class _LibraryScores(Scores, Displayed):
     def errors(self, model: Model | None = None) -> "pd.DataFrame":
         """A row for each error of a model, or of all. One that spans several segments is listed once."""
         return frame(self.error_rows(self._chosen(model))).reindex(columns=list(self.error_columns))
+
+    def requirements(self, *checks: str) -> "pd.DataFrame":
+        """A row per model and requirement, with its `value` and whether it `passed`.
+
+        The config's requirements come first, and then `checks`, such as `"page_recall[W-2]>=1"`. `passed` is
+        None where there is nothing to check. A key or type that does not exist raises `InputError`.
+        """
+        checks = (*self.benchmark.config.requirements, *checks)
+        rows = [
+            model_columns(m) | one.to_json() for m in self.standings() for one in checked(self, m, checks)
+        ]
+        return frame(rows, ("results", "model", "check", "value", "passed"))
+
+    def to_json(self) -> Row:
+        """Everything, as `pagelens score --json` prints it."""
+        return with_requirements(super().to_json(), self)
 
     def compare(self, a: Model, b: Model, partition: str | None = None) -> Comparison:
         """Test whether model B is better than the baseline A. `scoring.compare` explains the arguments."""
