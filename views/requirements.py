@@ -20,7 +20,7 @@ from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.wording import numbers, requirements
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.briefing.steps import Step
-from pagelens.views.elements.markup import paragraph
+from pagelens.views.elements.markup import paragraph, section
 from pagelens.views.elements.tables import Cell, Table, model_column, text_column
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
@@ -29,7 +29,7 @@ from pagelens.views.splitting.errors import case_excerpts, stretch_excerpts
 from pagelens.views.splitting.strip import excerpt, legend
 
 _EXCERPTS, _IMAGES = 5, 24
-_MODELS_ON_A_SLIDE = 6
+_ROWS_IN_VIEW, _ROWS_ON_A_SLIDE, _MODELS_ON_A_SLIDE = 4, 6, 6
 
 
 def panel(scene: Scene[AnyScores]) -> Markup:
@@ -38,7 +38,13 @@ def panel(scene: Scene[AnyScores]) -> Markup:
     usable, problems = configured(scores)
     parts = [paragraph(problem.message, "warning") for problem in problems]
     if usable and scores.ranked():
-        parts += [paragraph(requirements.summary(scores)), table(scene, scores.standings()).html()]
+        rows = table(scene, scores.standings())
+        parts += [paragraph(requirements.summary(scores)), rows.html(slice(_ROWS_IN_VIEW))]
+        if (more := len(usable) - _ROWS_IN_VIEW) > 0:
+            folded = Markup("<details><summary>{}</summary>{}</details>")
+            parts.append(
+                folded.format(counted(more, "more requirement"), rows.html(slice(_ROWS_IN_VIEW, None)))
+            )
     return Markup().join(parts)
 
 
@@ -51,15 +57,25 @@ def briefing_step(scene: Scene[AnyScores]) -> Step | None:
     if not usable:
         return Step("The requirements", "The requirements could not be checked.", more)
     models = scores.standings()[:_MODELS_ON_A_SLIDE]
-    unshown = len(scores.models) - len(models)
-    small_print = f"Not shown: {counted(unshown, 'model')} with a worse score or none." if unshown else ""
+    left_out = {"model": len(scores.models) - len(models), "requirement": len(usable) - _ROWS_ON_A_SLIDE}
+    unshown = " and ".join(counted(count, f"more {noun}") for noun, count in left_out.items() if count > 0)
+    drawing = table(scene, models).html(slice(_ROWS_ON_A_SLIDE))
     return Step(
-        "The requirements", requirements.summary(scores), more, table(scene, models).html(), small_print
+        "The requirements", requirements.summary(scores), more, drawing, unshown and f"Not shown: {unshown}."
     )
 
 
+def in_full(scene: Scene[AnyScores]) -> Markup:
+    """For a report, the whole table where its briefing has room for only a part."""
+    scores = scene.scores
+    count = len(configured(scores)[0])
+    if not count or (count <= _ROWS_ON_A_SLIDE and len(scores.models) <= _MODELS_ON_A_SLIDE):
+        return Markup()
+    return section("Requirements") + table(scene, scores.standings()).html()
+
+
 def table(scene: Scene[AnyScores], models: Sequence[ModelId]) -> Table:
-    """A row for each requirement. A failure leads to its pages."""
+    """A row for each requirement, first those that the better models fail. A failure leads to its pages."""
     scores = scene.scores
 
     def cell(found: Checked) -> Cell:
@@ -76,7 +92,10 @@ def table(scene: Scene[AnyScores], models: Sequence[ModelId]) -> Table:
         return [head, *(cell(outcome(scores, model, wanted)) for model in models)]
 
     columns = [text_column("Requirement"), *(model_column(scores, model) for model in models)]
-    return Table("Requirements", columns, configured(scores)[0], row)
+    ordered = sorted(
+        configured(scores)[0], key=lambda wanted: [not outcome(scores, m, wanted).failed for m in models]
+    )
+    return Table("Requirements", columns, ordered, row)
 
 
 def _link(scene: Scene[AnyScores], found: Checked) -> str:

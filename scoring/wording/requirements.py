@@ -84,7 +84,7 @@ def basis(scores: Scores, found: Checked) -> str:
         return f"median of {len(found.partitions)} partitions"
     row = counts[wanted.group]
     if figure.measure == "f1":
-        return f"{row['matched']:,} right, of {row['true']:,} true and {row['predicted']:,} predicted"
+        return f"{row['matched']:,} of {row['true']:,} found, {row['predicted']:,} predicted"
     whole = row["true" if figure.measure == "recall" else "predicted"]
     return f"{row['matched']:,} of {counted(whole, figure.member)}"
 

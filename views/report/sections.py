@@ -22,6 +22,7 @@ from pagelens.views.kinds import views_of
 from pagelens.views.overview.breakdowns import slice_table, slice_verdict
 from pagelens.views.overview.leaderboard import caveat, leaderboard, published_table
 from pagelens.views.overview.notes import notes_table
+from pagelens.views.requirements import in_full
 from pagelens.views.scene import Scene
 
 Parts = Iterator[Markup]
@@ -36,6 +37,7 @@ def standings(scene: Scene[AnyScores]) -> Parts:
     ranking = f"Ranked by “{scores.ranking_metric.title}”."
     yield section("Leaderboard", f"{ranking} {scores.method()} {scores.caveat}".strip())
     yield _with_csv(leaderboard(scene, scores.main_metrics()))
+    yield in_full(scene)
     if (published := published_table(scores)).items:
         yield section("Published figures", caveat(scores)) + published.html()
     for name in dividing_attributes(scores.benchmark)[:_ATTRIBUTES] if scores.ranked() else ():
