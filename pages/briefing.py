@@ -9,7 +9,7 @@ from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.briefing.deck import Choices, deck, examples
 from pagelens.views.briefing.steps import TITLES
-from pagelens.views.decision.recommendation import typed_costs
+from pagelens.views.decision.terms import typed_terms
 from pagelens.views.elements.markup import paragraph
 from pagelens.views.report.page import Report, who_is_who
 from pagelens.views.scene import Scene
@@ -23,7 +23,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     with st.expander("Swap the examples", icon=":material/swap_horiz:"), blocks.row():
         choices = _pick_examples(scene)
     with steps:
-        blocks.show("deck", deck(scene, choices, typed_costs(scene)))
+        blocks.show("deck", deck(scene, choices, typed_terms(scene)))
     _offer_report(scene, choices)
 
 
@@ -57,7 +57,7 @@ def _offer_report(scene: Scene[AnyScores], choices: Choices) -> None:
         choices,
         scene.pictures.confined,
         everything,
-        typed_costs(scene),
+        typed_terms(scene),
     )
     if anonymise:
         key = " ".join(["Only you see this key.", *who_is_who(scene.scores)])

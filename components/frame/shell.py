@@ -15,11 +15,13 @@ from pagelens.components.server.pictures import RoutedPictures
 from pagelens.components.slices import narrowed_line, nothing_matches
 from pagelens.components.state import address, editing, url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
+from pagelens.components.state.typed import exchanged
 from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.base.benchmark import Kind
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.result_sets import Shown
+from pagelens.views.decision import terms
 from pagelens.views.elements.markup import ASSETS
 from pagelens.views.scene import Scene
 
@@ -74,7 +76,8 @@ def run(pages: Sequence[Page]) -> None:
     folders = visible_folders()
     if (name := st.session_state.get("switch_to")) in folders:
         page = page if _fits(page, folders[name]) and page.needs_benchmark else pages[0]
-        address.request({"benchmark": [name]}, route=page.route)
+        leaving = url.choice("benchmark", list(folders), next(iter(folders)))
+        address.request({"benchmark": [name]} | exchanged(terms.PARAMETERS, leaving, name), route=page.route)
         del st.session_state["switch_to"]
     with st.sidebar:
         menu = st.container(key="navigation")

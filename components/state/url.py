@@ -10,11 +10,19 @@ import streamlit as st
 from pagelens.components.state import address
 from pagelens.components.state.internals import browser_has_widget
 from pagelens.scoring.core.settings import Settings
+from pagelens.views.decision import terms
 
 Option = TypeVar("Option")
 Number = TypeVar("Number", int, float)
 
-SELECTION = ("benchmark", "sets", "models", "partition", "cost", *(field.name for field in fields(Settings)))
+SELECTION = (
+    "benchmark",
+    "sets",
+    "models",
+    "partition",
+    *terms.PARAMETERS,
+    *(field.name for field in fields(Settings)),
+)
 """The parameters that every page shares. The others belong to one page."""
 
 

@@ -29,14 +29,16 @@ def test_a_threshold_gives_the_share_its_errors_and_the_cost_of_reviewing_the_re
     assert shown.text("outcome").startswith("At 0.90, 50% go through unchecked, and 0.5% of those are wrong")
     assert "1 wrong image would be accepted" in shown.text("section slips")
     assert "i0" in shown.text("listing slips")
-    assert "the total is 52.00, against 102.00" in shown.text("total")
-    assert "silent gives no confidences" in shown.text("section acceptance")
+    assert "2.00 50.00 25.00 77.00" in shown.text("table costs")  # 500 reviews and 250 corrections
+    assert "silent gives no confidences" in shown.text("promise")
 
 
 def test_the_threshold_follows_the_error_that_the_reader_can_bear(classifiers):
-    assert classifiers.open("decision").text("outcome").startswith("At 0.95,")
-    assert classifiers.open("decision?max_error=0.4").text("outcome").startswith("At 0.60,")
-    assert "No threshold can be promised" in classifiers.open("decision?max_error=0.001").text("promise")
+    assert classifiers.open("decision?part=threshold").text("outcome").startswith("At 0.95,")
+    assert classifiers.open("decision?part=threshold&max_error=0.4").text("outcome").startswith("At 0.60,")
+    assert "No threshold can be promised" in classifiers.open("decision?part=threshold&max_error=0.001").text(
+        "promise"
+    )
 
 
 @pytest.mark.parametrize(("high", "low"), [(0.9, 0.4), ("high", "low")])
@@ -54,7 +56,9 @@ def test_a_splitters_confident_error_is_shown(tmp_path, unit, high, low):
     assert shown.text("listing slips").count(f"Confidence: {high}") == 1
 
 
-def test_without_confidences_a_sentence_stands_for_the_controls(tmp_path):
-    shown = splitter(tmp_path, "document,type,start_page,end_page", [("a", "memo", 1, 4)]).open("decision")
-    assert "m gives no confidences" in shown.text("section acceptance")
+def test_without_confidences_no_threshold_is_offered(tmp_path):
+    shown = splitter(tmp_path, "document,type,start_page,end_page", [("a", "memo", 1, 4)]).open(
+        "decision?part=threshold"
+    )
+    assert "gives no confidences" in shown.blocks["table costs"]
     assert not shown.app.main.select_slider

@@ -1,26 +1,70 @@
-"""Cost and speed on the Decision page, and what a typed price changes."""
+"""The inputs of the Decision page: what they change, where they hold, and saving them."""
 
-from support.commands import pagelens
+import json
+
+import pytest
+
+from pagelens import scoring
+from pagelens.folders.saved_terms import save_terms
+from pagelens.scoring.analysis.costs import Terms
+from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.core.notes import InputError
+
 from support.folders import split_folder, write
 from support.pages import Site
 
 TRUTH = {name: [("a", 1, 2), ("b", 3, 4)] for name in "abcdefgh"}
+CONFIG = {"prices": {"m": {"page": 0.002}, "n": {"page": 0.001}}, "currency": "$", "example_prices": True}
+
+
+def priced(folder, **more):
+    return write(split_folder(folder, TRUTH, m=TRUTH, n=TRUTH), {"benchmark_config.json": CONFIG | more})
 
 
 def test_an_unknown_cost_is_shown_as_unknown(tmp_path):
     shown = Site(split_folder(tmp_path, TRUTH, m=TRUTH, n=TRUTH)).open("decision")
-    assert shown.text("table costs").count("unknown") == 6 and "★" not in shown.text()
+    assert shown.text("table costs").count("unknown") == 2
 
 
-def test_a_typed_price_overrules_the_config_here_and_in_the_briefing(tmp_path):
-    config = {"prices": {"m": {"page": 0.002}, "n": {"page": 0.001}}, "currency": "$", "example_prices": True}
-    site = Site(write(split_folder(tmp_path, TRUTH, m=TRUTH, n=TRUTH), {"benchmark_config.json": config}))
+def test_a_typed_price_overrules_the_config_and_is_no_example(tmp_path):
+    site = Site(priced(tmp_path))
     shown = site.open("decision")
-    assert shown.text("recommendation").startswith("Use n") and "$2.00 example price" in shown.text(
-        "table costs"
-    )
-    assert "Use n" in pagelens("decide", tmp_path).out
-    assert pagelens("decide", tmp_path, "--json").json["recommendation"]["model"] == "n"
-    assert "$0.50 as typed" in site.open("decision?cost=s/m=0.5").text("table costs")
+    assert shown.text("recommendation").startswith("Use n") and "example" in shown.text()
     for route in ("decision", "briefing"):
-        assert "Use m: it scores about as well as n" in site.open(f"{route}?cost=s/m=0.5").text()
+        said = site.open(f"{route}?cost=s/m=0.5&cost=s/n=3&currency=EUR").text()
+        assert "Use m" in said and "0.50 EUR" in said
+        assert "example price" not in said and "$" not in said
+
+
+def test_a_cost_for_a_segment_is_not_taken_for_a_document(tmp_path):
+    site = Site(priced(tmp_path, review_cost=0.1))
+    assert "$51.00" in site.open("decision").text("table costs")  # 500 segments in 1,000 pages
+    assert "Review" not in site.open("decision?unit=document").text("table costs")
+    assert "$251.00" in site.open("decision?unit=document&review_cost=1").text("table costs")
+
+
+@pytest.mark.parametrize(
+    "typed", ["review_cost=-1", "review_cost=nan", "max_error=7", "unit=x", "cost=s/m=inf"]
+)
+def test_an_impossible_input_in_a_link_is_ignored(tmp_path, typed):
+    assert "$2.00" in Site(priced(tmp_path)).open(f"decision?{typed}").text("table costs")
+
+
+@pytest.mark.parametrize("unit", [None, "document"])
+def test_what_is_saved_gives_the_same_totals_and_keeps_the_other_keys(tmp_path, unit):
+    scores = scoring.score(priced(tmp_path, review_cost=9, correction_cost=9, own={"née": 1}))
+    typed = Terms(dict(zip(scores.models, (0.7, 3.0), strict=True)), "€", 0.2, None, 0.1, unit)
+    save_terms(scores, typed)
+    before, after = recommend(scores, typed), recommend(scoring.score(tmp_path))
+    assert (after.totals, after.model) == (before.totals, before.model)
+    assert (after.terms.currency, after.terms.correction) == ("€", before.terms.correction)
+    config = json.loads((tmp_path / "benchmark_config.json").read_text("utf-8"))
+    assert config["own"] == {"née": 1} and not config["example_prices"]
+
+
+def test_a_broken_config_is_not_replaced(tmp_path):
+    path = priced(tmp_path) / "benchmark_config.json"
+    path.write_text('{"name": "Ours",')
+    with pytest.raises(InputError, match="not valid JSON"):
+        save_terms(scoring.score(tmp_path), Terms(review_cost=1))
+    assert path.read_text() == '{"name": "Ours",'

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pagelens import scoring
+from pagelens.scoring.analysis.costs import Terms
 from pagelens.views.briefing.deck import steps
 from pagelens.views.briefing.steps import in_a_hundred
 from pagelens.views.report.page import Report
@@ -68,7 +69,7 @@ def test_the_briefing_begins_with_the_recommendation(tmp_path):
 def test_a_typed_cost_decides_in_an_anonymised_report_too(tmp_path):
     scores = scoring.score(split_folder(tmp_path, TRUTH, m=TRUTH, n=TRUTH))
     costs = dict(zip(scores.standings(), (9.0, 1.0), strict=True))
-    assert b"Use Model B" in Report(scores, scores.first_partition, None, True, costs=costs).html()
+    assert b"Use Model B" in Report(scores, scores.first_partition, None, True, terms=Terms(costs)).html()
 
 
 def test_no_failure_or_success_is_shown_where_there_is_none(tmp_path):

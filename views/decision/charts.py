@@ -6,13 +6,13 @@ from typing import Any
 import plotly.graph_objects as go
 
 from pagelens.scoring.analysis.acceptance import Acceptance, acceptance_curve, reliability
-from pagelens.scoring.analysis.costs import unbeaten
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.scoring.wording.numbers import money, percent, shown
 from pagelens.views.decision.acceptance import bearable, outcome
-from pagelens.views.decision.costs import Costs, priced_models
+from pagelens.views.decision.costs import counts_people, total_of
 from pagelens.views.elements.charts import Figure, figure, marker, plain, score_axis
 
 _GUIDE = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
@@ -85,40 +85,23 @@ def reliability_diagram(confidences: Confidences, colour: str) -> Figure:
     return figure([points, ideal], 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 
-def quality_against_cost(scores: AnyScores, costs: Costs) -> Figure:
-    """A point for each priced model. A stepped line joins those that no other beats."""
-    metric, best = scores.ranking_metric, unbeaten(scores, costs)[::-1]
-    traces = [
-        go.Scatter(
-            x=[costs[model].per_1000_pages for model in best],
-            y=[scores.value(model, metric) for model in best],
-            mode="lines",
-            line=_GUIDE | {"shape": "hv"},
-            name="Best score for the cost",
-            hoverinfo="skip",
-        )
-    ]
-    for model in priced_models(scores, costs):
-        name, cost, value = (
-            plain(scores.label(model)),
-            costs[model].per_1000_pages,
-            scores.value(model, metric),
-        )
-        traces.append(
-            go.Scatter(
+def quality_against_cost(scores: AnyScores, found: Recommendation) -> Figure:
+    """A point for each model whose cost is known. The recommended one is larger."""
+    metric, currency, traces = scores.ranking_metric, found.terms.currency, []
+    for model in scores.ranked():
+        if (cost := total_of(found, model)) is not None:
+            name, value = plain(scores.label(model)), scores.value(model, metric)
+            point = go.Scatter(
                 x=[cost],
                 y=[value],
                 mode="markers",
-                name=f"★ {name}" if model in best else name,
-                marker=marker(scores, model, 16 if model in best else 10),
-                hovertext=f"{name}: {shown(metric, value)} for {plain(money(scores, cost))}",
+                name=name,
+                marker=marker(scores, model, 16 if model == found.model else 10),
+                hovertext=f"{name}: {shown(metric, value)} for {plain(money(scores, cost, currency))}",
                 hoverinfo="text",
                 cliponaxis=False,
             )
-        )
-    currency = plain(scores.benchmark.config.currency)
-    across = {
-        "title": {"text": f"Cost for 1,000 pages{f' ({currency})' if currency else ''}"},
-        "rangemode": "tozero",
-    }
+            traces.append(point)
+    title = f"{'Total' if counts_people(found) else 'Price'} for 1,000 {found.per}"
+    across = {"title": {"text": f"{title} ({plain(currency)})" if currency else title}, "rangemode": "tozero"}
     return figure(traces, 280, xaxis=across, yaxis=score_axis(metric), showlegend=True)

@@ -1,72 +1,134 @@
-"""Each model's cost and speed beside its score, as a table and as a chart."""
+"""Each model's one total as a stacked bar, and its speed."""
 
-from collections.abc import Mapping
+from markupsafe import Markup
 
-from pagelens.scoring.analysis.costs import ModelCost, unbeaten
+from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.wording.numbers import duration, money
-from pagelens.views.elements.tables import (
-    Cell,
-    Column,
-    Table,
-    metric_column,
-    model_cell,
-    score_cell,
-    text_column,
-)
+from pagelens.scoring.wording.numbers import duration, money, percent
+from pagelens.views.decision.acceptance import bearable
+from pagelens.views.elements.colours import model_colour
+from pagelens.views.elements.markup import render
+from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
-Costs = Mapping[ModelId, ModelCost]
+_PARTS = {"price": "Model", "review": "Review", "correction": "Correction"}
 
 
-def cost_table(scene: Scene[AnyScores], costs: Costs) -> Table:
+def cost_table(scene: Scene[AnyScores], found: Recommendation, *, brief: bool = False) -> Table:
+    """The cheapest model first. `brief` leaves only the bars and the totals, for a slide."""
     scores, metric = scene.scores, scene.scores.ranking_metric
-    best = unbeaten(scores, costs) if len(priced_models(scores, costs)) > 1 else []
-
-    def seconds(value: float | None) -> Cell:
-        return Cell(value, duration(value), style="faint" if value is None else "")
+    parts = {model: _parts(found, model) for model in found.costs}
+    names = list(next(iter(parts.values()), {}))
+    totals = {model: total_of(found, model) for model in parts}
+    widest = max((sum(filter(None, each.values())) for each in parts.values()), default=0)
 
     def row(model: ModelId) -> list[Cell]:
-        cost, value = costs[model], scores.value(model, metric)
-        return [
-            model_cell(
-                scores, model, "★ No priced model beats it on both score and cost" if model in best else ""
-            ),
-            score_cell(
-                metric, value, link="" if value is None else views_of(scene).worst_link(model, metric)
-            ),
-            Cell(
-                cost.per_1000_pages,
-                money(scores, cost.per_1000_pages),
-                detail=_basis(scores, cost),
-                style="faint" if cost.per_1000_pages is None else "",
-            ),
-            seconds(cost.p50),
-            seconds(cost.p95),
+        value, total = scores.value(model, metric), totals[model]
+        standing = "Fails a requirement" if model in found.failing else "Recommended" * (model == found.model)
+        style = "faint" if total is None else "best" * (model == found.model)
+        cells = [
+            model_cell(scores, model, standing),
+            Cell(None, "", drawing=_stack(found, model, parts[model], widest)),
+            *(Cell(amount) for amount in parts[model].values()),
+            Cell(total, money(scores, total, found.terms.currency), style=style),
         ]
+        if brief:
+            return cells
+        link = "" if value is None else views_of(scene).worst_link(model, metric)
+        unchecked = [_unchecked(scene, found, model)] if found.totals else []
+        return [*cells, *unchecked, score_cell(metric, value, link=link)]
 
-    each = f"for one {scores.item_noun(metric)[0]}"
+    key = Markup('<span><i class="pl-swatch pl-{}"></i>{}</span>')
+    keys = Markup().join(key.format(name, _PARTS[name]) for name in names if len(names) > 1)
     columns = [
         text_column("Model"),
-        metric_column(metric),
-        Column("Cost", "cost_per_1000_pages", detail="for 1,000 pages"),
+        Column(
+            Markup('<span class="pl-parts">{}</span>').format(keys), hint="Cost", numeric=False, only="screen"
+        ),
+        *(Column(name, only="file") for name in names),
+        Column("Total" if len(names) > 1 else "Price", "total", detail=f"for 1,000 {found.per}"),
+    ]
+    if not brief:
+        columns += [Column("Unchecked", detail=f"{found.terms.unit}s")] if found.totals else []
+        columns.append(Column(metric.title, metric.key, detail=metric.plain))
+    models = sorted(parts, key=lambda model: (totals[model] is None, totals[model] or 0))
+    return Table("Cost", columns, models, row, "totals")
+
+
+def total_of(found: Recommendation, model: ModelId) -> float | None:
+    """Where the work of people has no cost, the model's price is all that there is to show."""
+    return found.totals[model].total if counts_people(found) else found.costs[model].per_1000_pages
+
+
+def counts_people(found: Recommendation) -> bool:
+    return bool(found.totals) and found.terms.review_cost is not None
+
+
+def assumptions(found: Recommendation) -> str:
+    """For a reader who does not see the inputs."""
+    if not counts_people(found):
+        return "The work of people is not counted."
+    terms = found.terms
+    review, correction = (
+        money(found.scores, cost, terms.currency) for cost in (terms.review_cost, terms.correction)
+    )
+    return (
+        f"It costs {review} to review one {terms.unit}, and {correction} to correct one. "
+        f"At most {bearable(terms.max_error or DEFAULT_MAX_ERROR)} of what goes unchecked may be wrong."
+    )
+
+
+def _parts(found: Recommendation, model: ModelId) -> dict[str, float | None]:
+    if not counts_people(found):
+        return {"price": found.costs[model].per_1000_pages}
+    total = found.totals[model]
+    return {"price": total.price, "review": total.review, "correction": total.correction}
+
+
+def _stack(found: Recommendation, model: ModelId, parts: dict[str, float | None], widest: float) -> Markup:
+    def part(name: str, amount: float) -> dict[str, object]:
+        text = money(found.scores, amount, found.terms.currency)
+        hint = f"{_PARTS[name]}: {text}"
+        if name != "price":
+            total = found.totals[model]
+            count = total.reviewed if name == "review" else total.corrected
+            hint += f" for {round(count, 1):g} {found.terms.unit}s"
+        return {"name": name, "width": amount / widest, "text": text * (len(parts) > 1), "hint": hint}
+
+    return render("stack", parts=[part(name, amount) for name, amount in parts.items() if amount])
+
+
+def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -> Cell:
+    if (promised := found.totals[model].acceptance) is None:
+        return Cell(0.0, "none", hint="This model gives no confidences.", style="faint")
+    link = scene.link("decision#more", part="threshold", model=model)
+    return Cell(promised.share, percent(promised.share) if promised.accepted else "none", link=link)
+
+
+def priced_name(found: Recommendation, model: ModelId) -> Markup:
+    """A model's name, and where its price comes from."""
+    scores, cost = found.scores, found.costs[model]
+    configured = "example price" if scores.benchmark.config.example_prices else "from the config"
+    source = {None: "", "typed": "as typed", "results": "from the results", "config": configured}[cost.source]
+    if 0 < cost.priced < cost.answers:
+        source += f", for {cost.priced:,} of {cost.answers:,} answers"
+    swatch = Markup('<i class="pl-swatch" style="background:{}"></i>').format(model_colour(scores, model))
+    line = Markup('<p class="pl-priced" title="{1}"><span>{0}{1}</span><small>{2}</small></p>')
+    return line.format(swatch, scores.label(model), source)
+
+
+def speed_table(scores: AnyScores, found: Recommendation) -> Table:
+    def row(model: ModelId) -> list[Cell]:
+        times = (found.costs[model].p50, found.costs[model].p95)
+        return [model_cell(scores, model), *(Cell(seconds, duration(seconds)) for seconds in times)]
+
+    each = f"for one {scores.item_noun(scores.ranking_metric)[0]}"
+    columns = [
+        text_column("Model"),
         Column("Median time", "seconds_p50", detail=each),
         Column("95th percentile", "seconds_p95", detail=each),
     ]
-    return Table("Cost and speed", columns, list(costs), row)
-
-
-def priced_models(scores: AnyScores, costs: Costs) -> list[ModelId]:
-    return [model for model in scores.ranked() if costs[model].per_1000_pages is not None]
-
-
-def _basis(scores: AnyScores, cost: ModelCost) -> str:
-    if cost.source is None:
-        return ""
-    configured = "example price" if scores.benchmark.config.example_prices else "from the config"
-    source = {"typed": "as typed", "results": "from the results", "config": configured}[cost.source]
-    return (
-        f"{source}, for {cost.priced:,} of {cost.answers:,} answers" if cost.priced < cost.answers else source
-    )
+    return Table("Speed", columns, list(found.costs), row)

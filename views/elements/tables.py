@@ -78,6 +78,8 @@ class Cell:
     bar: Bar | None = None
     ends: tuple[str, ...] = ()
     """The numbers that stand at the two ends of the bar's interval."""
+    drawing: Markup | None = None
+    """It stands in place of the text."""
     event: Mapping[str, object] | None = None
     """It makes the cell a button, which sends this to the table's handler."""
 

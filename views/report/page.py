@@ -1,6 +1,6 @@
 """The whole file, within its size limit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -10,7 +10,7 @@ from markupsafe import Markup
 from pagelens.media.pictures import Renderer
 from pagelens.scoring.analysis.anonymous import Names, aliases, anonymised
 from pagelens.scoring.analysis.correction_history import Effect, effects
-from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.costs import Terms
 from pagelens.scoring.analysis.fingerprint import fingerprint
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
@@ -37,8 +37,8 @@ class Report:
     confined: bool = False
     everything: bool = False
     """Whether to list every document, image and query, and not only the worst."""
-    costs: Typed = field(default_factory=dict)
-    """The costs of 1,000 pages that the sender typed."""
+    terms: Terms = field(default_factory=Terms)
+    """What the sender typed on the Decision page."""
 
     def html(self) -> bytes:
         shown = self._shown
@@ -85,8 +85,8 @@ class Report:
 
     def _page(self, scene: Scene[AnyScores]) -> bytes:
         scores = scene.scores
-        costs = {self._aliases.get(model, model): cost for model, cost in self.costs.items()}
-        parts = [deck(scene, self.choices, costs, stacked=True)]
+        prices = {self._aliases.get(model, model): price for model, price in self.terms.prices.items()}
+        parts = [deck(scene, self.choices, replace(self.terms, prices=prices), stacked=True)]
         if scores.applicable():
             parts += [
                 *sections.standings(scene),

@@ -1,0 +1,58 @@
+"""Saving the prices and costs of a decision to a benchmark's config."""
+
+import json
+from typing import Any
+
+from pagelens.scoring.analysis.costs import PAGES, Terms, model_costs, priced_by
+from pagelens.scoring.base.scores import Scores
+from pagelens.scoring.core.config import CONFIG_FILE
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.readers.formats.files import read_json
+from pagelens.scoring.readers.shapes import read_config
+from pagelens.storage import write_atomic
+
+_UNIT_COSTS = ("review_cost", "correction_cost")
+
+
+def save_terms(scores: Scores, typed: Terms) -> list[str]:
+    """Write what was typed into the config, and keep its other keys. Returns what the reader should know.
+
+    Raises:
+        InputError: If nothing was saved. A config that cannot be read is never replaced.
+    """
+    benchmark, remarks = scores.benchmark, []
+    path = benchmark.folder / CONFIG_FILE
+    config = read_config(benchmark.folder)
+    saved: Any = read_json(path) if path.exists() else {}
+    if not isinstance(saved, dict):
+        raise InputError("Nothing was saved, since the config is not a JSON object.", path)
+
+    unit = config.unit or scores.acceptance_units[0]
+    if typed.unit not in (None, unit):
+        # The config has room for one unit's costs, and they are never taken for another's.
+        saved = {key: value for key, value in saved.items() if key not in _UNIT_COSTS} | {"unit": typed.unit}
+        if (config.review_cost, config.correction_cost) != (None, None):
+            remarks.append(f"It is now for each {typed.unit}, and no longer has the costs for each {unit}.")
+    plain = ("currency", "max_error", *_UNIT_COSTS)
+    saved |= {key: value for key in plain if (value := getattr(typed, key)) is not None}
+
+    if typed.prices:
+        part = "query" if priced_by(scores) == "queries" else "page"
+        prices = {
+            str(model): {part: float(f"{amount / PAGES:.12g}")} for model, amount in typed.prices.items()
+        }
+        saved["prices"] = (saved.get("prices") or {}) | prices
+    costs = model_costs(scores)
+    if stated := [scores.label(m) for m in typed.prices if m in costs and costs[m].source == "results"]:
+        remarks.append(f"The results of {', '.join(stated)} state a cost, which comes before the config's.")
+    if typed.prices and config.example_prices:
+        if any(benchmark.price(model) for model in benchmark.every_model if model not in typed.prices):
+            remarks.append("The config calls its prices examples until you replace them all.")
+        else:
+            saved["example_prices"] = False
+
+    try:
+        write_atomic(path, json.dumps(saved, indent=1, ensure_ascii=False) + "\n")
+    except OSError as error:
+        raise InputError(f"Nothing was saved: {error.strerror}.", path) from error
+    return remarks
