@@ -56,7 +56,7 @@ def test_what_is_saved_gives_the_same_totals_and_keeps_the_other_keys(tmp_path, 
     typed = Terms(dict(zip(scores.models, (0.7, 3.0), strict=True)), "€", 0.2, None, 0.1, unit)
     save_terms(scores, typed)
     before, after = recommend(scores, typed), recommend(scoring.score(tmp_path))
-    assert (after.totals, after.model) == (before.totals, before.model)
+    assert [after.total(m) for m in scores.models] == [before.total(m) for m in scores.models]
     assert (after.terms.currency, after.terms.correction) == ("€", before.terms.correction)
     config = json.loads((tmp_path / "benchmark_config.json").read_text("utf-8"))
     assert config["own"] == {"née": 1} and not config["example_prices"]

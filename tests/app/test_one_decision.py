@@ -12,13 +12,22 @@ from pagelens import scoring
 from pagelens.components.server.launch import BUNDLED
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.wording.numbers import money
+
 from support.commands import pagelens
 from support.pages import Shown, Site
 
-SHARED = (
-    "politax-one irs-packets openpss-long tabme rvl-cdip tobacco3482 tobacco3482-reviewed tobacco800 "
-    "page-search page-search-all"
-).split()
+SHARED = [
+    "politax-one",
+    "irs-packets",
+    "openpss-long",
+    "tabme",
+    "rvl-cdip",
+    "tobacco3482",
+    "tobacco3482-reviewed",
+    "tobacco800",
+    "page-search",
+    "page-search-all",
+]
 
 
 def with_a_run(source, folder):
@@ -38,7 +47,9 @@ def with_a_run(source, folder):
 
 def downloaded_report(site, query):
     offered = {}
-    with patch("pagelens.components.blocks.download", lambda _, name, make, **__: offered.update({name: make})):
+    with patch(
+        "pagelens.components.blocks.download", lambda _, name, make, **__: offered.update({name: make})
+    ):
         briefing = site.open(f"briefing?{query}&no_images=1")
     body = offered["report.html"]().decode().partition("<body")[2]
     return briefing, Shown(briefing.app, {"report": body}, {})
@@ -48,10 +59,18 @@ def check_one_decision(folder):
     scores = scoring.score(folder)
     assert ModelId("live/v1", "ours") in scores.models
     prices = [f"{model}={0.5 if model.name == 'ours' else 7 + n}" for n, model in enumerate(scores.models)]
-    flags = ["--review-cost=0.2", "--correction-cost=0.7", "--max-error=0.1", *(f"--price={p}" for p in prices)]
+    flags = [
+        "--review-cost=0.2",
+        "--correction-cost=0.7",
+        "--max-error=0.1",
+        *(f"--price={p}" for p in prices),
+    ]
     query = urlencode({"cost": prices, "review_cost": 0.2, "correction_cost": 0.7, "max_error": 0.1}, True)
 
-    decided, printed = pagelens("decide", folder, *flags, "--json").json, pagelens("decide", folder, *flags).out
+    decided, printed = (
+        pagelens("decide", folder, *flags, "--json").json,
+        pagelens("decide", folder, *flags).out,
+    )
     rows = {ModelId(row["results"], row["model"]): row for row in decided["models"]}
     totals = {m: row["total_per_1000_pages"] or row["cost_per_1000_pages"] for m, row in rows.items()}
     chosen = ModelId(decided["recommendation"]["results"], decided["recommendation"]["model"])
@@ -67,7 +86,11 @@ def check_one_decision(folder):
             assert money(scores, total) in table_rows(shown, "pl-totals")[scores.label(model)]
 
     leader = scores.label(next(iter(rows)))
-    for shown, table in ((site.open(f"?{query}"), "pl-compact"), (briefing, "pl-bars"), (report, "pl-compact")):
+    for shown, table in (
+        (site.open(f"?{query}"), "pl-compact"),
+        (briefing, "pl-bars"),
+        (report, "pl-compact"),
+    ):
         assert next(iter(table_rows(shown, table))) == leader
 
 

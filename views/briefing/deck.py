@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from pagelens.scoring.analysis.comparison import against_leader
-from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.costs import Terms
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.analysis.recommendation import Recommendation, recommend
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import sentences, verdicts
+from pagelens.scoring.wording.advice import worded
+from pagelens.scoring.wording.numbers import money
 from pagelens.views.agreement import summary
 from pagelens.views.briefing.steps import Example, Role, Step
-from pagelens.views.decision.recommendation import worded
+from pagelens.views.decision import costs
+from pagelens.views.decision.recommendation import advice_html
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
@@ -37,28 +40,41 @@ def examples(scene: Scene[AnyScores]) -> list[Example]:
     return [example for example in found if example.candidates]
 
 
-def steps(scene: Scene[AnyScores], choices: Choices, costs: Typed | None = None) -> list[Step]:
-    """The answer first, and then the evidence. `costs` are those that the presenter typed."""
+def steps(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None) -> list[Step]:
+    """The answer first, and then the evidence. `terms` are those that the presenter typed."""
     scores = scene.scores
     shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
-    found = [_recommendation(scores, costs)] if scores.ranked() else []
-    found += filter(None, [_who_leads(scene), briefing_step(scene)])
+    decision = recommend(scores, terms)
+    found = [_recommendation(decision)] if scores.ranked() else []
+    found += filter(None, [_who_leads(scene), briefing_step(scene), _cost(scene, decision)])
     found += filter(None, map(views_of(scene).in_practice, scores.ranked()[:1]))
     return [*found, *shown.values(), _limits(scene)]
 
 
 def deck(
-    scene: Scene[AnyScores], choices: Choices, costs: Typed | None = None, *, stacked: bool = False
+    scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None, *, stacked: bool = False
 ) -> Markup:
     """`stacked` steps stand one under another until they are presented."""
     return render(
-        "deck", steps=steps(scene, choices, costs), stacked=stacked, name=scene.scores.benchmark.name
+        "deck", steps=steps(scene, choices, terms), stacked=stacked, name=scene.scores.benchmark.name
     )
 
 
-def _recommendation(scores: AnyScores, costs: Typed | None) -> Step:
-    advice = worded(scores, recommend(scores, costs))
-    return Step("The recommendation", advice.headline, drawing=advice.html(with_headline=False))
+def _recommendation(decision: Recommendation) -> Step:
+    advice = worded(decision.scores, decision)
+    return Step("The recommendation", advice.headline, drawing=advice_html(advice, with_headline=False))
+
+
+def _cost(scene: Scene[AnyScores], decision: Recommendation) -> Step | None:
+    """There is such a step only if the recommended model's cost is known."""
+    scores, model = scene.scores, decision.model
+    if model is None or (total := costs.total_of(decision, model)) is None:
+        return None
+    amount = money(scores, total, decision.terms.currency)
+    people = ", with the work of people" if costs.counts_people(decision) else ""
+    lead = f"{scores.label(model)} costs {amount} for 1,000 {decision.per}{people}."
+    bars = costs.cost_table(scene, decision, brief=True).html(slice(_MODELS_SHOWN))
+    return Step("The cost", lead, drawing=bars, small_print=costs.assumptions(decision))
 
 
 def _who_leads(scene: Scene[AnyScores]) -> Step:
