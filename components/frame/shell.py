@@ -1,6 +1,7 @@
 """What surrounds every page: the navigation, the sidebar, and the scene that the page draws."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -20,6 +21,7 @@ from pagelens.components.state.uploads import visible_folders
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.base.benchmark import Kind
 from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.own_code import CrashedCodeError
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.views.decision import terms
 from pagelens.views.elements.markup import ASSETS
@@ -99,9 +101,22 @@ def run(pages: Sequence[Page]) -> None:
             blocks.heading("This benchmark cannot be opened")
             blocks.text("unusable", f"{loaded} It opens here as soon as that is corrected.", "warning")
         else:
-            _draw(page, loaded, selection, folders[name])
+            with _showing_faults():
+                _draw(page, loaded, selection, folders[name])
     with st.sidebar:
         bridge.end(page.route)
+
+
+@contextmanager
+def _showing_faults() -> Iterator[None]:
+    """A user's metric runs only when a page asks for its score, so that is when it can fail."""
+    try:
+        yield
+    except CrashedCodeError as error:
+        blocks.text("crash", f"{error} Correct its code, and start pagelens again.", "warning")
+        st.code(error.traceback, language=None, wrap_lines=True)
+    except InputError as error:
+        blocks.text("fault", str(error), "warning")
 
 
 def _navigation(
