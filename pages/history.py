@@ -71,8 +71,8 @@ def _plot_and_pair(scene: Scene[AnyScores], found: History, name: str) -> None:
         return
     titles = {model: entry_title(found, entry) for model, entry in entries.items()}
     with blocks.row():
-        url.select("Baseline", "a", models, a, shown=titles.__getitem__, held=True)
-        url.select("Challenger", "b", models, b, shown=titles.__getitem__, held=True)
+        url.select("From", "a", models, a, shown=titles.__getitem__, held=True)
+        url.select("To", "b", models, b, shown=titles.__getitem__, held=True)
     blocks.show("pair", pair_verdict(scene, found, entries[a], entries[b]))
 
 
