@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.costs import Typed
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend, worst_loss
 from pagelens.scoring.base.benchmark import ModelId
@@ -71,7 +72,9 @@ def _headline(found: Recommendation, model: ModelId) -> str:
         chosen = "chosen " if sentences.left_out_models(found.scores) else ""
         return f"{name} is the only {chosen}model with a score, so there is no choice to make yet."
     if not found.others:
-        merit = "meets the requirements" if len(found.failing) == len(scores.ranked()) - 1 else "is usable"
+        merit = (
+            "meets the requirements" if len(found.failing) == len(scores.ranked()) - 1 else "is not ruled out"
+        )
         return f"Use {name}: it is the only model that {merit}."
     if verdicts.is_uneven(scores, scores.ranked()):
         return f"Check {name} at a smaller K before you use it: the models saved unequal numbers of results."
@@ -84,13 +87,21 @@ def _headline(found: Recommendation, model: ModelId) -> str:
     lowest = f"has the lowest total cost{among and ' of the models'}{among}"
     if found.close:
         merit = lowest if found.basis == "total" else f"leads{among and ' the models'}{among}"
-        return (
-            f"Use {name} for now: it {merit}, but its lead over {_names(found, found.close)} could be chance."
-        )
+        return f"Use {name} for now: it {merit}, but {_doubt(found)}."
     if found.basis == "total":
         return f"Use {name}: it {lowest}."
     place = "better of the two" if len(found.others) == 1 else f"best of the {len(found.others) + 1}"
     return f"Use {name}: it is clearly the {place} models{among}."
+
+
+def _doubt(found: Recommendation) -> str:
+    """A lead that fails only Holm's correction is not called chance, since the verdicts do not call it so."""
+    scores, names = found.scores, _names(found, found.close)
+    if found.basis == "provisional" and found.model == scores.ranked()[0]:
+        if not (by_chance := [m for m in found.close if not against_leader(scores)[m].differs]):
+            return f"with {len(scores.ranked())} models compared, its lead over {names} is not certain"
+        names = _names(found, by_chance)
+    return f"its lead over {names} could be chance"
 
 
 def _total(found: Recommendation, model: ModelId) -> str:
