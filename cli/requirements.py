@@ -25,7 +25,7 @@ def print_requirements(
     """The config's requirements and then the checks, with a column for each model."""
     by_model = [checked(scores, model, checks, partition) for model in models]
     rows = [
-        [row[0].requirement.check, *(f"{figure(one.value)} {_OUTCOMES[one.passed]}" for one in row)]
+        [row[0].requirement.check, *(f"{_OUTCOMES[one.passed]} {figure(one.value)}" for one in row)]
         for row in zip(*by_model, strict=True)
     ]
     if rows:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from pagelens.scoring.analysis.comparison import Comparison, Difference, against_leader
 from pagelens.scoring.analysis.recommendation import Recommendation
+from pagelens.scoring.analysis.requirements import configured
 from pagelens.scoring.base.benchmark import NO_RESULTS, ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.display import Summary, note_lines
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import Note
-from pagelens.scoring.wording import numbers, sentences, verdicts
+from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
 from pagelens.scoring.wording.advice import worded
 
 
@@ -35,6 +36,7 @@ def of_scores(scores: Scores) -> Summary:
         ]
 
     above = [sentences.lead(scores), verdicts.how_sure(scores), sentences.left_out_models(scores)]
+    above += [requirements.summary(scores)] if configured(scores)[0] else []
     header = ["Model", _heading(first), "95% interval", *map(_heading, others), "Answered"]
     below = [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores)]
     rows = [row(model) for model in scores.standings()]
