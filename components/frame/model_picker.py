@@ -8,7 +8,7 @@ import streamlit as st
 from pagelens.components.server.launch import launch
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyBenchmark
-from pagelens.scoring.base.benchmark import UNNAMED, ModelId
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.model_choice import (
     default_models,
     linked_models,
@@ -58,7 +58,7 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     chosen = {*chain(*found.values())} or set(usual)
     if not _linked():
         chosen.update(benchmark.models_called(launch().settings.baseline or "")[:1])
-    labels = {model: _label(benchmark, model) for model in offered_models(benchmark)}
+    labels = _labels(benchmark)
     models = [model for model in labels if model in chosen and model in benchmark.results]
     if _NONE_CHOSEN in (*url.values("models"), *url.values("sets")):
         notices.append("At least one model is needed, so the default ones are shown.")
@@ -70,9 +70,14 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     return models
 
 
-def _label(benchmark: AnyBenchmark, model: ModelId) -> str:
-    """The list is in the order of the sets, and typing a set's name finds its models."""
-    name = "Other models" if model.name == UNNAMED else benchmark.label(model)
-    own_set = run_name(model)
-    says_set = name in (own_set, str(model)) or name.endswith(f" ({own_set})")
-    return name if says_set or len(benchmark.every_set) == 1 else f"{name} · {own_set}"
+def _labels(benchmark: AnyBenchmark) -> dict[ModelId, str]:
+    """Set by set. A label ends in its set, unless the name says that or it is the only saved set."""
+    saved = [name for name in benchmark.every_set if name not in benchmark.runs]
+
+    def label(model: ModelId) -> str:
+        own_set = run_name(model)
+        name = benchmark.label(model) or f"Other models ({own_set})"
+        says_set = name in (own_set, str(model)) or name.endswith(f" ({own_set})")
+        return name if says_set or saved == [model.results] else f"{name} · {own_set}"
+
+    return {model: label(model) for model in offered_models(benchmark)}

@@ -1,7 +1,7 @@
 """What surrounds every page: the navigation, the sidebar, and the scene that the page draws."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
@@ -10,6 +10,7 @@ import streamlit as st
 
 from pagelens.components import blocks, bridge
 from pagelens.components.frame import sidebar
+from pagelens.components.frame.model_picker import shown_sets, with_baseline
 from pagelens.components.frame.progress import showing_progress
 from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import RoutedPictures
@@ -92,7 +93,7 @@ def run(pages: Sequence[Page]) -> None:
             sidebar.pick_benchmark(folders, name)
         selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
         selection["benchmark"] = [name]
-        loaded = _load(folders[name], sidebar.shown_sets(page.more_sets()))
+        loaded = _load(folders[name], shown_sets(page.more_sets()))
         with menu:
             _navigation(targets, loaded, selection)
         if not page.needs_benchmark:
@@ -137,6 +138,8 @@ def _navigation(
 
 def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
     """The page is drawn again when the folder's files change."""
+    with suppress(InputError):
+        shown = with_baseline(shown, folder.load(shown).benchmark)
     version = folder.version(shown)
     with st.sidebar:
         _watch(folder, shown, version)
@@ -165,7 +168,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: O
         return
     partition = url.choice("partition", scores.partitions, "") or scores.first_partition
     pictures = RoutedPictures(scores.benchmark, confined=folder.private)
-    editing.set_open_folder(folder, sidebar.shown_sets())
+    editing.set_open_folder(folder, shown_sets())
     page.draw(Scene(scores, pictures, partition, selection, editing.is_editable(folder)))
 
 
@@ -182,7 +185,7 @@ def _benchmark_for(page: Page, folders: dict[str, OpenFolder]) -> str:
 def _fits(page: Page, folder: OpenFolder) -> bool:
     try:
         return page.kind is None or (
-            page.kind == folder.kind and page.fits(folder.load(sidebar.shown_sets()).benchmark)
+            page.kind == folder.kind and page.fits(folder.load(shown_sets()).benchmark)
         )
     except InputError:
         return True  # the page then says what is wrong with the folder

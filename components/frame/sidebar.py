@@ -8,7 +8,6 @@ import streamlit as st
 from pagelens.components import blocks
 from pagelens.components.frame.baseline_picker import pick_baseline
 from pagelens.components.frame.model_picker import pick_models
-from pagelens.components.frame.model_picker import shown_sets as shown_sets
 from pagelens.components.frame.setting_controls import changes, control, settings_in_url
 from pagelens.components.server.launch import launch
 from pagelens.components.slices import pick_where

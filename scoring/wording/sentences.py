@@ -33,7 +33,7 @@ def left_out_models(scores: Scores) -> str:
         scores.benchmark.label(model) or f"the results in {model.results}"
         for model in unchosen_models(scores.benchmark, scores.models)
     ]
-    return f"This leaves out {listed(names)}." if names else ""
+    return f"The ranking leaves out {listed(names)}." if names else ""
 
 
 def leaders(scores: Scores) -> list[ModelId]:

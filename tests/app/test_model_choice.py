@@ -72,12 +72,14 @@ def test_the_app_the_commands_and_the_library_start_alike(tmp_path, models, conf
 )
 def test_repeated_flags_choose_as_a_link_does(tmp_path, monkeypatch, flags, link, expected, missing):
     folder = folder_of(tmp_path / "benchmark", ["s/a", "s/b", "t/c", "u/d"])
-    page, sentence = Site(folder).open(f"?{link}"), f"This leaves out {missing}."
+    page, sentence = Site(folder).open(f"?{link}"), f"The ranking leaves out {missing}."
     assert picked(page) == expected and sentence in page.text("verdict")
     for command in ("score", "decide"):
         assert listed(pagelens(command, folder, *flags, "--json").json) == expected
         assert sentence in pagelens(command, folder, *flags)[1]
+    assert sentence in Site(folder).open(f"decision?{link}").text()
     assert sentence in pagelens("report", folder, *flags, "--no-images", "--out", tmp_path / "r.html")[1]
+    assert sentence in (tmp_path / "r.html").read_text("utf-8")
 
     chosen = (flags[1::2], None) if "--results" in flags else (None, flags[1::2])
     launch = Launch(models=_opening_models([folder], *chosen, None))
@@ -94,7 +96,7 @@ def test_an_unread_set_whose_files_name_its_models_can_be_picked(tmp_path):
     site = Site(write(folder_of(tmp_path, ["s/a"]), {"results/t/d.json": result(MERGED, model="x")}))
     page = site.open("?sets=s")
     assert "leaves out the results in t" in page.text("verdict")
-    assert page.app.multiselect[0].options == ["a · s", "Other models · t"]
+    assert page.app.multiselect[0].options == ["a · s", "Other models (t)"]
     assert picked(site.open("?models=s/a&models=t/")) == ["s/a", "t/x"]
 
 

@@ -109,7 +109,7 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
     return Step(
         "Who leads",
         sentences.lead(scores, plain=True),
-        [sureness, *scores.progress.sentences],
+        [sureness, *scores.progress.sentences, sentences.left_out_models(scores)],
         table.html(),
         " ".join(small_print).strip(),
     )
