@@ -5,6 +5,7 @@ from typing import Annotated, cast
 
 import typer
 
+from pagelens import scoring
 from pagelens.cli.model_choice import Models, ResultSets, say_left_out, score_chosen
 from pagelens.cli.options import AsJson, Folder, with_settings
 from pagelens.cli.terminal import (
@@ -65,7 +66,8 @@ def decide(
     """Recommend a model by its total cost, and say how much of its work can go through unchecked."""
     with showing_progress():
         scores = score_chosen(folder, settings, results, model)
-        decision = scores.decide(
+        decision = scoring.decide(
+            scores,
             max_error=max_error,
             threshold=threshold,
             unit=cast(Unit | None, unit),

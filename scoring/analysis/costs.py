@@ -16,7 +16,6 @@ from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.core.notes import InputError, Note, quoted
 from pagelens.scoring.statistics.confidences import Confidences, Unit
-from pagelens.scoring.statistics.ranking import EQUAL_WITHIN
 
 PAGES = 1000
 """A cost is stated for this many pages, or for as many queries of a search. An image is one page."""
@@ -97,38 +96,9 @@ def model_costs(scores: Scores, typed: Typed | None = None) -> dict[ModelId, Mod
     }
 
 
-def unbeaten(scores: Scores, costs: Mapping[ModelId, ModelCost]) -> list[ModelId]:
-    """The models with a score and a cost that no other matches in both and beats in one, best first."""
-    metric = scores.ranking_metric
-    points = [
-        (model, metric.sign * value, cost)
-        for model in scores.ranked()
-        if (value := scores.value(model, metric)) is not None
-        and (cost := costs[model].per_1000_pages) is not None
-    ]
-    # Only a model that is ranked ahead, or level, can beat another: not answering never wins.
-    return [
-        model
-        for place, (model, quality, cost) in enumerate(points)
-        if not any(
-            not is_cheaper(cost, rival_cost)
-            if rival_place < place and abs(rival_quality - quality) > EQUAL_WITHIN
-            else abs(rival_quality - quality) <= EQUAL_WITHIN and is_cheaper(rival_cost, cost)
-            for rival_place, (_, rival_quality, rival_cost) in enumerate(points)
-        )
-    ]
-
-
 def is_cheaper(cost: float, other: float) -> bool:
     """Whether a cost is lower by more than a rounding error."""
     return cost < other * (1 - 1e-9)
-
-
-def pages_per_item(scores: Scores) -> float | None:
-    """The mean length of the scored items."""
-    leader = next(iter(scores.standings()), None)
-    pages = [pages for pages, _ in _spending(scores, leader)] if leader else []
-    return sum(pages) / len(pages) if pages else None
 
 
 def price_notes(scores: Scores) -> list[Note]:
@@ -280,29 +250,3 @@ def _total_cost(
     people = review * reviews + correction * corrections
     tally = None if price is None else Tally.summed(items, price * pages + people, pages)
     return TotalCost(price, review * reviewed, correction * corrected, reviewed, corrected, promised, tally)
-
-
-class OldTotalCost(NamedTuple):
-    """For 1,000 pages. What is unknown is None."""
-
-    reviews: float
-    """How many images, segments or documents people check."""
-    people: float | None
-    model: float | None
-
-    @property
-    def total(self) -> float | None:
-        return None if self.people is None or self.model is None else self.people + self.model
-
-
-def total_cost(
-    scores: Scores,
-    confidences: Confidences,
-    reviewed: int,
-    review_cost: float | None,
-    model_cost: float | None,
-) -> OldTotalCost:
-    """`reviewed` counts entries of the confidences, and `review_cost` is for one of them."""
-    pages = (pages_per_item(scores) or 1) * len(np.unique(confidences.items))
-    reviews = PAGES * reviewed / pages
-    return OldTotalCost(reviews, None if review_cost is None else reviews * review_cost, model_cost)

@@ -16,7 +16,6 @@ from pagelens.scoring.analysis.costs import (
     ModelCost,
     Terms,
     TotalCost,
-    Typed,
     is_cheaper,
     model_costs,
     priced_by,
@@ -85,12 +84,9 @@ class Recommendation:
         return chosen | {"basis": self.basis, "could_be_chance": bool(self.close) if self.others else None}
 
 
-def recommend(
-    scores: Scores, terms: Terms | Typed | None = None, max_error: float | None = None
-) -> Recommendation:
+def recommend(scores: Scores, terms: Terms | None = None) -> Recommendation:
     """The lowest total, if all are known. Else the leader, unless one that is about as good costs less."""
-    given = terms if isinstance(terms, Terms) else Terms(terms or {}, max_error=max_error)
-    return _recommend(scores, given.filled(scores))
+    return _recommend(scores, (terms or Terms()).filled(scores))
 
 
 @memoised

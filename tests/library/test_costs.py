@@ -1,10 +1,10 @@
-"""Cost and speed: what is read, how it is priced, and which models nothing beats."""
+"""Cost and speed: what is read, and how it is priced."""
 
 import pytest
 
 from pagelens import scoring
 from pagelens.scoring.analysis.anonymous import anonymised
-from pagelens.scoring.analysis.costs import model_costs, price_notes, unbeaten
+from pagelens.scoring.analysis.costs import model_costs, price_notes
 
 from support.folders import result, split_folder, table, write
 
@@ -91,14 +91,6 @@ def test_images_state_their_costs_and_a_class_may_be_called_cost(tmp_path):
     scores = scoring.score(write(tmp_path, files))
     assert costs(scores)["m"][:3] == (2, "config", 2)
     assert not any(note.problem for note in scores.notes)
-
-
-def test_a_model_is_beaten_by_one_that_is_no_worse_and_no_dearer(tmp_path):
-    pages = {"best": 2, "twin": 2, "dear": 3, "cheap": 1, "poor": 2}
-    config = {"prices": {name: {"page": price} for name, price in pages.items()}}
-    models = dict.fromkeys(("best", "twin", "dear", "unknown"), TRUTH) | {"cheap": WRONG, "poor": WRONG}
-    scores = scored(tmp_path, {"benchmark_config.json": config}, **models)
-    assert [model.name for model in unbeaten(scores, model_costs(scores))] == ["best", "twin", "cheap"]
 
 
 @pytest.mark.parametrize("price", [{"pages": 1}, {"page": -1}, {}])
