@@ -25,7 +25,7 @@ from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.own_code import CrashedCodeError
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.views.decision import terms
-from pagelens.views.elements.markup import ASSETS
+from pagelens.views.elements.markup import ASSETS, heading
 from pagelens.views.scene import Scene
 
 _WATCH_SECONDS = 2
@@ -114,10 +114,10 @@ def _showing_faults() -> Iterator[None]:
     try:
         yield
     except CrashedCodeError as error:
-        blocks.text("crash", f"{error} Correct its code, and start pagelens again.", "warning")
+        blocks.show("fault", heading(str(error), "Correct its code, and start pagelens again."))
         st.code(error.traceback, language=None, wrap_lines=True)
     except InputError as error:
-        blocks.text("fault", str(error), "warning")
+        blocks.show("fault", heading("This page cannot be shown", str(error)))
 
 
 def _navigation(

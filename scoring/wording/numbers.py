@@ -18,10 +18,11 @@ def percent(share: float | None) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
-def shown(metric: AnyMetric, value: float | None) -> str:
+def shown(metric: AnyMetric, value: float | None, *, with_unit: bool = True) -> str:
     if metric.unit == "share" or value is None:
         return percent(value)
-    return f"{value:,.2f}" if metric.unit in ("number", "pages") else f"{value:,.2f} {metric.unit}"
+    unit = f" {metric.unit}" if with_unit and metric.unit not in ("number", "pages") else ""
+    return f"{value:,.2f}{unit}"
 
 
 def signed(metric: AnyMetric, difference: float) -> str:

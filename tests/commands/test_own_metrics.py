@@ -84,7 +84,8 @@ def test_one_module_serves_each_kind_in_the_commands(folder, images):
 def test_an_own_metric_gates_in_its_own_unit(folder):
     gate = ("compare", folder, "old", "new", "--own-metrics=ours", "--metric=rework")
     limits = ["--max-drop=12", "--max-drop=13", "--min=12", "--min=13"]
-    assert [pagelens(*gate, limit).status for limit in limits] == [1, 0, 1, 0]
+    limits += ["--require=rework<=12", "--require=rework<=13"]
+    assert [pagelens(*gate, limit).status for limit in limits] == [1, 0] * 3
 
 
 @pytest.mark.parametrize(
@@ -117,12 +118,13 @@ def test_every_page_opens_on_an_own_metric_and_shows_its_unit(folder, images, st
         routes = [page.route for page in PAGES if page.needs_benchmark]
         shown = {route: site.open(f"{route}?metric=rework").text() for route in routes}
         assert all(cost in shown[route] for route in ("", "compare", "briefing"))
+        assert cost in site.open("briefing").text(), "also where it does not rank the models"
         assert not [route for route, text in shown.items() if "000.0%" in text or "1250.0%" in text]
 
 
 def test_the_app_shows_the_traceback(folder, start_with):
     start_with("crashes")
-    assert 'crashes.py", line 6' in Site(folder).open().app.code[0].value
+    assert 'crashes.py", line 6' in Site(folder).open(has_fault=True).app.code[0].value
 
 
 def test_a_url_cannot_name_a_module(folder):

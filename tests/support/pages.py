@@ -37,7 +37,7 @@ class Site:
     def __init__(self, folder):
         self.folders = {"served": OpenFolder(Path(folder))}
 
-    def open(self, address=""):
+    def open(self, address="", has_fault=False):
         """Fails on an exception, and on a page that has no heading."""
         parts, blocks, handlers = urlsplit(address), {}, {}
 
@@ -55,5 +55,6 @@ class Site:
         ):
             app.run()
         assert not app.exception, (address, app.exception[0].value, app.exception[0].stack_trace)
-        assert blocks.get("heading"), address
+        assert blocks.get("fault" if has_fault else "heading"), (address, blocks.get("fault"))
+        assert has_fault or "fault" not in blocks, (address, blocks["fault"])
         return Shown(app, blocks, handlers)

@@ -12,7 +12,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import sentences, verdicts
 from pagelens.scoring.wording.advice import worded
-from pagelens.scoring.wording.numbers import money
+from pagelens.scoring.wording.numbers import arrow, money
 from pagelens.views.agreement import summary
 from pagelens.views.briefing.steps import Example, Role, Step
 from pagelens.views.decision import costs
@@ -85,17 +85,25 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
     if not ranked:
         return Step("Who leads", sentences.lead(scores) if scores.models else "There are no results yet.")
     values = {model: scores.value(model, metric) or 0.0 for model in ranked[:_MODELS_SHOWN]}
+    own = [other for other in scores.main_metrics()[1:] if scores.is_own(other)]
 
     def row(model: ModelId) -> list[Cell]:
         bar = Bar.within(
             (0, max(1, *values.values())), values[model], solid=True, colour=model_colour(scores, model)
         )
-        return [model_cell(scores, model), score_cell(metric, values[model]), Cell(None, "", bar=bar)]
+        beside = [score_cell(other, scores.value(model, other)) for other in own]
+        return [
+            model_cell(scores, model),
+            score_cell(metric, values[model]),
+            Cell(None, "", bar=bar),
+            *beside,
+        ]
 
     better = Column(f"{'Longer' if metric.higher_is_better else 'Shorter'} is better", numeric=False)
+    further = [Column(other.plain or other.title, detail=arrow(other)) for other in own]
     table = Table(
         "Who leads",
-        [text_column("Model"), Column(metric.plain or metric.title, detail=metric.title), better],
+        [text_column("Model"), Column(metric.plain or metric.title, detail=metric.title), better, *further],
         list(values),
         row,
         "bars",

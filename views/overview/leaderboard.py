@@ -171,7 +171,7 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
                 *[Cell(None)] * 4,
             ]
         colour = model_colour(scores, model)
-        labels = tuple(numbers.shown(metric, end) for end in standing.interval)
+        labels = tuple(numbers.shown(metric, end, with_unit=False) for end in standing.interval)
         text = " to ".join(labels)
         test = (
             ""
