@@ -62,9 +62,10 @@ def anonymised(scores: AnyScores) -> AnyScores:
     # `hidden` is the slice already, and its config has the baseline.
     whole = scores.with_settings(replace(scores.settings, where=(), baseline=None))
     shown = whole.on(hidden, [names[model] for model in scores.models])
-    by_name = {str(model): str(alias) for model, alias in names.items()}
+    # The hidden benchmark has no history.
+    by_name = {str(model): alias.name for model, alias in names.items()}
     sources = tuple(by_name.get(source, "an earlier model") for source in scores.progress.copied_from)
-    shown.progress = scores.progress._replace(copied_from=sources)  # the hidden benchmark has no history
+    shown.progress = scores.progress._replace(copied_from=sources, copied_names=sources)
     shown.correction_count = scores.correction_count
     return shown
 

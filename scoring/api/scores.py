@@ -119,9 +119,8 @@ class _LibraryScores(Scores, Displayed):
         if model is None:
             return self.standings()
         if (found := self.benchmark.find_model(model)) not in self.models:
-            raise InputError(
-                f"{quoted(model)} is not among these scores' models: {examples(self.models, 20)}."
-            )
+            known = examples([self.label(other) for other in self.models], 20)
+            raise InputError(f"{quoted(model)} is not among these scores' models: {known}.")
         return [found]
 
     def _one(self, model: Model | None) -> ModelId:

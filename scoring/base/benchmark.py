@@ -254,20 +254,20 @@ class Benchmark(Displayed, Generic[SavedResults]):
         return sorted(chosen, key=lambda model: (places[model.results], model.name))
 
     @cached_property
-    def _short_names(self) -> dict[ModelId, str]:
+    def model_names(self) -> dict[ModelId, str]:
         return short_names(self.every_model, self.config.names)
 
     def label(self, model: ModelId) -> str:
         """A model's one name on screen. It does not depend on which models are chosen."""
-        return self._short_names.get(model, model.name)
+        return self.model_names.get(model, model.name)
 
     def models_called(self, name: str) -> list[ModelId]:
         """The models, read or not, that a name can stand for."""
-        return called(name, self.every_model, self._short_names)
+        return called(name, self.every_model, self.model_names)
 
     def find_model(self, name: str | ModelId) -> ModelId:
         """The model with a name: the one on screen, its own, its run's, `MODEL (RUN)` or `SET/MODEL`."""
-        found = called(str(name), self.results, self._short_names)
+        found = called(str(name), self.results, self.model_names)
         if len(found) == 1:
             return found[0]
         choices = examples([self.label(model) for model in found or self.models()], 20) or "none"

@@ -3,10 +3,11 @@
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from pagelens.scoring.base.corrections import AGREEMENT, BLANK, Correction
+from pagelens.scoring.base.model_names import ModelId
 from pagelens.scoring.core.notes import counted
 
 _SEED = b"pagelens review"
@@ -37,6 +38,8 @@ class Progress(NamedTuple):
     """Whether the truth files leave some items without a truth."""
     copied_from: tuple[str, ...] = ()
     """The models, as `SET/MODEL`, whose answers equal most of the `copied` items."""
+    copied_names: tuple[str, ...] = ()
+    """What those models are called on screen."""
     copied: int = 0
     """The items whose draft was taken unchanged, if they are most of the truth."""
     is_vote: bool = False
@@ -55,7 +58,7 @@ class Progress(NamedTuple):
     def warning(self) -> str:
         if not self.copied:
             return ""
-        names = " and ".join(source.partition("/")[2] or source for source in self.copied_from)
+        names = " and ".join(self.copied_names)
         start = f"Most of the truth ({self.copied:,} of {counted(self.reviewed, self.noun)}) is"
         if self.is_vote:
             most = f", most of all for {names}" if names else ""
@@ -102,11 +105,15 @@ def draft_origins(line: Correction, agreeing: Iterable[str]) -> set[str]:
     return {*agreeing, line.draft_source} - {"", AGREEMENT}
 
 
-def with_origins(progress: Progress, origins: Sequence[set[str]]) -> Progress:
+def with_origins(progress: Progress, origins: Sequence[set[str]], labels: Mapping[ModelId, str]) -> Progress:
     """`origins` has an entry for each draft that was taken unchanged."""
     if 2 * len(origins) <= progress.reviewed:
         return progress
     counts = Counter(model for models in origins for model in models)
     most = max(counts.values(), default=0)
     sources = tuple(sorted(model for model in counts if counts[model] == most))
-    return progress._replace(copied_from=sources, copied=len(origins), is_vote=most < len(origins))
+    known = {str(model): label for model, label in labels.items()}
+    names = tuple(known.get(source) or source.rpartition("/")[2] for source in sources)
+    return progress._replace(
+        copied_from=sources, copied_names=names, copied=len(origins), is_vote=most < len(origins)
+    )

@@ -93,7 +93,7 @@ def _progress(benchmark: ImageBenchmark) -> Progress:
         tested = mask_of(np.concatenate(tests), len(catalogue)) if tests else benchmark.in_slice
         groups = (_names(benchmark, own & tested) for own in (labelled, labelled & unfiled, waiting))
         progress = with_sample(progress, *groups)
-    return with_origins(progress, _image_origins(benchmark, labelled & unfiled))
+    return with_origins(progress, _image_origins(benchmark, labelled & unfiled), benchmark.model_names)
 
 
 @memoised

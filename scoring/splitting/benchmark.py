@@ -349,4 +349,6 @@ def _progress(benchmark: SplitBenchmark) -> Progress:
                 origins.append(draft_origins(line, agreeing))
     labelled = [document.name for document in benchmark.documents if document.truth]
     progress = Progress("document", len(labelled), len(benchmark.documents), bool(waiting or first_labels))
-    return with_origins(with_sample(progress, labelled, first_labels, waiting), origins)
+    return with_origins(
+        with_sample(progress, labelled, first_labels, waiting), origins, benchmark.model_names
+    )

@@ -221,7 +221,7 @@ def _lead_over(scores: Scores, models: list[ModelId], over_all: str) -> str:
     standings = against_leader(scores)
     if not (close := [model for model in models if not standings[model].differs]):
         return f"the lead{over_all} is unlikely to be chance."
-    lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "the lead"
+    lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "that lead"
     settle = what_would_settle(scores, scores.ranked()[0], close[0], lead=lead)
     return f"the lead over {_names(scores, close)} could be chance. {settle}".rstrip()
 

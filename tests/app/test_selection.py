@@ -145,3 +145,11 @@ def test_the_box_finds_an_image_or_says_why_it_cannot(show, images, page):
 
     labelled(app.button, "Clear the search").click().run()
     assert not block(app, "searched image")
+
+
+def test_the_baseline_is_the_configs_unless_the_url_names_another_or_none(show, untyped):
+    write(untyped, {"benchmark_config.json": json.dumps({"baseline": "b", "names": {"b": "Old"}})})
+    a, b = map(str, scoring.score(untyped).models)
+    for query, chosen in (({}, b), ({"baseline": a}, a), ({"baseline": "(none)"}, "(none)")):
+        box = labelled(show(untyped, **query).selectbox, "In use today")
+        assert (box.value, box.options) == (chosen, ["(none)", "a", "Old"])
