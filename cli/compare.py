@@ -83,13 +83,7 @@ def compare(
             more["requirements"] = [one.to_json() for one in found]
         print_json(comparison.to_json() | more)
     elif not scores.progress.reviewed:
-        agreement = views_of(Scene(scores, NoPictures())).unlabelled().agreement
-        said = [f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", summary(scores, agreement)]
-        if markdown:
-            print_markdown(pull_request.paragraphs(said))
-        else:
-            for line in said:
-                say(line)
+        _print_agreement(scores, markdown)
     elif markdown:
         print_markdown(pull_request.comment(comparison, failures if is_gated else None, warnings, checks))
     else:
@@ -99,6 +93,16 @@ def compare(
         complain(sentence)
     if failures:
         raise typer.Exit(FAILED)
+
+
+def _print_agreement(scores: AnyScores, markdown: bool) -> None:
+    agreement = views_of(Scene(scores, NoPictures())).unlabelled().agreement
+    said = [f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}", summary(scores, agreement)]
+    if markdown:
+        print_markdown(pull_request.paragraphs(said))
+    else:
+        for line in said:
+            say(line)
 
 
 def _print_comparison(scores: AnyScores, comparison: Comparison, checks: list[str]) -> None:

@@ -145,7 +145,7 @@ def test_corrections_and_the_label_map_count(tmp_path):
     folder = loans(tmp_path / "corrected", EVERY_W2, files={"corrections.jsonl": log})
     assert outcomes(scoring.score(folder), "leader") == [(1, True)]
     assert outcomes(scoring.score(folder, original_truth=True), "leader") == [(0.75, False)]
-    files = {"label_map.csv": "model,from,to\ntruth,W-2,tax\n*,W-2,tax\n"}
+    files = {"label_map.csv": "model,from,to\ntruth,W-2,tax\n,W-2,tax\n"}
     scores = scoring.score(loans(tmp_path / "mapped", files=files))
     assert outcomes(scores, "leader", "page_recall[tax]>=1") == [(0.75, False)]
     with pytest.raises(scoring.InputError, match="no type “W-2”"):
