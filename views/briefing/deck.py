@@ -94,16 +94,16 @@ def _who_leads(scene: Scene[AnyScores]) -> Step:
         beside = [score_cell(other, scores.value(model, other)) for other in own]
         return [
             model_cell(scores, model),
+            *beside,
             score_cell(metric, values[model]),
             Cell(None, "", bar=bar),
-            *beside,
         ]
 
     better = Column(f"{'Longer' if metric.higher_is_better else 'Shorter'} is better", numeric=False)
     further = [Column(other.plain or other.title, detail=arrow(other)) for other in own]
     table = Table(
         "Who leads",
-        [text_column("Model"), Column(metric.plain or metric.title, detail=metric.title), better, *further],
+        [text_column("Model"), *further, Column(metric.plain or metric.title, detail=metric.title), better],
         list(values),
         row,
         "bars",
