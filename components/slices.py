@@ -16,8 +16,7 @@ _EVERYTHING = "all"
 
 def pick_where(benchmark: AnyBenchmark, start: tuple[str, ...]) -> tuple[str, ...]:
     """The conditions to score under. Those that select nothing stay in the box, to be changed there."""
-    typed = [text for text in url.values("where") or start if text != _EVERYTHING]
-    asked = list(dict.fromkeys(as_condition(benchmark, text) for text in typed))
+    asked = list(dict.fromkeys(as_condition(benchmark, text) for text in _typed(start)))
     if options := list(dict.fromkeys([*listed_conditions(benchmark), *asked])):
         st.multiselect(
             "Only where",
@@ -47,10 +46,17 @@ def pick_where(benchmark: AnyBenchmark, start: tuple[str, ...]) -> tuple[str, ..
     return tuple(asked)
 
 
-def nothing_matches(error: InputError, start: tuple[str, ...]) -> None:
+def nothing_to_score(error: InputError, start: tuple[str, ...]) -> None:
     """In place of the page, whose figures would be taken for those of the slice."""
-    blocks.heading("Nothing matches this filter", error.note.message)
-    _show_all(start)
+    if _typed(start):
+        blocks.heading("Nothing matches this filter", error.note.message)
+        _show_all(start)
+    else:
+        blocks.heading("This benchmark cannot be scored", str(error))
+
+
+def _typed(start: tuple[str, ...]) -> list[str]:
+    return [text for text in url.values("where") or start if text != _EVERYTHING]
 
 
 def _show_all(start: tuple[str, ...]) -> None:

@@ -14,7 +14,7 @@ from pagelens.components.frame.model_picker import shown_sets, with_baseline
 from pagelens.components.frame.progress import showing_progress
 from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import RoutedPictures
-from pagelens.components.slices import narrowed_line, nothing_matches
+from pagelens.components.slices import narrowed_line, nothing_to_score
 from pagelens.components.state import address, editing, url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder, Version
 from pagelens.components.state.typed import exchanged
@@ -154,7 +154,7 @@ def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: O
         with st.sidebar:
             scores = sidebar.pick_scores(loaded, page.options, picks_models=page.picks_models)
     except InputError as error:
-        nothing_matches(error, tuple(launch().settings.where))
+        nothing_to_score(error, tuple(launch().settings.where))
         return
     if url.text("benchmark", selection["benchmark"][0]) != selection["benchmark"][0]:
         gone = (
