@@ -44,8 +44,10 @@ def inputs(scene: Scene[AnyScores], typed: Terms, found: Recommendation) -> None
             with blocks.row():
                 if found.totals:
                     _acceptance(scene, found)
-                outcome = _save_or_reset(scene, typed)
-        if outcome:
+                _save_or_reset(scene, typed)
+        # Saving changes the folder, which draws the page again. So the outcome stays until an input changes.
+        saved, outcome = st.session_state.get("saved_terms", (None, ""))
+        if saved == (scores.benchmark.folder, typed):
             blocks.text("saved", outcome)
 
 
@@ -57,8 +59,8 @@ def _prices(scores: AnyScores, typed: Terms, found: Recommendation) -> None:
         for start in range(0, len(models), across):
             for column, model in zip(st.columns(across), models[start : start + across], strict=False):
                 with column, blocks.row(vertical_alignment="center", gap="xsmall", wrap=False):
-                    blocks.show(f"priced {models.index(model)}", priced_name(found, model))
                     _price(scores, model, typed, untyped[model].per_1000_pages)
+                    blocks.show(f"priced {models.index(model)}", priced_name(found, model))
 
 
 def _price(scores: AnyScores, model: ModelId, typed: Terms, untyped: float | None) -> None:
@@ -69,7 +71,7 @@ def _price(scores: AnyScores, model: ModelId, typed: Terms, untyped: float | Non
 
     binding = url.controlled(f"price {model}", typed.prices.get(model), write)
     label = "Price of " + re.sub(r"[\W_]+", " ", scores.label(model))  # a label is read as Markdown
-    _amount(label, untyped, label_visibility="collapsed", width=110, **binding)
+    _amount(label, untyped, label_visibility="collapsed", width=95, **binding)
 
 
 def _amount(label: str, untyped: float | None, **widget: Any) -> None:
@@ -79,9 +81,13 @@ def _amount(label: str, untyped: float | None, **widget: Any) -> None:
 
 def _costs_of_people(typed: Terms, found: Recommendation) -> None:
     terms = found.terms
-    _amount(f"Review one {terms.unit}", terms.review_cost, **url.bound("review_cost", typed.review_cost))
     _amount(
-        f"Correct one {terms.unit}", terms.correction, **url.bound("correction_cost", typed.correction_cost)
+        f"Cost to review one {terms.unit}", terms.review_cost, **url.bound("review_cost", typed.review_cost)
+    )
+    _amount(
+        f"Cost to correct one {terms.unit}",
+        terms.correction,
+        **url.bound("correction_cost", typed.correction_cost),
     )
 
 
@@ -112,18 +118,17 @@ def _acceptance(scene: Scene[AnyScores], found: Recommendation) -> None:
         st.selectbox("Accept each", units, width=125, **url.controlled("unit", found.terms.unit, accept_each))
 
 
-def _save_or_reset(scene: Scene[AnyScores], typed: Terms) -> str:
-    """Gives what came of saving, if the reader has just asked for that."""
+def _save_or_reset(scene: Scene[AnyScores], typed: Terms) -> None:
     if replace(typed, unit=None) == Terms():
-        return ""
+        return
     editor = editing.editor()
     can_save = editor is not None and not editor.is_private_copy
     is_asked = can_save and st.button("Save", help=f"Write what you typed to `{CONFIG_FILE}`.")
     cleared = {name: None for name in parameters.PARAMETERS if name != "unit"}
     st.button("Reset", type="tertiary", help="Clear what you typed.", on_click=url.update, args=(cleared,))
-    if not is_asked:
-        return ""
-    try:
-        return " ".join([f"Saved to {CONFIG_FILE}.", *save_terms(scene.scores, typed)])
-    except InputError as error:
-        return str(error)
+    if is_asked:
+        try:
+            outcome = " ".join([f"Saved to {CONFIG_FILE}.", *save_terms(scene.scores, typed)])
+        except InputError as error:
+            outcome = str(error)
+        st.session_state["saved_terms"] = (scene.scores.benchmark.folder, typed), outcome

@@ -3,6 +3,7 @@
 import math
 
 import streamlit as st
+from markupsafe import Markup
 
 from pagelens.components import blocks, pickers
 from pagelens.components.decision_inputs import inputs
@@ -15,9 +16,11 @@ from pagelens.scoring.analysis.costs import price_notes
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.model_choice import ALL
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Confidences
+from pagelens.scoring.wording import sentences
 from pagelens.scoring.wording.advice import worded
 from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
@@ -26,7 +29,7 @@ from pagelens.views.decision.costs import cost_table, speed_table, total_of
 from pagelens.views.decision.recommendation import advice_html
 from pagelens.views.decision.terms import typed_terms
 from pagelens.views.elements.colours import model_colour
-from pagelens.views.elements.markup import paragraph
+from pagelens.views.elements.markup import link
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
@@ -42,15 +45,23 @@ def draw(scene: Scene[AnyScores]) -> None:
     typed = typed_terms(scene)
     found = recommend(scores, typed)
     inputs(scene, typed, found)
-    unused = paragraph(" ".join(map(str, price_notes(scores))), "warning")
-    blocks.show("recommendation", unused, advice_html(worded(scores, found)))
-    requirements_panel(scene)
+    if unused := price_notes(scores):
+        blocks.text("unused prices", " ".join(map(str, unused)), "warning")
+    blocks.show("recommendation", advice_html(worded(scores, found)), _left_out(scene))
     parts = _parts(scores, found)
     opened = url.text("part", "threshold" if url.values("threshold") else "")
     blocks.table("costs", cost_table(scene, found), 20, lambda: _pick_part(parts, opened))
     if opened in parts:
         blocks.section(parts[opened].title, key="more")
         parts[opened].draw(scene)
+    requirements_panel(scene)
+
+
+def _left_out(scene: Scene[AnyScores]) -> Markup:
+    if not (said := sentences.left_out_models(scene.scores)):
+        return Markup()
+    add = link("Add the models that are left out", scene.link("decision", models=ALL))
+    return Markup('<p class="pl-quiet">{} {}</p>').format(said, add)
 
 
 def _parts(scores: AnyScores, found: Recommendation) -> dict[str, pickers.Part]:
@@ -86,7 +97,8 @@ def _score_and_cost(scene: Scene[AnyScores], found: Recommendation) -> None:
 
 def _pick_model(scores: AnyScores, found: Recommendation) -> tuple[ModelId, Confidences]:
     unit = found.terms.unit
-    rated = {m: each for m in scores.standings() if (each := acceptance.confidences_of(scores, m, unit))}
+    models = sorted(scores.standings(), key=lambda model: model != found.model)
+    rated = {m: each for m in models if (each := acceptance.confidences_of(scores, m, unit))}
     model = pickers.model(
         scores, list(rated), drops=["threshold"], keeps={"part": url.text("part", "threshold")}, width=280
     )
@@ -100,11 +112,11 @@ def _threshold(scene: Scene[AnyScores], found: Recommendation) -> None:
         promised = acceptance.for_max_error(confidences, max_error)
         threshold = _pick_threshold(confidences, promised)
     tried = acceptance.at_threshold(confidences, threshold)
-    blocks.text("outcome", wording.outcome(tried), "lead")
     unrated = wording.without_confidences(
         [scores.label(m) for m, t in found.totals.items() if not t.acceptance]
     )
     blocks.text("promise", f"{wording.promise(promised, max_error)} {unrated}".strip())
+    blocks.text("outcome", wording.outcome(tried), "lead")
     curve = error_curve(confidences, tried, max_error, model_colour(scores, model))
     blocks.chart("acceptance", curve, "The share that is wrong against the share that goes through unchecked")
     blocks.text(

@@ -62,6 +62,7 @@ def test_the_arrow_keys_move_through_the_briefing_and_an_example_can_be_swapped(
     for title in (
         "The recommendation",
         "Who leads",
+        "The cost",
         "What that means in practice",
         "The task",
         "A typical success",

@@ -14,7 +14,7 @@ from pagelens.views.elements.tables import Cell, Column, Table, model_cell, scor
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
-_PARTS = {"price": "Model", "review": "Review", "correction": "Correction"}
+_PARTS = {"price": "Price", "review": "Review", "correction": "Correction"}
 
 
 def cost_table(scene: Scene[AnyScores], found: Recommendation, *, brief: bool = False) -> Table:
@@ -69,14 +69,18 @@ def counts_people(found: Recommendation) -> bool:
 
 def assumptions(found: Recommendation) -> str:
     """For a reader who does not see the inputs."""
+    is_configured = any(cost.source == "config" for cost in found.costs.values())
+    examples = " It includes example prices." * (
+        is_configured and found.scores.benchmark.config.example_prices
+    )
     if not counts_people(found):
-        return "The work of people is not counted."
+        return f"The cost leaves out the work of people.{examples}"
     terms = found.terms
     review, correction = (
         money(found.scores, cost, terms.currency) for cost in (terms.review_cost, terms.correction)
     )
     return (
-        f"It costs {review} to review one {terms.unit}, and {correction} to correct one. "
+        f"The total counts {review} to review one {terms.unit}, and {correction} to correct one.{examples} "
         f"At most {bearable(terms.max_error or DEFAULT_MAX_ERROR)} of what goes unchecked may be wrong."
     )
 
