@@ -20,39 +20,46 @@ def save_terms(scores: Scores, typed: Terms) -> list[str]:
     Raises:
         InputError: If nothing was saved. A config that cannot be read is never replaced.
     """
-    benchmark, remarks = scores.benchmark, []
-    path = benchmark.folder / CONFIG_FILE
-    config = read_config(benchmark.folder)
+    path = scores.benchmark.folder / CONFIG_FILE
+    read_config(path.parent)
     saved: Any = read_json(path) if path.exists() else {}
     if not isinstance(saved, dict):
         raise InputError("Nothing was saved, since the config is not a JSON object.", path)
 
-    unit = config.unit or scores.acceptance_units[0]
-    if typed.unit not in (None, unit):
-        # The config has room for one unit's costs, and they are never taken for another's.
-        saved = {key: value for key, value in saved.items() if key not in _UNIT_COSTS} | {"unit": typed.unit}
-        if (config.review_cost, config.correction_cost) != (None, None):
-            remarks.append(f"It is now for each {typed.unit}, and no longer has the costs for each {unit}.")
-    plain = ("currency", "max_error", *_UNIT_COSTS)
-    saved |= {key: value for key in plain if (value := getattr(typed, key)) is not None}
-
-    if typed.prices:
-        part = "query" if priced_by(scores) == "queries" else "page"
-        prices = {
-            str(model): {part: float(f"{amount / PAGES:.12g}")} for model, amount in typed.prices.items()
-        }
-        saved["prices"] = (saved.get("prices") or {}) | prices
-    costs = model_costs(scores)
-    if stated := [scores.label(m) for m in typed.prices if m in costs and costs[m].source == "results"]:
-        remarks.append(f"The results of {', '.join(stated)} state a cost, which comes before the config's.")
-    if typed.prices and config.example_prices:
-        if any(benchmark.price(model) for model in benchmark.every_model if model not in typed.prices):
-            remarks.append("The config calls its prices examples until you replace them all.")
-        else:
-            saved["example_prices"] = False
-
+    remarks = [*_put_unit(saved, scores, typed), *_put_prices(saved, scores, typed)]
+    keys = ("currency", "max_error", *_UNIT_COSTS)
+    saved |= {key: value for key in keys if (value := getattr(typed, key)) is not None}
     try:
         write_atomic(path, json.dumps(saved, indent=1, ensure_ascii=False) + "\n")
     except OSError as error:
         raise InputError(f"Nothing was saved: {error.strerror}.", path) from error
+    return remarks
+
+
+def _put_unit(saved: dict[str, Any], scores: Scores, typed: Terms) -> list[str]:
+    """The config has room for one unit's costs, and they are never taken for another's."""
+    unit = saved.get("unit") or scores.acceptance_units[0]
+    if typed.unit in (None, unit):
+        return []
+    saved["unit"] = typed.unit
+    removed = [key for key in _UNIT_COSTS if saved.pop(key, None) is not None]
+    return (
+        [f"It is now for each {typed.unit}, and no longer has the costs for each {unit}."] if removed else []
+    )
+
+
+def _put_prices(saved: dict[str, Any], scores: Scores, typed: Terms) -> list[str]:
+    if not typed.prices:
+        return []
+    benchmark, costs, remarks = scores.benchmark, model_costs(scores), []
+    part = "query" if priced_by(scores) == "queries" else "page"
+    prices = {str(model): {part: float(f"{amount / PAGES:.12g}")} for model, amount in typed.prices.items()}
+    saved["prices"] = (saved.get("prices") or {}) | prices
+    if stated := [scores.label(m) for m in costs if m in typed.prices and costs[m].source == "results"]:
+        remarks.append(f"The results of {', '.join(stated)} state a cost, which comes before the config's.")
+    if saved.get("example_prices"):
+        if any(benchmark.price(model) for model in benchmark.every_model if model not in typed.prices):
+            remarks.append("The config calls its prices examples until you replace them all.")
+        else:
+            saved["example_prices"] = False
     return remarks

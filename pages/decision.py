@@ -73,7 +73,7 @@ def _parts(scores: AnyScores, found: Recommendation) -> dict[str, pickers.Part]:
     if sum(total_of(found, model) is not None for model in scores.ranked()) > 1:
         parts["cost"] = pickers.Part("Score against cost", lambda scene: _score_and_cost(scene, found))
     if any(cost.p50 is not None for cost in found.costs.values()):
-        parts["speed"] = pickers.Part("Speed", lambda _: blocks.table("speed", speed_table(scores, found)))
+        parts["speed"] = pickers.Part("Speed", lambda scene: _speed(scene, found))
     return parts
 
 
@@ -93,6 +93,10 @@ def _pick_part(parts: dict[str, pickers.Part], opened: str) -> None:
 
 def _score_and_cost(scene: Scene[AnyScores], found: Recommendation) -> None:
     blocks.chart("costs", quality_against_cost(scene.scores, found), "Each model's score against its cost")
+
+
+def _speed(scene: Scene[AnyScores], found: Recommendation) -> None:
+    blocks.table("speed", speed_table(scene.scores, found))
 
 
 def _pick_model(scores: AnyScores, found: Recommendation) -> tuple[ModelId, Confidences]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from pagelens.components.server.visitors import session_token
 from pagelens.components.state import url
 from pagelens.components.state.address import Parameters
-from pagelens.components.state.uploads import session_token
 
 
 def exchanged(names: Sequence[str], leaving: str, arriving: str) -> Parameters:

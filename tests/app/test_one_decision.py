@@ -56,16 +56,25 @@ def downloaded_report(site, query):
 
 
 def check_one_decision(folder):
+    """As the folder opens, and with every model if that leaves the run out."""
+    run, site = ModelId("live/v1", "ours"), Site(folder)
+    if run not in compared_alike(folder, site, [], {}):
+        assert run in compared_alike(folder, site, ["--results=all"], {"models": "all"})
+
+
+def compared_alike(folder, site, choice, selection):
     scores = scoring.score(folder)
-    assert ModelId("live/v1", "ours") in scores.models
     prices = [f"{model}={0.5 if model.name == 'ours' else 7 + n}" for n, model in enumerate(scores.models)]
     flags = [
+        *choice,
         "--review-cost=0.2",
         "--correction-cost=0.7",
         "--max-error=0.1",
         *(f"--price={p}" for p in prices),
     ]
-    query = urlencode({"cost": prices, "review_cost": 0.2, "correction_cost": 0.7, "max_error": 0.1}, True)
+    query = urlencode(
+        {"cost": prices, "review_cost": 0.2, "correction_cost": 0.7, "max_error": 0.1} | selection, True
+    )
 
     decided, printed = (
         pagelens("decide", folder, *flags, "--json").json,
@@ -74,11 +83,10 @@ def check_one_decision(folder):
     rows = {ModelId(row["results"], row["model"]): row for row in decided["models"]}
     totals = {m: row["total_per_1000_pages"] or row["cost_per_1000_pages"] for m, row in rows.items()}
     chosen = ModelId(decided["recommendation"]["results"], decided["recommendation"]["model"])
-    assert set(rows) == set(scores.models) and totals[chosen] == min(totals.values())
+    assert totals[chosen] == min(totals.values())
     headline = next(line for line in printed.splitlines() if line.startswith(("Use ", "Check ")))
     assert scores.label(chosen) in headline
 
-    site = Site(folder)
     page, (briefing, report) = site.open(f"decision?{query}"), downloaded_report(site, query)
     for shown in (page, briefing, report):
         assert headline in shown.text()
@@ -92,6 +100,8 @@ def check_one_decision(folder):
         (report, "pl-compact"),
     ):
         assert next(iter(table_rows(shown, table))) == leader
+    assert len(table_rows(page, "pl-totals")) == len(rows)
+    return rows
 
 
 def table_rows(shown, style):
