@@ -1,5 +1,4 @@
 import doctest
-import json
 import re
 
 from pagelens.scoring.core import limits
@@ -43,8 +42,8 @@ def test_every_metric_and_limit_is_documented():
 
 
 def test_the_example_configs_are_valid():
-    blocks = [
-        re.findall("```json\n(.*?)```", text_of(name), re.DOTALL)[-1] for name in ("folders.md", "running.md")
-    ]
-    published, paid = (Config.model_validate(json.loads(block)) for block in blocks)
-    assert published.published and paid.models and paid.subdocuments
+    folders, running = (
+        re.findall("```json\n(.*?)```", text_of(name), re.DOTALL) for name in ("folders.md", "running.md")
+    )
+    published, named, paid = map(Config.model_validate_json, [*folders[-2:], running[-1]])
+    assert published.published and named.names and named.baseline and paid.models and paid.subdocuments
