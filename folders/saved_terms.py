@@ -51,15 +51,13 @@ def _put_unit(saved: dict[str, Any], scores: Scores, typed: Terms) -> list[str]:
 def _put_prices(saved: dict[str, Any], scores: Scores, typed: Terms) -> list[str]:
     if not typed.prices:
         return []
-    benchmark, costs, remarks = scores.benchmark, model_costs(scores), []
     part = "query" if priced_by(scores) == "queries" else "page"
-    prices = {str(model): {part: float(f"{amount / PAGES:.12g}")} for model, amount in typed.prices.items()}
-    saved["prices"] = (saved.get("prices") or {}) | prices
-    if stated := [scores.label(m) for m in costs if m in typed.prices and costs[m].source == "results"]:
-        remarks.append(f"The results of {', '.join(stated)} state a cost, which comes before the config's.")
-    if saved.get("example_prices"):
-        if any(benchmark.price(model) for model in benchmark.every_model if model not in typed.prices):
-            remarks.append("The config calls its prices examples until you replace them all.")
-        else:
-            saved["example_prices"] = False
-    return remarks
+    real = {"example": False} if saved.get("example_prices") else {}
+    saved["prices"] = (saved.get("prices") or {}) | {
+        str(model): {part: float(f"{amount / PAGES:.12g}"), **real} for model, amount in typed.prices.items()
+    }
+    return [
+        f"The results of {scores.label(model)} state a cost, which comes before the config's."
+        for model, cost in model_costs(scores).items()
+        if model in typed.prices and cost.source == "results"
+    ]

@@ -52,10 +52,12 @@ class Price(_Section):
     million_output_tokens: Money | None = None
     million_cached_input_tokens: Money | None = None
     """Without it, cached tokens cost as much as other input tokens."""
+    example: bool | None = None
+    """Whether this price is made up. By default, the config's `example_prices` says so."""
 
     @model_validator(mode="after")
     def _has_a_part(self) -> Self:
-        if not self.model_fields_set:
+        if not self.model_fields_set - {"example"}:
             raise ValueError(
                 "Give a price for a page, a query, a credit, or a million input or output tokens"
             )
@@ -96,6 +98,9 @@ class Config(_Section):
     currency: str = ""
     example_prices: bool = False
     """Whether the prices are made up. They are then called examples wherever they are shown."""
+
+    def is_example(self, price: Price | None) -> bool:
+        return price is not None and (self.example_prices if price.example is None else price.example)
 
     @field_validator("models", mode="before")
     @classmethod

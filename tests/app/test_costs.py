@@ -59,7 +59,14 @@ def test_what_is_saved_gives_the_same_totals_and_keeps_the_other_keys(tmp_path, 
     assert [after.total(m) for m in scores.models] == [before.total(m) for m in scores.models]
     assert (after.terms.currency, after.terms.correction) == ("€", before.terms.correction)
     config = json.loads((tmp_path / "benchmark_config.json").read_text("utf-8"))
-    assert config["own"] == {"née": 1} and not config["example_prices"]
+    assert config["own"] == {"née": 1}
+
+
+def test_a_saved_price_is_no_example_and_the_others_stay_examples(tmp_path):
+    scores = scoring.score(priced(tmp_path))
+    save_terms(scores, Terms({scores.models[0]: 3}))
+    shown = Site(tmp_path).open("decision")
+    assert (shown.text("priced 0"), shown.text("priced 1")) == ("m from the config", "n example price")
 
 
 def test_a_broken_config_is_not_replaced(tmp_path):

@@ -69,10 +69,7 @@ def counts_people(found: Recommendation) -> bool:
 
 def assumptions(found: Recommendation) -> str:
     """For a reader who does not see the inputs."""
-    is_configured = any(cost.source == "config" for cost in found.costs.values())
-    examples = " It includes example prices." * (
-        is_configured and found.scores.benchmark.config.example_prices
-    )
+    examples = " It includes example prices." * any(_is_example(found, model) for model in found.costs)
     if not counts_people(found):
         return f"The cost leaves out the work of people.{examples}"
     terms = found.terms
@@ -83,6 +80,11 @@ def assumptions(found: Recommendation) -> str:
         f"The total counts {review} to review one {terms.unit}, and {correction} to correct one.{examples} "
         f"At most {bearable(terms.max_error or DEFAULT_MAX_ERROR)} of what goes unchecked may be wrong."
     )
+
+
+def _is_example(found: Recommendation, model: ModelId) -> bool:
+    benchmark = found.scores.benchmark
+    return found.costs[model].source == "config" and benchmark.config.is_example(benchmark.price(model))
 
 
 def _parts(found: Recommendation, model: ModelId) -> dict[str, float | None]:
@@ -115,7 +117,7 @@ def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -
 def priced_name(found: Recommendation, model: ModelId) -> Markup:
     """A model's name, and where its price comes from."""
     scores, cost = found.scores, found.costs[model]
-    configured = "example price" if scores.benchmark.config.example_prices else "from the config"
+    configured = "example price" if _is_example(found, model) else "from the config"
     source = {None: "", "typed": "as typed", "results": "from the results", "config": configured}[cost.source]
     if 0 < cost.priced < cost.answers:
         source += f", for {cost.priced:,} of {cost.answers:,} answers"
