@@ -40,7 +40,11 @@ def clicks_during_a_run(folder: Path) -> None:
                 waits.append((await click(socket, f"{link}&doc=d{number}"))[0])
             return waits
 
-    views = {"another set": "document?", "the run": f"document?sets={runs[-1]}", "History": "history?"}
+    views = {
+        "another set": f"document?sets={runs[0]}",
+        "the run": f"document?sets={runs[-1]}",
+        "History": "history?",
+    }
     with serving(folder) as url:
         for name, link in views.items():
             at_rest = median(asyncio.run(clicks(url, link)))
@@ -55,7 +59,7 @@ def clicks_during_a_run(folder: Path) -> None:
 
 def one_change(folder: Path) -> None:
     truth = synthetic.response_folder(folder, 10_000, 30, ["a/m0", "a/m1", "a/m2", "unselected/m"])
-    opened, shown = OpenFolder(folder), Shown()
+    opened, shown = OpenFolder(folder), Shown(frozenset(["a"]))
     whole = timed(lambda: scoring.open_benchmark(folder, results="a"))
     _opened.clear()
     opened.load(shown)

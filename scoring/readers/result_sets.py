@@ -91,8 +91,8 @@ NO_SETS = ResultSets({}, {})
 def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> ResultSets:
     """`results/live/NAME` is the set `live/NAME`. `files_are_models` if a set may hold more than folders."""
     found, notes = _set_folders(folder)
-    if isinstance(wanted, list) and (unknown := [name for name in wanted if name not in found]):
-        raise no_such_set(unknown[0], list(found), folder)
+    if isinstance(wanted, list):
+        _require_sets(wanted, list(found), folder)
     records = {name: _run_record(path) for name, path in found.items() if name.startswith(f"{LIVE}/")}
     runs = {
         name: records[name][0] for name in sorted(records, key=lambda n: records[n][0].started or _UNDATED)
@@ -118,6 +118,11 @@ def _set_folders(folder: Path) -> tuple[dict[str, Path], list[Note]]:
                 advice = f"Move it into a set's folder, such as {entry.parent.name}/mine/."
                 notes.append(Note(str(entry), f"Not read: it is in no result set. {advice}"))
     return found, notes
+
+
+def _require_sets(names: list[str], known: list[str], folder: Path) -> None:
+    if unknown := [name for name in names if name not in known]:
+        raise no_such_set(unknown[0], known, folder)
 
 
 def _run_record(folder: Path) -> tuple[Plan, list[Note]]:
