@@ -26,6 +26,18 @@ def test_an_unknown_cost_is_shown_as_unknown(tmp_path):
     assert shown.text("table costs").count("unknown") == 2
 
 
+def test_a_model_that_classifies_nothing_has_no_total(tmp_path):
+    files = {
+        "labels.csv": "id,label\na,memo\nb,memo\nc,form\n",
+        "results/s/m/predictions.csv": "id,label\na,memo\nb,memo\nc,form\n",
+        "results/s/n/rankings.csv": "query,rank,result\na,1,b\nb,1,a\n",
+    }
+    site = Site(write(tmp_path, files))
+    for route in ("decision", "briefing"):
+        said = site.open(f"{route}?review_cost=1&cost=s/m=2&cost=s/n=3").text()
+        assert "1,002.00" in said and "3.00 unknown" in said
+
+
 def test_a_typed_price_overrules_the_config_and_is_no_example(tmp_path):
     site = Site(priced(tmp_path))
     shown = site.open("decision")

@@ -60,7 +60,7 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation, *, brief: bool = 
 
 def total_of(found: Recommendation, model: ModelId) -> float | None:
     """Where the work of people has no cost, the model's price is all that there is to show."""
-    return found.totals[model].total if counts_people(found) else found.costs[model].per_1000_pages
+    return found.total(model) if counts_people(found) else found.costs[model].per_1000_pages
 
 
 def counts_people(found: Recommendation) -> bool:
@@ -88,10 +88,11 @@ def _is_example(found: Recommendation, model: ModelId) -> bool:
 
 
 def _parts(found: Recommendation, model: ModelId) -> dict[str, float | None]:
+    price, total = {"price": found.costs[model].per_1000_pages}, found.totals.get(model)
     if not counts_people(found):
-        return {"price": found.costs[model].per_1000_pages}
-    total = found.totals[model]
-    return {"price": total.price, "review": total.review, "correction": total.correction}
+        return price
+    review, correction = (None, None) if total is None else (total.review, total.correction)
+    return price | {"review": review, "correction": correction}
 
 
 def _stack(found: Recommendation, model: ModelId, parts: dict[str, float | None], widest: float) -> Markup:
@@ -108,6 +109,8 @@ def _stack(found: Recommendation, model: ModelId, parts: dict[str, float | None]
 
 
 def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -> Cell:
+    if model not in found.totals:
+        return Cell(None, hint="This model has no scored answers.", style="faint")
     if (promised := found.totals[model].acceptance) is None:
         return Cell(0.0, "none", hint="This model gives no confidences.", style="faint")
     link = scene.link("decision#more", part="threshold", model=model)
