@@ -23,13 +23,13 @@ Models = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only thi
 def open_chosen(
     folder: Path, results: list[str] | None, names: list[str] | None, baseline: str | None = None
 ) -> tuple[AnyBenchmark, list[ModelId]]:
-    """The benchmark and the chosen models, or its default ones. Names are looked up in the chosen sets."""
+    """The benchmark and the chosen models, or all of them. Names are looked up in the chosen sets."""
     is_all = ALL in (results or ()) and not (folder.expanduser() / "results" / ALL).is_dir()
     sets = [] if is_all else [name.strip("/") for name in results or ()]
     benchmark = scoring.open_benchmark(folder, results=sets if sets and not baseline else None)
     if names:
         return benchmark, [benchmark.find_model(name) for name in names]
-    return benchmark, benchmark.models(*sets) if results else scoring.default_models(benchmark)
+    return benchmark, benchmark.models(*sets)
 
 
 def score_chosen(

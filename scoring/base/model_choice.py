@@ -12,16 +12,17 @@ _MOST_SETS, _LATEST_RUNS = 12, 5
 
 def default_sets(sets: Collection[str], runs: Mapping[str, Plan]) -> list[str]:
     if FIRST_SET in sets:
-        return [FIRST_SET]
+        sets = [name for name in sets if name == FIRST_SET or (name in runs and runs[name].models)]
     older = [name for name in runs if name in sets][:-_LATEST_RUNS] if len(sets) > _MOST_SETS else []
     return in_set_order(set(sets).difference(older), runs)
 
 
 def default_models(benchmark: Benchmark[Results]) -> list[ModelId]:
-    """The models that the app opens on, and that `pagelens decide` and `pagelens report` compare.
+    """The models that the app opens on.
 
-    These are all models, with two exceptions. Past a dozen result sets, only the five latest runs join the
-    saved sets. A folder with the set `article_snapshot` opens on that. The baseline is always included.
+    These are all models, as in the commands, with two exceptions. A folder with the set `article_snapshot`
+    opens on that and on the runs that pagelens made. Past a dozen result sets, only the five latest runs
+    join the saved sets. The baseline is always included.
 
     Args:
         benchmark: What `open_benchmark` returned.

@@ -43,19 +43,26 @@ def listed(body):
         (["article_snapshot/kit", "s/header", *runs(1)], {}, ["article_snapshot/kit"]),
     ],
 )
-def test_the_app_the_commands_and_the_library_start_alike(tmp_path, models, config, expected):
+def test_the_app_opens_on_the_models_of_the_commands_or_offers_the_rest(tmp_path, models, config, expected):
     folder, is_whole = folder_of(tmp_path, models, **config), len(models) == len(expected)
     site = Site(folder)
     page = site.open()
-    assert picked(page) == listed(pagelens("decide", folder, "--json").json) == sorted(expected)
+    assert picked(page) == sorted(expected)
     assert sorted(map(str, scoring.default_models(scoring.open_benchmark(folder)))) == sorted(expected)
-    for text in (page.text("verdict"), pagelens("decide", folder)[1]):
-        assert ("leaves out" in text) != is_whole and "no other model to rank" not in text
+    text = page.text("verdict")
+    assert ("leaves out" in text) != is_whole and "no other model to rank" not in text
 
     offers = [address for text, address in page.links("verdict") if text.startswith("Add")]
     assert [picked(site.open(address)) for address in offers] == ([] if is_whole else [sorted(models)])
-    assert listed(pagelens("decide", folder, "--results", "all", "--json").json) == sorted(models)
-    assert listed(pagelens("score", folder, "--json").json) == sorted(models)
+    for command in ("score", "decide"):
+        assert listed(pagelens(command, folder, "--json").json) == sorted(models)
+
+
+def test_a_run_joins_the_kits_snapshot(tmp_path):
+    folder = folder_of(tmp_path, ["article_snapshot/kit", "s/other"])
+    write(folder, {"results/live/v1/.run.json": {"models": {"mine": {"name": "mine:split"}}}})
+    write(folder, {"results/live/v1/mine/d.json": result(RIGHT)})
+    assert picked(Site(folder).open()) == ["article_snapshot/kit", "live/v1/mine"]
 
 
 @pytest.mark.parametrize(
