@@ -30,7 +30,7 @@ def test_a_model_that_classifies_nothing_has_no_total(tmp_path):
     files = {
         "labels.csv": "id,label\na,memo\nb,memo\nc,form\n",
         "results/s/m/predictions.csv": "id,label\na,memo\nb,memo\nc,form\n",
-        "results/s/n/rankings.csv": "query,rank,result\na,1,b\nb,1,a\n",
+        "results/s/n/rankings.csv": "query,rank,id\na,1,b\nb,1,a\n",
     }
     site = Site(write(tmp_path, files))
     for route in ("decision", "briefing"):
