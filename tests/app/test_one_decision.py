@@ -14,6 +14,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.wording.numbers import money
 
 from support.commands import pagelens
+from support.folders import write
 from support.pages import Shown, Site
 
 SHARED = [
@@ -42,7 +43,7 @@ def with_a_run(source, folder):
         if leader.name in (path.name, path.stem):
             copy = shutil.copytree if path.is_dir() else shutil.copy
             copy(path, run / path.name.replace(leader.name, "ours"))
-    return folder
+    return write(folder, {"results/live/v1/.run.json": {"models": {"ours": {"name": "ours"}}}})
 
 
 def downloaded_report(site, query):
@@ -56,25 +57,15 @@ def downloaded_report(site, query):
 
 
 def check_one_decision(folder):
-    """As the folder opens, and with every model if that leaves the run out."""
-    run, site = ModelId("live/v1", "ours"), Site(folder)
-    if run not in compared_alike(folder, site, [], {}):
-        assert run in compared_alike(folder, site, ["--results=all"], {"models": "all"})
-
-
-def compared_alike(folder, site, choice, selection):
     scores = scoring.score(folder)
     prices = [f"{model}={0.5 if model.name == 'ours' else 7 + n}" for n, model in enumerate(scores.models)]
     flags = [
-        *choice,
         "--review-cost=0.2",
         "--correction-cost=0.7",
         "--max-error=0.1",
         *(f"--price={p}" for p in prices),
     ]
-    query = urlencode(
-        {"cost": prices, "review_cost": 0.2, "correction_cost": 0.7, "max_error": 0.1} | selection, True
-    )
+    query = urlencode({"cost": prices, "review_cost": 0.2, "correction_cost": 0.7, "max_error": 0.1}, True)
 
     decided, printed = (
         pagelens("decide", folder, *flags, "--json").json,
@@ -83,10 +74,11 @@ def compared_alike(folder, site, choice, selection):
     rows = {ModelId(row["results"], row["model"]): row for row in decided["models"]}
     totals = {m: row["total_per_1000_pages"] or row["cost_per_1000_pages"] for m, row in rows.items()}
     chosen = ModelId(decided["recommendation"]["results"], decided["recommendation"]["model"])
-    assert totals[chosen] == min(totals.values())
+    assert ModelId("live/v1", "ours") in rows and totals[chosen] == min(totals.values())
     headline = next(line for line in printed.splitlines() if line.startswith(("Use ", "Check ")))
     assert scores.label(chosen) in headline
 
+    site = Site(folder)
     page, (briefing, report) = site.open(f"decision?{query}"), downloaded_report(site, query)
     for shown in (page, briefing, report):
         assert headline in shown.text()
@@ -101,7 +93,6 @@ def compared_alike(folder, site, choice, selection):
     ):
         assert next(iter(table_rows(shown, table))) == leader
     assert len(table_rows(page, "pl-totals")) == len(rows)
-    return rows
 
 
 def table_rows(shown, style):
