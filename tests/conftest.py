@@ -58,5 +58,7 @@ def retab(monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def _interruptible():
-    """A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that."""
+    """A background job ignores Ctrl-C, and `nohup` a hang-up. The commands under test would inherit that."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)  # unlike SIG_IGN, a handler is not inherited

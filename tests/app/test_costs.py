@@ -10,6 +10,7 @@ from pagelens.scoring.analysis.costs import Terms
 from pagelens.scoring.analysis.recommendation import recommend
 from pagelens.scoring.core.notes import InputError
 
+from support.commands import pagelens
 from support.folders import split_folder, write
 from support.pages import Site
 
@@ -87,3 +88,9 @@ def test_a_broken_config_is_not_replaced(tmp_path):
     with pytest.raises(InputError, match="not valid JSON"):
         save_terms(scoring.score(tmp_path), Terms(review_cost=1))
     assert path.read_text() == '{"name": "Ours",'
+
+
+@pytest.mark.parametrize("is_example", [True, False])
+def test_a_price_is_called_an_example_only_if_it_is_one(tmp_path, is_example):
+    prices = {name: price | {"example": is_example} for name, price in CONFIG["prices"].items()}
+    assert ("are examples" in pagelens("decide", priced(tmp_path, prices=prices)).out) == is_example
