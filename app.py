@@ -27,9 +27,15 @@ from pagelens.pages import (
 )
 
 _GROUPS = {
-    "Scores": (overview, compare, history, decision, briefing),
-    "Examples": (document, retrieval, classification, similarity, errors),
-    "Benchmark": (review, metrics, open_files),
+    "Overview": (overview,),
+    "Browse": (document, retrieval, classification, similarity),
+    "Errors": (errors,),
+    "Compare": (compare, history),
+    "Decision": (decision,),
+    "Briefing": (briefing,),
+    "Review": (review,),
+    shell.BY_THE_PICKER: (open_files,),
+    shell.HELP: (metrics,),
 }
 PAGES = [replace(module.PAGE, group=group) for group, modules in _GROUPS.items() for module in modules]
 

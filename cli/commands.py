@@ -1,16 +1,35 @@
 """The list of commands, and the message and exit status for each error that ends one."""
 
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from itertools import chain
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from pagelens.cli import cache, check, compare, decide, export, init, run, score, view
 from pagelens.cli.terminal import UNUSABLE, complain, say
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.own_code import CrashedCodeError
 
+_HEADINGS: dict[str, list[Callable[..., None]]] = {
+    "Main commands": [view.view, score.score, compare.compare, decide.decide, export.report, run.run],
+    "Making a benchmark": [init.init, init.fetch, view.review, init.partition],
+    "Housekeeping": [check.check, check.duplicates, export.export, cache.cache],
+}
+
+
+class _UnderHeadings(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for heading, functions in _HEADINGS.items():
+            with formatter.section(heading):
+                names = [function.__name__ for function in functions]
+                formatter.write_dl([(f"{n:10}", self.commands[n].get_short_help_str(200)) for n in names])
+
+
 commands = typer.Typer(
+    cls=_UnderHeadings,
     help="Score PDF splitters, page classifiers and retrievers, and see the pages behind every number.",
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -36,22 +55,7 @@ def _options(
     pass
 
 
-for command in (
-    view.view,
-    view.review,
-    score.score,
-    compare.compare,
-    decide.decide,
-    export.report,
-    export.export,
-    init.init,
-    check.check,
-    check.duplicates,
-    run.run,
-    init.partition,
-    init.fetch,
-    cache.cache,
-):
+for command in chain(*_HEADINGS.values()):
     commands.command()(command)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,6 +18,12 @@ from pagelens.views.elements.tables import Table
 from pagelens.views.exports.table_formats import latex, markdown
 
 Item = TypeVar("Item")
+
+_FORMATS: dict[str, tuple[str, Callable[[Table], bytes | str]]] = {
+    "CSV": ("csv", lambda table: table.csv().encode("utf-8-sig")),
+    "Markdown": ("md", markdown),
+    "LaTeX": ("tex", latex),
+}
 
 
 def show(key: str, *parts: Markup, on_event: Handler | None = None) -> None:
@@ -63,7 +70,6 @@ def table(
     size: int = 100,
     extras: Callable[[], object] | None = None,
     *,
-    for_papers: bool = False,
     on_event: Handler | None = None,
 ) -> Sequence[Any]:
     """A table, `size` rows at a time. `extras` adds controls to the row under it. Gives the items shown."""
@@ -76,10 +82,10 @@ def table(
             if extras:
                 extras()
             st.space("stretch")
-            if for_papers:
-                download("Markdown", f"{_slug(content.name)}.md", lambda: markdown(content), key=key)
-                download("LaTeX", f"{_slug(content.name)}.tex", lambda: latex(content), key=key)
-            download("CSV", f"{_slug(content.name)}.csv", lambda: content.csv().encode("utf-8-sig"), key=key)
+            with st.popover("Download", type="tertiary", key=f"downloads-{key}"):
+                for label, (suffix, written) in _FORMATS.items():
+                    name = f"{_slug(content.name)}.{suffix}"
+                    download(label, name, partial(written, content), key=key)
     return content.items[part]
 
 

@@ -20,4 +20,4 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.show(title, *map(views_of(scene).metric_card, listed))
 
 
-PAGE = Page("metrics", "Metrics", "functions", draw, options=("iou", "tolerance", "k", "ap"))
+PAGE = Page("metrics", "Metrics", "help", draw, options=("iou", "tolerance", "k", "ap"))

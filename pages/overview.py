@@ -47,7 +47,7 @@ def _scores(scene: Scene[AnyScores]) -> None:
     ranking = f"Ranked by “{scores.ranking_metric.title}”. Higher is better, unless a column says otherwise."
     blocks.section("Leaderboard", f"{ranking} {scores.method()} {scores.caveat}".strip())
     board = leaderboard(scene, metrics)
-    blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"), for_papers=True)
+    blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"))
 
     if heat_map(scene, metrics[0]).items:
         with blocks.row():

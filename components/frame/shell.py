@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pagelens.components import blocks, bridge
 from pagelens.components.frame import sidebar
@@ -30,6 +31,9 @@ from pagelens.views.scene import Scene
 
 _WATCH_SECONDS = 2
 
+BY_THE_PICKER, HELP = "by-the-picker", "help"
+"""The groups that are no entry of the navigation, but a small link in a place of their own."""
+
 
 @dataclass(frozen=True)
 class Page:
@@ -50,7 +54,7 @@ class Page:
     picks_models: bool = True
     """Whether the sidebar chooses its models."""
     group: str = ""
-    """The heading that it stands under in the navigation."""
+    """Its entry in the navigation. The pages of one entry are views, with tabs to go between them."""
 
     def fits(self, benchmark: AnyBenchmark) -> bool:
         return self.kind in (None, benchmark.kind) and self.needs(benchmark)
@@ -83,19 +87,20 @@ def run(pages: Sequence[Page]) -> None:
         address.request({"benchmark": [name]} | exchanged(terms.PARAMETERS, leaving, name), route=page.route)
         del st.session_state["switch_to"]
     with st.sidebar:
-        menu = st.container(key="navigation")
+        picker, menu = st.container(key=BY_THE_PICKER), st.container(key="navigation")
         bridge.begin(page.route)
+    places = {BY_THE_PICKER: picker, "menu": menu, "views": st.container(key="views", horizontal=True)}
 
     # Choosing the benchmark may read it, so the signs of progress come first.
     with showing_progress(page.title, (page.route, url.text("benchmark"))):
         name = _benchmark_for(page, folders)
-        with st.sidebar:
+        with picker:
             sidebar.pick_benchmark(folders, name)
         selection = {key: values for key, values in url.current().items() if key in url.SELECTION}
         selection["benchmark"] = [name]
         loaded = _load(folders[name], shown_sets(page.more_sets()))
-        with menu:
-            _navigation(targets, loaded, selection)
+        choices, places[HELP] = st.sidebar.container(), st.sidebar.container(key=HELP)
+        _navigation(targets, page, loaded, selection, places)
         if not page.needs_benchmark:
             page.draw()
         elif isinstance(loaded, InputError):
@@ -103,7 +108,7 @@ def run(pages: Sequence[Page]) -> None:
             blocks.text("unusable", f"{loaded} It opens here as soon as that is corrected.", "warning")
         else:
             with _showing_faults():
-                _draw(page, loaded, selection, folders[name])
+                _draw(page, loaded, selection, folders[name], choices)
     with st.sidebar:
         bridge.end(page.route)
 
@@ -121,19 +126,29 @@ def _showing_faults() -> Iterator[None]:
 
 
 def _navigation(
-    targets: Mapping[Page, st.Page], loaded: Loaded | InputError, selection: dict[str, list[str]]
+    targets: Mapping[Page, st.Page],
+    opened: Page,
+    loaded: Loaded | InputError,
+    selection: dict[str, list[str]],
+    places: Mapping[str, DeltaGenerator],
 ) -> None:
-    """Only the pages that apply to the benchmark, and only the groups that have one."""
+    """Only the pages that apply to the benchmark. An entry with one of them takes that page's title."""
     offered = [
         page
         for page in targets
         if not page.needs_benchmark or (isinstance(loaded, Loaded) and page.fits(loaded.benchmark))
     ]
     for group, members in groupby(offered, lambda page: page.group):
-        st.caption(group)
-        for page in members:
-            icon = f":material/{page.icon}:"
-            st.page_link(targets[page], label=page.title, icon=icon, query_params=selection, width="stretch")
+        first, *others = views = list(members)
+        places.get(group, places["menu"]).page_link(
+            targets[opened if opened in views else first],
+            label=group if others else first.title,
+            icon=f":material/{first.icon}:",
+            query_params=selection,
+            width="content" if group in places else "stretch",
+        )
+        for view in views if others and opened in views else ():
+            places["views"].page_link(targets[view], label=view.title, query_params=selection)
 
 
 def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
@@ -149,9 +164,11 @@ def _load(folder: OpenFolder, shown: Shown) -> Loaded | InputError:
         return error
 
 
-def _draw(page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder) -> None:
+def _draw(
+    page: Page, loaded: Loaded, selection: dict[str, list[str]], folder: OpenFolder, choices: DeltaGenerator
+) -> None:
     try:
-        with st.sidebar:
+        with choices:
             scores = sidebar.pick_scores(loaded, page.options, picks_models=page.picks_models)
     except InputError as error:
         nothing_to_score(error, tuple(launch().settings.where))

@@ -48,8 +48,10 @@ def test_switching_the_benchmark_changes_the_navigation(bundled, visit):
     page = visit(f"{bundled}/document?doc=loan-file-05&iou=0.5")
     choose(page, "Benchmark", "Scanned pages")
     expect(page.locator(".pl-lead")).to_contain_text(f"{metrics(PAGES)['accuracy']:.1%}")
-    expect(page.get_by_role("link", name="Retrieval")).to_be_visible()
     expect(page.get_by_role("link", name="Document")).to_have_count(0)
+    for entry, title in [("Browse", "Retrieval"), ("Classification",) * 2, ("Metrics",) * 2]:
+        page.get_by_role("link", name=entry).first.click()
+        expect(page.locator(".pl h1")).to_have_text(title)
 
 
 def test_nonsense_in_the_url_falls_back_to_the_defaults(bundled, visit):

@@ -153,5 +153,5 @@ def test_a_refusal_stands_beside_its_part_and_asks_what_is_unclear(bundled, visi
     expect(page.locator(".pl-lead")).to_have_text("The truth cannot be read yet.")
 
     drop(page, "truth", tmp_path / shutil.make_archive(tmp_path / "pages", "zip", PAGES))
-    page.get_by_role("link", name="Retrieval").click()
+    page.get_by_role("link", name="Browse").click()
     wait_for_pictures(page, ".pl-query img", 10)

@@ -109,8 +109,10 @@ def choose(page, label, option):
 
 def downloaded_rows(page, table):
     """The CSV of a table. It is found by its key, since a page's buttons appear in no fixed order."""
+    page.locator(f".st-key-downloads-{table}").get_by_role("button").click()
     with page.expect_download() as download:
         page.locator(f".st-key-download-{table}-CSV").get_by_role("button").click()
+    page.keyboard.press("Escape")
     return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
 
 
