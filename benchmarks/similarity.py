@@ -95,7 +95,7 @@ def main() -> None:
             for state in ("computed", "cached on disk"):
                 with serving(many) as url:
                     page = new_visitor(browser)
-                    page.goto(f"{url}/metrics")
+                    page.goto(f"{url}/retrieval")
                     settle(page)
                     seconds = timed(partial(open_map, page))
                     target = "within 1 s" if state != "computed" else ""

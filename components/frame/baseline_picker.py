@@ -10,7 +10,9 @@ from pagelens.scoring.base.benchmark import ModelId
 _NONE = "(none)"
 
 
-def pick_baseline(benchmark: AnyBenchmark, models: Sequence[ModelId], *, with_control: bool) -> str | None:
+def pick_baseline(
+    benchmark: AnyBenchmark, models: Sequence[ModelId], notices: list[str], *, with_control: bool
+) -> str | None:
     """`Settings.baseline`: one of the models, by the URL, or else by `--baseline` or the config."""
     labels = {_NONE: _NONE} | {str(model): benchmark.label(model) for model in models}
     # One `--baseline` serves every open benchmark, so it may name no model of this one.
@@ -23,6 +25,8 @@ def pick_baseline(benchmark: AnyBenchmark, models: Sequence[ModelId], *, with_co
         )
     else:
         chosen = url.choice("baseline", list(labels), default)
+    if with_control and url.text("baseline", chosen) != chosen:
+        notices.append(url.ignored("baseline", "that is none of the chosen models"))
     if chosen == str(benchmark.baseline or _NONE):
         return None
     return "" if chosen == _NONE else chosen

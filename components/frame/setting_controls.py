@@ -49,14 +49,22 @@ _RANGES: dict[str, tuple[Any, Any]] = {
 }
 
 
-def settings_in_url(names: Iterable[str]) -> Settings:
+def settings_in_url(names: Iterable[str], notices: list[str]) -> Settings:
     """The named options as the URL has them, whether or not a page has their controls."""
     start = launch().settings
 
     def value(name: str, default: Any) -> Any:
+        found: Any
         if name in _RANGES:
-            return url.number(name, float(default) if name == "iou" else default, *_RANGES[name])
-        return url.choice(name, list(AP_DENOMINATORS), default) if name == "ap" else url.flag(name, default)
+            low, high = _RANGES[name]
+            found = url.number_within(name, low, high)
+            allowed = "above 0 and at most 1" if name == "iou" else f"a whole number from {low} to {high:,}"
+        else:
+            options = {key: key for key in AP_DENOMINATORS} if name == "ap" else {"0": False, "1": True}
+            found, allowed = options.get(url.text(name)), " or ".join(options)
+        if found is None and url.text(name):
+            notices.append(url.ignored(name, f"it must be {allowed}"))
+        return default if found is None else found
 
     return replace(start, metric=None, **{name: value(name, getattr(start, name)) for name in names})
 

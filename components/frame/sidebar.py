@@ -46,10 +46,10 @@ def pick_scores(
     notices: list[str] = []
     above = st.container()
     models = tuple(pick_models(benchmark, notices) if picks_models else benchmark.models())
-    baseline = pick_baseline(benchmark, models, with_control=picks_models)
+    baseline = pick_baseline(benchmark, models, notices, with_control=picks_models)
     where = pick_where(benchmark, tuple(launch().settings.where))
     names = [*benchmark.adjustable_settings, "common", *(["original_truth"] if benchmark.corrected else [])]
-    settings = replace(settings_in_url(names), where=where, baseline=baseline)
+    settings = replace(settings_in_url(names, notices), where=where, baseline=baseline)
     scores = loaded.scores(models, settings)
     metric = _metric_in_url(scores, notices)
     if offered := [name for name in ("metric", *names) if options is None or name in options]:
@@ -63,6 +63,8 @@ def pick_scores(
     ranking = [] if metric == _AUTO else [f"Ranked by {scores.ranking_metric.title}"]
     if changed := [*ranking, *changes(settings, names)]:
         blocks.text("changed scoring", " · ".join(changed), "quiet")
+    if url.text("partition") not in ("", *scores.partitions):
+        notices.append(url.ignored("partition", "the benchmark has no such partition"))
     if notices:
         with above:
             blocks.text("selection notice", " ".join(notices), "warning")

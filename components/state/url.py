@@ -9,6 +9,7 @@ import streamlit as st
 
 from pagelens.components.state import address
 from pagelens.components.state.internals import browser_has_widget
+from pagelens.scoring.core.notes import quoted
 from pagelens.scoring.core.settings import Settings
 from pagelens.views.decision import terms
 
@@ -65,12 +66,22 @@ def choices(name: str, options: Sequence[Option], default: Sequence[Option]) -> 
     return [option for option in options if str(option) in given] or list(default)
 
 
-def number(name: str, default: Number, low: Number, high: Number) -> Number:
+def number_within(name: str, low: Number, high: Number) -> Number | None:
     try:
-        value = type(default)(text(name))
+        value = type(low)(text(name))
     except ValueError:
-        return default
-    return value if low <= value <= high else default
+        return None
+    return value if low <= value <= high else None
+
+
+def number(name: str, default: Number, low: Number, high: Number) -> Number:
+    value = number_within(name, type(default)(low), high)
+    return default if value is None else value
+
+
+def ignored(name: str, why: str) -> str:
+    """The notice for a parameter that cannot be followed."""
+    return f"The link's {quoted(f'{name}={text(name)}')} is ignored, because {why}."
 
 
 def flag(name: str, default: bool = False) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pagelens import app, scoring
 from pagelens.components import blocks
 from pagelens.components.state.benchmarks import OpenFolder
 
@@ -49,3 +50,29 @@ def test_a_page_has_a_title_before_its_benchmark_is_read(monkeypatch, route, tit
     monkeypatch.setattr(OpenFolder, "load", lambda *given: events.append("read") or load(*given))
     assert Site(PACKETS).open(route).text("provisional heading") == title
     assert events[:2] == ["title", "read"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "bad"),
+    [
+        (PACKETS, ["iou=50", "tolerance=1.5", "common=yes", "baseline=nobody"]),
+        (PAGES, ["k=0", "ap=most", "pca=nan", "normalise=2", "partition=p99"]),
+    ],
+)
+def test_a_setting_that_cannot_be_followed_is_named_and_changes_no_score(folder, bad):
+    site = Site(folder)
+    usual, shown = site.open("?common=0"), site.open(f"?{'&'.join(bad)}")
+    assert all(setting in shown.text("selection notice") for setting in bad)
+    assert "selection notice" not in usual.blocks
+    assert shown.text("table leaderboard") == usual.text("table leaderboard")
+
+
+@pytest.mark.parametrize("folder", [PACKETS, PAGES, SEARCH])
+def test_the_navigation_is_short_and_leads_to_every_page_that_applies(folder):
+    site = Site(folder)
+    entries = [link.proto for link in site.open("metrics").app.sidebar.get("page_link")]
+    assert len({entry.label for entry in entries} - {"Open", "Metrics"}) <= 7
+    views = [link.proto for link in site.open("retrieval").app.main.get("page_link") if folder != PACKETS]
+    benchmark = scoring.open_benchmark(folder)
+    offered = {link.page for link in [*entries, *views]}
+    assert offered == {page.route for page in app.PAGES if page.fits(benchmark)}

@@ -41,6 +41,7 @@ def test_under_a_sub_path_behind_a_login(proxied, visit, cache_folder):
         assert page.url.startswith(f"{proxied}/document?")
         picture = page.locator(".pl-page img").first.evaluate("image => image.src")
         page.get_by_role("link", name="Overview").click()
+    page.locator(".st-key-downloads-leaderboard").get_by_role("button").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="LaTeX").click()
     assert "page-numbers &" in download.value.path().read_text()
