@@ -1,0 +1,144 @@
+"""Pages with their bands, rows of images and large figures, as pictures and shapes that can be edited."""
+
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+from PIL import Image
+from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
+
+from pagelens.views.briefing.slides import Caption, Facts, Pages, Span, Tile, Tiles
+from pagelens.views.powerpoint.shapes import (
+    ACCENT,
+    BAD,
+    GOOD,
+    INK,
+    LINE,
+    PANEL,
+    QUIET,
+    Box,
+    Words,
+    describe,
+    fitting_size,
+    outline,
+    shortened,
+    write,
+)
+
+Picture = Callable[[int, int], bytes | None]
+"""The JPEG of a document's or an image's page, counted from 1. None leaves an empty sheet in its place."""
+
+_GAP, _NAMES, _BAND, _CAPTION = 8, 120, 30, 17
+_SHEET = 0.773
+"""The width of a page for a height of 1."""
+
+
+def draw_pages(shapes: Any, figure: Pages, area: Box, picture: Picture) -> None:
+    bands = len(figure.bands) * (_BAND + _GAP)
+    step = min((area.width - _NAMES) / len(figure.pages), (area.height - bands) * _SHEET + _GAP)
+    height = (step - _GAP) / _SHEET
+    left = area.left + _NAMES + (area.width - _NAMES - step * len(figure.pages)) / 2
+    top = area.top + (area.height - height - bands) / 2
+
+    def across(first: int, last: int, top: float, height: float) -> Box:
+        return Box(left + (first - figure.pages[0]) * step, top, (last - first + 1) * step - _GAP, height)
+
+    for page in figure.pages:
+        _sheet(shapes, across(page, page, top, height), picture(figure.document, page), f"Page {page}")
+    for place, band in enumerate(figure.bands):
+        band_top = top + height + _GAP + place * (_BAND + _GAP)
+        _name(shapes, Box(area.left, band_top, left - area.left - _GAP, _BAND), band.name)
+        for span in band.spans:
+            _span(shapes, across(span.first, span.last, band_top, _BAND), span)
+
+
+def _span(shapes: Any, box: Box, span: Span) -> None:
+    text = f"✗ {span.label}".strip() if span.wrong else span.label
+    size = 13 if len(text) < box.letters(13) else 11
+    words = Words(shortened(text, 2 * box.letters(size) - 8), size)
+    shape = write(shapes, box, words, fill=span.colour, align=PP_ALIGN.LEFT)
+    if span.wrong:
+        outline(shape, BAD, 2.25)
+
+
+def draw_tiles(shapes: Any, figure: Tiles, area: Box, picture: Picture) -> None:
+    if query := figure.query:
+        box = area._replace(width=area.width * 0.22)
+        _tile(shapes, _row_of(box, 1, len(query.captions)), query, picture)
+        area = area._replace(left=box.left + box.width + 3 * _GAP, width=area.width - box.width - 3 * _GAP)
+    if not figure.rows:
+        return
+    across = max(1, *(len(row.tiles) for row in figure.rows))
+    lines = max((len(tile.captions) for row in figure.rows for tile in row.tiles), default=0)
+    heading = _CAPTION + 4 if any(row.name for row in figure.rows) else 0
+    share = area.height / len(figure.rows)
+    for place, row in enumerate(figure.rows):
+        room = Box(area.left, area.top + place * share + heading, area.width, share - heading - _GAP / 2)
+        first = _row_of(room, across, lines)
+        if row.name:
+            above = Box(area.left, first.top - heading, area.width, heading)
+            write(shapes, above, Words(row.name, 14, bold=True), align=PP_ALIGN.LEFT)
+        for column, tile in enumerate(row.tiles):
+            _tile(shapes, first._replace(left=first.left + column * (first.width + _GAP)), tile, picture)
+
+
+def _row_of(room: Box, across: int, lines: int) -> Box:
+    """The place of a row's first picture, which leaves room for so many lines under it."""
+    width = (room.width + _GAP) / across - _GAP
+    height = min(width / _SHEET, room.height - lines * _CAPTION)
+    return Box(room.left, room.top + (room.height - height - lines * _CAPTION) / 2, width, height)
+
+
+def _tile(shapes: Any, box: Box, tile: Tile, picture: Picture) -> None:
+    if tile.image is None:
+        text = shortened(tile.text, 300)
+        write(shapes, box, Words(text, fitting_size(text, box._replace(width=box.width - 20), 20)), fill=PANEL)
+    else:
+        _sheet(shapes, box, picture(tile.image, 1), "Page")
+    if tile.captions:
+        under = Box(box.left, box.top + box.height + 2, box.width, len(tile.captions) * _CAPTION)
+        write(shapes, under, *(_caption(each, under) for each in tile.captions), anchor=MSO_ANCHOR.TOP)
+
+
+def _caption(caption: Caption, box: Box) -> Words:
+    mark, colour = {None: ("", INK), True: ("✓ ", GOOD), False: ("✗ ", BAD)}[caption.right]
+    text = mark + caption.text
+    size = 13 if len(text) <= box.letters(13) else 10
+    return Words(shortened(text, box.letters(size)), size, colour)
+
+
+def draw_facts(shapes: Any, figure: Facts, area: Box) -> None:
+    height = 170 if figure.facts else 0
+    said = 130 if figure.conclusion else 0
+    top = area.top + (area.height - height - said) / 2
+    for place, fact in enumerate(figure.facts):
+        width = (area.width + 2 * _GAP) / len(figure.facts) - 2 * _GAP
+        box = Box(area.left + place * (width + 2 * _GAP), top, width, height)
+        large = Words(fact.figure, fitting_size(fact.figure, box._replace(height=66), 54), ACCENT, bold=True)
+        meaning = Words(fact.meaning, fitting_size(fact.meaning, box._replace(height=66), 18), QUIET)
+        write(shapes, box, large, meaning, fill=PANEL)
+    if figure.conclusion:
+        box = Box(area.left + 18, top + height + 30, area.width - 18, said - 30)
+        write(shapes, box._replace(left=area.left, width=4), fill=ACCENT)
+        words = Words(figure.conclusion, fitting_size(figure.conclusion, box, 24))
+        write(shapes, box, words, align=PP_ALIGN.LEFT)
+
+
+def _name(shapes: Any, box: Box, name: str) -> None:
+    size = 14 if len(name) <= box.letters(14) else 11
+    words = Words(shortened(name, 2 * box.letters(size)), size, bold=True)
+    write(shapes, box, words, align=PP_ALIGN.RIGHT)
+
+
+def _sheet(shapes: Any, box: Box, content: bytes | None, description: str) -> None:
+    """A page as large as fits, standing on the foot of the box."""
+    width, height = Image.open(BytesIO(content)).size if content else (_SHEET, 1)
+    scale = min(box.width / width, box.height / height)
+    width, height = width * scale, height * scale
+    fitted = Box(box.left + (box.width - width) / 2, box.top + box.height - height, width, height)
+    if content:
+        shape = shapes.add_picture(BytesIO(content), *fitted.lengths)
+        describe(shape, description)
+    else:
+        shape = write(shapes, fitted, Words(description, 13, QUIET), fill=PANEL)
+    outline(shape, LINE, 0.75)
