@@ -5,52 +5,41 @@ from collections.abc import Iterator
 import numpy as np
 from markupsafe import Markup
 
-from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import WHOLE
 from pagelens.scoring.splitting.findings.error_pages import error_pages
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.scoring.wording.numbers import shown
 from pagelens.views.elements.markup import paragraph, render, section, subheading
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Scene
-from pagelens.views.splitting.strip import (
-    EXCERPT_PAGES,
-    LONGEST_EMBEDDED_STRIP,
-    excerpt,
-    legend,
-    strip,
-    strip_data,
-)
-from pagelens.views.splitting.tables import document_scores
+from pagelens.views.splitting.strip import LONGEST_EMBEDDED_STRIP, excerpt, strip, strip_data
 
-_WORST, _MODELS_DRAWN = 5, 8
+_WORST, _MODELS_DRAWN = 3, 8
 
 
 def worst_documents(scene: Scene[SplitScores]) -> Iterator[Markup]:
     scores, models = scene.scores, scene.scores.standings()[:_MODELS_DRAWN]
+    metric = scores.ranking_metric
     best = f" The best {_MODELS_DRAWN} models are drawn." if len(scores.models) > _MODELS_DRAWN else ""
-    yield section(
-        "The worst documents", f"By the models' mean score on “{scores.ranking_metric.title}”.{best}"
-    )
-    positions = scores.worst_items()[:_WORST]
-    # Paper cannot scroll, so it gets the first mistakes. They are drawn first, while pictures have room.
-    printed = {position: _first_mistakes(scene, position, models) for position in positions}
-    for position in positions:
-        yield subheading(scores.item_name(position))
-        yield document_scores(scores, position, scores.main_metrics()).html()
+    yield section("The hardest documents", f"By the models' mean on “{metric.plain or metric.title}”.{best}")
+    positions, values = worst_first(scores, metric, models, WHOLE)
+    # Paper cannot scroll, so it gets the first mistake. Those are drawn first, while pictures have room.
+    printed = {
+        position: excerpt(scene, position, models, next(iter(error_pages(scores, models, position)), 1))
+        for position in positions[:_WORST]
+    }
+    for (position, first_mistake), row in zip(printed.items(), values.tolist(), strict=False):
+        figures = [
+            f"{scores.label(model)} {shown(metric, value)}"
+            for model, value in zip(models, row, strict=True)
+            if not np.isnan(value)
+        ]
+        yield subheading(f"{scores.item_name(position)}: {', '.join(figures)}".removesuffix(": "))
         if scores.benchmark.documents[position].page_count > LONGEST_EMBEDDED_STRIP:
-            yield paragraph("It is too long to be drawn whole.", "quiet") + printed[position]
+            yield first_mistake + paragraph("It is too long to be drawn whole.", "quiet")
         else:
-            yield strip(scene, position, models) + Markup('<div class="pl-on-paper">{}</div>').format(
-                printed[position]
-            )
-
-
-def _first_mistakes(scene: Scene[SplitScores], position: int, models: list[ModelId]) -> Markup:
-    pages: list[int] = []
-    for page in error_pages(scene.scores, models, position):
-        if len(pages) < 2 and (not pages or page >= pages[-1] + EXCERPT_PAGES):
-            pages.append(page)
-    return Markup().join([*(excerpt(scene, position, models, page) for page in pages or [1]), legend()])
+            yield strip(scene, position, models)
+            yield Markup('<div class="pl-on-paper">{}</div>').format(first_mistake)
 
 
 def every_document(scores: SplitScores) -> Listing:
