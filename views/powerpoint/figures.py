@@ -92,7 +92,9 @@ def _row_of(room: Box, across: int, lines: int) -> Box:
 def _tile(shapes: Any, box: Box, tile: Tile, picture: Picture) -> None:
     if tile.image is None:
         text = shortened(tile.text, 300)
-        write(shapes, box, Words(text, fitting_size(text, box._replace(width=box.width - 20), 20)), fill=PANEL)
+        write(
+            shapes, box, Words(text, fitting_size(text, box._replace(width=box.width - 20), 20)), fill=PANEL
+        )
     else:
         _sheet(shapes, box, picture(tile.image, 1), "Page")
     if tile.captions:

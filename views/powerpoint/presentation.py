@@ -89,7 +89,12 @@ def _add_slide(page: Any, slide: Slide, footer: str, picture: Picture) -> None:
     for shape in page.slide_layout.placeholders:
         if shape.placeholder_format.idx in (_FOOTER, _NUMBER):
             page.shapes.element.append(deepcopy(shape.element))
-    for number, text in {_TITLE: slide.title, _CLAIM: slide.claim, _DETAIL: slide.detail, _FOOTER: footer}.items():
+    for number, text in {
+        _TITLE: slide.title,
+        _CLAIM: slide.claim,
+        _DETAIL: slide.detail,
+        _FOOTER: footer,
+    }.items():
         _fill(page.placeholders[number], text, _PLACES[number])
     if slide.figure:
         _draw(page.shapes, slide.figure, picture)
