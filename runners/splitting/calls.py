@@ -94,7 +94,8 @@ def as_output(entries: Sequence[Any]) -> list[dict[str, Any]]:
             raise CallError(
                 f"It gave the range {segment.pages.start}–{segment.pages.stop - 1}, which no PDF has."
             )
-        output.append({"name": segment.type, "pages": list(segment.order)} | _confidence(segment.confidence))
+        entry = {"name": segment.type, "pages": list(segment.order)} | _confidence(segment.confidence)
+        output.append(entry | ({"reason": segment.reason} if segment.reason else {}))
     return output
 
 

@@ -1,11 +1,13 @@
 """A segment of a document, and its pages in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from collections.abc import Set as AbstractSet
 from typing import Any, NamedTuple
 
 Confidence = float | str | None
 """From 0 to 1, or a vendor's word."""
+Reason = str | Mapping[int, str] | None
+"""Why a model answered as it did: one text for the whole segment, or one for each page."""
 
 
 class Segment(NamedTuple):
@@ -30,37 +32,51 @@ class Segment(NamedTuple):
         """The pages in the order in which they were saved. It plays no part when segments are compared."""
         return self.pages
 
+    @property
+    def reason(self) -> Reason:
+        """It plays no part when segments are compared."""
+        return None
+
     @classmethod
-    def of(cls, type: str | None, pages: Iterable[int], confidence: Confidence = None) -> "Segment":
+    def of(
+        cls, type: str | None, pages: Iterable[int], confidence: Confidence = None, reason: Reason = None
+    ) -> "Segment":
         """A segment from pages in any order. That order is kept as `order`, unless the pages are a set."""
-        name = (type or "").strip() or None
-        if isinstance(pages, range) and pages.step == 1:
+        name, order = (type or "").strip() or None, None
+        if not (isinstance(pages, range) and pages.step == 1):
+            listed = sorted(pages) if isinstance(pages, AbstractSet) else list(dict.fromkeys(pages))
+            ordered = sorted(listed)
+            unbroken = bool(ordered) and ordered[-1] - ordered[0] == len(ordered) - 1
+            pages = range(ordered[0], ordered[-1] + 1) if unbroken else tuple(ordered)
+            order = None if listed == ordered else tuple(listed)
+        if not (order or reason):
             return cls(name, pages, confidence)
-        listed = sorted(pages) if isinstance(pages, AbstractSet) else list(dict.fromkeys(pages))
-        ordered = sorted(listed)
-        unbroken = bool(ordered) and ordered[-1] - ordered[0] == len(ordered) - 1
-        pages = range(ordered[0], ordered[-1] + 1) if unbroken else tuple(ordered)
-        if listed == ordered:
-            return cls(name, pages, confidence)
-        segment = _ReorderedSegment(name, pages, confidence)
-        segment.saved_order = tuple(listed)
+        segment = _DetailedSegment(name, pages, confidence)
+        segment.saved_order, segment.saved_reason = order, reason or None
         return segment
 
 
-class _ReorderedSegment(Segment):
-    """A segment whose pages were not saved in ascending order. As a tuple, it has the same three fields."""
+class _DetailedSegment(Segment):
+    """A segment with a reason, or with pages out of order. As a tuple, it has the same three fields."""
 
-    saved_order: tuple[int, ...]
+    saved_order: tuple[int, ...] | None
+    saved_reason: Reason
 
     @property
     def order(self) -> Sequence[int]:
-        return self.saved_order
+        return self.saved_order or self.pages
+
+    @property
+    def reason(self) -> Reason:
+        return self.saved_reason
 
     def _replace(self, *args: Any, **changes: Any) -> Any:
-        changed = Segment(*self)._replace(*args, **changes)
-        return changed if "pages" in changes else Segment.of(changed.type, self.order, changed.confidence)
+        kind, pages, confidence = Segment(*self)._replace(*args, **changes)
+        return Segment.of(kind, pages if "pages" in changes else self.order, confidence, self.reason)
 
     def __repr__(self) -> str:
+        if not self.saved_order:
+            return repr(Segment(*self))
         return f"Segment.of({self.type!r}, {self.order!r}, {self.confidence!r})"
 
 

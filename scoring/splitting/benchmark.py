@@ -22,7 +22,7 @@ from pagelens.scoring.base.truth_progress import (
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.attributes import LENGTH
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, relative_to
-from pagelens.scoring.core.segments import is_same_split, types_of
+from pagelens.scoring.core.segments import Segment, is_same_split, types_of
 from pagelens.scoring.core.spelling import alike, composed
 from pagelens.scoring.splitting.corrections import as_stated, corrected
 from pagelens.scoring.splitting.label_map import map_notes, mapped_truth
@@ -208,7 +208,10 @@ class SplitBenchmark(Benchmark[SplitResults]):
             results={
                 aliases[model]: SplitResults(
                     source="",
-                    predictions={numbered[name]: split for name, split in saved.predictions.items()},
+                    predictions={  # without the reasons, which may hold any name
+                        numbered[name]: tuple(Segment.of(s.type, s.order, s.confidence) for s in split)
+                        for name, split in saved.predictions.items()
+                    },
                     spends={numbered[name]: spend for name, spend in saved.spends.items()},
                     start_probabilities={
                         numbered[name]: by_page for name, by_page in saved.start_probabilities.items()

@@ -55,7 +55,9 @@ def mapped_truth(document: Document, renames: Renames) -> Document:
 def without_pages(segments: Sequence[Segment], ignored: frozenset[int]) -> tuple[Segment, ...]:
     if not ignored:
         return tuple(segments)
-    trimmed = (Segment.of(s.type, (p for p in s.order if p not in ignored), s.confidence) for s in segments)
+    trimmed = (
+        Segment.of(s.type, (p for p in s.order if p not in ignored), s.confidence, s.reason) for s in segments
+    )
     return tuple(segment for segment in trimmed if segment.pages)
 
 

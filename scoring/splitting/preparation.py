@@ -111,7 +111,8 @@ def _clipped(segment: Segment, page_count: int) -> Segment:
     pages = segment.order
     if isinstance(pages, range):
         return segment._replace(pages=range(max(pages.start, 1), min(pages.stop, page_count + 1)))
-    return Segment.of(segment.type, (page for page in pages if 1 <= page <= page_count), segment.confidence)
+    kept = (page for page in pages if 1 <= page <= page_count)
+    return Segment.of(segment.type, kept, segment.confidence, segment.reason)
 
 
 def _claims(segments: Sequence[Segment], page_count: int) -> Counter[int]:

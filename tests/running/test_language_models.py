@@ -281,3 +281,18 @@ def test_a_prompt_that_the_server_cut_is_warned_of_and_stays_known(server, folde
     outcome = pagelens("run", folder, *FLAGS)
     assert outcome.status == 0 and outcome.err.count("may not have seen all of pages") == warnings
     assert pagelens("check", folder).out.count("may have missed pages") == warnings
+
+
+def test_reasons_are_asked_for_only_on_request_and_are_saved_by_page(server, folder):
+    def explained(answer):
+        return json.dumps({page: said | {"reason": f"{page} {KEY}"} for page, said in answer.items()})
+
+    server.script = [explained] * 3
+    assert pagelens("run", folder, *FLAGS, "--param=reasons=true").status == 0
+    schema = server.bodies[0]["response_format"]["json_schema"]["schema"]
+    assert schema["$defs"]["decision"]["required"][0] == "reason" and not holds_key(folder)
+    (results,) = scoring.open_benchmark(folder).results.values()
+    said = {page: text.split()[0] for s in results.predictions["d"] for page, text in s.reason.items()}
+    assert said == {page: f"page_{page}" for page in range(1, 9)}
+    assert pagelens("run", folder, "--model=openai:small", "--name=plain").status == 0
+    assert "reason" not in json.dumps(server.bodies[-1])

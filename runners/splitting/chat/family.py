@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from pagelens.media.pool import RenderPool
 from pagelens.runners.run import CallError
 from pagelens.runners.service import Journal, Request, Service
-from pagelens.runners.splitting.calls import Call, local_pdf
+from pagelens.runners.splitting.calls import Call, as_output, local_pdf
 from pagelens.runners.splitting.chat import prompt
 from pagelens.runners.splitting.chat.options import Options
 from pagelens.runners.splitting.chat.prompt import Pages, text_of
@@ -93,8 +93,7 @@ class _Job:
             if self._replies():  # their tokens were paid for, and count towards the model's cost
                 self._save({"status": "failed", "error": str(error) or "The run was stopped."})
             raise
-        output = [{"name": segment.type, "pages": list(segment.pages)} for segment in stitched(answers)]
-        self._save({"output": output})
+        self._save({"output": as_output(stitched(answers))})
         return sum(reply.seconds for reply in self._replies())
 
     def _decisions(self, window: range, pages: Pages) -> list[Decision]:
@@ -120,7 +119,10 @@ class _Job:
                 raise CallError(fault.reason(self._server))
             prompt.require_finished(choice)
             reply.is_unfinished = False
-            reply.decisions = prompt.read_decisions(text, self._options.types, window)
+            reply.decisions = [
+                decision._replace(reason=self._server.without_secrets(decision.reason))
+                for decision in prompt.read_decisions(text, self._options.types, window)
+            ]
         except CallError as error:
             raise CallError(
                 f"Pages {window[0]}–{window[-1]}: {self._server.without_secrets(str(error))} "

@@ -37,6 +37,8 @@ class Options(Sampling):
     """The most pages in one request."""
     overlap: int | None = Field(None, ge=1)
     """The pages that two neighbouring windows share."""
+    reasons: bool = False
+    """Whether the model is asked for a reason for each page, which costs output tokens."""
     image_width: int = Field(1024, ge=64, le=4096)
 
     @model_validator(mode="after")

@@ -102,7 +102,7 @@ def _text_part(text: str) -> Part:
 
 def request(model: str, options: Options, pages: Pages, window: range) -> dict[str, Any]:
     """The body of a chat completion. Its schema has a key for each page, so that none can be left out."""
-    answer = {"name": "page_decisions", "strict": True, "schema": _schema(options.types, window)}
+    answer = {"name": "page_decisions", "strict": True, "schema": _schema(options, window)}
     return {
         "model": model,
         "messages": [
@@ -139,7 +139,9 @@ def read_decisions(text: str, types: list[str], window: range) -> list[Decision]
 def _system_message(options: Options, window: range) -> str:
     """What all windows share comes first, since servers charge less for a start that they have cached."""
     paragraphs = [_TASK]
-    form = '"starts_document": true or false'
+    # The reason comes first, so that the decision follows from it.
+    form = '"reason": one short sentence on what decides it, ' if options.reasons else ""
+    form += '"starts_document": true or false'
     if options.subdocuments:
         paragraphs.append("\n".join(["The types of document are:", *map(_described, options.subdocuments)]))
         form += ', "type": the type of the document that the page belongs to'
@@ -156,10 +158,11 @@ def _described(kind: Subdocument) -> str:
     return f"- {kind.name}{several}: {kind.description}".removesuffix(": ")
 
 
-def _schema(types: list[str], window: range) -> dict[str, Any]:
-    decision: dict[str, Any] = {"starts_document": {"type": "boolean"}}
-    if types:
-        decision["type"] = {"type": "string", "enum": types}
+def _schema(options: Options, window: range) -> dict[str, Any]:
+    decision: dict[str, Any] = {"reason": {"type": "string"}} if options.reasons else {}
+    decision["starts_document"] = {"type": "boolean"}
+    if options.types:
+        decision["type"] = {"type": "string", "enum": options.types}
     pages = {page_id(page): {"$ref": "#/$defs/decision"} for page in window}
     return _strict_object(pages) | {"$defs": {"decision": _strict_object(decision)}}
 
@@ -190,9 +193,9 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _decision(stated: object, types: list[str], name: str) -> Decision:
-    starts, kind = dig(stated, "starts_document"), dig(stated, "type")
+    starts, kind, reason = (dig(stated, key) for key in ("starts_document", "type", "reason"))
     if not isinstance(starts, bool):
         raise CallError(f"The answer does not say whether {name} starts a document.")
     if types and kind not in types:
         raise CallError(f"The answer gives {name} the unknown type {quoted(kind)}.")
-    return Decision(starts, kind if types else None)
+    return Decision(starts, kind if types else None, reason if isinstance(reason, str) else "")

@@ -11,6 +11,7 @@ class Decision(NamedTuple):
 
     starts: bool
     type: str | None
+    reason: str = ""
 
 
 def windows(page_count: int, size: int, overlap: int) -> list[range]:
@@ -38,6 +39,10 @@ def stitched(answers: Mapping[range, Sequence[Decision]]) -> list[Segment]:
                 best[page] = context, decision
     starts = [page for page in sorted(best) if page == 1 or best[page][1].starts]
     stops = [*starts[1:], len(best) + 1]
+    decided = {page: decision for page, (_, decision) in best.items()}
     return [
-        Segment.of(best[start][1].type, range(start, stop)) for start, stop in zip(starts, stops, strict=True)
+        Segment.of(
+            decided[pages[0]].type, pages, reason={p: decided[p].reason for p in pages if decided[p].reason}
+        )
+        for pages in map(range, starts, stops)
     ]

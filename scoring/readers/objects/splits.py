@@ -79,7 +79,10 @@ def _response(document: str, segments: list[Segment]) -> dict[str, object]:
         message = f"prediction: Document {quoted(document)}: a range runs backwards, and was dropped."
         warnings.warn(message, stacklevel=2)
     most = limits.PAGES_PER_DOCUMENT + 1
-    output = [{"name": s.type, "pages": s.order[:most], "confidence": s.confidence} for s in segments]
+    output = [
+        {"name": s.type, "pages": s.order[:most], "confidence": s.confidence, "reason": s.reason}
+        for s in segments
+    ]
     return {"file": {"filename": document}, "output": output}
 
 

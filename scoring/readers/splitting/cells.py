@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import SupportsFloat
 
 from pagelens.scoring.core.notes import InputError, quoted
-from pagelens.scoring.core.segments import Confidence
+from pagelens.scoring.core.segments import Confidence, Reason
 from pagelens.scoring.readers.formats.numbers import real_number
 
 _FLAGS = {
@@ -15,6 +15,9 @@ _FLAGS = {
     **dict.fromkeys(("0", "no", "n", "false", "f", "i", "inside", "continue", "continuation"), False),
     **{"firstpage": True, "nextpage": False},
 }
+REASON_KEYS = ("reason", "reasoning", "explanation", "rationale")
+_LONGEST_REASON = 2000
+_PAGE = re.compile(r"\d{1,9}")
 _TAG = re.compile(r"([BI])[-_](.+)")
 
 
@@ -66,3 +69,16 @@ def stated_confidence(value: object) -> Confidence:
     if isinstance(value, str):
         return confidence_of(value.strip())
     return float(value) if isinstance(value, SupportsFloat) and math.isfinite(value) else None
+
+
+def stated_reason(value: object) -> Reason:
+    """A text, or texts by page. No score depends on it, so anything else is dropped."""
+    if isinstance(value, Mapping):
+        texts = {int(page): _reason_text(text) for page, text in value.items() if _PAGE.fullmatch(str(page))}
+        return {page: text for page, text in texts.items() if text} or None
+    return _reason_text(value) or None
+
+
+def _reason_text(value: object) -> str:
+    text = value.strip() if isinstance(value, str) else ""
+    return text if len(text) <= _LONGEST_REASON else f"{text[:_LONGEST_REASON]}…"

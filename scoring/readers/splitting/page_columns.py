@@ -31,11 +31,13 @@ class PageColumns(NamedTuple):
     confidence: str
     blank_is_no: bool
     """Whether only the start pages are marked."""
+    reason: str
 
     def read(self) -> dict[str, str]:
         """What each column becomes, apart from the page."""
         names = {self.type: "type", self.confidence: "confidence", self.probability: "start_probability"}
-        return {name: meant for name, meant in (names | {self.mark: _BECOMES[self.by]}).items() if name}
+        names |= {self.reason: "reason", self.mark: _BECOMES[self.by]}
+        return {name: meant for name, meant in names.items() if name}
 
 
 def page_column(table: Table) -> str | None:
@@ -72,7 +74,11 @@ def page_columns(table: Table, page: str, choices: TableChoices, role: Role) -> 
         if not _rank(table, choices, (by, mark)):
             _require_own_flags(table, page, mark, probability or ("" if kind else confidence))
     blank_is_no = False not in flag_values(table[mark])
-    return PageColumns(page, by, mark, kind, probability, "" if probability else confidence, blank_is_no)
+    confidence, reason = (
+        "" if probability else confidence,
+        _if_filled(table, "reason") if role == "result" else "",
+    )
+    return PageColumns(page, by, mark, kind, probability, confidence, blank_is_no, reason)
 
 
 def _if_filled(table: Table, name: str) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, LimitError, Note, examples, quoted
-from pagelens.scoring.core.segments import Confidence, Segment, pages_named
+from pagelens.scoring.core.segments import Confidence, Reason, Segment, pages_named
 from pagelens.scoring.core.spelling import NOT_STATED, composed
 from pagelens.scoring.readers.formats.numbers import whole_number
 from pagelens.scoring.readers.formats.table import Table
-from pagelens.scoring.readers.splitting.cells import confidence_of, probability_of, start_tag
+from pagelens.scoring.readers.splitting.cells import confidence_of, probability_of, start_tag, stated_reason
 from pagelens.scoring.readers.splitting.drafts import Draft
 from pagelens.scoring.readers.splitting.page_columns import THRESHOLD, PageColumns
 
@@ -47,7 +47,7 @@ def fill_from_pages(
 
 def _rows_by_page(table: Table, columns: PageColumns, indices: Sequence[int]) -> Rows:
     rows: Rows = {}
-    cells, read = table[columns.page], [table[name] for name in columns.read()]
+    cells, read = table[columns.page], [table[name] for name in columns.read() if name != columns.reason]
     for index in indices:
         try:
             page = whole_number(cells[index])
@@ -80,7 +80,7 @@ class _Reader:
         self.table, self.columns = table, columns
         self.marks = table[columns.mark]
         self.types, self.confidences = table[columns.type], table[columns.confidence]
-        self.probabilities = table[columns.probability]
+        self.probabilities, self.reasons = table[columns.probability], table[columns.reason]
         self.mixed: dict[str, None] = {}
         """The documents with a segment whose pages differ in type."""
 
@@ -93,9 +93,8 @@ class _Reader:
             if len(uses) > 1:
                 self.mixed[draft.name] = None
             confidence = self._confidence(pages, rows, certainty) if probabilities else self._own(pages, rows)
-            draft.segments.append(
-                Segment.of(max(uses, key=uses.__getitem__, default=None), pages, confidence)
-            )
+            kind = max(uses, key=uses.__getitem__, default=None)
+            draft.segments.append(Segment.of(kind, pages, confidence, self._reason(pages, rows)))
         draft.start_probabilities = probabilities or None
         draft.last_page = max(rows)
 
@@ -162,6 +161,11 @@ class _Reader:
         if any(page not in certainty for page in decided):
             return None
         return min((certainty[page] for page in decided), default=1.0)
+
+    def _reason(self, pages: Sequence[int], rows: Rows) -> Reason:
+        if not self.columns.reason:
+            return None
+        return stated_reason({page: self.reasons[rows[page]] for page in pages if page in rows})
 
     def _own(self, pages: Sequence[int], rows: Rows) -> Confidence:
         """The lowest confidence that the segment's rows state."""

@@ -23,7 +23,7 @@ from pagelens.scoring.readers.formats.table import (
     report_table,
 )
 from pagelens.scoring.readers.spending import spend_by_document, take_amounts
-from pagelens.scoring.readers.splitting.cells import confidence_of
+from pagelens.scoring.readers.splitting.cells import REASON_KEYS, confidence_of, stated_reason
 from pagelens.scoring.readers.splitting.drafts import Draft, document_name
 from pagelens.scoring.readers.splitting.page_columns import basis_notes, page_column, page_columns
 from pagelens.scoring.readers.splitting.page_table import fill_from_pages
@@ -42,6 +42,7 @@ SCHEMA = Schema(
         "pages": "pagerange pageranges range pagenumbers pagelist",
         "page_count": "totalpages documentpages pdfpages",
         "confidence": "conf probability prob proba",
+        "reason": " ".join(REASON_KEYS),
         "page": "pagenum pagenumber pageno pagenr pageindex pageidx",
         "start_flag": "isstart isstartpage isfirst isfirstpage isnew isnewdoc isnewdocument newdoc "
         "newdocument newsegment startsdocument startssegment boundary isboundary bio biotag",
@@ -178,7 +179,7 @@ def _fill_from_segments(table: Table, documents: Documents, choices: TableChoice
     starts, ends, types, confidences = (table[n] for n in ("start_page", end_column, "type", "confidence"))
     has_ends = any(ends)
     list_column = "pages" if any(table["pages"]) or any(starts) else "page"
-    lists = table[list_column]
+    lists, reasons = table[list_column], table["reason"]
     starts_only = not has_ends and not any(lists)
     _refuse_page_counts_as_lists(table)
     type_of, is_list_read = cache(composed), False
@@ -194,12 +195,11 @@ def _fill_from_segments(table: Table, documents: Documents, choices: TableChoice
                     pages = span(start, start if starts_only else end)
                 else:
                     continue
-                draft.segments.append(
-                    Segment.of(type_of(types[index]), pages, confidence_of(confidences[index]))
-                )
+                stated = confidence_of(confidences[index]), reasons[index] and stated_reason(reasons[index])
+                draft.segments.append(Segment.of(type_of(types[index]), pages, *stated))
             except InputError as error:
                 draft.fault = draft.fault or error.at(table.place(index))
-    read = {name: name for name in ("type", "start_page", end_column, "confidence")}
+    read = {name: name for name in ("type", "start_page", end_column, "confidence", "reason")}
     _report(table, "segment", read | ({list_column: "pages"} if is_list_read else {}))
     return _unread_columns(table, choices, lacks_ends=starts_only)
 

@@ -7,6 +7,7 @@ from pydantic import model_validator
 from pagelens.scoring.base.benchmark import Cost
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.segments import Segment
+from pagelens.scoring.readers.splitting.cells import stated_reason
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -27,6 +28,7 @@ class _Split(Shape):
     type: Type
     start_page: Page
     end_page: Page
+    observation: Any = None
 
 
 class _Output(Shape):
@@ -95,7 +97,14 @@ class Extend(Response):
         splits = output.splits if output else self.splits
         if splits is None:
             raise InputError("The run has no output. A listing leaves it out: save each run itself.")
-        return [Segment.of(split.type, range(split.start_page, split.end_page + 1)) for split in splits]
+        return [
+            Segment.of(
+                split.type,
+                range(split.start_page, split.end_page + 1),
+                reason=stated_reason(split.observation),
+            )
+            for split in splits
+        ]
 
     def file_name(self) -> str | None:
         return self.file.name if self.file else None

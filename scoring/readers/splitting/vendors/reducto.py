@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, model_validator
 from pagelens.scoring.base.benchmark import Cost
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.segments import Segment, runs
+from pagelens.scoring.readers.splitting.cells import stated_reason
 from pagelens.scoring.readers.splitting.vendors.response import (
     Lenient,
     Number,
@@ -30,16 +31,19 @@ _CitedPage = Annotated[
 class _Partition(Shape):
     pages: list[_CitedPage]
     conf: Text = None
+    evidence: Any = None
 
     @model_validator(mode="before")
     @classmethod
-    def _lowest_confidence(cls, body: Any) -> Any:
-        """A deep split states a confidence for each page, and none for the whole."""
+    def _deep_split(cls, body: Any) -> Any:
+        """A deep split states a confidence and evidence for each page, and none for the whole."""
         pages = dig(body, "pages")
-        if not isinstance(dig(pages, 0), dict) or dig(body, "conf"):
+        if not isinstance(dig(pages, 0), dict):
             return body
         stated = [dig(page, "confidence") for page in pages]
-        return body | {"conf": next((word for word in ("low", "medium", "high") if word in stated), None)}
+        lowest = next((word for word in ("low", "medium", "high") if word in stated), None)
+        evidence = {str(dig(page, "page_number")): dig(page, "evidence") for page in pages}
+        return body | {"conf": dig(body, "conf") or lowest, "evidence": evidence}
 
 
 class _Category(_Partition):
@@ -97,10 +101,17 @@ class Reducto(Response):
         for category in self.result.splits:
             instances = category.partitions or []
             segments += [
-                Segment.of(category.name, part.pages, part.conf or category.conf) for part in instances
+                Segment.of(
+                    category.name,
+                    part.pages,
+                    part.conf or category.conf,
+                    stated_reason(part.evidence or category.evidence),
+                )
+                for part in instances
             ]
             rest = sorted(set(category.pages).difference(*(part.pages for part in instances)))
-            segments += [Segment.of(category.name, run, category.conf) for run in runs(rest)]
+            evidence = stated_reason(category.evidence)
+            segments += [Segment.of(category.name, run, category.conf, evidence) for run in runs(rest)]
         return segments
 
     def cost(self) -> Cost:

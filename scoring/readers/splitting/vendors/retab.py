@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AliasChoices, BeforeValidator, Field
+from pydantic import AliasChoices, BeforeValidator, Field, PlainValidator
 
 from pagelens.scoring.base.benchmark import Spend
 from pagelens.scoring.core.notes import InputError
-from pagelens.scoring.core.segments import Confidence, Segment
-from pagelens.scoring.readers.splitting.cells import stated_confidence
+from pagelens.scoring.core.segments import Confidence, Reason, Segment
+from pagelens.scoring.readers.splitting.cells import stated_confidence, stated_reason
 from pagelens.scoring.readers.splitting.vendors.reducto import is_bare_result
 from pagelens.scoring.readers.splitting.vendors.response import (
     Amount,
@@ -37,12 +37,14 @@ class _Entry(_Partition):
     """The instances of the type, as SDK 0.0.90 to 0.0.120 gave them."""
     confidence: Annotated[Confidence, BeforeValidator(stated_confidence)] = None
     """Retab has no such key. It is for results of one's own, and may be a word."""
+    reason: Annotated[Reason, PlainValidator(stated_reason)] = None
+    """For results of one's own, too."""
 
     def segments(self, agreement: float | None) -> list[Segment]:
         stated = (agreement, self.likelihood, self.confidence)
         confidence = next((value for value in stated if value is not None), None)
         if not self.partitions:
-            return [Segment.of(self.name, self.pages or (), confidence)]
+            return [Segment.of(self.name, self.pages or (), confidence, self.reason)]
         segments = [
             Segment.of(
                 self.name, part.pages or (), confidence if part.likelihood is None else part.likelihood
