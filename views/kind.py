@@ -15,7 +15,7 @@ from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.scoring.wording import numbers
 from pagelens.views.agreement import Unlabelled
-from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.briefing.examples import Example
 from pagelens.views.elements.markup import paragraph, render
 from pagelens.views.elements.tables import Table
 from pagelens.views.report.listings import Listing
@@ -143,13 +143,9 @@ class KindViews(Generic[KindOfScores]):
         """Every item, for the report of the whole benchmark."""
         return []
 
-    def briefing_examples(self) -> list[Example]:
-        """The task, and then the leader's typical and worst cases."""
-        return []
-
-    def in_practice(self, model: ModelId) -> Step | None:
-        """The briefing's step on what a model's score means for the people who use it."""
-        return None
+    def briefing_examples(self, model: ModelId | None, rival: ModelId | None) -> dict[str, Example]:
+        """By a slide's key: the task, what the model does better than its rival, and where it fails."""
+        return {}
 
     def worked_example(self, metric: AnyMetric) -> WorkedExample | None:
         """The metric on a small, made-up input, under the scene's settings."""

@@ -19,7 +19,6 @@ from pagelens.scoring.splitting.findings.error_pages import error_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.wording import numbers, requirements
 from pagelens.scoring.wording.sentences import in_partition
-from pagelens.views.briefing.steps import Step
 from pagelens.views.elements.markup import paragraph, section
 from pagelens.views.elements.tables import Cell, Table, model_column, text_column
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
@@ -29,7 +28,7 @@ from pagelens.views.splitting.errors import case_excerpts, stretch_excerpts
 from pagelens.views.splitting.strip import excerpt, legend
 
 _EXCERPTS, _IMAGES = 5, 24
-_ROWS_IN_VIEW, _ROWS_ON_A_SLIDE, _MODELS_ON_A_SLIDE = 4, 6, 6
+_ROWS_IN_VIEW = 4
 
 
 def panel(scene: Scene[AnyScores]) -> Markup:
@@ -48,28 +47,10 @@ def panel(scene: Scene[AnyScores]) -> Markup:
     return Markup().join(parts)
 
 
-def briefing_step(scene: Scene[AnyScores]) -> Step | None:
-    scores = scene.scores
-    usable, problems = configured(scores)
-    if not (usable or problems) or not scores.ranked():
-        return None
-    more = [problem.message for problem in problems]
-    if not usable:
-        return Step("The requirements", "The requirements could not be checked.", more)
-    models = scores.standings()[:_MODELS_ON_A_SLIDE]
-    left_out = {"model": len(scores.models) - len(models), "requirement": len(usable) - _ROWS_ON_A_SLIDE}
-    unshown = " and ".join(counted(count, f"more {noun}") for noun, count in left_out.items() if count > 0)
-    drawing = table(scene, models).html(slice(_ROWS_ON_A_SLIDE))
-    return Step(
-        "The requirements", requirements.summary(scores), more, drawing, unshown and f"Not shown: {unshown}."
-    )
-
-
 def in_full(scene: Scene[AnyScores]) -> Markup:
-    """For a report, the whole table where its briefing has room for only a part."""
+    """The whole table, for a report."""
     scores = scene.scores
-    count = len(configured(scores)[0])
-    if not count or (count <= _ROWS_ON_A_SLIDE and len(scores.models) <= _MODELS_ON_A_SLIDE):
+    if not configured(scores)[0]:
         return Markup()
     return section("Requirements") + table(scene, scores.standings()).html()
 

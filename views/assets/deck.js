@@ -1,4 +1,4 @@
-// The briefing's steps, moved through with the arrow keys.
+// The briefing's slides, moved through with the arrow keys.
 import { currentRoute, onNavigation, parameter, remember } from "./app/address.js";
 import { clamp, isShortcut } from "./dom.js";
 
@@ -14,7 +14,7 @@ export function runDeck(node, signal) {
   function show(index) {
     current = clamp(index, 0, steps.length - 1);
     steps.forEach((step, at) => step.classList.toggle("pl-current", at === current));
-    node.querySelector("[role=status]").textContent = `Step ${current + 1} of ${steps.length}`;
+    node.querySelector("[role=status]").textContent = steps.length ? `${current + 1} of ${steps.length}` : "";
     back.setAttribute("aria-disabled", current === 0);
     next.setAttribute("aria-disabled", current === steps.length - 1);
     if (!stacked && route === currentRoute()) remember({ step: current ? current + 1 : null });

@@ -1,1 +1,1 @@
-"""The briefing: a benchmark in a few steps, for people who have five minutes."""
+"""The briefing: a benchmark in a few slides, for people who have five minutes."""

@@ -1,149 +1,316 @@
-"""The steps in order. Every sentence is computed from the scores."""
+"""The slides in order. They follow the model that Decision recommends, and every claim is computed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from markupsafe import Markup
-
-from pagelens.scoring.analysis.comparison import against_leader
+from pagelens.scoring.analysis.comparison import against_leader, compare_within
 from pagelens.scoring.analysis.costs import Terms
+from pagelens.scoring.analysis.group_figures import GroupFigure
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend
+from pagelens.scoring.analysis.requirements import Checked, configured, outcome
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.notes import counted
-from pagelens.scoring.wording import sentences, verdicts
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted, quoted
+from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
 from pagelens.scoring.wording.advice import worded
-from pagelens.scoring.wording.numbers import arrow, money
 from pagelens.views.agreement import summary
-from pagelens.views.briefing.steps import Example, Role, Step
+from pagelens.views.briefing.examples import Example, Places
+from pagelens.views.briefing.slides import Bar, Bars, Choices, Deck, Fact, Facts, Slide
 from pagelens.views.decision import costs
-from pagelens.views.decision.recommendation import advice_html
 from pagelens.views.elements.colours import model_colour
-from pagelens.views.elements.markup import render
-from pagelens.views.elements.tables import Bar, Cell, Column, Table, model_cell, score_cell, text_column
 from pagelens.views.kinds import views_of
-from pagelens.views.requirements import briefing_step
 from pagelens.views.scene import Scene
 
-Choices = Mapping[Role, int]
-"""The presenter's own examples."""
+TITLES = {
+    "task": "The task",
+    "result": "The result",
+    "success": "The difference",
+    "failure": "Where it still fails",
+    "requirements": "The requirements",
+    "cost": "The cost",
+    "recommendation": "The recommendation",
+}
+"""By key, in the deck's order."""
 
-_MODELS_SHOWN = 8
-_PLAINLY = {
-    "typed_iou_f1": "It rises with each segment found, and falls with each one missed or made up.",
-    "boundary_f1": "It rises with each boundary found, and falls with each one missed or made up.",
-    "map": "It is high when right results come first.",
+_MOST_BARS, _MOST_FACTS = 8, 3
+_COST_PARTS = {
+    "price": ("Price", "#275ef1"),
+    "review": ("Review", "#9db7f5"),
+    "correction": ("Correction", "#e8792b"),
 }
 
 
-def examples(scene: Scene[AnyScores]) -> list[Example]:
-    found = views_of(scene).briefing_examples() if scene.scores.progress.reviewed else []
-    return [example for example in found if example.candidates]
+class _Story(NamedTuple):
+    """The model that the deck is about, and the one that it is measured against."""
+
+    scores: AnyScores
+    decision: Recommendation
+    model: ModelId
+    rival: ModelId | None
+
+    def value(self, model: ModelId) -> float:
+        return self.scores.value(model, self.scores.ranking_metric) or 0.0
+
+    def score(self, model: ModelId) -> str:
+        return numbers.shown(self.scores.ranking_metric, self.value(model))
+
+    def money(self, model: ModelId) -> str:
+        return numbers.money(self.scores, costs.total_of(self.decision, model), self.decision.terms.currency)
+
+    @property
+    def rival_name(self) -> str:
+        assert self.rival
+        return "the one in use today" if self.rival == self.scores.baseline else self.scores.label(self.rival)
+
+    def bar(self, model: ModelId, values: list[float], text: str) -> Bar:
+        name = self.scores.label(model) + " (in use today)" * (model == self.scores.baseline)
+        return Bar(name, values, text, model_colour(self.scores, model), model == self.model)
+
+    def drawn(self, models: list[ModelId]) -> list[ModelId]:
+        """As many as fit, and among them the two that the claim names."""
+        kept = sorted(models, key=lambda model: model not in (self.model, self.rival))[:_MOST_BARS]
+        return [model for model in models if model in kept]
 
 
-def steps(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None) -> list[Step]:
-    """The answer first, and then the evidence. `terms` are those that the presenter typed."""
-    scores = scene.scores
-    shown = {example.role: example.step(choices.get(example.role)) for example in examples(scene)}
-    decision = recommend(scores, terms)
-    found = [_recommendation(decision)] if scores.ranked() else []
-    found += filter(None, [_who_leads(scene), briefing_step(scene), _cost(scene, decision)])
-    found += filter(None, map(views_of(scene).in_practice, scores.ranked()[:1]))
-    return [*found, *shown.values(), _limits(scene)]
+def build_deck(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None) -> Deck:
+    """`terms` are those that the presenter typed."""
+    scores, decision = scene.scores, recommend(scene.scores, terms)
+    conclusion = scores.benchmark.config.conclusion if choices.conclusion is None else choices.conclusion
+    slides = list(_with_pages(scene, examples(scene, terms), choices))
+    if story := _story(decision, scores):
+        slides += filter(None, [_result(story), _requirements(story), _cost(story)])
+    else:
+        slides.append(_no_result(scene))
+    slides.append(_recommendation(decision, story, conclusion.strip()))
+    by_key = {slide.key: slide for slide in slides if slide.key not in choices.hidden}
+    return Deck(scores.benchmark.name, _footer(scores), [by_key[key] for key in TITLES if key in by_key])
 
 
-def deck(
-    scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None, *, stacked: bool = False
-) -> Markup:
-    """`stacked` steps stand one under another until they are presented."""
-    return render(
-        "deck", steps=steps(scene, choices, terms), stacked=stacked, name=scene.scores.benchmark.name
-    )
+def examples(scene: Scene[AnyScores], terms: Terms | None = None) -> dict[str, Example]:
+    """By key: what the slides with pages can show."""
+    if not scene.scores.progress.reviewed:
+        return {}
+    story = _story(recommend(scene.scores, terms), scene.scores)
+    found = views_of(scene).briefing_examples(*((story.model, story.rival) if story else (None, None)))
+    return {key: example for key, example in found.items() if example.candidates}
 
 
-def _recommendation(decision: Recommendation) -> Step:
-    advice = worded(decision.scores, decision)
-    return Step("The recommendation", advice.headline, drawing=advice_html(advice, with_headline=False))
-
-
-def _cost(scene: Scene[AnyScores], decision: Recommendation) -> Step | None:
-    """There is such a step only if the recommended model's cost is known."""
-    scores, model = scene.scores, decision.model
-    if model is None or (total := costs.total_of(decision, model)) is None:
+def _story(decision: Recommendation, scores: AnyScores) -> _Story | None:
+    if not (ranked := scores.ranked()):
         return None
-    amount = money(scores, total, decision.terms.currency)
-    people = ", with the work of people" if costs.counts_people(decision) else ""
-    lead = f"{scores.label(model)} costs {amount} for 1,000 {decision.per}{people}."
-    bars = costs.cost_table(scene, decision, brief=True).html(slice(_MODELS_SHOWN))
-    return Step("The cost", lead, drawing=bars, small_print=costs.assumptions(decision))
-
-
-def _who_leads(scene: Scene[AnyScores]) -> Step:
-    scores, metric, ranked = scene.scores, scene.scores.ranking_metric, scene.scores.ranked()
-    if not scores.progress.reviewed:
-        more = [summary(scores, views_of(scene).unlabelled().agreement)] if scores.models else []
-        return Step("Who leads", sentences.NO_TRUTH, more)
-    if not ranked:
-        return Step("Who leads", sentences.lead(scores) if scores.models else "There are no results yet.")
-    values = {model: scores.value(model, metric) or 0.0 for model in ranked[:_MODELS_SHOWN]}
-    own = [other for other in scores.main_metrics()[1:] if scores.is_own(other)]
-
-    def row(model: ModelId) -> list[Cell]:
-        bar = Bar.within(
-            (0, max(1, *values.values())), values[model], solid=True, colour=model_colour(scores, model)
-        )
-        beside = [score_cell(other, scores.value(model, other)) for other in own]
-        return [
-            model_cell(scores, model),
-            *beside,
-            score_cell(metric, values[model]),
-            Cell(None, "", bar=bar),
-        ]
-
-    better = Column(f"{'Longer' if metric.higher_is_better else 'Shorter'} is better", numeric=False)
-    further = [Column(other.plain or other.title, detail=arrow(other)) for other in own]
-    table = Table(
-        "Who leads",
-        [text_column("Model"), *further, Column(metric.plain or metric.title, detail=metric.title), better],
-        list(values),
-        row,
-        "bars",
-    )
-    unshown = len(scores.models) - len(values)
-    small_print = [
-        f"About the score: {_PLAINLY[key]}" if (key := metric.key_without_k) in _PLAINLY else "",
-        f"Not drawn: {counted(unshown, 'model')} with a worse score or none." if unshown else "",
+    model = decision.model or ranked[0]
+    rivals = [
+        other for other in (scores.baseline, *decision.others, *ranked) if other in ranked and other != model
     ]
-    sureness = verdicts.how_sure(scores)
-    return Step(
-        "Who leads",
-        sentences.lead(scores, plain=True),
-        [sureness, *scores.progress.sentences, sentences.left_out_models(scores)],
-        table.html(),
-        " ".join(small_print).strip(),
+    return _Story(scores, decision, model, next(iter(rivals), None))
+
+
+def _with_pages(scene: Scene[AnyScores], found: dict[str, Example], choices: Choices) -> Iterator[Slide]:
+    """No page is shown twice. Any pages can show the task, so it chooses last."""
+    taken: Places = set()
+    for key, example in reversed(found.items()):
+        chosen, seen = choices.examples.get(key), {item for item, _ in taken}
+        for item in sorted(example.candidates, key=lambda item: (item != chosen, item in seen)):
+            if shown := example.show(item, taken):
+                taken |= shown.places
+                how = "by the presenter" if item == chosen else f"by rule: {example.rule}"
+                where = (
+                    f"{scene.scores.item_title(item)}{sentences.in_partition(scene.scores, scene.partition)}"
+                )
+                yield Slide(
+                    key,
+                    TITLES[key],
+                    shown.claim,
+                    shown.figure,
+                    shown.detail,
+                    [f"Chosen {how}.", f"It shows {where}."],
+                )
+                break
+
+
+def _no_result(scene: Scene[AnyScores]) -> Slide:
+    scores, detail = scene.scores, ""
+    claim = sentences.lead(scores, plain=True) if scores.models else "There are no results yet."
+    if not scores.progress.reviewed:
+        claim = sentences.NO_TRUTH
+        detail = summary(scores, views_of(scene).unlabelled().agreement) if scores.models else ""
+    return Slide("result", TITLES["result"], claim, detail=detail, notes=_limits(scores))
+
+
+def _result(story: _Story) -> Slide:
+    scores, _, model, rival = story
+    metric = scores.ranking_metric
+    claim = f"{scores.label(model)} scores {story.score(model)}"
+    claim += f", and {story.rival_name} {story.score(rival)}." if rival else "."
+    bars = [story.bar(m, [story.value(m)], story.score(m)) for m in story.drawn(scores.ranked())]
+    title = _plain(metric) + ("" if metric.higher_is_better else " (lower is better)")
+    title += f", {len(bars)} of {len(scores.ranked())} models" * (len(bars) < len(scores.ranked()))
+    end = max(float(metric.unit == "share"), *(bar.values[0] for bar in bars)) or 1.0
+    own = [
+        f"On “{other.title}”, {scores.label(model)} scores {numbers.shown(other, scores.value(model, other))}."
+        for other in scores.main_metrics()[1:]
+        if scores.is_own(other)
+    ]
+    test = verdicts.who_leads(compare_within(scores, rival, model)) if rival else ""
+    notes = [f"The score is “{metric.title}”. {metric.meaning}", *own, test, verdicts.how_sure(scores)]
+    detail = f"{_doubt(story)} {_catch(story)}".strip()
+    return Slide(
+        "result",
+        TITLES["result"],
+        claim,
+        Bars(title, bars, end),
+        detail,
+        [*filter(None, notes), *_limits(scores)],
     )
 
 
-def _limits(scene: Scene[AnyScores]) -> Step:
-    scores, more = scene.scores, []
-    noun = scores.item_noun(scores.ranking_metric)
-    if scores.benchmark.config.synthetic:
-        more.append(
-            "The data is synthetic. It shows how the models fail, not how they would do on real pages."
-        )
-    for leader in scores.ranked()[:1]:
-        more.append(f"The test has {counted(against_leader(scores)[leader].items, *noun)}.")
-    if (partitions := len(scores.partitions)) > 1:
-        more.append(f"Each score is the median of {partitions} different divisions into training and test.")
-    if left_out := len(scores.benchmark.left_out):
-        more.append(f"{counted(left_out, *noun)} had unusable labels, and did not count.")
-    more += scores.progress.sentences
+def _doubt(story: _Story) -> str:
+    scores, _, model, rival = story
+    metric, standing = scores.ranking_metric, against_leader(scores)[model]
+    one, many = scores.item_noun(metric)
+    tested = f"With {counted(standing.items, one, many)}"
+    if not scores.progress.is_random:
+        return f"These {many} may not be typical of the rest."
+    if rival is None:
+        if standing.interval is None:
+            return f"{tested}, that says little."
+        low, high = (numbers.shown(metric, end) for end in standing.interval)
+        return f"{tested}, the true figure is probably {low} to {high}."
+    comparison = compare_within(scores, rival, model)
+    if verdicts.is_uneven(scores, [rival, model]):
+        return "One saved fewer results, so the comparison is not fair."
+    if comparison.verdict is None or not comparison.verdict.gain:
+        return f"{tested}, they cannot be told apart."
+    is_sure = comparison.verdict.significant and not comparison.fails_holm
+    return f"{tested}, that gap {'is unlikely to be' if is_sure else 'could be'} chance."
+
+
+def _catch(story: _Story) -> str:
+    """The one thing that the audience most needs to know beside the scores."""
+    scores, decision, model, rival = story
+    if (leader := scores.ranked()[0]) != model and model not in sentences.leaders(scores):
+        return f"The top scorer {'fails a requirement' if leader in decision.failing else 'costs more'}."
+    if scores.progress.copied:
+        return "Most labels came from a model, which flatters it."
+    coverages = [scores.coverage(m) for m in (model, rival) if m and not scores.settings.common]
+    if any(coverage.answered < coverage.total for coverage in coverages):
+        return "Missing answers count as wrong."
+    return "Some types are named differently, and count as wrong." if verdicts.type_warning(scores) else ""
+
+
+def _requirements(story: _Story) -> Slide | None:
+    scores, name = story.scores, story.scores.label(story.model)
+    usable, problems = configured(scores)
+    if not (usable or problems):
+        return None
+    checks = sorted(
+        (outcome(scores, story.model, wanted) for wanted in usable),
+        key=lambda c: (not c.failed, not c.passed),
+    )
+    notes = [
+        requirements.sentence(scores, outcome(scores, m, wanted))
+        for m in scores.ranked()
+        for wanted in usable
+    ]
+    met, total = sum(bool(check.passed) for check in checks), len(usable) + len(problems)
+    claim = f"{name} meets {met or 'none'} of the {total} requirements."
+    if met == total or total == 1:
+        claim = f"{name} {'meets' if met else 'does not meet'} {'every' if total > 1 else 'the'} requirement."
+    if unchecked := total - met - sum(check.failed for check in checks):
+        claim = f"{counted(unchecked, 'requirement')} could not be checked. {name} meets {met or 'none'} of {total}."
+    failing = len(story.decision.failing.keys() - {story.model})
+    detail = f"{counted(failing, 'other model')} {'does' if failing == 1 else 'do'} not." * bool(
+        failing and met == total
+    )
+    facts = Facts([_requirement(check) for check in checks[:_MOST_FACTS]])
+    return Slide(
+        "requirements", TITLES["requirements"], claim, facts, detail, [*notes, *(p.message for p in problems)]
+    )
+
+
+def _requirement(check: Checked) -> Fact:
+    wanted, figure = check.requirement, check.requirement.figure
+    if isinstance(figure, GroupFigure):
+        how = {"recall": "found", "precision": "rightly named", "f1": "matched"}[figure.measure]
+        subject = f"{quoted(wanted.group)} {figure.member}s {how}"
+    else:
+        subject = _plain(figure)
+    return Fact(requirements.marked(check), f"{subject}: {requirements.limit(wanted)} needed")
+
+
+def _cost(story: _Story) -> Slide | None:
+    """There is such a slide only if the model's cost is known."""
+    scores, decision, model, rival = story
+    totals = {m: total for m in scores.ranked() if (total := costs.total_of(decision, m)) is not None}
+    if model not in totals:
+        return None
+    claim = f"{scores.label(model)} costs {story.money(model)} for 1,000 {decision.per}"
+    claim += f", and {story.rival_name} {story.money(rival)}." if rival and rival in totals else "."
+    parts = {m: costs.parts_of(decision, m) for m in story.drawn(sorted(totals, key=totals.__getitem__))}
+    bars = [story.bar(m, [amount or 0.0 for amount in parts[m].values()], story.money(m)) for m in parts]
+    is_total = costs.counts_people(decision)
+    detail = f"This {'includes' if is_total else 'leaves out'} the work of people."
+    detail += " The prices are examples." * any(costs.is_example(decision, m) for m in parts)
+    chart = Bars(
+        "",
+        bars,
+        max(totals[m] for m in parts) or 1.0,
+        dict(map(_COST_PARTS.__getitem__, parts[model])) if is_total else {},
+    )
+    return Slide("cost", TITLES["cost"], claim, chart, detail, [costs.assumptions(decision)])
+
+
+def _recommendation(decision: Recommendation, story: _Story | None, conclusion: str) -> Slide:
+    advice, facts = worded(decision.scores, decision), []
+    if story and decision.model:
+        metric, plain = story.scores.ranking_metric, _plain(story.scores.ranking_metric)
+        facts.append(Fact(story.score(story.model), plain[0].lower() + plain[1:]))
+        if story.rival:
+            gain = numbers.signed_with_unit(metric, story.value(story.model) - story.value(story.rival))
+            facts.append(
+                Fact(gain, f"against {'today' if story.rival == story.scores.baseline else story.rival_name}")
+            )
+        if costs.total_of(decision, story.model) is not None:
+            facts.append(Fact(story.money(story.model), f"for 1,000 {decision.per}"))
+    detail = (
+        "" if decision.model else f"What is missing: {advice.changes[0][0].lower()}{advice.changes[0][1:]}"
+    )
+    notes = [*advice.reasons, *advice.changes, *advice.caveats]
+    return Slide(
+        "recommendation", TITLES["recommendation"], advice.headline, Facts(facts, conclusion), detail, notes
+    )
+
+
+def _plain(metric: AnyMetric) -> str:
+    return metric.plain or metric.title
+
+
+def _footer(scores: AnyScores) -> str:
+    benchmark = scores.benchmark
+    is_unsaid = benchmark.config.synthetic and "synthetic" not in benchmark.name.lower()
+    parts = [
+        "Synthetic data" * is_unsaid,
+        benchmark.narrowed_to and f"Only where {benchmark.narrowed_to}",
+        scores.progress.phrase,
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _limits(scores: AnyScores) -> list[str]:
+    left_out, problems = len(scores.benchmark.left_out), sum(note.problem for note in scores.notes)
+    said = [
+        sentences.left_out_models(scores),
+        *scores.progress.sentences,
+        "The data is synthetic, so it does not show how the models do on real pages."
+        * scores.benchmark.config.synthetic,
+        f"{counted(left_out, *scores.item_noun(scores.ranking_metric))} had unusable labels, and did not count."
+        * bool(left_out),
+        f"The files have {counted(problems, 'problem')}, which may affect the scores." * bool(problems),
+    ]
     if scores.models and scores.progress.reviewed:
-        more += [
-            verdicts.unanswered(scores) or "Every model answered everything.",
-            verdicts.type_warning(scores),
-            scores.caveat,
-        ]
-    if problems := sum(note.problem for note in scores.notes):
-        more.append(f"The files have {counted(problems, 'problem')}, which may affect the scores.")
-    more.append("The labels were taken as given, and may have mistakes of their own.")
-    return Step("The limits", "All this holds only for pages like those that were tested.", more)
+        said += [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores), scores.caveat]
+    return [
+        *filter(None, said),
+        "All this holds only for pages like those tested, and if their labels are right.",
+    ]

@@ -17,10 +17,10 @@ from pagelens.views.scene import Scene
 _PARTS = {"price": "Price", "review": "Review", "correction": "Correction"}
 
 
-def cost_table(scene: Scene[AnyScores], found: Recommendation, *, brief: bool = False) -> Table:
-    """The cheapest model first. `brief` leaves only the bars and the totals, for a slide."""
+def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
+    """The cheapest model first."""
     scores, metric = scene.scores, scene.scores.ranking_metric
-    parts = {model: _parts(found, model) for model in found.costs}
+    parts = {model: parts_of(found, model) for model in found.costs}
     names = list(next(iter(parts.values()), {}))
     totals = {model: total_of(found, model) for model in parts}
     widest = max((sum(filter(None, each.values())) for each in parts.values()), default=0)
@@ -35,8 +35,6 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation, *, brief: bool = 
             *(Cell(amount) for amount in parts[model].values()),
             Cell(total, money(scores, total, found.terms.currency), style=style),
         ]
-        if brief:
-            return cells
         link = "" if value is None else views_of(scene).worst_link(model, metric)
         unchecked = [_unchecked(scene, found, model)] if found.totals else []
         return [*cells, *unchecked, score_cell(metric, value, link=link)]
@@ -51,9 +49,8 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation, *, brief: bool = 
         *(Column(name, only="file") for name in names),
         Column("Total" if len(names) > 1 else "Price", "total", detail=f"for 1,000 {found.per}"),
     ]
-    if not brief:
-        columns += [Column("Unchecked", detail=f"{found.terms.unit}s")] if found.totals else []
-        columns.append(Column(metric.title, metric.key, detail=metric.plain))
+    columns += [Column("Unchecked", detail=f"{found.terms.unit}s")] if found.totals else []
+    columns.append(Column(metric.title, metric.key, detail=metric.plain))
     models = sorted(parts, key=lambda model: (totals[model] is None, totals[model] or 0))
     return Table("Cost", columns, models, row, "totals")
 
@@ -69,7 +66,7 @@ def counts_people(found: Recommendation) -> bool:
 
 def assumptions(found: Recommendation) -> str:
     """For a reader who does not see the inputs."""
-    examples = " It includes example prices." * any(_is_example(found, model) for model in found.costs)
+    examples = " It includes example prices." * any(is_example(found, model) for model in found.costs)
     if not counts_people(found):
         return f"The cost leaves out the work of people.{examples}"
     terms = found.terms
@@ -82,12 +79,12 @@ def assumptions(found: Recommendation) -> str:
     )
 
 
-def _is_example(found: Recommendation, model: ModelId) -> bool:
+def is_example(found: Recommendation, model: ModelId) -> bool:
     benchmark = found.scores.benchmark
     return found.costs[model].source == "config" and benchmark.config.is_example(benchmark.price(model))
 
 
-def _parts(found: Recommendation, model: ModelId) -> dict[str, float | None]:
+def parts_of(found: Recommendation, model: ModelId) -> dict[str, float | None]:
     price, total = {"price": found.costs[model].per_1000_pages}, found.totals.get(model)
     if not counts_people(found):
         return price
@@ -120,7 +117,7 @@ def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -
 def priced_name(found: Recommendation, model: ModelId) -> Markup:
     """A model's name, and where its price comes from."""
     scores, cost = found.scores, found.costs[model]
-    configured = "example price" if _is_example(found, model) else "from the config"
+    configured = "example price" if is_example(found, model) else "from the config"
     source = {None: "", "typed": "as typed", "results": "from the results", "config": configured}[cost.source]
     if 0 < cost.priced < cost.answers:
         source += f", for {cost.priced:,} of {cost.answers:,} answers"

@@ -1,6 +1,6 @@
-"""The briefing's own words and examples for classification and retrieval."""
+"""The briefing's examples for classification and retrieval."""
 
-from statistics import median_low
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from markupsafe import Markup
@@ -8,187 +8,198 @@ from markupsafe import Markup
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images import protocol
+from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.scoring.wording.numbers import percent
-from pagelens.views.briefing.steps import Example, Rate, Step, from_the_middle
-from pagelens.views.elements.confusion import pair_counts
+from pagelens.views.briefing.examples import Example, Places, Shown, from_the_middle
+from pagelens.views.briefing.slides import Caption, Tile, TileRow, Tiles
+from pagelens.views.elements.confusion import name_of, pair_counts
 from pagelens.views.elements.markup import paragraph
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
-_TASK_IMAGES, _OVERVIEW_IMAGES = 5, 8
+_SLIDE_IMAGES, _OVERVIEW_IMAGES, _LONGEST_TEXT = 5, 8, 300
+
+
+def examples(scene: Scene[ImageScores], model: ModelId | None, rival: ModelId | None) -> dict[str, Example]:
+    own = {"success": success(scene, model, rival), "failure": failure(scene, model)} if model else {}
+    return {"task": task(scene), **own}
 
 
 def task(scene: Scene[ImageScores]) -> Example:
-    scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
-    searcher = next(
-        (m for m in scores.standings() if scores.tally(m, scores.retrieval_metric, scene.partition)), None
+    scores, benchmark, catalogue = scene.scores, scene.scores.benchmark, scene.scores.benchmark.catalogue
+    if not _searches(scores) and catalogue.classes:
+        tested = protocol.tested(benchmark, scene.partition)
+        claim = (
+            f"The job is to say which of {counted(len(catalogue.classes), 'kind')} of page an image shows."
+        )
+        row = _row_of(
+            scene,
+            tested.tolist(),
+            claim,
+            "",
+            lambda image: [Caption(catalogue.class_name(image))],
+            mixed=True,
+        )
+        return Example("the first test image of each kind", tested.tolist(), row)
+
+    def show(query: int, taken: Places) -> Shown | None:
+        if (grades := benchmark.relevance.grades(query)) is None:
+            right = np.flatnonzero(catalogue.labels == catalogue.labels[query]).tolist()
+        else:
+            right = [page for page in sorted(grades, key=lambda page: -grades[page]) if grades[page] > 0]
+        tiles = [_tile(scores, page, Caption("", True)) for page in right[:_SLIDE_IMAGES] if page != query][
+            : _SLIDE_IMAGES - 1
+        ]
+        job = (
+            "find the pages that answer a question"
+            if catalogue.query_kind.in_words
+            else "take one page and find others like it"
+        )
+        return _search(scores, query, taken, f"The job is to {job}.", [TileRow("Right answer", tiles)], "")
+
+    tallies = (scores.tally(model, scores.retrieval_metric, scene.partition) for model in scores.standings())
+    tally = next(filter(None, tallies), None)
+    queries = from_the_middle(tally.items, tally.per_item) if tally else list(catalogue.queries)
+    return Example("a search with the median score", queries, show)
+
+
+def success(scene: Scene[ImageScores], model: ModelId, rival: ModelId | None) -> Example:
+    scores, name = scene.scores, scene.scores.label(model)
+    own, theirs = _verdicts(scene, model), _verdicts(scene, rival) if rival else {}
+    gained = [item for item in own if own[item] and not theirs.get(item, bool(rival))]
+    noun = ("search", "searches") if _searches(scores) else ("page", "pages")
+    models, unlike = [model], ""
+    detail = f"It does so for {len(gained):,} of the {counted(len(own), *noun)}."
+    if rival:
+        lost = sum(not own[item] and theirs.get(item, False) for item in own)
+        detail = f"That holds for {counted(len(gained), *noun)}, and the reverse for {lost or 'none'}."
+        models, unlike = [rival, model], f", and {scores.label(rival)} does not"
+    if _searches(scores):
+        return _of_searches(scene, models, gained, f"{name} puts a right page first{unlike}.", detail)
+    claim = f"{name} labels {'these pages' if len(gained) > 1 else 'this page'} correctly{unlike}."
+    row = _row_of(
+        scene, gained, claim, detail, lambda image: [_label(scene, m, image) for m in models], mixed=True
     )
-    naming = f"to say which of {counted(len(catalogue.classes), 'kind')} of page an image shows"
-    if searcher is None:
-        tested = protocol.tested(scores.benchmark, scene.partition)
-        firsts = tested[np.unique(catalogue.labels[tested], return_index=True)[1]].tolist()
+    return Example("the first such image of each kind", gained, row)
 
-        def classes(item: int) -> tuple[str, list[str], Markup]:
-            shown = list(dict.fromkeys([item, *firsts]))[:_TASK_IMAGES]
-            return (
-                f"The job is {naming}.",
-                ["Under each image is the right answer."],
-                gallery(scene, shown, []),
-            )
 
-        return Example("task", "the first test image of each kind", firsts, classes)
-
-    def search(item: int) -> tuple[str, list[str], Markup]:
-        if catalogue.query_kind.in_words:
-            more = f"{scores.label(searcher)} found the pages on the right. The answer is on the left."
-            return (
-                "The job is to find the pages that answer a question.",
-                [more],
-                rank_grids(scene, [item], [searcher]),
-            )
-        searching = f"to search with one item and find {scores.benchmark.relevance.wanted}"
-        jobs = [naming, searching] if scores.classifiers else [searching]
-        more = f"{scores.label(searcher)} was given the one on the left, and found the others. ✓ is right."
-        return f"The job is {', and '.join(jobs)}.", [more], rank_grids(scene, [item], [searcher])
-
-    tally = scores.tally(searcher, scores.retrieval_metric, scene.partition)
-    assert tally is not None
-    return Example(
-        "task", "the search with the median score", from_the_middle(tally.items, tally.per_item), search
+def failure(scene: Scene[ImageScores], model: ModelId) -> Example:
+    scores, name, verdicts = scene.scores, scene.scores.label(model), _verdicts(scene, model)
+    failed = [item for item in verdicts if not verdicts[item]]
+    if _searches(scores) or not failed:
+        share = f"In {len(failed):,} of {counted(len(verdicts), 'search', 'searches')}"
+        right = "a known answer" if scores.benchmark.judgements else "a right page"
+        return _of_searches(scene, [model], failed, f"{share}, {name} does not put {right} first.", "")
+    answers = scores.classification(model, scene.partition)
+    (true, said), count = pair_counts(
+        answers.true[~answers.right], answers.predicted[~answers.right]
+    ).most_common(1)[0]
+    usual, kind = (answers.true == true) & (answers.predicted == said), quoted(answers.classes[true])
+    mistake = (
+        f"giving no answer for {kind}"
+        if said == NOTHING
+        else f"taking {kind} for {quoted(answers.classes[said])}"
     )
-
-
-def in_practice(scene: Scene[ImageScores], model: ModelId) -> Step:
-    scores, name, said = scene.scores, scene.scores.label(model), []
-    accuracy, first = (_rate(scores, model, key) for key in ("accuracy", "nearest_neighbour_accuracy"))
-    if accuracy is not None:
-        said.append((accuracy, f"{accuracy.out_of('page')}, {name} labels {accuracy.amount} correctly."))
-    if first is not None:
-        searches = f"{first.out_of('search', 'searches')} by {name}"
-        said.append((first, f"{searches}, {first.amount} {first.verb('begin')} with a right result."))
-    (rate, lead), *rest = said if is_classification(scores.ranking_metric) else said[::-1]
-    more, k = [sentence for _, sentence in rest], scores.settings.k
-    precision, recall = (scores.value(model, scores.metric(key)) for key in ("precision", "recall"))
-    length = 0 if precision is None else scores.retrieval(model, scene.partition).lengths.max(initial=0)
-    if recall is not None and scores.benchmark.relevance.wants_all:
-        hold = f"first {length} results hold" if length > 1 else "first result holds"
-        more.append(f"On average, its {hold} {percent(recall)} of a query's relevant pages.")
-    elif precision is not None and length > 1:
-        more.append(f"Of a search's first {length} results, {precision * k:.1f} are right on average.")
-    return Step("What that means in practice", lead, more, rate.boxes("right", "wrong"))
-
-
-def _rate(scores: ImageScores, model: ModelId, key: str) -> Rate | None:
-    """With several partitions, the median count where they are of one size."""
-    metric = scores.metric(key)
-    if (share := scores.value(model, metric)) is None:
-        return None
-    return Rate(share, median_low(len(tally.items) for tally in scores.sample(model, metric)))
-
-
-def examples(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
-    if scene.scores.tally(model, scene.scores.ranking_metric, scene.partition) is None:
-        return []
-    found = (
-        _labels(scene, model) if is_classification(scene.scores.ranking_metric) else _searches(scene, model)
+    claim = f"The commonest mistake of {name} is {mistake}."
+    detail = (
+        f"That is {count:,} of its {len(failed):,} mistakes." if len(failed) > 1 else "It makes no other."
     )
-    return [example for example in found if example.candidates]
+    images = from_the_middle(answers.images[usual], answers.confidence[usual])
+    row = _row_of(scene, images, claim, detail, lambda image: [_label(scene, model, image)])
+    return Example("the images nearest to the median confidence", images, row)
 
 
 def typical_failure(scene: Scene[ImageScores], model: ModelId) -> Markup:
-    """The briefing's typical failure. A misclassified image comes with its neighbours, or else its like."""
-    if not (failures := [example for example in examples(scene, model) if example.role == "failure"]):
+    """The briefing's failure, with more images in less height."""
+    example = failure(scene, model)
+    if not example.candidates or not (shown := example.show(example.candidates[0], set())):
         return Markup()
-    scores, items = scene.scores, failures[0].candidates
-    lead, more, _ = failures[0].describe(items[0])
-    searches = scores.tally(model, scores.retrieval_metric, scene.partition)
-    if searches is not None and items[0] in searches.items:
-        drawing = rank_grids(scene, items[:1], [model])
-        if is_classification(scores.ranking_metric):
-            more = [*more, "Beside it are the pages that the model finds most alike."]
-    else:
-        drawing = gallery(scene, items[:_OVERVIEW_IMAGES], [model])
-    return paragraph(" ".join([lead, *more])) + drawing
+    if _searches(scene.scores):
+        return paragraph(shown.claim) + rank_grids(scene, example.candidates[:1], [model])
+    return paragraph(shown.claim) + gallery(scene, example.candidates[:_OVERVIEW_IMAGES], [model])
 
 
-def _labels(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
-    name, answers = scene.scores.label(model), scene.scores.classification(model, scene.partition)
-    images, right, sureness = answers.images, answers.right, np.nan_to_num(answers.confidence, nan=-np.inf)
-    confusions = pair_counts(answers.true[~right], answers.predicted[~right])
-
-    def describe(item: int) -> tuple[str, list[str], Markup]:
-        row = int(np.searchsorted(images, item))
-        pair = int(answers.true[row]), int(answers.predicted[row])
-        true, more = quoted(answers.classes[pair[0]]), []
-        if right[row]:
-            lead = f"{name} rightly labels this page {true}."
-        elif not answers.answered[row]:
-            lead = f"{name} gave no answer for this page, which is {true}."
-        else:
-            lead = f"{name} labels this page {quoted(answers.classes[pair[1]])}, but it is {true}."
-            size = counted(int((answers.true == pair[0]).sum()), "page")
-            more = [f"It makes that mistake on {confusions[pair]:,} of the {size} of this kind."]
-        return lead, more, Markup('<div class="pl-single">{}</div>').format(gallery(scene, [item], [model]))
-
-    true, predicted = next((pair for pair, _ in confusions.most_common(1)), (-1, -1))
-    usual = ~right & (answers.true == true) & (answers.predicted == predicted)
-    middle = "the one of median confidence" if np.isfinite(sureness).any() else "the middle one in the list"
-    if np.isfinite(sureness[~right]).any():
-        worst_rule, order = "the mistake made with most confidence", -sureness
-    else:
-        recall = np.bincount(answers.true, right) / np.maximum(np.bincount(answers.true), 1)
-        worst_rule, order = "the first mistake in the kind that it gets wrong most", recall[answers.true]
-    return [
-        Example(
-            "success",
-            f"of its right answers, {middle}",
-            from_the_middle(images[right], sureness[right]),
-            describe,
-        ),
-        Example(
-            "failure",
-            f"of its commonest mistake, {middle}",
-            from_the_middle(images[usual], sureness[usual]),
-            describe,
-        ),
-        Example(
-            "worst", worst_rule, images[~right][np.argsort(order[~right], kind="stable")].tolist(), describe
-        ),
-    ]
-
-
-def _searches(scene: Scene[ImageScores], model: ModelId) -> list[Example]:
-    scores, name = scene.scores, scene.scores.label(model)
-    tally, first = (
-        scores.tally(model, scores.metric(key), scene.partition)
-        for key in (scores.retrieval_metric.key, "nearest_neighbour_accuracy")
+def _searches(scores: ImageScores) -> bool:
+    return bool(scores.ranked() or scores.benchmark.judgements) and not is_classification(
+        scores.ranking_metric
     )
-    assert tally and first
-    queries, merit, right = tally.items, tally.per_item, first.per_item > 0
-    retrieval = scores.retrieval(model, scene.partition)
 
-    def describe(item: int) -> tuple[str, list[str], Markup]:
-        row = int(np.searchsorted(retrieval.queries, item))
-        wanted = counted(int(retrieval.relevant_counts[row]), "relevant page")
-        right = f"of the {wanted}" if retrieval.relevance.wants_all else "right"
-        lead = (
-            f"In this search, {name} has {retrieval.hits[row]} {right} in its top {retrieval.lengths[row]}."
-        )
-        more = f"Its first result is {'right' if retrieval.relevant[row, 0] else 'wrong'}."
-        if not retrieval.answered[row]:
-            lead, more = f"{name} gave no answer for this search.", ""
-        return lead, [more], rank_grids(scene, [item], [model])
 
-    rule = "of the searches that begin with a {} result, the one with the median score"
-    return [
-        Example("success", rule.format("right"), from_the_middle(queries[right], merit[right]), describe),
-        Example("failure", rule.format("wrong"), from_the_middle(queries[~right], merit[~right]), describe),
-        Example(
-            "worst",
-            "the search with the worst score",
-            queries[np.argsort(merit, kind="stable")].tolist(),
-            describe,
-        ),
-    ]
+def _verdicts(scene: Scene[ImageScores], model: ModelId) -> dict[int, bool]:
+    """For each image whether its label is right, or for each query whether its first result is."""
+    key = "nearest_neighbour_accuracy" if _searches(scene.scores) else "accuracy"
+    tally = scene.scores.tally(model, scene.scores.metric(key), scene.partition)
+    return dict(zip(tally.items.tolist(), (tally.per_item > 0).tolist(), strict=True)) if tally else {}
+
+
+def _tile(scores: ImageScores, image: int, *captions: Caption) -> Tile:
+    catalogue = scores.benchmark.catalogue
+    if image >= len(catalogue):
+        return Tile(None, captions, "The benchmark has no such page.")
+    return Tile(image, captions, catalogue.texts.get(image, "")[:_LONGEST_TEXT])
+
+
+def _label(scene: Scene[ImageScores], model: ModelId, image: int) -> Caption:
+    answers = scene.scores.classification(model, scene.partition)
+    row = int(np.searchsorted(answers.images, image))
+    return Caption(name_of(answers.classes, int(answers.predicted[row])), bool(answers.right[row]))
+
+
+def _row_of(
+    scene: Scene[ImageScores],
+    images: Sequence[int],
+    claim: str,
+    detail: str,
+    captions: Callable[[int], list[Caption]],
+    *,
+    mixed: bool = False,
+) -> Callable[[int, Places], Shown | None]:
+    """A chosen image and the next few. If they are `mixed`, each is of another class while there is one."""
+    labels = scene.scores.benchmark.catalogue.labels
+
+    def show(item: int, taken: Places) -> Shown | None:
+        if not (free := [image for image in dict.fromkeys([item, *images]) if (image, 1) not in taken]):
+            return None
+        firsts = sorted(np.unique(labels[free], return_index=True)[1]) if mixed else []
+        shown = list(dict.fromkeys([*(free[at] for at in firsts), *free]))[:_SLIDE_IMAGES]
+        row = TileRow("", [_tile(scene.scores, image, *captions(image)) for image in shown])
+        return Shown(claim, Tiles([row]), {(image, 1) for image in shown}, detail)
+
+    return show
+
+
+def _of_searches(
+    scene: Scene[ImageScores], models: Sequence[ModelId], queries: Sequence[int], claim: str, detail: str
+) -> Example:
+    scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
+
+    def results(model: ModelId, query: int) -> TileRow:
+        found, grades = scores.retrieval(model, scene.partition), scores.benchmark.relevance.grades(query)
+        row, tiles = int(np.searchsorted(found.queries, query)), []
+        for rank, image in enumerate(found.results[row, : min(found.lengths[row], _SLIDE_IMAGES)].tolist()):
+            kind = catalogue.class_name(image) if image < len(catalogue) else ""
+            is_unjudged = grades is not None and image not in grades
+            caption = Caption("not judged") if is_unjudged else Caption(kind, bool(found.relevant[row, rank]))
+            tiles.append(_tile(scores, image, caption))
+        return TileRow(scores.label(model) + ("" if tiles else ": no answer"), tiles)
+
+    def show(query: int, taken: Places) -> Shown | None:
+        return _search(scores, query, taken, claim, [results(model, query) for model in models], detail)
+
+    tally = scores.tally(models[-1], scores.retrieval_metric, scene.partition) if queries else None
+    merits = tally.per_item[np.searchsorted(tally.items, queries)] if tally else np.zeros(len(queries))
+    return Example(
+        "of these searches, one with the median score", from_the_middle(np.array(queries), merits), show
+    )
+
+
+def _search(
+    scores: ImageScores, query: int, taken: Places, claim: str, rows: list[TileRow], detail: str
+) -> Shown | None:
+    catalogue = scores.benchmark.catalogue
+    if (own := catalogue.queries.get(query)) is None:
+        tile = _tile(scores, query, Caption(catalogue.class_name(query)))
+    else:
+        tile = Tile(query if own.path else None, text=own.text[:_LONGEST_TEXT])
+    return None if (query, 1) in taken else Shown(claim, Tiles(rows, tile), {(query, 1)}, detail)

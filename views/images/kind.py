@@ -14,7 +14,7 @@ from pagelens.scoring.images.findings.opinions import agreement, unlabelled_answ
 from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
-from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.briefing.examples import Example
 from pagelens.views.elements.markup import render, section
 from pagelens.views.images import briefing, worked_examples
 from pagelens.views.images.classes import images_of
@@ -125,12 +125,8 @@ class ImageViews(KindViews[ImageScores]):
     def listings(self) -> list[Listing]:
         return list(every_image(self.scores, self.scene.partition))
 
-    def briefing_examples(self) -> list[Example]:
-        leaders = self.scores.ranked()
-        return [briefing.task(self.scene), *(briefing.examples(self.scene, leaders[0]) if leaders else [])]
-
-    def in_practice(self, model: ModelId) -> Step:
-        return briefing.in_practice(self.scene, model)
+    def briefing_examples(self, model: ModelId | None, rival: ModelId | None) -> dict[str, Example]:
+        return briefing.examples(self.scene, model, rival)
 
     def worked_example(self, metric: AnyMetric) -> WorkedExample:
         return worked_examples.worked_example(metric, self.scores.settings)

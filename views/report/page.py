@@ -15,7 +15,9 @@ from pagelens.scoring.analysis.fingerprint import fingerprint
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import counted
-from pagelens.views.briefing.deck import Choices, deck
+from pagelens.views.briefing.deck import build_deck
+from pagelens.views.briefing.drawing import deck_html
+from pagelens.views.briefing.slides import Choices
 from pagelens.views.elements.markup import heading, link, paragraph, render, script, section, stylesheet
 from pagelens.views.kinds import views_of
 from pagelens.views.report import sections
@@ -33,7 +35,7 @@ class Report:
     renderer: Renderer | None
     """None for a report without pictures."""
     anonymise: bool = False
-    choices: Choices = field(default_factory=dict)
+    choices: Choices = field(default_factory=Choices)
     confined: bool = False
     everything: bool = False
     """Whether to list every document, image and query, and not only the worst."""
@@ -86,7 +88,10 @@ class Report:
     def _page(self, scene: Scene[AnyScores]) -> bytes:
         scores = scene.scores
         prices = {self._aliases.get(model, model): price for model, price in self.terms.prices.items()}
-        parts = [deck(scene, self.choices, replace(self.terms, prices=prices), stacked=True)]
+        choices = replace(self.choices, conclusion=None) if self.anonymise else self.choices
+        parts = [
+            deck_html(scene, build_deck(scene, choices, replace(self.terms, prices=prices)), stacked=True)
+        ]
         if scores.applicable():
             parts += [
                 *sections.standings(scene),

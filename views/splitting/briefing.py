@@ -1,173 +1,251 @@
-"""The briefing's own words and examples for splitting."""
+"""The briefing's examples for splitting. A claim is checked against the pages that are drawn with it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.arrays import Mask
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.splitting.findings.error_pages import boundary_errors, error_pages
+from pagelens.scoring.core.segments import Segment, runs
+from pagelens.scoring.splitting.alignment import type_codes
+from pagelens.scoring.splitting.findings.cases import cases_of_kind, kinds_by_count
 from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.briefing.steps import Describe, Example, Rate, Step, from_the_middle
+from pagelens.views.briefing.examples import Example, Places, Shown, from_the_middle
+from pagelens.views.briefing.slides import Band, Pages, Span
+from pagelens.views.elements.colours import type_colour
 from pagelens.views.scene import Scene
-from pagelens.views.splitting.strip import excerpt, legend
+from pagelens.views.splitting.strip import excerpt
 
 _SLIDE_PAGES, _OVERVIEW_PAGES = 5, 10
-_PLAINLY = {
-    Outcome.MERGED: "merged with a neighbour",
-    Outcome.CUT_IN_PIECES: "split into several",
-    Outcome.BOUNDARY_SHIFTED: "split in the wrong place",
-    Outcome.WRONG_TYPE: "taken for something else",
-    Outcome.MISSED: "missed",
+_DOCUMENTS_TRIED, _WINDOWS_TRIED = 9, 40
+_MISTAKES = {
+    Outcome.MERGED: "joining segments that should be apart",
+    Outcome.CUT_IN_PIECES: "cutting one segment in pieces",
+    Outcome.BOUNDARY_SHIFTED: "splitting in the wrong place",
+    Outcome.WRONG_TYPE: "giving a segment the wrong type",
+    Outcome.MISSED: "missing a segment",
+    Outcome.SPURIOUS: "adding a segment that is not there",
 }
+
+Merit = tuple[float, ...]
+
+
+class _Window(NamedTuple):
+    """A few pages, with the segments of the truth and of some models cut to them."""
+
+    document: int
+    pages: range
+    truth: list[Segment]
+    answers: list[list[Segment]]
+
+    @property
+    def places(self) -> Places:
+        return {(self.document, page) for page in self.pages}
+
+    def is_right(self, segment: Segment) -> bool:
+        return any(segment.pages == true.pages and _same_type(segment, true) for true in self.truth)
+
+    def right(self, band: int) -> int:
+        return len({segment.pages for segment in self.answers[band] if self.is_right(segment)})
+
+    def is_flawless(self, band: int) -> bool:
+        return self.right(band) == len(self.truth) == len(self.answers[band])
+
+    def mistakes(self) -> set[Outcome]:
+        """The kinds of mistake that can be seen in the first model's band."""
+        said = self.answers[0]
+        pairs = [(t, s) for t in self.truth for s in said if not set(t.pages).isdisjoint(s.pages)]
+        seen = {
+            Outcome.MERGED: len({s for _, s in pairs}) < len(set(pairs)),
+            Outcome.CUT_IN_PIECES: len({t for t, _ in pairs}) < len(set(pairs)),
+            Outcome.BOUNDARY_SHIFTED: any(t.pages != s.pages for t, s in pairs),
+            Outcome.WRONG_TYPE: any(t.type != s.type for t, s in pairs),
+            Outcome.MISSED: self.right(0) < len(self.truth),
+            Outcome.SPURIOUS: self.right(0) < len(said),
+        }
+        return {kind for kind in seen if seen[kind]}
+
+
+def examples(scene: Scene[SplitScores], model: ModelId | None, rival: ModelId | None) -> dict[str, Example]:
+    own = {"success": success(scene, model, rival), "failure": failure(scene, model)} if model else {}
+    return {"task": task(scene), **own}
 
 
 def task(scene: Scene[SplitScores]) -> Example:
     scores, documents = scene.scores, scene.scores.benchmark.documents
+    claim = (
+        f"The job is to split a PDF into its segments{', and to name each' * bool(scores.benchmark.types)}."
+    )
 
-    def describe(item: int) -> tuple[str, list[str], Markup]:
-        document, typed = documents[item], bool(scores.benchmark.types)
-        return (
-            "A document is one PDF that holds several segments, such as a letter and an invoice. "
-            f"The job is to find where each segment begins{', and what it is' if typed else ''}.",
-            [
-                f"This document has {counted(len(document.truth), 'segment')} on "
-                f"{counted(document.page_count, 'page')}. The bands under the pages are the right answer."
-            ],
-            excerpt(scene, item, [], _busiest_page(scores, item, None), length=_SLIDE_PAGES),
-        )
+    def show(item: int, taken: Places) -> Shown | None:
+        document = documents[item]
+        starts = [segment.pages[0] for segment in document.truth]
+        # Three segments in five pages show both that they differ and that one can be longer than a page.
+        window = _best(_windows(scores, item, [], starts, taken), lambda w: (-abs(len(w.truth) - 3),))
+        size = f"{counted(len(document.truth), 'segment')} on {counted(document.page_count, 'page')}"
+        return window and _shown(scores, window, [], claim, f"This one has {size}.")
 
     items = scores.documents if len(scores.documents) else np.arange(len(documents))
     lengths = np.array([documents[item].page_count for item in items])
-    return Example("task", "the document of median length", from_the_middle(items, lengths), describe)
+    return Example("the document of median length", from_the_middle(items, lengths), show)
 
 
-def in_practice(scene: Scene[SplitScores], model: ModelId) -> Step:
-    scores, name = scene.scores, scene.scores.label(model)
-    flawless = _flawless(scores, model)
-    rate = Rate(float(flawless.mean()), len(flawless))
-    outcome = (
-        f"{rate.verb('need')} no correction"
-        if _gives_needed_types(scores, model)
-        else f"{rate.verb('get')} exactly the right boundaries, but no types"
+def success(scene: Scene[SplitScores], model: ModelId, rival: ModelId | None) -> Example:
+    scores, matches = scene.scores, scene.scores.matches(model)
+    truth, models = matches.alignment.truth, [rival, model] if rival else [model]
+    scored = scores.in_scope[truth.document]
+    own, theirs = matches.found & scored, scores.matches(rival).found & scored if rival else scored & False
+    gained, name, other = own & ~theirs, scores.label(model), scores.label(rival) if rival else ""
+    detail = f"In all, it finds {gained.sum():,} of the {counted(int(scored.sum()), 'segment')}."
+    if rival:
+        more, fewer = counted(int(gained.sum()), "segment"), int((theirs & ~own).sum())
+        detail = f"In all, it finds {more} that the other misses."
+        detail += f" The reverse holds for {fewer:,}." if fewer else " The reverse never happens."
+
+    def merit(window: _Window) -> Merit | None:
+        lead = window.right(-1) - (window.right(0) if rival else 0)
+        return (window.is_flawless(-1), min(len(window.truth), 3), lead) if lead > 0 else None
+
+    def find(item: int, taken: Places) -> _Window | None:
+        among = truth.segments_of(item)
+        starts = [
+            s.pages[0] for s, is_gained in zip(truth.segments[among], gained[among], strict=True) if is_gained
+        ]
+        return _best(_windows(scores, item, models, starts, taken), merit)
+
+    def show(item: int, taken: Places) -> Shown | None:
+        if (window := find(item, taken)) is None:
+            return None
+        if window.is_flawless(-1):
+            claim = f"{name} gets these pages right{f', and {other} does not' if rival else ''}."
+        else:
+            claim = f"Here, {name} gets {counted(window.right(-1), 'segment')} right"
+            claim += f", and {other} {window.right(0) or 'none'}." if rival else "."
+        return _shown(scores, window, models, claim, detail)
+
+    candidates = _clearest_first(
+        from_the_middle(*np.unique(truth.document[gained], return_counts=True)), find, merit
     )
-    moves = scores.value(model, scores.metric("page_moves")) or 0.0
-    length = np.mean([scores.benchmark.documents[item].page_count for item in scores.documents])
-    more = []
-    if rate.total > rate.base:
-        more.append(
-            f"In this test, it got {int(flawless.sum()):,} of {rate.total:,} documents exactly right."
-        )
-    if moves:
-        more.append(
-            f"To correct the boundaries, a person would move "
-            f"{moves:,.1f} of a document's {length:,.0f} pages on average."
-        )
-    if (typed := scores.value(model, scores.metric("page_level_accuracy"))) is not None:
-        pages = Rate(typed, round(length * len(scores.documents)))
-        if pages.total >= 100:
-            more.append(f"{pages.out_of('page')}, {pages.amount} {pages.verb('get')} the right type.")
-    result = f"{rate.amount} {outcome}" if rate.share else "all need some correction"
-    lead = f"{rate.out_of('document')} split by {name}, {result}."
-    return Step("What that means in practice", lead, more, rate.boxes("right", "to correct"))
+    return Example("the clearest pages among the documents with a typical gain", candidates, show)
 
 
-def examples(scene: Scene[SplitScores], model: ModelId) -> list[Example]:
-    scores, metric = scene.scores, scene.scores.ranking_metric
-    tally = scores.tally(model, metric)
-    assert tally is not None
-    items, merit, flawless = tally.items, metric.sign * tally.per_item, _flawless(scores, model)
-    lengths = np.array([scores.benchmark.documents[item].page_count for item in items])
-    matches = scores.matches(model)
-    finds = matches.alignment.per_document(matches.pairs)[items]
+def failure(scene: Scene[SplitScores], model: ModelId, length: int = _SLIDE_PAGES) -> Example:
+    scores, matches = scene.scores, scene.scores.matches(model)
+    counts = kinds_by_count(scores, model)
+    kind, total, found = max(counts, key=counts.__getitem__), sum(counts.values()), outcomes(matches)
+    claim = f"The commonest mistake of {scores.label(model)} is {_MISTAKES[kind]}."
+    detail = f"That is {counts[kind]:,} of its {total:,} mistakes." if total > 1 else "It makes no other."
+    detail += f" {_flawless(scores, model)}"
 
-    def showing(at_best: bool) -> Describe:
-        return lambda item: _described(scene, model, item, at_best)
+    def merit(window: _Window) -> Merit | None:
+        others = window.mistakes() & {Outcome.MERGED, Outcome.CUT_IN_PIECES} - {kind}
+        return (
+            (not others, min(window.right(0), 1), -len(window.mistakes()))
+            if kind in window.mistakes()
+            else None
+        )
 
-    found = []
-    if flawless.any():
-        rule = "of the documents without a mistake, the one of median length"
-        found.append(
-            Example("success", rule, from_the_middle(items[flawless], lengths[flawless]), showing(True))
-        )
-    elif finds.any():
-        better = (finds > 0) & (merit >= np.median(merit[finds > 0]))
-        rule = "every document has a mistake, so these are the best pages of a typical good one"
-        found.append(Example("success", rule, from_the_middle(items[better], merit[better]), showing(True)))
-    if not flawless.all():
-        flawed, merit = items[~flawless], merit[~flawless]
-        rule = "of the documents with a mistake, the one with the median score, at its first mistake"
-        found.append(Example("failure", rule, from_the_middle(flawed, merit), showing(False)))
-        worst = flawed[np.argsort(merit, kind="stable")].tolist()
-        found.append(
-            Example("worst", "the document with the worst score, at its first mistake", worst, showing(False))
-        )
-    return found
+    def find(item: int, taken: Places) -> _Window | None:
+        edges = [
+            page
+            for side, kinds in (
+                (matches.alignment.truth, found.true),
+                (matches.alignment.predicted, found.predicted),
+            )
+            for segment, outcome in zip(
+                side.segments[side.segments_of(item)], kinds[side.segments_of(item)], strict=True
+            )
+            if outcome == kind
+            for page in (segment.pages[0], segment.pages[-1])
+        ]
+        return _best(_windows(scores, item, [model], sorted(set(edges)), taken, length), merit)
+
+    def show(item: int, taken: Places) -> Shown | None:
+        window = find(item, taken)
+        return window and _shown(scores, window, [model], claim, detail)
+
+    documents = np.array([case.document for case in cases_of_kind(scores, model, kind)], dtype=int)
+    candidates = _clearest_first(from_the_middle(*np.unique(documents, return_counts=True)), find, merit)
+    return Example("the clearest pages among the documents with a typical number of them", candidates, show)
 
 
 def typical_failure(scene: Scene[SplitScores], model: ModelId) -> Markup:
-    """The briefing's typical failure, with more pages in less height."""
-    if not (failures := [example for example in examples(scene, model) if example.role == "failure"]):
-        return Markup()
-    item = failures[0].candidates[0]
-    lead, more, page = _outcome(scene, model, item, at_best=False)
-    return excerpt(scene, item, [model], page, " ".join([lead, *more]), _OVERVIEW_PAGES)
+    """The briefing's failure, with more pages in less height."""
+    example = failure(scene, model, _OVERVIEW_PAGES)
+    for shown in filter(None, (example.show(item, set()) for item in example.candidates)):
+        assert isinstance(shown.figure, Pages)
+        item, pages, _ = shown.figure
+        return excerpt(scene, item, [model], pages[(len(pages) - 1) // 2], shown.claim, len(pages))
+    return Markup()
 
 
-def _described(
-    scene: Scene[SplitScores], model: ModelId, item: int, at_best: bool
-) -> tuple[str, list[str], Markup]:
-    lead, more, page = _outcome(scene, model, item, at_best)
-    return lead, more, excerpt(scene, item, [model], page, length=_SLIDE_PAGES) + legend()
+def _flawless(scores: SplitScores, model: ModelId) -> str:
+    tally = scores.tally(model, scores.metric("straight_through_rate"))
+    if tally is None or len(tally.items) == 1:
+        return ""
+    total, right = len(tally.items), int((tally.per_item == 1).sum())
+    return f"It gets {f'{right:,}' if right else 'none'} of the {total:,} documents entirely right."
 
 
-def _outcome(
-    scene: Scene[SplitScores], model: ModelId, item: int, at_best: bool
-) -> tuple[str, list[str], int]:
-    """Sentences on how a model did in a document, and the page to show."""
-    scores, name = scene.scores, scene.scores.label(model)
-    matches = scores.matches(model)
-    fates = outcomes(matches).true[matches.alignment.truth.segments_of(item)]
-    found = int((fates == Outcome.MATCHED).sum())
-    lead = f"{name} finds {found:,} of the {counted(len(fates), 'segment')} in this document."
-    faults = [
-        f"{count:,} {words}" for kind, words in _PLAINLY.items() if (count := int((fates == kind).sum()))
-    ]
-    more = [f"Of the rest: {', '.join(faults)}."] if faults else []
-    errors = error_pages(scores, [model], item) or boundary_errors(matches, item).near
-    if not scores.answered(model)[item]:
-        lead, more = f"{name} gave no answer for this document.", []
-    elif errors and not faults:
-        more = ["Still, a boundary is not on the exact page, or there is an extra segment."]
-    page = errors[0] if errors and not at_best else _busiest_page(scores, item, model)
-    return lead, more, page
+def _same_type(said: Segment, true: Segment) -> bool:
+    return true.type is None or said.type == true.type
 
 
-def _gives_needed_types(scores: SplitScores, model: ModelId) -> bool:
-    return not scores.matches(model).alignment.lacks_types
-
-
-def _flawless(scores: SplitScores, model: ModelId) -> Mask:
-    tally = scores.tally(
-        model,
-        scores.metric("straight_through_rate" if _gives_needed_types(scores, model) else "start_page_f1"),
-    )
-    assert tally is not None
-    return np.asarray(tally.per_item == 1)
-
-
-def _busiest_page(scores: SplitScores, item: int, model: ModelId | None) -> int:
-    """The middle of the excerpt with most true segments or, for a model, most found and fewest missed."""
+def _windows(
+    scores: SplitScores,
+    item: int,
+    models: Sequence[ModelId],
+    centres: Sequence[int],
+    taken: Places,
+    length: int = _SLIDE_PAGES,
+) -> Iterable[_Window]:
     document = scores.benchmark.documents[item]
-    found = np.ones(len(document.truth), dtype=bool)
-    if model:
-        found = scores.matches(model).found[scores.matches(model).alignment.truth.segments_of(item)]
-    worth = np.zeros(document.page_count)
-    for segment, is_found in zip(document.truth, found, strict=True):
-        if is_found:
-            worth[segment.pages[0] - 1] += 1
-        else:
-            worth[np.array(segment.pages) - 1] -= 2
-    window = min(_SLIDE_PAGES, document.page_count)
-    return int(np.convolve(worth, np.ones(window), "valid").argmax()) + 1 + (window - 1) // 2
+    layouts = [scores.matches(model).alignment.predicted for model in models]
+    sides = [document.truth, *(layout.segments[layout.segments_of(item)] for layout in layouts)]
+    for centre in centres[:_WINDOWS_TRIED]:
+        first = max(1, min(centre - (length - 1) // 2, document.page_count - length + 1))
+        pages = range(first, min(first + length, document.page_count + 1))
+        truth, *answers = (_cut_to(pages, side) for side in sides)
+        if (window := _Window(item, pages, truth, answers)).places.isdisjoint(taken):
+            yield window
+
+
+def _cut_to(pages: range, segments: Iterable[Segment]) -> list[Segment]:
+    near = (s for s in segments if s.pages[0] <= pages[-1] and s.pages[-1] >= pages[0])
+    return [Segment.of(s.type, shown) for s in near if (shown := [page for page in s.pages if page in pages])]
+
+
+def _best(windows: Iterable[_Window], merit: Callable[[_Window], Merit | None]) -> _Window | None:
+    return max(filter(merit, windows), key=lambda window: merit(window) or (), default=None)
+
+
+def _clearest_first(
+    items: list[int], find: Callable[[int, Places], _Window | None], merit: Callable[[_Window], Merit | None]
+) -> list[int]:
+    windows = filter(None, (find(item, set()) for item in items[:_DOCUMENTS_TRIED]))
+    clearest = sorted(windows, key=lambda window: merit(window) or (), reverse=True)
+    return [*(window.document for window in clearest), *items[_DOCUMENTS_TRIED:]]
+
+
+def _shown(scores: SplitScores, window: _Window, models: Sequence[ModelId], claim: str, detail: str) -> Shown:
+    codes = type_codes(scores.benchmark)
+
+    def band(name: str, segments: list[Segment]) -> Band:
+        spans = [
+            Span(
+                run[0],
+                run[-1],
+                s.type or "segment",
+                type_colour(codes[s.type] if s.type else -1),
+                not window.is_right(s),
+            )
+            for s in segments
+            for run in runs(s.pages)
+        ]
+        return Band(name, spans)
+
+    bands = [band("Right answer", window.truth), *map(band, map(scores.label, models), window.answers)]
+    return Shown(claim, Pages(window.document, window.pages, bands), window.places, detail.strip())

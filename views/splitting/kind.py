@@ -20,7 +20,7 @@ from pagelens.scoring.splitting.findings.error_pages import first_differing_page
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.views.agreement import Unlabelled
-from pagelens.views.briefing.steps import Example, Step
+from pagelens.views.briefing.examples import Example
 from pagelens.views.elements.markup import paragraph
 from pagelens.views.elements.tables import Table
 from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
@@ -130,12 +130,8 @@ class SplitViews(KindViews[SplitScores]):
     def listings(self) -> list[Listing]:
         return [report.every_document(self.scores)]
 
-    def briefing_examples(self) -> list[Example]:
-        leaders = self.scores.ranked()
-        return [briefing.task(self.scene), *(briefing.examples(self.scene, leaders[0]) if leaders else [])]
-
-    def in_practice(self, model: ModelId) -> Step:
-        return briefing.in_practice(self.scene, model)
+    def briefing_examples(self, model: ModelId | None, rival: ModelId | None) -> dict[str, Example]:
+        return briefing.examples(self.scene, model, rival)
 
     def worked_example(self, metric: AnyMetric) -> WorkedExample:
         return worked_examples.worked_example(metric, self.scores.settings)

@@ -1,0 +1,34 @@
+"""Slides that show real pages, and how their documents or images are chosen."""
+
+from collections.abc import Callable, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.views.briefing.slides import Figure
+
+Places = Set[tuple[int, int]]
+"""Items, each with a page. An image has only page 1."""
+
+
+class Shown(NamedTuple):
+    claim: str
+    figure: Figure
+    places: Places
+    detail: str = ""
+
+
+class Example(NamedTuple):
+    rule: str
+    candidates: Sequence[int]
+    """The rule's choice first, and then those that come closest."""
+    show: Callable[[int, Places], Shown | None]
+    """It avoids the places that other slides show. None if the item then has nothing to show."""
+
+
+def from_the_middle(items: Ints, values: Floats | Ints) -> list[int]:
+    """The item with the median value, then its neighbours either side."""
+    ordered = items[np.argsort(values, kind="stable")]
+    distance = np.abs(np.arange(len(items)) - (len(items) - 1) // 2)
+    return list(ordered[np.argsort(distance, kind="stable")].tolist())
