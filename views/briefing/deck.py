@@ -58,10 +58,9 @@ class _Story(NamedTuple):
     def money(self, model: ModelId) -> str:
         return numbers.money(self.scores, costs.total_of(self.decision, model), self.decision.terms.currency)
 
-    @property
-    def rival_name(self) -> str:
-        assert self.rival
-        return "the one in use today" if self.rival == self.scores.baseline else self.scores.label(self.rival)
+    def beside(self, word: str, model: ModelId) -> str:
+        name = "the one in use today" if model == self.scores.baseline else self.scores.label(model)
+        return f"{word} {name}"
 
     def bar(self, model: ModelId, values: list[float], text: str) -> Bar:
         name = self.scores.label(model) + " (in use today)" * (model == self.scores.baseline)
@@ -100,9 +99,7 @@ def _story(decision: Recommendation, scores: AnyScores) -> _Story | None:
     if not (ranked := scores.ranked()):
         return None
     model = decision.model or ranked[0]
-    rivals = [
-        other for other in (scores.baseline, *decision.others, *ranked) if other in ranked and other != model
-    ]
+    rivals = [other for other in (scores.baseline, *ranked) if other in ranked and other != model]
     return _Story(scores, decision, model, next(iter(rivals), None))
 
 
@@ -115,17 +112,11 @@ def _with_pages(scene: Scene[AnyScores], found: dict[str, Example], choices: Cho
             if shown := example.show(item, taken):
                 taken |= shown.places
                 how = "by the presenter" if item == chosen else f"by rule: {example.rule}"
-                where = (
-                    f"{scene.scores.item_title(item)}{sentences.in_partition(scene.scores, scene.partition)}"
-                )
-                yield Slide(
-                    key,
-                    TITLES[key],
-                    shown.claim,
-                    shown.figure,
-                    shown.detail,
-                    [f"Chosen {how}.", f"It shows {where}."],
-                )
+                where = sentences.in_partition(scene.scores, scene.partition)
+                notes = [f"It shows {scene.scores.item_title(item)}{where}.", f"Chosen {how}."]
+                counted_in = f" This is one of {len(scene.scores.partitions)} test sets."
+                detail = shown.detail + (counted_in if where and key != "task" else "")
+                yield Slide(key, TITLES[key], shown.claim, shown.figure, detail.strip(), notes)
                 break
 
 
@@ -141,14 +132,16 @@ def _no_result(scene: Scene[AnyScores]) -> Slide:
 def _result(story: _Story) -> Slide:
     scores, _, model, rival = story
     metric = scores.ranking_metric
-    claim = f"{scores.label(model)} scores {story.score(model)}"
-    claim += f", and {story.rival_name} {story.score(rival)}." if rival else "."
+    claim = f"{scores.label(model)} scores {story.score(model)}."
+    if rival:
+        name = "The one in use today" if rival == scores.baseline else scores.label(rival)
+        claim += f" {name} scores {story.score(rival)}."
     bars = [story.bar(m, [story.value(m)], story.score(m)) for m in story.drawn(scores.ranked())]
     title = _plain(metric) + ("" if metric.higher_is_better else " (lower is better)")
     title += f", {len(bars)} of {len(scores.ranked())} models" * (len(bars) < len(scores.ranked()))
     end = max(float(metric.unit == "share"), *(bar.values[0] for bar in bars)) or 1.0
     own = [
-        f"On “{other.title}”, {scores.label(model)} scores {numbers.shown(other, scores.value(model, other))}."
+        f"On “{other.title}”, it scores {numbers.shown(other, scores.value(model, other))}."
         for other in scores.main_metrics()[1:]
         if scores.is_own(other)
     ]
@@ -218,7 +211,7 @@ def _requirements(story: _Story) -> Slide | None:
     if met == total or total == 1:
         claim = f"{name} {'meets' if met else 'does not meet'} {'every' if total > 1 else 'the'} requirement."
     if unchecked := total - met - sum(check.failed for check in checks):
-        claim = f"{counted(unchecked, 'requirement')} could not be checked. {name} meets {met or 'none'} of {total}."
+        claim = f"{name} meets {met or 'none'} of {total}, and {unchecked} could not be checked."
     failing = len(story.decision.failing.keys() - {story.model})
     detail = f"{counted(failing, 'other model')} {'does' if failing == 1 else 'do'} not." * bool(
         failing and met == total
@@ -241,13 +234,15 @@ def _requirement(check: Checked) -> Fact:
 
 def _cost(story: _Story) -> Slide | None:
     """There is such a slide only if the model's cost is known."""
-    scores, decision, model, rival = story
+    scores, decision, model, _ = story
     totals = {m: total for m in scores.ranked() if (total := costs.total_of(decision, m)) is not None}
     if model not in totals:
         return None
-    claim = f"{scores.label(model)} costs {story.money(model)} for 1,000 {decision.per}"
-    claim += f", and {story.rival_name} {story.money(rival)}." if rival and rival in totals else "."
-    parts = {m: costs.parts_of(decision, m) for m in story.drawn(sorted(totals, key=totals.__getitem__))}
+    by_cost = sorted(totals, key=totals.__getitem__)
+    rival = next((m for m in (scores.baseline, *by_cost) if m in totals and m != model), None)
+    claim = f"1,000 {decision.per} cost {story.money(model)} with {scores.label(model)}"
+    claim += f", and {story.money(rival)} {story.beside('with', rival)}." if rival else "."
+    parts = {m: costs.parts_of(decision, m) for m in story._replace(rival=rival).drawn(by_cost)}
     bars = [story.bar(m, [amount or 0.0 for amount in parts[m].values()], story.money(m)) for m in parts]
     is_total = costs.counts_people(decision)
     detail = f"This {'includes' if is_total else 'leaves out'} the work of people."
@@ -268,9 +263,7 @@ def _recommendation(decision: Recommendation, story: _Story | None, conclusion: 
         facts.append(Fact(story.score(story.model), plain[0].lower() + plain[1:]))
         if story.rival:
             gain = numbers.signed_with_unit(metric, story.value(story.model) - story.value(story.rival))
-            facts.append(
-                Fact(gain, f"against {'today' if story.rival == story.scores.baseline else story.rival_name}")
-            )
+            facts.append(Fact(gain, story.beside("against", story.rival)))
         if costs.total_of(decision, story.model) is not None:
             facts.append(Fact(story.money(story.model), f"for 1,000 {decision.per}"))
     detail = (
@@ -304,7 +297,7 @@ def _limits(scores: AnyScores) -> list[str]:
         *scores.progress.sentences,
         "The data is synthetic, so it does not show how the models do on real pages."
         * scores.benchmark.config.synthetic,
-        f"{counted(left_out, *scores.item_noun(scores.ranking_metric))} had unusable labels, and did not count."
+        f"{counted(left_out, *scores.item_noun(scores.ranking_metric))} had unusable labels."
         * bool(left_out),
         f"The files have {counted(problems, 'problem')}, which may affect the scores." * bool(problems),
     ]

@@ -18,7 +18,7 @@ from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
-_SLIDE_IMAGES, _OVERVIEW_IMAGES, _LONGEST_TEXT = 5, 8, 300
+_SLIDE_IMAGES, _RESULTS, _OVERVIEW_IMAGES, _LONGEST_TEXT = 5, 4, 8, 300
 
 
 def examples(scene: Scene[ImageScores], model: ModelId | None, rival: ModelId | None) -> dict[str, Example]:
@@ -45,12 +45,10 @@ def task(scene: Scene[ImageScores]) -> Example:
 
     def show(query: int, taken: Places) -> Shown | None:
         if (grades := benchmark.relevance.grades(query)) is None:
-            right = np.flatnonzero(catalogue.labels == catalogue.labels[query]).tolist()
+            right = np.setdiff1d(np.flatnonzero(catalogue.labels == catalogue.labels[query]), query).tolist()
         else:
             right = [page for page in sorted(grades, key=lambda page: -grades[page]) if grades[page] > 0]
-        tiles = [_tile(scores, page, Caption("", True)) for page in right[:_SLIDE_IMAGES] if page != query][
-            : _SLIDE_IMAGES - 1
-        ]
+        tiles = [_tile(scores, page, Caption("", True)) for page in right[:_RESULTS]]
         job = (
             "find the pages that answer a question"
             if catalogue.query_kind.in_words
@@ -177,7 +175,7 @@ def _of_searches(
     def results(model: ModelId, query: int) -> TileRow:
         found, grades = scores.retrieval(model, scene.partition), scores.benchmark.relevance.grades(query)
         row, tiles = int(np.searchsorted(found.queries, query)), []
-        for rank, image in enumerate(found.results[row, : min(found.lengths[row], _SLIDE_IMAGES)].tolist()):
+        for rank, image in enumerate(found.results[row, : min(found.lengths[row], _RESULTS)].tolist()):
             kind = catalogue.class_name(image) if image < len(catalogue) else ""
             is_unjudged = grades is not None and image not in grades
             caption = Caption("not judged") if is_unjudged else Caption(kind, bool(found.relevant[row, rank]))

@@ -135,9 +135,11 @@ def success(scene: Scene[SplitScores], model: ModelId, rival: ModelId | None) ->
 def failure(scene: Scene[SplitScores], model: ModelId, length: int = _SLIDE_PAGES) -> Example:
     scores, matches = scene.scores, scene.scores.matches(model)
     counts = kinds_by_count(scores, model)
-    kind, total, found = max(counts, key=counts.__getitem__), sum(counts.values()), outcomes(matches)
+    kind, total, found = next(iter(counts), Outcome.MISSED), sum(counts.values()), outcomes(matches)
     claim = f"The commonest mistake of {scores.label(model)} is {_MISTAKES[kind]}."
-    detail = f"That is {counts[kind]:,} of its {total:,} mistakes." if total > 1 else "It makes no other."
+    detail = (
+        f"That is {counts.get(kind, 0):,} of its {total:,} mistakes." if total > 1 else "It makes no other."
+    )
     detail += f" {_flawless(scores, model)}"
 
     def merit(window: _Window) -> Merit | None:
@@ -247,5 +249,8 @@ def _shown(scores: SplitScores, window: _Window, models: Sequence[ModelId], clai
         ]
         return Band(name, spans)
 
-    bands = [band("Right answer", window.truth), *map(band, map(scores.label, models), window.answers)]
+    bands = [
+        band("Right answer" if models else "", window.truth),
+        *map(band, map(scores.label, models), window.answers),
+    ]
     return Shown(claim, Pages(window.document, window.pages, bands), window.places, detail.strip())
