@@ -10,8 +10,6 @@ from pagelens.views.scene import Scene
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     blocks.heading("Metrics", f"{scores.method()} The made-up examples use these settings.")
-    if legend := views_of(scene).legend():
-        blocks.show("legend", legend)
     metrics = scores.task_metrics()
     main = [metric for metric in metrics if scores.is_main(metric) or metric is scores.ranking_metric]
     further = [metric for metric in metrics if metric not in main]

@@ -16,7 +16,7 @@ def test_one_click_reaches_pages_that_only_the_runner_up_gets_right(bundled, vis
     first = page.locator(".pl-excerpt").first
     expect(first).to_be_in_viewport()
     wait_for_pictures(page, ".pl-excerpt img", 8)
-    expect(first.locator(".pl-row", has_text="page-numbers").locator(".pl-unmatched").first).to_be_visible()
+    expect(first.locator(".pl-row", has_text="page-numbers").locator(".pl-mark").first).to_be_visible()
     first.get_by_role("link", name="page").click()
     expect(page.locator(".pl-status")).to_contain_text("page-numbers: ")
 

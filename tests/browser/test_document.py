@@ -24,12 +24,9 @@ def test_bands_line_up_with_their_pages_and_tell_errors_apart(browser, visit, tm
         band = page.locator(".pl-truth .pl-band").nth(1).bounding_box()
         first, last = thumbnail(page, 3).bounding_box(), thumbnail(page, 5).bounding_box()
         assert (band["x"], band["x"] + band["width"]) == (first["x"], last["x"] + last["width"])
-        expect(page.locator(".pl-model .pl-band")).to_have_text(
-            ["✓ a", "✗ c", re.compile("c"), re.compile("c")]
-        )
-        expect(page.locator(".pl-model .pl-unmatched")).to_have_count(2)
-        expect(page.locator(".pl-model .pl-missed")).to_have_text(["wrong type"])
-        assert page.locator(".pl-model .pl-wrong-pages").bounding_box()["width"] == band["width"]
+        expect(page.locator(".pl-model .pl-band")).to_have_text(["a", "c", "c", "c"])
+        expect(page.locator(".pl-mark")).to_have_text(["wrong type", "repeated"])
+        assert page.locator(".pl-mark").first.bounding_box()["width"] == band["width"]
         expect(page.locator(".pl-no-picture")).to_have_text(list("123456"))
         expect(page.get_by_text("There is no PDF at “pdfs/d.pdf”")).to_be_visible()
 

@@ -31,7 +31,7 @@ def test_the_walk_in_the_docs_ends_on_the_compare_page(browser, visit, tmp_path,
         page.get_by_role("link", name="Compare", exact=False).first.click()
         expect(page.locator(".pl-lead")).to_contain_text(LEAD)
         wait_for_pictures(page, ".pl-excerpt img", 6)
-        expect(page.locator(".pl-band", has_text="W-2 · 0.50").first).to_be_visible()
+        expect(page.locator(".pl-band[title^=W-2][title$='0.50']").first).to_be_visible()
 
 
 def drop(page, role, *files):

@@ -3,19 +3,15 @@ import { test } from "node:test";
 
 import { SplitDocument } from "../../views/assets/strip/document.js";
 
-const [MATCHED, MERGED] = [0, 1];
-
 function merged(more = {}) {
   const model = {
     answered: true,
-    segments: [[0, [1, 4], MERGED, 0.5]],
-    outcomes: [MERGED, MATCHED],
+    segments: [[0, [1, 4], 0.5, 0]],
     wrong: [3, 4],
-    boundaries: { missed: [3], extra: [] },
+    marks: [[3, 3, "missed boundary", true, false]],
   };
   return new SplitDocument({
     types: [["invoice", "#fff"], ["letter", "#eee"]],
-    outcomes: ["matched", "merged"],
     truth: [[0, [1, 2]], [1, [3, 4]]],
     models: [model],
     pictures: {},
@@ -27,10 +23,10 @@ function merged(more = {}) {
 test("a page's verdict has what the model said, and each fault there", () => {
   const doc = merged();
   assert.deepEqual(doc.verdict(doc.models[0], 3), {
-    said: "invoice, pages 1–4, confidence 0.50",
-    faults: ["merged", "wrong type", "missed boundary before this page"],
+    said: "invoice, pages 1–4, confidence 0.50 (matches no true segment)",
+    faults: ["missed boundary before this page", "wrong type"],
   });
-  assert.deepEqual(doc.models[0].missed.map(({ type }) => type), ["invoice"]);
+  assert.deepEqual(doc.verdict(doc.models[0], 2).faults, []);
 });
 
 test("the truth of a page says why it has no segment", () => {

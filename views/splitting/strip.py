@@ -12,8 +12,8 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.agreement import disputed_pages
-from pagelens.scoring.splitting.findings.error_pages import boundary_errors, error_pages, wrong_type_pages
-from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
+from pagelens.scoring.splitting.findings.error_pages import error_pages
+from pagelens.scoring.splitting.findings.marks import marks, wrong_type_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
 from pagelens.views.elements.markup import render
@@ -61,15 +61,15 @@ def excerpt(
 
 
 def legend() -> Markup:
-    return render("legend")
+    return Markup()
 
 
 def strip_data(
     scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
 ) -> dict[str, Any]:
-    """Only what touches `pages`. A segment is its type's number, runs of pages, outcome and confidence.
+    """Only what touches `pages`. A segment is its type's number, runs of pages, confidence and whether it matched.
 
-    In an unlabelled document nothing is right or wrong, so it has no outcomes and no errors.
+    In an unlabelled document nothing is right or wrong, so it has no marks.
     """
     scores = scene.scores
     document, codes = scores.benchmark.documents[position], type_codes(scores.benchmark)
@@ -81,31 +81,21 @@ def strip_data(
     def packed(segment: Segment, *more: object) -> list[object]:
         return [types.setdefault(segment.type, len(types)), _ends(segment.pages), *more]
 
-    true = [index for index, segment in enumerate(document.truth) if touches(segment)]
-    truth = [packed(document.truth[index]) for index in true]
-    judged = pages if document.truth else range(0)
-    bands = []
-    for model in models:
+    def band(model: ModelId) -> dict[str, Any]:
         matches = scores.matches(model)
-        alignment, found = matches.alignment, outcomes(matches)
-        own = alignment.predicted.segments_of(position)
-        kinds = [kind if document.truth else None for kind in found.predicted[own].tolist()]
-        predicted = zip(alignment.predicted.segments[own], kinds, strict=True)
-        boundaries = {
-            kind: [page for page in found_at if page in judged]
-            for kind, found_at in boundary_errors(matches, position)._asdict().items()
+        own = matches.alignment.predicted.segments_of(position)
+        said = zip(matches.alignment.predicted.segments[own], matches.confirmed[own].tolist(), strict=True)
+        found = marks(matches, position) if document.truth else []
+        return {
+            "name": scores.label(model),
+            "colour": model_colour(scores, model),
+            "answered": bool(scores.answered(model)[position]),
+            "segments": [packed(s, s.confidence, int(matched)) for s, matched in said if touches(s)],
+            "marks": [mark for mark in found if mark.first <= pages[-1] and mark.last >= pages[0]],
+            "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in pages]),
         }
-        bands.append(
-            {
-                "name": scores.label(model),
-                "colour": model_colour(scores, model),
-                "answered": bool(scores.answered(model)[position]),
-                "segments": [packed(s, outcome, s.confidence) for s, outcome in predicted if touches(s)],
-                "outcomes": found.true[alignment.truth.segments_of(position)][true].tolist(),
-                "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in judged]),
-                "boundaries": boundaries,
-            }
-        )
+
+    truth, bands = [packed(s) for s in document.truth if touches(s)], [band(model) for model in models]
     return {
         "name": document.name,
         "first": pages[0],
@@ -115,7 +105,6 @@ def strip_data(
         "reviewLink": scene.review_link(doc=document.name),
         "ignored": sorted(page for page in document.ignored if page in pages),
         "types": [[name, type_colour(codes[name]) if name else NO_TYPE] for name in types],
-        "outcomes": [str(outcome) for outcome in Outcome],
         "unlabelled": not document.truth,
         "truth": truth,
         "models": bands,

@@ -10,6 +10,7 @@ from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.segments import runs
 from pagelens.scoring.splitting.alignment import Matches
 from pagelens.scoring.splitting.findings.cases import Case
+from pagelens.scoring.splitting.findings.marks import marks, wrong_type_pages
 from pagelens.scoring.splitting.scores import SplitScores
 
 
@@ -40,24 +41,10 @@ def boundary_errors(matches: Matches, document: int) -> BoundaryErrors:
     )
 
 
-def wrong_type_pages(matches: Matches, document: int) -> list[int]:
-    alignment = matches.alignment
-    wrong = alignment.wrong_pages[alignment.axis.pages_of(document)] & alignment.typed
-    return list((np.flatnonzero(wrong) + 1).tolist())
-
-
 def error_pages(scores: SplitScores, models: Sequence[ModelId], document: int) -> list[int]:
-    """One page for each error of each model, ascending. What lies within a missed segment is part of it."""
-    pages = set()
-    for matches in map(scores.matches, models):
-        missed, others = _faults(matches, document)
-        odd_starts, explained = _odd_starts(matches, document), set[int]()
-        for index, span in enumerate([*missed, *others]):
-            page = next((page for page in _with_next(span) if page in odd_starts), span[0])
-            if index < len(missed) or (explained.isdisjoint(span) and page not in explained):
-                pages.add(page)
-            explained.update(span)
-    return sorted(pages)
+    """The pages at which a mistake of any of these models is marked, ascending."""
+    found = (mark for model in models for mark in marks(scores.matches(model), document))
+    return sorted({mark.first for mark in found if not mark.tolerated})
 
 
 def first_differing_page(

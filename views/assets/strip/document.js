@@ -1,6 +1,5 @@
 // A document as views/splitting/strip.py describes it, with the truth and each model's errors for any page.
 
-const MATCHED = 0;
 const MOST_LANES = 4;
 
 function pairs(ends) {
@@ -10,10 +9,10 @@ function pairs(ends) {
 export const holds = (runs, page) => runs.some(([first, last]) => first <= page && page <= last);
 
 // Overlapping segments go into lanes of their own, so that none hides another.
-function inLanes(segments) {
+function inLanes(segments, runsOf = (segment) => segment.runs) {
   const lanes = [];
   for (const segment of segments) {
-    const pages = segment.runs.flatMap(([first, last]) =>
+    const pages = runsOf(segment).flatMap(([first, last]) =>
       Array.from({ length: last - first + 1 }, (_, index) => first + index),
     );
     const free = lanes.findIndex((taken) => !pages.some((page) => taken.has(page)));
@@ -28,13 +27,13 @@ export class SplitDocument {
   constructor(data) {
     const { name, first, last, pageCount, pictures, errorPages, reviewLink } = data;
     Object.assign(this, { name, first, last, pageCount, pictures, errorPages, reviewLink, ignored: new Set(data.ignored) });
-    const unpack = ([type, ends, outcome, confidence]) => ({
+    const unpack = ([type, ends, confidence, matched]) => ({
       type: data.types[type][0],
       colour: data.types[type][1],
       runs: pairs(ends),
       first: ends[0],
       last: ends.at(-1),
-      error: outcome ? data.outcomes[outcome] : null,
+      unmatched: matched === 0 && !data.unlabelled,
       confidence: typeof confidence === "number" ? confidence.toFixed(2) : confidence,
     });
     this.unlabelled = data.unlabelled;
@@ -42,10 +41,9 @@ export class SplitDocument {
     this.truthLanes = inLanes(this.truth);
     this.models = data.models.map((model) => {
       const segments = model.segments.map(unpack);
-      const missed = this.truth
-        .map((segment, index) => ({ ...segment, error: data.outcomes[model.outcomes[index]] }))
-        .filter((_, index) => model.outcomes[index] !== MATCHED);
-      return { ...model, segments, missed, lanes: inLanes(segments), wrong: pairs(model.wrong) };
+      const marks = model.marks.map(([first, last, text, atBoundary, tolerated]) => ({ first, last, text, atBoundary, tolerated, runs: [[first, last]] }));
+      const markLanes = inLanes(marks, ({ first }) => [[first, first]]); // only their tags can hide each other
+      return { ...model, segments, marks, markLanes, lanes: inLanes(segments), wrong: pairs(model.wrong) };
     });
   }
 
@@ -64,18 +62,19 @@ export class SplitDocument {
     return this.truth.filter((segment) => holds(segment.runs, page)).map(describe).join("; ") || "in no segment";
   }
 
-  // What a model said of a page, and each thing that is wrong there.
+  // What a model said of a page, and what is wrong with that page itself.
   verdict(model, page) {
     const here = (segment) => holds(segment.runs, page);
     const said = model.segments.filter(here);
-    const faults = new Set([...model.missed.filter(here), ...said].map((segment) => segment.error).filter(Boolean));
-    if (holds(model.wrong, page) && said.length) faults.add("wrong type");
-    if (model.boundaries.missed.includes(page)) faults.add("missed boundary before this page");
-    if (model.boundaries.extra.includes(page)) faults.add("extra boundary before this page");
+    const faults = new Set(model.marks.filter((mark) => here(mark) && !mark.tolerated).map(explain));
+    if (holds(model.wrong, page)) faults.add("wrong type");
+    const judged = (segment) => describe(segment) + (segment.unmatched ? " (matches no true segment)" : "");
     const nothing = model.answered ? "in no segment" : "no result for this document";
-    return { said: said.map(describe).join("; ") || nothing, faults: [...faults] };
+    return { said: said.map(judged).join("; ") || nothing, faults: [...faults] };
   }
 }
+
+export const explain = (mark) => mark.text + (mark.atBoundary ? " before this page" : mark.tolerated ? ", within the tolerance" : "");
 
 export function pagesOf(segment) {
   const parts = segment.runs.slice(0, 6).map(([first, last]) => (first === last ? first : `${first}–${last}`));

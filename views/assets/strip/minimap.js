@@ -25,11 +25,10 @@ export class Minimap {
     const disputed = (doc.errorPages ?? []).map((page) => [page, page]);
     doc.models.forEach((model, index) => {
       const top = TRUTH_HEIGHT + index * lane + squeeze;
-      const unmatched = [...model.missed, ...model.segments.filter((segment) => segment.error)];
-      const errors = unmatched.flatMap((segment) => segment.runs).concat(doc.unlabelled ? disputed : model.wrong);
+      const errors = doc.unlabelled ? disputed : model.marks.filter((mark) => !mark.tolerated).map((mark) => mark.runs[0]);
       map.append(
         shape("path", { d: boxes([[1, doc.pageCount]], top + 2 * squeeze, squeeze), class: "pl-clear" }),
-        shape("path", { d: boxes(errors, top, lane - 2 * squeeze), ...(doc.unlabelled ? { fill: model.colour } : { class: "pl-errors" }) }),
+        shape("path", { d: boxes(errors, top, lane - 2 * squeeze, gap), ...(doc.unlabelled ? { fill: model.colour } : { class: "pl-errors" }) }),
       );
     });
 

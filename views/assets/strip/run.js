@@ -1,18 +1,18 @@
 // A row of pages with the truth's band and each model's. The strip, the contact sheet and excerpts are all runs.
 import { element, swatch } from "../dom.js";
-import { describe, pagesOf } from "./document.js";
+import { describe, explain, pagesOf } from "./document.js";
 
 export const thumbnailWidth = () => (devicePixelRatio > 1.4 ? 320 : 160);
 
 export class Run {
   constructor(doc, first, last, width = thumbnailWidth()) {
     Object.assign(this, { doc, first, last, width, pages: new Map(), selected: null });
-    const track = (className, lanes = 1) => element("div", `pl-track ${className}`, { "--lanes": lanes });
+    const track = (className, lanes = 1, marks = 0) => element("div", `pl-track ${className}`, { "--lanes": lanes, "--marks": marks });
     const row = (name, content, ...label) =>
       element("div", "pl-row", {}, element("div", "pl-name", { title: name }, ...label, element("span", "", {}, name)), content);
     this.pageTrack = track("pl-pages");
     this.truthTrack = track("pl-truth", doc.truthLanes);
-    this.modelTracks = doc.models.map((model) => track("pl-model", model.lanes));
+    this.modelTracks = doc.models.map((model) => track("pl-model", model.lanes, doc.unlabelled ? 0 : model.markLanes));
     this.cursor = element("div", "pl-cursor", { hidden: "" });
     this.node = element(
       "div",
@@ -87,39 +87,27 @@ export class Run {
     return segments.filter((segment) => segment.last >= this.from && segment.first <= this.to);
   }
 
-  #bands(segments, judged) {
+  #bands(segments) {
     return this.#visible(segments).flatMap((segment) => {
-      const mark = judged ? (segment.error ? "✗ " : "✓ ") : "";
       const part = segment.runs.length > 1 || !segment.type ? pagesOf(segment) : "";
-      const label = mark + [segment.type, part, segment.confidence].filter(Boolean).join(" · ");
-      const title = describe(segment) + (judged ? `: ${segment.error ?? "matched"}` : "");
-      const properties = { "--lane": segment.lane, "--colour": segment.colour, title };
-      const className = segment.error ? "pl-band pl-unmatched" : "pl-band";
-      return segment.runs.flatMap((run) => this.#place(className, run, properties, element("span", "", {}, label)));
+      const label = [segment.type, part].filter(Boolean).join(" · ");
+      const properties = { "--lane": segment.lane, "--colour": segment.colour, title: describe(segment) };
+      return segment.runs.flatMap((run) => this.#place("pl-band", run, properties, element("span", "", {}, label)));
     });
   }
 
   #truth() {
-    if (this.doc.truth.length || !this.doc.unlabelled) return this.#bands(this.doc.truth, false);
+    if (this.doc.truth.length || !this.doc.unlabelled) return this.#bands(this.doc.truth);
     return this.#place("pl-no-result", [this.first, this.last], {}, element("span", "", {}, "Unlabelled: not scored"));
   }
 
   #model(model) {
-    const titles = { missed: "Missed boundary", extra: "Extra boundary", near: "Boundary within the tolerance" };
-    const noResult = element("span", "", {}, `No result for this document${this.doc.unlabelled ? "" : ": scored as empty"}`);
-    return [
-      ...(model.answered ? [] : this.#place("pl-no-result", [this.first, this.last], {}, noResult)),
-      ...model.wrong.flatMap((run) => this.#place("pl-wrong-pages", run, { title: "Wrong page type" })),
-      ...this.#bands(model.segments, !this.doc.unlabelled),
-      ...this.#visible(model.missed).flatMap((segment) =>
-        segment.runs.flatMap((run) => {
-          const title = `Missed segment: ${describe(segment)} (${segment.error})`;
-          return this.#place("pl-missed", run, { title }, element("span", "", {}, segment.error));
-        }),
-      ),
-      ...Object.entries(model.boundaries).flatMap(([kind, pages]) =>
-        pages.flatMap((page) => this.#place(`pl-boundary pl-boundary-${kind}`, [page, page], { title: titles[kind] })),
-      ),
-    ];
+    const noResult = `No result for this document${this.doc.unlabelled ? "" : ": scored as empty"}`;
+    if (!model.answered) return this.#place("pl-no-result", [this.first, this.last], {}, element("span", "", {}, noResult));
+    const marks = this.#visible(model.marks).flatMap((mark) => {
+      const className = `pl-mark${mark.atBoundary ? " pl-at-boundary" : ""}${mark.tolerated ? " pl-tolerated" : ""}`;
+      return this.#place(className, mark.runs[0], { "--lane": mark.lane, title: explain(mark) }, element("span", "", {}, mark.text));
+    });
+    return [...this.#bands(model.segments), ...marks];
   }
 }
