@@ -67,7 +67,7 @@ def legend() -> Markup:
 def strip_data(
     scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
 ) -> dict[str, Any]:
-    """Only what touches `pages`. A segment is its type's number, runs of pages, confidence and whether it matched.
+    """Only what touches `pages`. A segment is its type's number, runs of pages, confidence and match.
 
     In an unlabelled document nothing is right or wrong, so it has no marks.
     """

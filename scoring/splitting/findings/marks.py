@@ -1,6 +1,7 @@
-"""One mark for each mistake that a model made in a document. Pages are numbered from 1 within the document."""
+"""One mark for each mistake that a model made in a document, whose pages are numbered from 1."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ class Mark(NamedTuple):
 
 
 def marks(matches: Matches, document: int) -> list[Mark]:
-    """In the order of their pages. What only follows from a mistake, as a merge's wrong types do, has none."""
+    """In the order of their pages. What follows from a mistake, such as a merge's wrong types, has none."""
     alignment, found = matches.alignment, outcomes(matches)
     own_true, own_said = alignment.truth.segments_of(document), alignment.predicted.segments_of(document)
     true = [segment.pages for segment in alignment.truth.segments[own_true]]
@@ -69,19 +70,20 @@ def _over(pages: set[int], text: str) -> list[Mark]:
 
 def _boundary_marks(matches: Matches, document: int, shared: set[int]) -> Iterator[Mark]:
     """A start that only moved is one mistake, and not a missed boundary and an extra one."""
+    truth, answer = matches.alignment.truth, matches.alignment.predicted
     true, said = (
         {side.segments[index].pages[0]: index for index in range(own.start, own.stop)}
-        for side in (matches.alignment.truth, matches.alignment.predicted)
+        for side in (truth, answer)
         for own in [side.segments_of(document)]
     )
-    starts = sorted(true.keys() | said.keys())
     odd = (true.keys() ^ said.keys()) & shared - {min(shared, default=0)}
-    partner = outcomes(matches).true_partner
-    for before, after in zip(starts, starts[1:], strict=False):
+    for before, after in pairwise(sorted(true.keys() | said.keys())):
         actual, given = (before, after) if before in true else (after, before)
-        if {before, after} <= odd and actual in true and partner[true[actual]] == said.get(given):
-            odd -= {before, after}
-            yield _moved(matches, actual, given, [true[actual] - 1, true[actual]])
+        if {before, after} <= odd and actual in true and given in said:
+            in_both = set(truth.segments[true[actual]].pages).intersection(answer.segments[said[given]].pages)
+            if len(in_both) >= after - before:
+                odd -= {before, after}
+                yield _moved(matches, actual, given, [true[actual] - 1, true[actual]])
     for page in odd:
         yield Mark(page, page, "missed boundary" if page in true else "extra boundary", at_boundary=True)
 
