@@ -84,7 +84,7 @@ def run(pages: Sequence[Page]) -> None:
     if (name := st.session_state.get("switch_to")) in folders:
         page = page if _fits(page, folders[name]) and page.needs_benchmark else pages[0]
         leaving = url.choice("benchmark", list(folders), next(iter(folders)))
-        address.request({"benchmark": [name]} | exchanged(terms.PARAMETERS, leaving, name), route=page.route)
+        address.request({"benchmark": [name]} | exchanged(terms.TYPED, leaving, name), route=page.route)
         del st.session_state["switch_to"]
     with st.sidebar:
         picker, menu = st.container(key=BY_THE_PICKER), st.container(key="navigation")

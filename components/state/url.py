@@ -21,7 +21,7 @@ SELECTION = (
     "sets",
     "models",
     "partition",
-    *terms.PARAMETERS,
+    *terms.TYPED,
     *(field.name for field in fields(Settings)),
 )
 """The parameters that every page shares. The others belong to one page."""

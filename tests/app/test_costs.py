@@ -34,9 +34,9 @@ def test_a_model_that_classifies_nothing_has_no_total(tmp_path):
         "results/s/n/rankings.csv": "query,rank,id\na,1,b\nb,1,a\n",
     }
     site = Site(write(tmp_path, files))
-    for route in ("decision", "briefing"):
+    for route, unknown in (("decision", "3.00 unknown"), ("briefing", "1,002.00 with m.")):
         said = site.open(f"{route}?review_cost=1&cost=s/m=2&cost=s/n=3").text()
-        assert "1,002.00" in said and "3.00 unknown" in said
+        assert "1,002.00" in said and unknown in said
 
 
 def test_a_typed_price_overrules_the_config_and_is_no_example(tmp_path):
@@ -46,7 +46,7 @@ def test_a_typed_price_overrules_the_config_and_is_no_example(tmp_path):
     for route in ("decision", "briefing"):
         said = site.open(f"{route}?cost=s/m=0.5&cost=s/n=3&currency=EUR").text()
         assert "Use m" in said and "0.50 EUR" in said
-        assert "example price" not in said and "$" not in said
+        assert "example" not in said and "$" not in said
 
 
 def test_a_cost_for_a_segment_is_not_taken_for_a_document(tmp_path):

@@ -82,13 +82,14 @@ def check_one_decision(folder):
     page, (briefing, report) = site.open(f"decision?{query}"), downloaded_report(site, query)
     for shown in (page, briefing, report):
         assert headline in shown.text()
-        for model, total in totals.items():
-            assert money(scores, total) in table_rows(shown, "pl-totals")[scores.label(model)]
+    for model, total in totals.items():
+        assert money(scores, total) in table_rows(page, "pl-totals")[scores.label(model)]
+        for shown in (briefing, report):
+            assert f"{scores.label(model)} {money(scores, total)}" in shown.text()
 
     leader = scores.label(next(iter(rows)))
     for shown, table in (
         (site.open(f"?{query}"), "pl-compact"),
-        (briefing, "pl-bars"),
         (report, "pl-compact"),
     ):
         assert next(iter(table_rows(shown, table))) == leader

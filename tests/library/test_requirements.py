@@ -10,7 +10,9 @@ from pagelens import scoring
 from pagelens.scoring.analysis.anonymous import anonymised
 from pagelens.scoring.analysis.requirements import checked, failed, outcome, requirement
 from pagelens.scoring.wording import requirements as wording
-from pagelens.views.briefing.deck import deck
+from pagelens.views.briefing.deck import build_deck
+from pagelens.views.briefing.drawing import deck_html
+from pagelens.views.briefing.slides import Choices
 from pagelens.views.requirements import evidence, panel, table
 from pagelens.views.scene import NoPictures, Scene
 
@@ -108,9 +110,12 @@ def test_the_configs_requirements_show_and_decide_but_do_not_gate(tmp_path):
     comment = pagelens("compare", folder, "careful", "leader", "--markdown")
     scene = Scene(scores, NoPictures())
     assert comment.status == 0
-    for drawn in (comment.out, panel(scene), deck(scene, {})):
+    for drawn in (comment.out, panel(scene)):
         assert "✗ 75.0%" in drawn
         assert "3 of 4 pages" in drawn
+    slides = deck_html(scene, build_deck(scene, Choices()))
+    for said in ("careful meets the requirement.", "The top scorer fails a requirement.", "3 of 4 pages"):
+        assert said in slides
 
 
 def test_not_answering_never_passes(tmp_path):

@@ -1,75 +1,23 @@
-"""The slides in order. They follow the model that Decision recommends, and every claim is computed."""
+"""The slides in order, as the presenter chose them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from pagelens.scoring.analysis.comparison import against_leader, compare_within
 from pagelens.scoring.analysis.costs import Terms
-from pagelens.scoring.analysis.group_figures import GroupFigure
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.analysis.recommendation import Recommendation, recommend
-from pagelens.scoring.analysis.requirements import Checked, configured, outcome
-from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.metric import AnyMetric
-from pagelens.scoring.core.notes import counted, quoted
-from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
-from pagelens.scoring.wording.advice import worded
-from pagelens.views.agreement import summary
+from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.wording import sentences
 from pagelens.views.briefing.examples import Example, Places
-from pagelens.views.briefing.slides import Bar, Bars, Choices, Deck, Fact, Facts, Slide
-from pagelens.views.decision import costs
-from pagelens.views.elements.colours import model_colour
+from pagelens.views.briefing.slides import TITLES, Choices, Deck, Slide
+from pagelens.views.briefing.story import (
+    cost_slide,
+    no_result_slide,
+    recommendation_slide,
+    requirements_slide,
+    result_slide,
+    story_of,
+)
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
-
-TITLES = {
-    "task": "The task",
-    "result": "The result",
-    "success": "The difference",
-    "failure": "Where it still fails",
-    "requirements": "The requirements",
-    "cost": "The cost",
-    "recommendation": "The recommendation",
-}
-"""By key, in the deck's order."""
-
-_MOST_BARS, _MOST_FACTS = 8, 3
-_COST_PARTS = {
-    "price": ("Price", "#275ef1"),
-    "review": ("Review", "#9db7f5"),
-    "correction": ("Correction", "#e8792b"),
-}
-
-
-class _Story(NamedTuple):
-    """The model that the deck is about, and the one that it is measured against."""
-
-    scores: AnyScores
-    decision: Recommendation
-    model: ModelId
-    rival: ModelId | None
-
-    def value(self, model: ModelId) -> float:
-        return self.scores.value(model, self.scores.ranking_metric) or 0.0
-
-    def score(self, model: ModelId) -> str:
-        return numbers.shown(self.scores.ranking_metric, self.value(model))
-
-    def money(self, model: ModelId) -> str:
-        return numbers.money(self.scores, costs.total_of(self.decision, model), self.decision.terms.currency)
-
-    def beside(self, word: str, model: ModelId) -> str:
-        name = "the one in use today" if model == self.scores.baseline else self.scores.label(model)
-        return f"{word} {name}"
-
-    def bar(self, model: ModelId, values: list[float], text: str) -> Bar:
-        name = self.scores.label(model) + " (in use today)" * (model == self.scores.baseline)
-        return Bar(name, values, text, model_colour(self.scores, model), model == self.model)
-
-    def drawn(self, models: list[ModelId]) -> list[ModelId]:
-        """As many as fit, and among them the two that the claim names."""
-        kept = sorted(models, key=lambda model: model not in (self.model, self.rival))[:_MOST_BARS]
-        return [model for model in models if model in kept]
 
 
 def build_deck(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None) -> Deck:
@@ -77,11 +25,11 @@ def build_deck(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = 
     scores, decision = scene.scores, recommend(scene.scores, terms)
     conclusion = scores.benchmark.config.conclusion if choices.conclusion is None else choices.conclusion
     slides = list(_with_pages(scene, examples(scene, terms), choices))
-    if story := _story(decision, scores):
-        slides += filter(None, [_result(story), _requirements(story), _cost(story)])
+    if story := story_of(decision):
+        slides += filter(None, [result_slide(story), requirements_slide(story), cost_slide(story)])
     else:
-        slides.append(_no_result(scene))
-    slides.append(_recommendation(decision, story, conclusion.strip()))
+        slides.append(no_result_slide(scene))
+    slides.append(recommendation_slide(decision, story, conclusion.strip()))
     by_key = {slide.key: slide for slide in slides if slide.key not in choices.hidden}
     return Deck(scores.benchmark.name, _footer(scores), [by_key[key] for key in TITLES if key in by_key])
 
@@ -90,17 +38,9 @@ def examples(scene: Scene[AnyScores], terms: Terms | None = None) -> dict[str, E
     """By key: what the slides with pages can show."""
     if not scene.scores.progress.reviewed:
         return {}
-    story = _story(recommend(scene.scores, terms), scene.scores)
+    story = story_of(recommend(scene.scores, terms))
     found = views_of(scene).briefing_examples(*((story.model, story.rival) if story else (None, None)))
     return {key: example for key, example in found.items() if example.candidates}
-
-
-def _story(decision: Recommendation, scores: AnyScores) -> _Story | None:
-    if not (ranked := scores.ranked()):
-        return None
-    model = decision.model or ranked[0]
-    rivals = [other for other in (scores.baseline, *ranked) if other in ranked and other != model]
-    return _Story(scores, decision, model, next(iter(rivals), None))
 
 
 def _with_pages(scene: Scene[AnyScores], found: dict[str, Example], choices: Choices) -> Iterator[Slide]:
@@ -120,165 +60,6 @@ def _with_pages(scene: Scene[AnyScores], found: dict[str, Example], choices: Cho
                 break
 
 
-def _no_result(scene: Scene[AnyScores]) -> Slide:
-    scores, detail = scene.scores, ""
-    claim = sentences.lead(scores, plain=True) if scores.models else "There are no results yet."
-    if not scores.progress.reviewed:
-        claim = sentences.NO_TRUTH
-        detail = summary(scores, views_of(scene).unlabelled().agreement) if scores.models else ""
-    return Slide("result", TITLES["result"], claim, detail=detail, notes=_limits(scores))
-
-
-def _result(story: _Story) -> Slide:
-    scores, _, model, rival = story
-    metric = scores.ranking_metric
-    claim = f"{scores.label(model)} scores {story.score(model)}."
-    if rival:
-        name = "The one in use today" if rival == scores.baseline else scores.label(rival)
-        claim += f" {name} scores {story.score(rival)}."
-    bars = [story.bar(m, [story.value(m)], story.score(m)) for m in story.drawn(scores.ranked())]
-    title = _plain(metric) + ("" if metric.higher_is_better else " (lower is better)")
-    title += f", {len(bars)} of {len(scores.ranked())} models" * (len(bars) < len(scores.ranked()))
-    end = max(float(metric.unit == "share"), *(bar.values[0] for bar in bars)) or 1.0
-    own = [
-        f"On “{other.title}”, it scores {numbers.shown(other, scores.value(model, other))}."
-        for other in scores.main_metrics()[1:]
-        if scores.is_own(other)
-    ]
-    test = verdicts.who_leads(compare_within(scores, rival, model)) if rival else ""
-    notes = [f"The score is “{metric.title}”. {metric.meaning}", *own, test, verdicts.how_sure(scores)]
-    detail = f"{_doubt(story)} {_catch(story)}".strip()
-    return Slide(
-        "result",
-        TITLES["result"],
-        claim,
-        Bars(title, bars, end),
-        detail,
-        [*filter(None, notes), *_limits(scores)],
-    )
-
-
-def _doubt(story: _Story) -> str:
-    scores, _, model, rival = story
-    metric, standing = scores.ranking_metric, against_leader(scores)[model]
-    one, many = scores.item_noun(metric)
-    tested = f"With {counted(standing.items, one, many)}"
-    if not scores.progress.is_random:
-        return f"These {many} may not be typical of the rest."
-    if rival is None:
-        if standing.interval is None:
-            return f"{tested}, that says little."
-        low, high = (numbers.shown(metric, end) for end in standing.interval)
-        return f"{tested}, the true figure is probably {low} to {high}."
-    comparison = compare_within(scores, rival, model)
-    if verdicts.is_uneven(scores, [rival, model]):
-        return "One saved fewer results, so the comparison is not fair."
-    if comparison.verdict is None or not comparison.verdict.gain:
-        return f"{tested}, they cannot be told apart."
-    is_sure = comparison.verdict.significant and not comparison.fails_holm
-    return f"{tested}, that gap {'is unlikely to be' if is_sure else 'could be'} chance."
-
-
-def _catch(story: _Story) -> str:
-    """The one thing that the audience most needs to know beside the scores."""
-    scores, decision, model, rival = story
-    if (leader := scores.ranked()[0]) != model and model not in sentences.leaders(scores):
-        return f"The top scorer {'fails a requirement' if leader in decision.failing else 'costs more'}."
-    if scores.progress.copied:
-        return "Most labels came from a model, which flatters it."
-    coverages = [scores.coverage(m) for m in (model, rival) if m and not scores.settings.common]
-    if any(coverage.answered < coverage.total for coverage in coverages):
-        return "Missing answers count as wrong."
-    return "Some types are named differently, and count as wrong." if verdicts.type_warning(scores) else ""
-
-
-def _requirements(story: _Story) -> Slide | None:
-    scores, name = story.scores, story.scores.label(story.model)
-    usable, problems = configured(scores)
-    if not (usable or problems):
-        return None
-    checks = sorted(
-        (outcome(scores, story.model, wanted) for wanted in usable),
-        key=lambda c: (not c.failed, not c.passed),
-    )
-    notes = [
-        requirements.sentence(scores, outcome(scores, m, wanted))
-        for m in scores.ranked()
-        for wanted in usable
-    ]
-    met, total = sum(bool(check.passed) for check in checks), len(usable) + len(problems)
-    claim = f"{name} meets {met or 'none'} of the {total} requirements."
-    if met == total or total == 1:
-        claim = f"{name} {'meets' if met else 'does not meet'} {'every' if total > 1 else 'the'} requirement."
-    if unchecked := total - met - sum(check.failed for check in checks):
-        claim = f"{name} meets {met or 'none'} of {total}, and {unchecked} could not be checked."
-    failing = len(story.decision.failing.keys() - {story.model})
-    detail = f"{counted(failing, 'other model')} {'does' if failing == 1 else 'do'} not." * bool(
-        failing and met == total
-    )
-    facts = Facts([_requirement(check) for check in checks[:_MOST_FACTS]])
-    return Slide(
-        "requirements", TITLES["requirements"], claim, facts, detail, [*notes, *(p.message for p in problems)]
-    )
-
-
-def _requirement(check: Checked) -> Fact:
-    wanted, figure = check.requirement, check.requirement.figure
-    if isinstance(figure, GroupFigure):
-        how = {"recall": "found", "precision": "rightly named", "f1": "matched"}[figure.measure]
-        subject = f"{quoted(wanted.group)} {figure.member}s {how}"
-    else:
-        subject = _plain(figure)
-    return Fact(requirements.marked(check), f"{subject}: {requirements.limit(wanted)} needed")
-
-
-def _cost(story: _Story) -> Slide | None:
-    """There is such a slide only if the model's cost is known."""
-    scores, decision, model, _ = story
-    totals = {m: total for m in scores.ranked() if (total := costs.total_of(decision, m)) is not None}
-    if model not in totals:
-        return None
-    by_cost = sorted(totals, key=totals.__getitem__)
-    rival = next((m for m in (scores.baseline, *by_cost) if m in totals and m != model), None)
-    claim = f"1,000 {decision.per} cost {story.money(model)} with {scores.label(model)}"
-    claim += f", and {story.money(rival)} {story.beside('with', rival)}." if rival else "."
-    parts = {m: costs.parts_of(decision, m) for m in story._replace(rival=rival).drawn(by_cost)}
-    bars = [story.bar(m, [amount or 0.0 for amount in parts[m].values()], story.money(m)) for m in parts]
-    is_total = costs.counts_people(decision)
-    detail = f"This {'includes' if is_total else 'leaves out'} the work of people."
-    detail += " The prices are examples." * any(costs.is_example(decision, m) for m in parts)
-    chart = Bars(
-        "",
-        bars,
-        max(totals[m] for m in parts) or 1.0,
-        dict(map(_COST_PARTS.__getitem__, parts[model])) if is_total else {},
-    )
-    return Slide("cost", TITLES["cost"], claim, chart, detail, [costs.assumptions(decision)])
-
-
-def _recommendation(decision: Recommendation, story: _Story | None, conclusion: str) -> Slide:
-    advice, facts = worded(decision.scores, decision), []
-    if story and decision.model:
-        metric, plain = story.scores.ranking_metric, _plain(story.scores.ranking_metric)
-        facts.append(Fact(story.score(story.model), plain[0].lower() + plain[1:]))
-        if story.rival:
-            gain = numbers.signed_with_unit(metric, story.value(story.model) - story.value(story.rival))
-            facts.append(Fact(gain, story.beside("against", story.rival)))
-        if costs.total_of(decision, story.model) is not None:
-            facts.append(Fact(story.money(story.model), f"for 1,000 {decision.per}"))
-    detail = (
-        "" if decision.model else f"What is missing: {advice.changes[0][0].lower()}{advice.changes[0][1:]}"
-    )
-    notes = [*advice.reasons, *advice.changes, *advice.caveats]
-    return Slide(
-        "recommendation", TITLES["recommendation"], advice.headline, Facts(facts, conclusion), detail, notes
-    )
-
-
-def _plain(metric: AnyMetric) -> str:
-    return metric.plain or metric.title
-
-
 def _footer(scores: AnyScores) -> str:
     benchmark = scores.benchmark
     is_unsaid = benchmark.config.synthetic and "synthetic" not in benchmark.name.lower()
@@ -288,22 +69,3 @@ def _footer(scores: AnyScores) -> str:
         scores.progress.phrase,
     ]
     return " · ".join(filter(None, parts))
-
-
-def _limits(scores: AnyScores) -> list[str]:
-    left_out, problems = len(scores.benchmark.left_out), sum(note.problem for note in scores.notes)
-    said = [
-        sentences.left_out_models(scores),
-        *scores.progress.sentences,
-        "The data is synthetic, so it does not show how the models do on real pages."
-        * scores.benchmark.config.synthetic,
-        f"{counted(left_out, *scores.item_noun(scores.ranking_metric))} had unusable labels."
-        * bool(left_out),
-        f"The files have {counted(problems, 'problem')}, which may affect the scores." * bool(problems),
-    ]
-    if scores.models and scores.progress.reviewed:
-        said += [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores), scores.caveat]
-    return [
-        *filter(None, said),
-        "All this holds only for pages like those tested, and if their labels are right.",
-    ]

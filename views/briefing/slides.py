@@ -4,6 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+TITLES = {
+    "task": "The task",
+    "result": "The result",
+    "success": "The difference",
+    "failure": "Where it still fails",
+    "requirements": "The requirements",
+    "cost": "The cost",
+    "recommendation": "The recommendation",
+}
+"""By key, in the deck's order."""
+
 
 class Bar(NamedTuple):
     label: str

@@ -15,6 +15,9 @@ UNIT_COSTS = ("review_cost", "correction_cost")
 PARAMETERS = ("cost", "currency", "max_error", "unit", *UNIT_COSTS)
 """`cost` stands once for each model, as `SET/MODEL=AMOUNT`."""
 
+TYPED = (*PARAMETERS, "conclusion", "hide")
+"""These and what was changed in the briefing belong to one benchmark."""
+
 LEAST_ERROR, MOST_ERROR = 0.0001, 0.99
 MOST_COST = 1e9
 CURRENCY_LENGTH = 8

@@ -136,7 +136,9 @@ def failure(scene: Scene[SplitScores], model: ModelId, length: int = _SLIDE_PAGE
     scores, matches = scene.scores, scene.scores.matches(model)
     counts = kinds_by_count(scores, model)
     kind, total, found = next(iter(counts), Outcome.MISSED), sum(counts.values()), outcomes(matches)
-    claim = f"The commonest mistake of {scores.label(model)} is {_MISTAKES[kind]}."
+    is_untyped = kind is Outcome.WRONG_TYPE and matches.alignment.lacks_types
+    mistake = "giving a segment no type" if is_untyped else _MISTAKES[kind]
+    claim = f"The commonest mistake of {scores.label(model)} is {mistake}."
     detail = (
         f"That is {counts.get(kind, 0):,} of its {total:,} mistakes." if total > 1 else "It makes no other."
     )
