@@ -23,7 +23,7 @@ from pagelens.scoring.analysis.gate import Gate
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.requirements import checked, enforced
 from pagelens.scoring.base.scores import Row
-from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.wording import requirements, sentences, verdicts
 from pagelens.views.agreement import summary
@@ -54,6 +54,9 @@ def compare(
         typer.Option("--min", metavar="SCORE", help="Exit 1 if B's score is worse than this, such as 0.9."),
     ] = None,
     require: Require = None,
+    every_metric: Annotated[
+        bool, typer.Option("--all", help="Print every metric, not only the main ones.")
+    ] = False,
     *,
     settings: Settings,
 ) -> None:
@@ -87,7 +90,7 @@ def compare(
     elif markdown:
         print_markdown(pull_request.comment(comparison, failures if is_gated else None, warnings, checks))
     else:
-        _print_comparison(scores, comparison, checks)
+        _print_comparison(scores, comparison, checks, every_metric)
     warn_of_config(scores)
     for sentence in [*(f"Warning: {warning}" for warning in warnings), *failures]:
         complain(sentence)
@@ -105,13 +108,17 @@ def _print_agreement(scores: AnyScores, markdown: bool) -> None:
             say(line)
 
 
-def _print_comparison(scores: AnyScores, comparison: Comparison, checks: list[str]) -> None:
+def _print_comparison(
+    scores: AnyScores, comparison: Comparison, checks: list[str], every_metric: bool
+) -> None:
     a, b = scores.label(comparison.a), scores.label(comparison.b)
-    say(f"The baseline is {a}. The change and the wins are those of {b}.")
-    say(scores.method(medians=not comparison.named))
+    for sentence in [verdicts.who_leads(comparison), *verdicts.cautions(comparison)]:
+        say(sentence)
     say()
     rows = [["metric", a, b, "change", "95% interval", "p", "wins", "ties", "losses"]]
-    for key, found in comparison.reported.items():
+    keys = comparison.reported if every_metric else [metric.key for metric in scores.main_metrics()]
+    for found in filter(None, map(comparison.reported.get, keys)):
+        key = found.metric.key
         interval = " to ".join(f"{end:+.4f}" for end in found.interval or ()) or "too few items"
         figures = [figure(found.a), figure(found.b), f"{found.value:+.4f}", interval, figure(found.p)]
         name = key if found.metric.higher_is_better else f"{key} (lower is better)"
@@ -119,7 +126,13 @@ def _print_comparison(scores: AnyScores, comparison: Comparison, checks: list[st
     print_table(rows)
     print_requirements(comparison.scores, [comparison.a, comparison.b], checks, comparison.scope)
     say()
-    said = [verdicts.who_leads(comparison), *verdicts.qualifications(comparison), verdicts.unanswered(scores)]
+    said = [
+        verdicts.unanswered(scores),
+        *verdicts.limits(comparison),
+        scores.method(medians=not comparison.named),
+    ]
+    if hidden := len(comparison.reported) - len(rows[1:]):
+        said.append(f"--all adds {counted(hidden, 'more metric')}.")
     for sentence in filter(None, said):
         say(sentence)
     print_notes(scores.notes)

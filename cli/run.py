@@ -117,6 +117,6 @@ def _lines(found: History, entry: Entry) -> list[str]:
     shared = "" if step.is_whole else f", on the {step.count:,} that both answered"
     return [
         f"{score}, {step.difference:+.4f} since {found.scores.label(step.a.model)}{shared}.",
-        f"  {who_leads(step_comparison(found, step), as_change=True)}",
+        f"  {who_leads(step_comparison(found, step))}",
         f"  {what_changed(found.scores.benchmark, step.a.model, entry.model)}",
     ]

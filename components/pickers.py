@@ -37,24 +37,6 @@ def one_or_all(label: str, name: str, options: Sequence[str], **more: Any) -> st
     return "" if chosen == ALL else chosen
 
 
-def two_models(scores: AnyScores) -> tuple[ModelId, ModelId]:
-    """Two models from any result sets: at first, the baseline or else the runner-up, and the best other."""
-    models, shown = list(dict.fromkeys([*scores.standings(), *scores.benchmark.every_model])), scores.label
-    challengers = [model for model in models if str(model) != url.text("a")]
-    b = url.choice("b", models, next((m for m in challengers if m != scores.baseline), challengers[0]))
-    others = [model for model in models if model != b]
-    usual = scores.baseline if scores.baseline in others else others[0]
-    a = url.select("Baseline", "a", models, usual, shown=shown, drops=["point"], held=True)
-    swap = ({"a": b, "b": a}, ["point"])
-    st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=swap)
-    b = url.select("Challenger", "b", models, b, shown=shown, drops=["point"], held=True)
-    if not {a, b} <= scores.benchmark.results.keys():  # a default, or a link's fallback, in an unread set
-        url.hold("a", a)
-        url.hold("b", b)
-        st.rerun()
-    return a, b
-
-
 def partition(scene: Scene[AnyScores], *, marks_median: bool = True, **more: Any) -> None:
     """The shell puts the choice into the next scene. To mark the median, every partition is scored."""
     scores = scene.scores

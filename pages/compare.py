@@ -2,8 +2,7 @@
 
 import re
 import string
-from collections.abc import Mapping, Sequence, Sized
-from functools import partial
+from collections.abc import Mapping, Sized
 
 import streamlit as st
 
@@ -14,99 +13,138 @@ from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
 from pagelens.scoring.analysis.comparison import Comparison, compare
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Change
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import sentences, verdicts
-from pagelens.scoring.wording.sentences import in_partition
-from pagelens.views.comparison import ItemScores, difference_table, group_differences, item_table, scatter
-from pagelens.views.elements.markup import verdict
+from pagelens.views.comparison import difference_table, group_differences, item_table
+from pagelens.views.elements.markup import paragraph, verdict
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
-_SAVE_ANOTHER = "Save another one under results/<set>/<model>/."
+_ROWS = 8
 
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
-    if len(scores.benchmark.every_model) < 2:
-        advice = "Add another under Models, on the left." if scores.benchmark.unread else _SAVE_ANOTHER
-        blocks.heading("Compare", f"A comparison needs two models. {advice}")
+    # Once the reader has chosen models in the sidebar, no others are compared.
+    others = [] if url.values("models") else scores.benchmark.every_model
+    if len(models := list(dict.fromkeys([*scores.standings(), *others]))) < 2:
+        has_more = len(scores.benchmark.every_model) > 1
+        advice = (
+            "Add one under Models, on the left." if has_more else "Save one under results/<set>/<model>/."
+        )
+        blocks.heading("Compare", f"A comparison needs a second model. {advice}")
         return
+    blocks.heading("Compare", "" if scores.progress.reviewed else sentences.NO_TRUTH)
     if not scores.progress.reviewed:
-        blocks.heading("Compare", sentences.NO_TRUTH)
         agreement(scene)
         return
-    top = st.container()
     with blocks.row():
-        a, b = pickers.two_models(scores)
-        pickers.partition(scene)
-        if len(scores.partitions) > 1:
-            url.toggle("Test this partition only", "only")
-    named = scene.partition if url.flag("only") else None
-    pair = scene.with_models(a, b)
-    with top:
-        blocks.heading("Compare", pair.scores.method(medians=named is None))
-    comparison = compare(scores, a, b, named)
+        a, b = _pick_pair(scores, models)
+        named = _pick_partition(scene)
+    pair, comparison = scene.with_models(a, b), compare(scores, a, b, named)
+    cautions = [
+        *verdicts.cautions(comparison),
+        verdicts.unanswered(pair.scores),
+        verdicts.type_warning(pair.scores),
+    ]
+    limits = [*verdicts.limits(comparison), pair.scores.method(medians=named is None)]
+    blocks.show("verdict", verdict(verdicts.who_leads(comparison), cautions, folded=limits))
 
-    more = verdicts.qualifications(comparison)
-    lead = verdicts.who_leads(comparison)
-    cautions = [verdicts.unanswered(pair.scores), verdicts.type_warning(pair.scores)]
-    blocks.show("verdict", verdict(lead, [*more, *cautions]))
+    in_view = compare(scores, a, b, scene.partition)
+    metric = _pages(pair, in_view) if in_view.differences else None
     if comparison.reported:
+        blocks.section("Metrics")
         table = difference_table(comparison, pair.scores.main_metrics(further=url.flag("further")))
         blocks.table("differences", table, extras=lambda: url.toggle("More metrics", "further"))
-        shown = compare(scores, a, b, scene.partition)
-        if shown.differences:
-            _where(pair, shown)
+    if metric:
+        _breakdown(pair, in_view, metric)
 
 
-def _where(scene: Scene[AnyScores], comparison: Comparison) -> None:
-    shared = [m for m in scene.scores.main_metrics(further=True) if m.key in comparison.differences]
-    with blocks.row():
-        title = f"Where they differ{sentences.in_partition(scene.scores, scene.partition)}"
-        blocks.section(title, "Click a point or a bar to see its pages.", key="items")
-        metric = pickers.metric(shared, width=260, label_visibility="collapsed", drops=["point"])
-    if views_of(scene).grades_items(metric):
-        _item_by_item(scene, comparison, metric)
-    if (groups := group_differences(scene, comparison, metric)).items:
-        blocks.section(groups.name, "The largest difference first.", key="groups")
-        blocks.table("groups", groups, 10)
-    _disagreement(scene, comparison, metric, groups.items)
+def _pick_pair(scores: AnyScores, models: list[ModelId]) -> tuple[ModelId, ModelId]:
+    """At first the baseline or else the runner-up, and the best other model."""
+
+    def besides(taken: object) -> list[ModelId]:
+        return [model for model in models if str(model) != str(taken)]
+
+    challengers = besides(url.text("a"))
+    b = url.choice("b", models, next((m for m in challengers if m != scores.baseline), challengers[0]))
+    usual = scores.baseline if scores.baseline in besides(b) else None
+    a = url.select("Baseline", "a", besides(b), usual, shown=scores.label)
+    st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=({"a": b, "b": a},))
+    url.select("Challenger", "b", besides(a), b, shown=scores.label)
+    url.hold("a", a)
+    url.hold("b", b)
+    if not {a, b} <= scores.benchmark.results.keys():  # a default, or a link's fallback, in an unread set
+        st.rerun()
+    return a, b
 
 
-def _item_by_item(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> None:
-    found, point = ItemScores.of(comparison, metric), url.number("point", -1, 0, 10**6)
-    left, right = st.columns([2, 3])
-    with left:
-        blocks.show("scatter", scatter(scene, comparison, found))
-    with right:
-        blocks.table("items", item_table(scene, found, point), 8)
-        if point >= 0:
-            st.button("These belong to one point. List all", on_click=url.update, args=({"point": None},))
+def _pick_partition(scene: Scene[AnyScores]) -> str | None:
+    """The partition that the verdict is about, or None for all. It takes `only` to narrow it."""
+    if len(names := list(scene.scores.partitions)) < 2:
+        return None
+    named = scene.partition if url.flag("only") else None
+    options = [pickers.ALL, *names]
+
+    def write(chosen: str) -> None:
+        url.update({"only": True, "partition": chosen} if chosen in names else {"only": None})
+
+    st.selectbox(
+        "Partition", options, width=160, **url.controlled("only", named or pickers.ALL, write, options)
+    )
+    return named
 
 
-def _disagreement(
-    scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric, groups: Sequence[str]
-) -> None:
-    """`groups` are the types or classes to filter by."""
-    views, a, b = views_of(scene), comparison.a, comparison.b
+def _pages(scene: Scene[AnyScores], comparison: Comparison) -> AnyMetric:
+    """The cases that only one model gets right. Gives the metric that the reader chose."""
+    scores, views, a, b = scene.scores, views_of(scene), comparison.a, comparison.b
+    shared = {m.key: m for m in scores.main_metrics(further=True) if m.key in comparison.differences}
+    metric = shared[url.choice("show", list(shared), next(iter(shared)))]
+    groups = sorted(group_differences(scene, comparison, metric).items)
     found = views.disagreements(a, b, metric, url.choice("group", groups, ""))
-    label, where = scene.scores.label, in_partition(scene.scores, scene.partition)
-    blocks.section(f"Disagreement{where}", found.rule, key="disagreement")
     with blocks.row():
-        change = _pick_change(found.cases, _as_text(label(a)), _as_text(label(b)))
+        blocks.section(
+            f"Where they differ{sentences.in_partition(scores, scene.partition)}", key="disagreement"
+        )
         if groups:
-            noun = views.group_noun.capitalize()
-            pickers.one_or_all(noun, "group", sorted(groups), width=260, label_visibility="collapsed")
-    draw = partial(found.draw, change)
-    blocks.listing("disagreement", found.cases[change], found.per_page, draw, "There is no such case.")
+            noun = views.group_noun
+            url.select(
+                noun.capitalize(),
+                "group",
+                ["", *groups],
+                shown=lambda name: name or f"Any {noun}",
+                width=220,
+                label_visibility="collapsed",
+            )
+        pickers.metric(list(shared.values()), width=220, label_visibility="collapsed")
+    with blocks.row(vertical_alignment="center"):
+        change = _pick_change(found.cases, _as_text(scores.label(a)), _as_text(scores.label(b)))
+        cases = found.cases[change]
+        st.space("stretch")
+        url.pager("disagreement", len(cases), found.per_page)
+    shown = cases[url.part("disagreement", len(cases), found.per_page)]
+    drawing = found.draw(change, shown) if shown else paragraph("There is no such case.")
+    blocks.show("listing disagreement", drawing, paragraph(found.rule, "quiet"))
+    return metric
+
+
+def _breakdown(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> None:
+    where = sentences.in_partition(scene.scores, scene.partition)
+    if (groups := group_differences(scene, comparison, metric)).items:
+        blocks.section(f"{groups.name}{where}", key="groups")
+        blocks.table("groups", groups, _ROWS)
+    if views_of(scene).grades_items(metric):
+        blocks.section(f"{metric.title} by {scene.scores.item_noun(metric)[0]}{where}", key="items")
+        blocks.table("items", item_table(scene, comparison, metric), _ROWS)
 
 
 def _pick_change(found: Mapping[Change, Sized], baseline: str, challenger: str) -> Change:
     names: dict[Change, str] = {
         "fixed": f"Only {challenger} is right",
         "broke": f"Only {baseline} is right",
-        "both": "Both wrong",
+        "both": "Neither is right",
     }
     titles = {change: f"{title} ({len(found[change]):,})" for change, title in names.items()}
     return url.tabs("Cases", "change", titles, next((change for change in titles if found[change]), None))

@@ -42,8 +42,9 @@ def draw(scene: Scene[AnyScores]) -> None:
             "common", "“Only what all answered” does not apply here: each run is scored alone.", "quiet"
         )
     _plot_and_pair(scene, found, name)
-    blocks.section("Runs", f"The latest first. Click a change to open it in Compare. {runs.method()}")
+    blocks.section("Runs")
     blocks.table("runs", run_table(scene, found), _ROWS)
+    blocks.text("method", runs.method(), "quiet")
     if found.repeats:
         _repeats(scene, found)
 

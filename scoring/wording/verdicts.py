@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pagelens.scoring.analysis.comparison import (
     Comparison,
+    Difference,
     against_leader,
     held_back,
     more_items_to_settle,
@@ -17,53 +18,67 @@ from pagelens.scoring.wording.numbers import gap, p_value, shown
 from pagelens.scoring.wording.sentences import in_partition, leaders, listed, nothing_in_common, unknown_types
 
 
-def who_leads(comparison: Comparison, *, as_change: bool = False) -> str:
-    """Which of two models leads, by how much, and whether that could be chance.
-
-    `as_change` is for a run B that follows a run A: the sentence is about B, whether it won or lost.
-    """
-    scores, difference = comparison.scores, comparison.verdict
+def who_leads(comparison: Comparison) -> str:
+    """One sentence on whether B is better than A. Where that is in doubt, B only "looks" better."""
+    scores, found = comparison.scores, comparison.verdict
     a, b = scores.label(comparison.a), scores.label(comparison.b)
-    if difference is None:
+    if found is None:
         lacking = f"{a} and {b} do not both have a score for “{scores.ranking_metric.title}”."
         return nothing_in_common(scores) or lacking
-    metric = difference.metric
+    metric = found.metric
     where = f"on “{metric.title}”{_scope(scores, comparison.scope)}"
-    if difference.unearned and not (metric.is_worst(difference.a) and metric.is_worst(difference.b)):
-        ahead, behind = (b, a) if difference.unearned == "a" else (a, b)
+    if found.unearned and not (metric.is_worst(found.a) and metric.is_worst(found.b)):
+        ahead, behind = (b, a) if found.unearned == "a" else (a, b)
         return f"{ahead} leads {where}. {_held_back(scores, [behind])}"
-    if not difference.gain:
-        return f"{a} and {b} tie {where}, with {shown(metric, difference.a)}."
-    items = counted(difference.items, *scores.item_noun(metric))
-    if is_uneven(scores, [comparison.a, comparison.b]):
-        sureness = "that is no fair comparison, since one saved fewer results than the other"
-    elif scores.progress.is_hand_picked:
-        sureness = f"that holds only for the {items} that were picked for review"
-    elif difference.p is None:
-        sureness = f"{items} {'is' if difference.items == 1 else 'are'} too few to tell that from chance"
-    else:
-        chance = "is unlikely to be" if difference.significant else "could be"
-        sureness = f"with {items} that {chance} chance ({p_value(difference.p)})"
-    size, has_gained = gap(metric, difference.value), difference.gain > 0
-    if as_change:
-        return f"{b} is {size} {'better' if has_gained else 'worse'} than {a} {where}; {sureness}."
-    return f"{b if has_gained else a} leads by {size} {where}; {sureness}."
+    if not found.gain:
+        return f"{a} and {b} tie {where}, with {shown(metric, found.a)}."
+    items = counted(found.items, *scores.item_noun(metric))
+    wins, _, losses = found.record
+    word, verb, count = ("better", "wins", wins) if found.gain > 0 else ("worse", "loses", losses)
+    claim = f"{word} than {a}, with {shown(metric, found.b)} against {shown(metric, found.a)} {where}"
+    if doubt := _doubt(comparison, found, items):
+        return f"{b} looks {claim}, but {doubt}."
+    share = "all" if count == found.items else f"{count:,} of"
+    return (
+        f"{b} is {claim}, and {verb} on {share} {items}." if 2 * count > found.items else f"{b} is {claim}."
+    )
+
+
+def _doubt(comparison: Comparison, found: Difference, items: str) -> str:
+    if is_uneven(comparison.scores, [comparison.a, comparison.b]):
+        return "that is no fair comparison, since one saved fewer results than the other"
+    if comparison.scores.progress.is_hand_picked:
+        return f"that holds only for the {items} that were picked for review"
+    if found.p is None:
+        return f"{items} {'is' if found.items == 1 else 'are'} too few to tell that from chance"
+    return "" if found.significant else f"with {items} that could be chance"
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    """What may change the answer, and so stands beside `who_leads`."""
+    scores, a, b = comparison.scores, comparison.a, comparison.b
+    unequal = "" if comparison.named else unequal_partitions(scores, b, a)
+    return list(filter(None, [short_runs(scores, [a, b]), unequal]))
+
+
+def limits(comparison: Comparison) -> list[str]:
+    """The test behind `who_leads`, and its limits."""
+    scores, found, pair = comparison.scores, comparison.verdict, (comparison.a, comparison.b)
+    said = []
+    is_testable = not scores.progress.is_hand_picked and not is_uneven(scores, pair)
+    if is_testable and found and found.p is not None and found.gain and not found.unearned:
+        chance = "is unlikely to be" if found.significant else "could be"
+        said = [
+            f"A difference of {gap(found.metric, found.value)} {chance} chance ({p_value(found.p)}).",
+            "" if found.significant else what_would_settle(scores, *pair, comparison.scope),
+            _holm(comparison.among or scores, "That lead") if comparison.fails_holm else "",
+        ]
+    return list(filter(None, [*said, across_partitions(comparison), dissent(comparison)]))
 
 
 def qualifications(comparison: Comparison) -> list[str]:
-    """The sentences that follow `who_leads` wherever it is shown."""
-    unequal = "" if comparison.named else unequal_partitions(comparison.scores, comparison.b, comparison.a)
-    pair = [comparison.a, comparison.b]
-    short = short_runs(comparison.scores, pair)
-    if comparison.scores.progress.is_hand_picked or is_uneven(comparison.scores, pair):
-        return list(filter(None, [short, unequal, across_partitions(comparison), dissent(comparison)]))
-    holm = _holm(comparison.among or comparison.scores, "That lead") if comparison.fails_holm else ""
-    found, settle = comparison.verdict, ""
-    if found and not found.significant and not found.unearned:
-        settle = what_would_settle(comparison.scores, comparison.a, comparison.b, comparison.scope)
-    return list(
-        filter(None, [short, unequal, settle, holm, across_partitions(comparison), dissent(comparison)])
-    )
+    """All that follows `who_leads` where nothing can be folded away."""
+    return [*cautions(comparison), *limits(comparison)]
 
 
 def what_would_settle(
@@ -78,13 +93,10 @@ def what_would_settle(
 
 
 def dissent(comparison: Comparison) -> str:
-    """Empty unless the metrics disagree about the leader."""
+    """Empty unless the main metrics disagree about the leader."""
+    main = [d for m in comparison.scores.main_metrics() if (d := comparison.reported.get(m.key))]
     favouring = {
-        model: [
-            f"“{d.metric.title}”"
-            for d in comparison.reported.values()
-            if sign * d.gain > 0 and not d.unearned
-        ]
+        model: [f"“{d.metric.title}”" for d in main if sign * d.gain > 0 and not d.unearned]
         for model, sign in ((comparison.a, -1), (comparison.b, 1))
     }
     if not all(favouring.values()):

@@ -121,7 +121,7 @@ def test_only_what_changed_is_read_again_and_the_scores_are_those_of_a_new_readi
 def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(two_sets, opened):
     site = Site(two_sets)
     assert "n · t" in site.open("?sets=s").app.multiselect[0].options and "only-in-t.json" not in opened
-    assert "m leads by" in site.open("compare?a=t/n&b=s/m").text("verdict")
+    assert "m looks better than n" in site.open("compare?a=t/n&b=s/m").text("verdict")
     (two_sets / "results/s/m/d.json").unlink()
     assert site.open("?models=s/m").text("table leaderboard").endswith("1 of 2")
 
@@ -129,4 +129,4 @@ def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(t
 def test_a_lone_model_is_compared_with_one_of_an_unread_set(tmp_path):
     split_folder(tmp_path, {"d": RIGHT}, m={"d": RIGHT})
     write(tmp_path, {"results/t/n/d.json": result(MERGED)})
-    assert "m leads by" in Site(tmp_path).open("compare?sets=s").text("verdict")
+    assert "m looks better than n" in Site(tmp_path).open("compare?sets=s").text("verdict")

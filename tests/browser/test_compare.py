@@ -21,17 +21,19 @@ def test_one_click_reaches_pages_that_only_the_runner_up_gets_right(bundled, vis
     expect(page.locator(".pl-status")).to_contain_text("page-numbers: ")
 
 
-def test_the_page_shows_the_librarys_difference_and_a_point_opens_its_document(bundled, visit):
+def test_the_page_shows_the_librarys_difference_and_a_row_opens_its_document(bundled, visit):
     found = scoring.compare(scoring.score(PACKETS), "title-keywords", "page-numbers").main
     page = visit(f"{bundled}/compare")
     low, high = (100 * end for end in found.interval)
     expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text(
         f"+{low:.1f} to +{high:.1f}"
     )
-    expect(page.locator(".pl-verdict")).to_contain_text("The metrics disagree")
+    expect(page.get_by_text("The metrics disagree")).to_be_hidden()
+    page.get_by_text("How sure is this?").click()
+    expect(page.get_by_text("The metrics disagree")).to_be_visible()
     page.get_by_role("button", name="Swap").click()
-    expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text(" is worse")
-    page.locator(".pl-plot a[title^=loan-file-04]").click()
+    expect(page.get_by_role("group", name="Differences", exact=True)).to_contain_text("Worse")
+    page.get_by_role("group", name="Differences by document").get_by_role("link", name="loan-file-04").click()
     expect(page.get_by_role("region", name="Pages of loan-file-04")).to_be_visible()
 
 
@@ -111,16 +113,16 @@ def test_the_history_leads_from_a_point_to_compare_and_from_repeats_to_their_pag
         expect(page.locator(".pl-verdict")).to_contain_text("same setup")
         page.locator(".pl-run-points a").nth(1).click()
         expect(page.locator(".pl-verdict")).to_contain_text("Changed: size (1 → not set)")
-        page.get_by_role("link", name="Open in Compare").click()
+        page.get_by_role("link", name="See where they differ").click()
         expect(page.locator(".pl h1")).to_have_text("Compare")
-        expect(page.locator(".pl-lead")).to_contain_text("1 leads by 100.0 points")
+        expect(page.locator(".pl-lead")).to_contain_text("1 looks better than 0")
         page.go_back()
         page.get_by_role("group", name="Changes from run to run").get_by_role("link", name="d").click()
         expect(page.locator(".pl-strip")).to_be_visible()
         expect(page).to_have_url(re.compile("models=live%2F2%2Fmine"))
 
         page = visit(f"{url}/history")
-        expect(page.locator(".pl-lead")).to_contain_text("2 is 100.0 points worse than 1")
+        expect(page.locator(".pl-lead")).to_contain_text("2 looks worse than 1")
         write(tmp_path / "results/live/3", {"mine/d.json": result(right)})
         expect(page.locator(".pl-run-points a")).to_have_count(4)
-        expect(page.locator(".pl-lead")).to_contain_text("2 is 100.0 points worse than 1")
+        expect(page.locator(".pl-lead")).to_contain_text("2 looks worse than 1")

@@ -11,7 +11,7 @@ from support.commands import pagelens
 from support.folders import PAGES, ROOT, metrics, write
 from support.trial import trial_files
 
-LEAD = re.compile("reducto leads by 42.9 points", re.IGNORECASE)
+LEAD = re.compile("reducto (is|looks) better than azure", re.IGNORECASE)
 
 
 def test_the_walk_in_the_docs_ends_on_the_compare_page(browser, visit, tmp_path, monkeypatch):

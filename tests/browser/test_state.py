@@ -145,14 +145,10 @@ def test_a_link_lands_on_its_section_and_again_after_a_reload(open_slowly):
         page.reload()
 
 
-@pytest.mark.parametrize(
-    ("route", "names", "label"),
-    [("document", ["doc"], "Document"), ("compare", ["a", "b"], "Challenger")],
-)
-def test_a_default_stays_when_the_ranking_changes(open_slowly, route, names, label):
-    page = open_slowly(f"/{route}")
-    wait_for_parameter(page, names[-1])
-    box, start, before = page.get_by_role("combobox", name=label), entries(page), query(page)
+def test_a_default_stays_when_the_ranking_changes(open_slowly):
+    page = open_slowly("/document")
+    wait_for_parameter(page, "doc")
+    box, start, before = page.get_by_role("combobox", name="Document"), entries(page), query(page)
     chosen = box.input_value()
     for count, model in enumerate(["page-numbers", "layout-change"], 1):
         remove_model(page, model)
@@ -160,7 +156,7 @@ def test_a_default_stays_when_the_ranking_changes(open_slowly, route, names, lab
     page.reload()
     settle(page)
     expect(box).to_have_value(chosen)
-    assert [query(page)[name] for name in names] == [before[name] for name in names]
+    assert query(page)["doc"] == before["doc"]
 
 
 def test_keys_work_after_a_choice_in_a_box(bundled, visit):

@@ -1,5 +1,7 @@
 import pytest
 
+from pagelens import scoring
+
 from support.commands import pagelens
 from support.folders import PAGES, result, split_folder, table, write
 
@@ -69,3 +71,16 @@ def test_images_are_compared_in_one_partition_and_counted_over_all():
     a, b, _ = (path.name for path in sorted((PAGES / "results" / "article_snapshot").iterdir()))
     assert " of 10 partitions" in pagelens("compare", PAGES, a, b).out
     assert pagelens("compare", PAGES, a, b, "--partition", "nowhere").status == 2
+
+
+def test_the_main_metrics_are_printed_and_the_rest_with_all(tmp_path):
+    command = ["compare", folder_of(tmp_path, 8, 3), "bad", "good"]
+    scores = scoring.score(tmp_path)
+    keys = {
+        key for key, found in pagelens(*command, "--json").json["metrics"].items() if found["b"] is not None
+    }
+
+    def printed(*more):
+        return keys.intersection(pagelens(*command, *more).out.split())
+
+    assert printed() == {metric.key for metric in scores.main_metrics()} < keys == printed("--all")

@@ -85,7 +85,7 @@ def test_the_comment_has_the_verdict_the_table_and_the_largest_changes(tmp_path)
     assert outcome.status == 1
     for part in (
         "The check failed",
-        "good leads by",
+        "bad is worse than good",
         "| Metric | good | bad |",
         "50 of 60 documents changed",
     ):

@@ -102,7 +102,7 @@ def test_the_whole_benchmark_is_listed_without_its_names_or_pictures(tmp_path, f
     unpacked = text + json.dumps(found)
     for name in ["loan-file", "scan-0", "data:image/jpeg", "A is Model", *(m.name for m in scores.models)]:
         assert name not in unpacked
-    assert "Model A is better" in text or "Could be chance" in text
+    assert "Better" in text or "Could be chance" in text
 
 
 def test_the_whole_benchmark_keeps_to_the_size_limit_and_says_so(tmp_path, monkeypatch):

@@ -53,7 +53,7 @@ def test_the_verdict_is_of_the_headline_scores_unless_a_partition_is_named():
     assert found["low"] < found["difference"] < found["high"]
     assert found["p"] == against_leader(scores)[second].p
     assert all(s.interval.low < s.value < s.interval.high for s in against_leader(scores).values())
-    assert p_value(found["p"]) in verdicts.who_leads(comparison)
+    assert p_value(found["p"]) in verdicts.limits(comparison)[0]
     assert "in partition" not in verdicts.who_leads(comparison) + verdicts.how_sure(scores)
 
     name = scores.partitions[3]

@@ -47,13 +47,13 @@ def test_a_comparison_shows_the_figures_and_the_verdict_of_the_compare_page(scor
     best, second, *_ = scores.ranked()
     comparison = scoring.compare(scores, second, best, scores.partitions[-1] if named else None)
     _, (cells,) = difference_table(comparison, [scores.ranking_metric]).without("file")
-    _, a, b, difference, interval, record, verdict = cells
+    _, a, b, difference, interval, verdict = cells
     assert list(rows_of(comparison)[scores.ranking_metric.title].values())[1:] == [
         *map(str, (a, b)),
-        f"{difference} points",
+        str(difference),
         interval.detail,
         verdict.detail,
-        str(record),
+        " / ".join(map(str, comparison.verdict.record)),
     ]
     assert verdicts.who_leads(comparison) in html.unescape(comparison._repr_html_())
 

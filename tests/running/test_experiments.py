@@ -88,7 +88,7 @@ def test_a_run_ends_with_its_score_and_the_change_and_only_repeats_have_a_spread
     assert "spread" not in " ".join(shown.blocks) and "noise" not in shown.text()
     assert "&lt;b&gt;Early" in shown.blocks["table runs"]
     ((_, address),) = shown.links("pair")
-    assert "y leads by 100.0 points" in Site(folder).open(address).text("verdict")
+    assert "y looks better than z, with 100.0% against 0.0%" in Site(folder).open(address).text("verdict")
 
     assert "same setup" in pagelens("run", folder, MODEL, "--name=x").out
     assert scoring.open_benchmark(folder).result_sets == ["live/z", "live/y", "live/x"]
@@ -99,7 +99,7 @@ def test_a_run_ends_with_its_score_and_the_change_and_only_repeats_have_a_spread
 
 def test_history_marks_a_stopped_run_and_opens_on_the_latest_finished_pair(folder):
     pagelens("run", folder, MODEL, "--name=v3")
-    worse = "v4 is 100.0 points worse than v3"
+    worse = "v4 looks worse than v3, with 0.0% against 100.0%"
     assert worse in pagelens("run", folder, MODEL, "--name=v4", "--param=cut=1").out
 
     def stop_after_one(steps, *_):
@@ -114,7 +114,7 @@ def test_history_marks_a_stopped_run_and_opens_on_the_latest_finished_pair(folde
 
     pagelens("run", folder, "--resume=v5")
     shown = Site(folder).open("history")
-    assert "v5 is 100.0 points better than v4" in shown.text("pair") and "unfinished" not in shown.text()
+    assert "v5 looks better than v4" in shown.text("pair") and "unfinished" not in shown.text()
 
 
 @pytest.mark.parametrize(

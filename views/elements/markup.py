@@ -58,9 +58,14 @@ def verdict(
     more: Sequence[str] = (),
     links: Sequence[tuple[str, str]] = (),
     notes: Mapping[str, str] | None = None,
+    *,
+    folded: Sequence[str] = (),
 ) -> Markup:
-    """An answer and the sentences that qualify it. Empty sentences and links are left out."""
-    return render("verdict", lead=lead, more=more, links=links, notes=notes or {})
+    """An answer and the sentences that qualify it, of which the `folded` ones are a click away.
+
+    Empty sentences and links are left out.
+    """
+    return render("verdict", lead=lead, more=more, links=links, notes=notes or {}, folded=folded)
 
 
 def feed(name: str, content: object) -> Markup:

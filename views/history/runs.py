@@ -105,20 +105,23 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
 
 def pair_verdict(scene: Scene[AnyScores], history: History, a: Entry, b: Entry) -> Markup:
     """Whether B is better than A, by the test of the Compare page, with what changed and both notes."""
-    found, scope = step(a, b), ""
+    found, scope, limits = step(a, b), "", []
     nouns = history.scores.item_noun(history.metric)
     if a is b:
         lead = "Choose two different runs."
     elif found is None:
         lead = f"These runs have no {nouns[0]} in common that is scored on “{history.metric.title}”."
     else:
-        lead = verdicts.who_leads(step_comparison(history, found), as_change=True)
+        comparison = step_comparison(history, found)
+        lead, limits = verdicts.who_leads(comparison), verdicts.limits(comparison)
         if not found.is_whole:
             scope = f"Only what both answered is compared: {found.count:,} of {counted(b.total, *nouns)}."
     changed = "" if a is b else records.what_changed(history.scores.benchmark, a.model, b.model)
     notes = {history.scores.label(entry.model): entry.plan.note for entry in (a, b) if entry.plan.note}
     link = compare_link(scene, history.metric, a, b) if found and a is not b else ""
-    return verdict(lead, [scope, changed], [("Open in Compare", link)] if link else [], notes)
+    return verdict(
+        lead, [scope, changed], [("See where they differ", link)] if link else [], notes, folded=limits
+    )
 
 
 def _change_cell(scene: Scene[AnyScores], history: History, entry: Entry) -> Cell:

@@ -1,7 +1,7 @@
 """The places behind a count: the pages to look at for a kind of error, a confusion or a disagreement."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pagelens.scoring.base.scores import Change
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.segments import Segment
-from pagelens.scoring.splitting.alignment import Layout, Matches, PageAxis, truth_layout, type_codes
+from pagelens.scoring.splitting.alignment import Layout, Matches, PageAxis, type_codes
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 
@@ -92,21 +92,47 @@ def _errors_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_nam
 
 @memoised
 def disagreements(scores: SplitScores, a: ModelId, b: ModelId) -> dict[Change, list[Case]]:
-    """True segments by which of two models found them, and the surplus segments of each."""
-    truth, matches = truth_layout(scores.benchmark), [scores.matches(model) for model in (a, b)]
-    by_a, by_b = (found.found for found in matches)
-    surplus_a, surplus_b = (Counter(_surplus(scores, found)) for found in matches)
-    changes: dict[Change, tuple[Mask, Counter[Case]]] = {
-        "fixed": (~by_a & by_b, surplus_a - surplus_b),
-        "broke": (by_a & ~by_b, surplus_b - surplus_a),
-        "both": (~by_a & ~by_b, surplus_a & surplus_b),
-    }
+    """The segments that two models miss or add, by which model is right on their pages, if one is."""
+    both = [scores.matches(model) for model in (a, b)]
+    spoiled = [_spoiled_pages(matches) for matches in both]
+
+    def cases(layout: Layout, chosen: Mask, change: Change) -> Counter[Case]:
+        wrong_a, wrong_b = (_touching(layout, pages) for pages in spoiled)
+        fits = {"fixed": ~wrong_b, "broke": ~wrong_a, "both": wrong_a & wrong_b}[change]
+        indexes = np.flatnonzero(chosen & fits & scores.in_scope[layout.document])
+        found = _cases(layout, indexes, layout is truth)
+        return Counter(case._replace(segment=case.segment._replace(confidence=None)) for case in found)
+
+    truth, missed = both[0].alignment.truth, ~(both[0].found & both[1].found)
+    surplus = [(matches.alignment.predicted, surplus_segments(matches)) for matches in both]
     return {
         change: _in_order(
-            [*_cases(truth, np.flatnonzero(true & scores.in_scope[truth.document]), True), *more]
+            [
+                *(
+                    cases(truth, missed, change) | cases(*surplus[0], change) | cases(*surplus[1], change)
+                ).elements()
+            ]
         )
-        for change, (true, more) in changes.items()
+        for change in get_args(Change)
     }
+
+
+def _spoiled_pages(matches: Matches) -> Mask:
+    """The pages of unmatched segments, and of the predicted segments that reach into those.
+
+    At a low threshold, a segment that merges two true ones still matches one. It is not right for that.
+    """
+    truth, predicted = matches.alignment.truth, matches.alignment.predicted
+    pages = np.zeros(len(truth.axis.document), dtype=bool)
+    for layout, matched in ((truth, matches.found), (predicted, matches.confirmed)):
+        pages[layout.claimed_page[~matched[layout.claimant]]] = True
+    pages[predicted.claimed_page[_touching(predicted, pages)[predicted.claimant]]] = True
+    return pages
+
+
+def _touching(layout: Layout, pages: Mask) -> Mask:
+    """The segments that have one of these pages."""
+    return np.bincount(layout.claimant[pages[layout.claimed_page]], minlength=len(layout)) > 0
 
 
 def page_types(scores: SplitScores, model: ModelId) -> tuple[Ints, Ints, Mask]:
@@ -148,14 +174,6 @@ def surplus_segments(matches: Matches) -> Mask:
     found = outcomes(matches)
     beside_match = np.append(matches.found, True)[found.predicted_partner]
     return np.asarray(~matches.confirmed & (beside_match | (found.predicted == Outcome.SPURIOUS)))
-
-
-def _surplus(scores: SplitScores, matches: Matches) -> list[Case]:
-    layout = matches.alignment.predicted
-    cases = _cases(
-        layout, np.flatnonzero(surplus_segments(matches) & scores.in_scope[layout.document]), False
-    )
-    return [case._replace(segment=case.segment._replace(confidence=None)) for case in cases]
 
 
 def _cases(layout: Layout, indexes: Ints, is_true: bool) -> list[Case]:
