@@ -51,12 +51,12 @@ def report(
     anonymise: bool = False,
     cache: bool = True,
 ) -> Path:
-    """Write one HTML file that opens offline.
+    """Write one HTML file that opens offline, or the briefing as a PowerPoint file.
 
     Args:
         scores: What `score` or `evaluate` returned.
-        out: The file to write. Its name ends in `.html`.
-        everything: List every document, image or query, and not only the worst.
+        out: The file to write. Its name ends in `.html` or `.pptx`.
+        everything: List every document, image or query, and not only the worst. It is for HTML only.
         images: False leaves out the pictures of pages, as for confidential documents.
         anonymise: Replace the names of documents and models.
         cache: False keeps no picture or download on disk.
@@ -65,13 +65,17 @@ def report(
         The path of the file.
 
     Raises:
-        InputError: If the file's name has another ending.
+        InputError: If the file's name has another ending, or if `everything` is asked of a deck.
     """
     path = Path(out).expanduser()
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise InputError("A report's name must end in .html.", path)
+    is_deck = path.suffix.lower() == ".pptx"
+    if not is_deck and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError("A report's name must end in .html, or in .pptx for PowerPoint.", path)
+    if is_deck and everything:
+        raise InputError("Slides cannot list the whole benchmark. Write a .html file for that.", path)
     with ExitStack() as stack:
         renderer = stack.enter_context(closing(Renderer(keep=cache))) if images else None
-        content = Report(scores, scores.first_partition, renderer, anonymise, everything=everything).html()
+        made = Report(scores, scores.first_partition, renderer, anonymise, everything=everything)
+        content = made.pptx() if is_deck else made.html()
     write_atomic(path, content)
     return path

@@ -88,7 +88,7 @@ def _write_pdfs(scores: AnyScores, folder: Path, *, of_model: bool) -> bool:
 @with_settings
 def report(
     folder: Folder,
-    out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The .html or .pptx file to write.")],
     results: ResultSets = None,
     model: Models = None,
     everything: Annotated[
@@ -104,7 +104,7 @@ def report(
     *,
     settings: Settings,
 ) -> None:
-    """Write one HTML file that opens offline."""
+    """Write a report that opens offline, or a PowerPoint deck."""
     # The views are slow to import, and most commands do without them.
     from pagelens import workflow
     from pagelens.views.report.page import who_is_who

@@ -18,7 +18,7 @@ _ROOM_FOR_FIGURES = 1.18
 
 def draw_bars(shapes: Any, figure: Bars, area: Box) -> None:
     labels = [printable(bar.label) for bar in figure.bars]
-    names = [printable(name) for name in figure.parts or [figure.title]]
+    names = [printable(name) for name in figure.parts or [figure.title or "Value"]]
     series = list(zip(names, zip(*(bar.values for bar in figure.bars), strict=True), strict=True))
     if figure.parts:
         # A stacked bar can have no label past its end, so an empty last part carries it.
@@ -31,7 +31,7 @@ def draw_bars(shapes: Any, figure: Bars, area: Box) -> None:
     box = area._replace(top=area.top + (area.height - height) / 2, height=height)
     kind = XL_CHART_TYPE.BAR_STACKED if figure.parts else XL_CHART_TYPE.BAR_CLUSTERED
     frame = shapes.add_chart(kind, *box.lengths, data)
-    describe(frame, f"{figure.title}: {', '.join(f'{bar.label} {bar.text}' for bar in figure.bars)}")
+    describe(frame, ", ".join(f"{bar.label}: {bar.text}" for bar in figure.bars))
     frame.chart.part.chart_workbook.update_from_xlsx_blob(_workbook(labels, series))
     size = 20 if len(labels) <= 4 else 16
     _style(frame.chart, figure, size)
@@ -52,7 +52,9 @@ def _workbook(labels: Sequence[str], series: Sequence[tuple[str, Sequence[float]
 
 def _style(chart: Any, figure: Bars, size: int) -> None:
     chart.font.size, chart.font.color.rgb = Pt(size), rgb(INK)
-    _say(chart.chart_title.text_frame, figure.title, 16, QUIET, bold=False)
+    chart.has_title = bool(figure.title)
+    if figure.title:
+        _say(chart.chart_title.text_frame, figure.title, 16, QUIET, bold=False)
     chart.has_legend = bool(figure.parts)
     if figure.parts:
         chart.legend.position, chart.legend.include_in_layout = XL_LEGEND_POSITION.BOTTOM, False
@@ -61,7 +63,7 @@ def _style(chart: Any, figure: Bars, size: int) -> None:
     names.reverse_order, names.major_tick_mark = True, XL_TICK_MARK.NONE
     names.format.line.color.rgb = rgb(LINE)
     values.visible = values.has_major_gridlines = False
-    values.minimum_scale, values.maximum_scale = 0, (figure.end or 1) * _ROOM_FOR_FIGURES
+    values.minimum_scale, values.maximum_scale = 0, figure.end * _ROOM_FOR_FIGURES
     chart.plots[0].gap_width, chart.plots[0].vary_by_categories = 55, False
 
 

@@ -28,7 +28,7 @@ from pagelens.views.powerpoint.shapes import (
 Picture = Callable[[int, int], bytes | None]
 """The JPEG of a document's or an image's page, counted from 1. None leaves an empty sheet in its place."""
 
-_GAP, _NAMES, _BAND, _CAPTION = 8, 120, 30, 17
+_GAP, _NAMES, _BAND, _HEADING, _CAPTION = 8, 120, 30, 21, 17
 _SHEET = 0.773
 """The width of a page for a height of 1."""
 
@@ -64,13 +64,16 @@ def _span(shapes: Any, box: Box, span: Span) -> None:
 def draw_tiles(shapes: Any, figure: Tiles, area: Box, picture: Picture) -> None:
     if query := figure.query:
         box = area._replace(width=area.width * 0.22)
-        _tile(shapes, _row_of(box, 1, len(query.captions)), query, picture)
+        sheet = _row_of(box, 1, len(query.captions))
+        above = sheet._replace(top=sheet.top - _HEADING, height=_HEADING)
+        write(shapes, above, Words("The search", 14, bold=True), align=PP_ALIGN.LEFT)
+        _tile(shapes, sheet, query, picture)
         area = area._replace(left=box.left + box.width + 3 * _GAP, width=area.width - box.width - 3 * _GAP)
     if not figure.rows:
         return
     across = max(1, *(len(row.tiles) for row in figure.rows))
     lines = max((len(tile.captions) for row in figure.rows for tile in row.tiles), default=0)
-    heading = _CAPTION + 4 if any(row.name for row in figure.rows) else 0
+    heading = _HEADING if any(row.name for row in figure.rows) else 0
     share = area.height / len(figure.rows)
     for place, row in enumerate(figure.rows):
         room = Box(area.left, area.top + place * share + heading, area.width, share - heading - _GAP / 2)
@@ -116,7 +119,8 @@ def draw_facts(shapes: Any, figure: Facts, area: Box) -> None:
     for place, fact in enumerate(figure.facts):
         width = (area.width + 2 * _GAP) / len(figure.facts) - 2 * _GAP
         box = Box(area.left + place * (width + 2 * _GAP), top, width, height)
-        large = Words(fact.figure, fitting_size(fact.figure, box._replace(height=66), 54), ACCENT, bold=True)
+        colour = BAD if fact.figure.startswith("✗") else ACCENT
+        large = Words(fact.figure, fitting_size(fact.figure, box._replace(height=66), 54), colour, bold=True)
         meaning = Words(fact.meaning, fitting_size(fact.meaning, box._replace(height=66), 18), QUIET)
         write(shapes, box, large, meaning, fill=PANEL)
     if figure.conclusion:

@@ -41,8 +41,9 @@ _FIGURE = Box(48, 154, 864, 344)
 def presentation(deck: Deck, picture: Picture) -> bytes:
     file: Any = Presentation()
     layout = _only_layout(file)
+    footer = " · ".join(filter(None, [deck.name, deck.footer]))
     for slide in deck.slides:
-        _add_slide(file.slides.add_slide(layout), slide, deck.footer, picture)
+        _add_slide(file.slides.add_slide(layout), slide, footer, picture)
     about = file.core_properties
     about.title, about.last_modified_by, about.comments = printable(deck.name)[:255], "pagelens", ""
     about.created = about.modified = datetime.now(UTC)

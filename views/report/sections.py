@@ -14,9 +14,11 @@ from pagelens.scoring.base.selection import attribute, dividing_attributes
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import numbers, sentences, verdicts
 from pagelens.views.agreement import pair_table, summary
+from pagelens.views.briefing.drawing import deck_html, slide_html
+from pagelens.views.briefing.slides import Deck
 from pagelens.views.comparison import difference_table
 from pagelens.views.corrections import effect_table, log_table
-from pagelens.views.elements.markup import section, subheading, verdict
+from pagelens.views.elements.markup import heading, render, section, subheading, verdict
 from pagelens.views.elements.tables import Cell, Table, text_column
 from pagelens.views.kinds import views_of
 from pagelens.views.overview.breakdowns import slice_table, slice_verdict
@@ -30,14 +32,43 @@ Parts = Iterator[Markup]
 _ATTRIBUTES, _SLICES = 3, 12
 _NOTES = 50
 _CORRECTIONS = 200
+_ON_THE_FIRST_PAGE = ("recommendation", "result", "failure")
+_EXPLAINED = (*_ON_THE_FIRST_PAGE, "cost")
 
 
-def standings(scene: Scene[AnyScores]) -> Parts:
+def first_page(scene: Scene[AnyScores], deck: Deck, remarks: Sequence[str]) -> Markup:
+    """What to do, on what evidence, and what still goes wrong."""
+    scores, slides = scene.scores, {slide.key: slide for slide in deck.slides}
+    return render(
+        "first_page",
+        heading=heading(deck.name, f"{scores.extent()}. {scores.benchmark.config.description}"),
+        slides=[slide_html(scene, slides[key]) for key in _ON_THE_FIRST_PAGE if key in slides],
+        requirements=slides["requirements"].claim if "requirements" in slides else "",
+        remarks=" ".join(filter(None, [deck.footer and f"{deck.footer}.", *remarks])),
+        deck=deck_html(scene, deck, stacked=True) if deck.slides else "",
+    )
+
+
+def evidence(scene: Scene[AnyScores], deck: Deck) -> Parts:
+    """The cost, the requirements and real pages, with no statistics."""
+    yield from (slide_html(scene, slide) for slide in deck.slides if slide.key == "cost")
+    if scene.scores.applicable():
+        yield in_full(scene)
+        yield from _differences(scene)
+        yield from views_of(scene).worst_items()
+    yield from _agreement(scene)
+
+
+def statistics(scene: Scene[AnyScores]) -> Parts:
+    if scene.scores.applicable():
+        yield from _standings(scene)
+        yield from _main_comparison(scene.scores)
+
+
+def _standings(scene: Scene[AnyScores]) -> Parts:
     scores = scene.scores
-    ranking = f"Ranked by “{scores.ranking_metric.title}”."
-    yield section("Leaderboard", f"{ranking} {scores.method()} {scores.caveat}".strip())
+    yield section("Leaderboard", f"Ranked by “{scores.ranking_metric.title}”.")
     yield _with_csv(leaderboard(scene, scores.main_metrics()))
-    yield in_full(scene)
     if (published := published_table(scores)).items:
         yield section("Published figures", caveat(scores)) + published.html()
     for name in dividing_attributes(scores.benchmark)[:_ATTRIBUTES] if scores.ranked() else ():
@@ -46,17 +77,21 @@ def standings(scene: Scene[AnyScores]) -> Parts:
             yield section(f"By {name}", about.strip()) + slice_table(scene, name).html()
 
 
-def main_comparison(scene: Scene[AnyScores]) -> Parts:
+def _main_comparison(scores: AnyScores) -> Parts:
+    if (a := scores.rival) is None:
+        return
+    comparison = compare_within(scores, a, scores.ranked()[0])
+    yield section("Comparison with the baseline" if a == scores.baseline else "Comparison of the top two")
+    yield verdict(verdicts.who_leads(comparison), verdicts.qualifications(comparison))
+    main, every = (difference_table(comparison, scores.main_metrics(further=on)) for on in (False, True))
+    yield main.html() + _csv_link(every, "Save all metrics as CSV")
+
+
+def _differences(scene: Scene[AnyScores]) -> Parts:
     scores = scene.scores
     if (a := scores.rival) is None:
         return
     b = scores.ranked()[0]
-    comparison = compare_within(scores, a, b)
-    more = verdicts.qualifications(comparison)
-    title = "Comparison with the baseline" if a == scores.baseline else "Comparison of the top two"
-    yield section(title, f"{scores.label(b)} against {scores.label(a)}.")
-    yield verdict(verdicts.who_leads(comparison), more)
-    yield _with_csv(difference_table(comparison, scores.main_metrics(further=True)))
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):
         return
     found = views_of(scene).disagreements(a, b, scores.ranking_metric)
@@ -65,7 +100,7 @@ def main_comparison(scene: Scene[AnyScores]) -> Parts:
         if cases := found.cases[change]:
             title = f"{scores.label(right)} is right where {scores.label(wrong)} is wrong"
             size = counted(len(cases), "case") + sentences.in_partition(scores, scene.partition)
-            yield subheading(f"{title}: {size}") + found.draw(change, cases[: found.per_report])
+            yield section(f"{title}: {size}") + found.draw(change, cases[: found.per_report])
 
 
 def corrections(scores: AnyScores, found: Sequence[Effect], *, with_log: bool) -> Parts:
@@ -83,7 +118,7 @@ def corrections(scores: AnyScores, found: Sequence[Effect], *, with_log: bool) -
         yield subheading(f"The log{part}") + log.html(slice(_CORRECTIONS))
 
 
-def agreement(scene: Scene[AnyScores]) -> Parts:
+def _agreement(scene: Scene[AnyScores]) -> Parts:
     scores = scene.scores
     if scores.progress.reviewed == scores.progress.total:
         return
@@ -94,12 +129,13 @@ def agreement(scene: Scene[AnyScores]) -> Parts:
         yield unlabelled.draw(found.unlabelled[: min(found.disputed, unlabelled.per_page)])
 
 
-def basis(scores: AnyScores, fingerprint: str, release: str) -> Parts:
+def basis(scores: AnyScores, deck: Deck, fingerprint: str, release: str) -> Parts:
     """What a reader needs to understand the figures, and to get them again."""
+    notes = {slide.title: slide.notes for slide in deck.slides if slide.key in _EXPLAINED and slide.notes}
+    yield section("Method and limits")
+    yield from (Markup("<p><b>{}.</b> {}</p>").format(title, " ".join(said)) for title, said in notes.items())
     yield section("What the scores mean")
-    yield _pairs(
-        "Metric", "Meaning", {m.title: numbers.definition(m) for m in scores.main_metrics(further=True)}
-    )
+    yield _pairs("Metric", "Meaning", {m.title: numbers.definition(m) for m in scores.main_metrics()})
     if scores.notes:
         shown = f"The first {_NOTES} of {len(scores.notes):,}." if len(scores.notes) > _NOTES else ""
         yield section("Notes on the files", shown) + notes_table(scores.notes).html(slice(_NOTES))
@@ -117,8 +153,10 @@ def _pairs(left: str, right: str, rows: dict[str, str]) -> Markup:
 
 
 def _with_csv(table: Table) -> Markup:
+    return table.html() + _csv_link(table, "Save as CSV")
+
+
+def _csv_link(table: Table, text: str) -> Markup:
     content = base64.b64encode(table.csv().encode("utf-8-sig")).decode()
-    link = Markup(
-        '<p class="pl-on-screen"><a download="{}.csv" href="data:text/csv;base64,{}">Save as CSV</a></p>'
-    )
-    return table.html() + link.format(table.name.lower(), content)
+    link = Markup('<p class="pl-on-screen"><a download="{}.csv" href="data:text/csv;base64,{}">{}</a></p>')
+    return link.format(table.name.lower(), content, text)
