@@ -1,7 +1,5 @@
 """The briefing as files to send: a report and a PowerPoint deck."""
 
-import streamlit as st
-
 from pagelens.components import blocks
 from pagelens.components.server.pictures import RoutedPictures, renderer
 from pagelens.components.state import url

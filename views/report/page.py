@@ -1,4 +1,4 @@
-"""The whole file, within its size limit."""
+"""The files to send: a report within its size limit, and its briefing as PowerPoint."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,7 +7,8 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from pagelens.media.pictures import Renderer
+from pagelens.media.pictures import LARGE, Renderer
+from pagelens.media.sources import PictureError, item_source
 from pagelens.scoring.analysis.anonymous import Names, aliases, anonymised
 from pagelens.scoring.analysis.correction_history import Effect, effects
 from pagelens.scoring.analysis.costs import Terms
@@ -16,8 +17,7 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import counted
 from pagelens.views.briefing.deck import build_deck
-from pagelens.views.briefing.drawing import deck_html
-from pagelens.views.briefing.slides import Choices
+from pagelens.views.briefing.slides import Choices, Deck
 from pagelens.views.elements.markup import heading, link, paragraph, render, script, section, stylesheet
 from pagelens.views.kinds import views_of
 from pagelens.views.report import sections
@@ -54,6 +54,11 @@ class Report:
                 return content
             room = pictures.used - (len(content) - limits.REPORT_BYTES) - 10_000
 
+    def pptx(self) -> bytes:
+        from pagelens.views.powerpoint.presentation import presentation  # slow to import
+
+        return presentation(self._deck, self._slide_picture)
+
     @cached_property
     def _shown(self) -> AnyScores:
         return anonymised(self.scores) if self.anonymise else self.scores
@@ -85,26 +90,27 @@ class Report:
         found = effects(self.scores) if self.scores.correction_count else []
         return [effect._replace(model=self._aliases.get(effect.model, effect.model)) for effect in found]
 
-    def _page(self, scene: Scene[AnyScores]) -> bytes:
-        scores = scene.scores
+    @cached_property
+    def _deck(self) -> Deck:
         prices = {self._aliases.get(model, model): price for model, price in self.terms.prices.items()}
         choices = replace(self.choices, conclusion=None) if self.anonymise else self.choices
-        parts = [
-            deck_html(scene, build_deck(scene, choices, replace(self.terms, prices=prices)), stacked=True)
-        ]
-        if scores.applicable():
-            parts += [
-                *sections.standings(scene),
-                *sections.main_comparison(scene),
-                *views_of(scene).worst_items(),
-            ]
-        if self.scores.reviewed.corrections:
-            parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
-        parts += sections.agreement(scene)
-        parts.append(self._every_item(scene))
-        parts += sections.basis(scores, fingerprint(self.scores), f"pagelens {version('pagelens')}")
+        scene = Scene(self._shown, NoPictures(), self.partition)
+        return build_deck(scene, choices, replace(self.terms, prices=prices))
+
+    def _slide_picture(self, item: int, page: int) -> bytes | None:
+        if self.renderer is None:
+            return None
+        try:
+            source, pages = item_source(self.scores.benchmark, item, confined=self.confined)
+            return self.renderer.picture(source, pages[page - 1], LARGE)
+        except PictureError:
+            return None
+
+    def _remarks(self, scene: Scene[AnyScores]) -> Markup:
+        """The foot of the first page. It is written last, when it is known which pictures had no room."""
         left_out = scene.pictures.left_out if isinstance(scene.pictures, InlinePictures) else 0
         remarks = [
+            self._deck.footer and f"{self._deck.footer}.",
             "Names of documents and models are replaced." if self.anonymise else "",
             "Pictures of the pages are left out." if self.renderer is None else "",
             f"To keep this file under {limits.REPORT_BYTES // 10**6} MB, it shows fewer pictures: "
@@ -112,21 +118,26 @@ class Report:
             if left_out
             else "",
         ]
-        about = f"{scores.extent()}. {scores.benchmark.config.description}"
-        top = [
-            heading(scores.benchmark.name, about),
-            paragraph(" ".join(remarks).strip(), "quiet"),
-        ]
-        if self._listings:
-            jump = link("Go to the whole benchmark, item by item", "#everything")
-            top.append(Markup('<p class="pl-on-screen">{}</p>').format(jump))
+        said = paragraph(" ".join(filter(None, remarks)), "quiet")
+        jump = link("Go to the whole benchmark, item by item", "#everything")
+        return said + Markup('<p class="pl-on-screen">{}</p>').format(jump) if self._listings else said
+
+    def _page(self, scene: Scene[AnyScores]) -> bytes:
+        scores, deck = scene.scores, self._deck
+        first_page = Markup().join(sections.first_page(scene, deck))
+        parts = [*sections.evidence(scene, deck), self._every_item(scene), heading("Appendix")]
+        parts += sections.statistics(scene)
+        if self.scores.reviewed.corrections:
+            parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
+        parts += sections.basis(scores, deck, fingerprint(self.scores), f"pagelens {version('pagelens')}")
         return render(
             "report",
             title=f"{scores.benchmark.name} · pagelens",
             styles=Markup(stylesheet()),
             own_styles=Markup(Path(__file__).with_name("report.css").read_text("utf-8")),
             script=Markup(script("report/main.js")),
-            parts=[*top, *parts],
+            first_page=first_page + self._remarks(scene),
+            parts=parts,
         ).encode(errors="replace")
 
 

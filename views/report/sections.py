@@ -18,7 +18,7 @@ from pagelens.views.briefing.drawing import deck_html, slide_html
 from pagelens.views.briefing.slides import Deck
 from pagelens.views.comparison import difference_table
 from pagelens.views.corrections import effect_table, log_table
-from pagelens.views.elements.markup import heading, render, section, subheading, verdict
+from pagelens.views.elements.markup import heading, paragraph, section, subheading, verdict
 from pagelens.views.elements.tables import Cell, Table, text_column
 from pagelens.views.kinds import views_of
 from pagelens.views.overview.breakdowns import slice_table, slice_verdict
@@ -36,17 +36,16 @@ _ON_THE_FIRST_PAGE = ("recommendation", "result", "failure")
 _EXPLAINED = (*_ON_THE_FIRST_PAGE, "cost")
 
 
-def first_page(scene: Scene[AnyScores], deck: Deck, remarks: Sequence[str]) -> Markup:
+def first_page(scene: Scene[AnyScores], deck: Deck) -> Parts:
     """What to do, on what evidence, and what still goes wrong."""
     scores, slides = scene.scores, {slide.key: slide for slide in deck.slides}
-    return render(
-        "first_page",
-        heading=heading(deck.name, f"{scores.extent()}. {scores.benchmark.config.description}"),
-        slides=[slide_html(scene, slides[key]) for key in _ON_THE_FIRST_PAGE if key in slides],
-        requirements=slides["requirements"].claim if "requirements" in slides else "",
-        remarks=" ".join(filter(None, [deck.footer and f"{deck.footer}.", *remarks])),
-        deck=deck_html(scene, deck, stacked=True) if deck.slides else "",
-    )
+    yield heading(deck.name, f"{scores.extent()}. {scores.benchmark.config.description}")
+    if slides:
+        # Only its button shows, until the slides are presented.
+        yield deck_html(scene, deck, stacked=True)
+    yield from (slide_html(scene, slides[key]) for key in _ON_THE_FIRST_PAGE if key in slides)
+    if "requirements" in slides:
+        yield paragraph(slides["requirements"].claim, "lead")
 
 
 def evidence(scene: Scene[AnyScores], deck: Deck) -> Parts:
