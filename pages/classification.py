@@ -4,7 +4,7 @@ import streamlit as st
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
-from pagelens.components.pickers import linked_score
+from pagelens.components.state import url
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording import sentences
@@ -14,6 +14,8 @@ from pagelens.views.images.classes import class_confusion, class_table, classifi
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
+_MOST_CLASSES_BESIDE = 16
+
 
 def draw(scene: Scene[ImageScores]) -> None:
     scores, metric = scene.scores, scene.scores.metric("accuracy")
@@ -22,39 +24,37 @@ def draw(scene: Scene[ImageScores]) -> None:
         lacking = "None of the chosen models has predictions. Choose others on the left."
         blocks.heading("Classification", lacking if scores.progress.reviewed else sentences.NO_TRUTH)
         return
-    top = st.container()
+    model = url.choice("model", models, models[0])
+    blocks.heading(
+        "Classification", " ".join([classification_summary(scene, model), *scores.progress.sentences])
+    )
+    classes = scores.classification(model, scene.partition).classes
     with blocks.row():
-        model = pickers.model(scores, models)
-        classes = scores.classification(model, scene.partition).classes
+        pickers.model(scores, models)
         true = pickers.one_or_all("True class", "true", classes, drops=["image"])
         predicted = pickers.one_or_all("Predicted class", "predicted", [*classes, NO_ANSWER], drops=["image"])
         pickers.partition(scene)
         searched = pickers.image_search()
-    with top:
-        blocks.heading(
-            "Classification", " ".join([classification_summary(scene, model), *scores.progress.sentences])
-        )
 
     if searched:
-        blocks.section("Images", "The image that you searched for, with each model's prediction.")
         tested = scores.classification(model, scene.partition).images
         pickers.searched_image(
             scene, "classification", searched, tested, lambda image: gallery(scene, [image], models)
         )
+        return
 
-    matrix = class_confusion(scene, model)
-    blocks.section(
-        matrix.name,
-        "Click a cell to see its images. The diagonal holds the correct predictions.",
-        key="matrix",
-    )
-    blocks.table("matrix", matrix)
-
-    if not searched:
-        images, description = images_of(scene, model, true, predicted)
-        blocks.section("Images", description)
-        linked_score(scene, model, metric, true)
-        blocks.listing("images", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
+    # The weights are about the widths that the two need, in cells of the matrix.
+    beside = len(classes) <= _MOST_CLASSES_BESIDE
+    left, right = st.columns([len(classes) + 4, 26 - len(classes)]) if beside else [st.container()] * 2
+    with left:
+        matrix = class_confusion(scene, model)
+        blocks.section(matrix.name, key="matrix")
+        blocks.table("matrix", matrix)
+    with right:
+        images, title = images_of(scene, model, true, predicted)
+        score = pickers.linked_score(scene, model, metric, true) if true or url.values("show") else ""
+        blocks.section(title, score, key="images")
+        blocks.listing("images", images.tolist(), 12, lambda shown: gallery(scene, shown, [model]))
 
     blocks.section("By class", "Worst first.")
     blocks.table("classes", class_table(scene, model), 20)

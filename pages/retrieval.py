@@ -4,15 +4,14 @@ import numpy as np
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
-from pagelens.components.pickers import linked_score
 from pagelens.components.state import url
-from pagelens.scoring.core.notes import quoted
+from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.cases import ordered_queries
 from pagelens.scoring.images.findings.lookup import queries_with_words
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording import sentences
-from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
+from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.scene import Scene
 
 _ORDERS = {"typical": "Typical first", "worst": "Worst first", "best": "Best first", "listed": "As listed"}
@@ -25,13 +24,14 @@ def draw(scene: Scene[ImageScores]) -> None:
         lacking = "None of the chosen models has rankings or embeddings. Choose others on the left."
         blocks.heading("Retrieval", lacking if scores.progress.reviewed else sentences.NO_TRUTH)
         return
-    blocks.heading("Retrieval", f"{retrieval_summary(scene)} {scores.method(medians=False)}")
     # Only the partition that is shown is searched.
-    models = scores.ranked(metric, scene.partition) or scores.retrievers
+    models, classes = scores.ranked(metric, scene.partition) or scores.retrievers, catalogue.classes
+    judge = url.choice("model", models, models[0])
+    score = pickers.linked_score(scene, judge, metric, url.choice("true", classes, ""))
+    blocks.heading("Retrieval", score if classes else f"{score} {scores.benchmark.relevance.marks}")
     with blocks.row():
         order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__, drops=["image"])
-        judge = pickers.model(scores, models, "For the model")
-        classes = catalogue.classes
+        pickers.model(scores, models)
         class_name = pickers.one_or_all("Class", "true", classes, drops=["image"]) if classes else ""
         pickers.partition(scene, marks_median=False)
         searched = pickers.image_search(by_words=catalogue.query_kind.in_words)
@@ -39,14 +39,20 @@ def draw(scene: Scene[ImageScores]) -> None:
     queries = ordered_queries(scores, judge, scene.partition, order, "" if searched else class_name)
     if_empty = "No query fits this choice in this partition."
     if searched and catalogue.query_kind.in_words and searched not in catalogue.query_positions:
-        queries = queries[np.isin(queries, queries_with_words(catalogue, searched))]
+        matches = np.intersect1d(
+            scores.unsliced.sliced_items, queries_with_words(catalogue, searched)
+        ).astype(int)
+        queries = queries[np.isin(queries, matches)]
         searched, if_empty = "", f"No scored query has the words or the id {quoted(searched)}."
+        if hidden := int((~scores.benchmark.in_slice[matches]).sum()):
+            said = f"The filter hides {counted(hidden, 'matching query', 'matching queries')}."
+            blocks.text("hidden matches", f"{said} Choose “Show all” to search everything.", "warning")
+            if_empty = ""
     if searched:
         pickers.searched_image(
             scene, "retrieval", searched, queries, lambda image: rank_grids(scene, [image], models)
         )
     else:
-        linked_score(scene, judge, metric, class_name)
         blocks.listing(
             "queries",
             queries.tolist(),

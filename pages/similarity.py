@@ -61,16 +61,12 @@ def _map(scene: Scene[ImageScores]) -> None:
         pickers.partition(scene)
     embeddings = embeddings_of(scores, model, scene.partition)
     assert embeddings is not None
-    with st.spinner("Laying out the map. That is done once for each model", show_time=True):
+    with st.spinner("Laying out the map", show_time=True):
         found = mapped(scores, embeddings)
-    size = counted(found.total, "image")
-    extent = (
-        f"This is a random sample of {len(found.images):,} of the {size}."
-        if len(found.images) < found.total
-        else f"The map has {size}."
-    )
-    guide = "Similar ones lie close together. Point at one to see it, or drag a lasso around several."
-    blocks.text("map guide", f"{extent} {guide}", "quiet")
+    guide = "Similar images lie close together. Drag around some to see them."
+    if len(found.images) < found.total:
+        guide += f" This is a random sample of {len(found.images):,} of the {found.total:,}."
+    blocks.text("map guide", guide, "quiet")
     lasso = _lasso_in_url()
     blocks.show(
         "map",
@@ -102,15 +98,9 @@ def _neighbours(scene: Scene[ImageScores]) -> None:
         searched = pickers.image_search()
         pickers.partition(scene)
     if not searched:
-        advice = "Type an image's name, click a point on the map, or choose “Find similar” at any picture."
+        advice = "Type an image's name, or enlarge any picture and choose “Find similar”."
         blocks.text("neighbours guide", advice, "quiet")
         return
-    same_class = " ✓ marks one of the same class." if catalogue.classes else ""
-    blocks.text(
-        "neighbours guide",
-        f"The {scores.settings.k} nearest of all images, whatever their role.{same_class}",
-        "quiet",
-    )
     models = [model for model in scores.standings() if model in scores.retrievers]
     pickers.searched_image(
         scene,

@@ -10,7 +10,6 @@ import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints, mask_of, offsets
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.core.notes import counted
 from pagelens.scoring.images.records import (
     NOTHING,
     Embeddings,
@@ -48,7 +47,7 @@ class Relevance(ABC):
     wanted: ClassVar[str]
     """What a search should find."""
     marks: ClassVar[str]
-    """A sentence that explains the marks on the results."""
+    """What the ticks and crosses on the results leave to be said."""
     unknown_results: ClassVar[str]
     """The results that the catalogue lacks."""
     no_pictures: ClassVar[str]
@@ -82,6 +81,10 @@ class Relevance(ABC):
         return None
 
     @abstractmethod
+    def judges(self, query: int, result: int) -> bool:
+        """Whether the truth says anything of this result."""
+
+    @abstractmethod
     def found(self, hits: int, relevant_count: int, k: int) -> str:
         """What a query's top K holds, as in "3 of 10 relevant"."""
 
@@ -99,7 +102,7 @@ class SameClass(Relevance):
     searches_gallery = True
     wants_all = False
     wanted = "others of its kind"
-    marks = "✓ marks one that has the query's class."
+    marks = "Results of the query's class are relevant."
     unknown_results = "Results that match no label"
     no_pictures = "There are no image files, so images are drawn as blanks."
 
@@ -137,6 +140,9 @@ class SameClass(Relevance):
             measures=None if rankings.measures is None else np.delete(rankings.measures, own),
         )
 
+    def judges(self, query: int, result: int) -> bool:
+        return result < len(self.benchmark.catalogue) and bool(self.benchmark.catalogue.class_name(result))
+
     def found(self, hits: int, relevant_count: int, k: int) -> str:
         return f"{hits} of {k} relevant"
 
@@ -151,7 +157,7 @@ class Judged(Relevance):
     searches_gallery = False
     wants_all = True
     wanted = "the results that were judged relevant"
-    marks = "✓ marks one that was judged relevant, and ? one that was not judged."
+    marks = "Unmarked results were not judged."
     unknown_results = "Results that nobody judged"
     no_pictures = "The pages have no files and no text, so they are drawn as blanks."
 
@@ -184,8 +190,13 @@ class Judged(Relevance):
     def grades(self, query: int) -> Mapping[int, int]:
         return self.judgements.of_query(query)
 
+    def judges(self, query: int, result: int) -> bool:
+        return result in self.grades(query)
+
     def found(self, hits: int, relevant_count: int, k: int) -> str:
-        return f"found {hits} of {counted(relevant_count, 'relevant page')}"
+        if relevant_count == 1:
+            return f"{'found' if hits else 'missed'} the relevant page"
+        return f"found {hits} of {relevant_count:,} relevant pages"
 
 
 @memoised

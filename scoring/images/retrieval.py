@@ -10,6 +10,8 @@ from pagelens.scoring.core.settings import ApDenominator
 from pagelens.scoring.images.protocol import Relevance
 from pagelens.scoring.images.records import NOTHING, Rankings
 
+VERDICTS = {True: "relevant", False: "not relevant", None: "not judged"}
+
 
 @dataclass(frozen=True, eq=False)
 class Retrieval:
@@ -66,6 +68,14 @@ class Retrieval:
         return ratio(
             summed, np.minimum(self.relevant_counts, k) if denominator == "min" else self.relevant_counts
         )
+
+    def is_right(self, row: int, rank: int) -> bool | None:
+        """None for a result that was not judged. It earns nothing, but nobody knows it to be wrong."""
+        judged = self.relevance.judges(int(self.queries[row]), int(self.results[row, rank]))
+        return bool(self.relevant[row, rank]) if judged else None
+
+    def verdict(self, row: int, rank: int) -> str:
+        return VERDICTS[self.is_right(row, rank)]
 
     def found(self, row: int) -> str:
         return self.relevance.found(

@@ -49,14 +49,14 @@ def classification_summary(scene: Scene[ImageScores], model: ModelId) -> str:
 def images_of(scene: Scene[ImageScores], model: ModelId, true: str, predicted: str) -> tuple[Ints, str]:
     """The test images of a true and a predicted class, or else the mistakes, and a sentence about them."""
     images = chosen_images(scene.scores, model, scene.partition, true, predicted)
-    what = counted(len(images), "image" if true or predicted else "misclassified image")
+    what = counted(len(images), "image" if true or predicted else "mistake")
     if true:
         what += f" of the class {quoted(true)}"
     if predicted:
         what += f" predicted as {quoted(predicted)}"
-    if has_confidences(scene.scores, model, scene.partition):
-        what += ", the most confident mistakes first"
-    return images, f"{what}. Under each are its true class and the prediction."
+    if not (true or predicted) and has_confidences(scene.scores, model, scene.partition):
+        what += ", the most confident first"
+    return images, what
 
 
 def figure_and_median(

@@ -15,7 +15,7 @@ from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.elements.markup import render_macro
-from pagelens.views.images.rank_grid import grade_words, query_score_name
+from pagelens.views.images.rank_grid import NO_SUCH_PAGE, grade_lines, query_score_name
 from pagelens.views.images.tiles import Line, Tile, image_tile, prediction_line
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Pictures, Scene, Thumbnail
@@ -71,7 +71,7 @@ def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listin
     items, values = worst_first(scores, metric, models, scene.partition)
     retrievals = [scores.retrieval(model, scene.partition) for model in models]
     unknown: dict[str, Markup] = {}
-    marks: dict[tuple[int, bool, str], int] = {}
+    marks: dict[tuple[int, bool | None, int | None], int] = {}
 
     def results(query: int, column: int) -> Iterator[tuple[int | str, bool, int]]:
         """The image, relevance and mark of each. A result that no label names gets its own key."""
@@ -80,15 +80,12 @@ def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listin
         if query not in retrieval.queries[row : row + 1]:
             return
         found = zip(retrieval.results[row].tolist(), retrieval.relevant[row].tolist(), strict=True)
-        grades = scores.benchmark.relevance.grades(query)
-        for rank, (image, relevant) in enumerate(found, start=1):
-            grade = "" if grades is None else grade_words(grades.get(image))
-            mark = marks.setdefault((rank, relevant, grade), len(marks))
+        grades = scores.benchmark.relevance.grades(query) or {}
+        for rank, (image, relevant) in enumerate(found):
+            mark = marks.setdefault((rank + 1, retrieval.is_right(row, rank), grades.get(image)), len(marks))
             if image >= len(catalogue):
                 key, name = f"{column}/{image}", retrieval.rankings.unknown_ids[image - len(catalogue)]
-                unknown[key] = render_macro(
-                    "tile", Tile(name, Thumbnail(why="The benchmark has no such page."), ())
-                )
+                unknown[key] = render_macro("tile", Tile(name, NO_SUCH_PAGE, ()))
                 yield key, relevant, mark
             elif image != NOTHING:
                 yield image, relevant, mark
@@ -115,18 +112,14 @@ def _queries(scene: Scene[ImageScores], tile: Callable[[int], Markup]) -> Listin
         shared={
             "tiles": tiles | unknown,
             "marks": [_result_mark(*mark) for mark in marks],
-            "k": scores.settings.k,
             "score": query_score_name(scores),
             "inWords": catalogue.query_kind.in_words,
         },
     )
 
 
-def _result_mark(rank: int, relevant: bool, grade: str) -> Markup:
-    lines, unjudged = [Line(grade)] if grade else [], grade == grade_words(None)
-    return render_macro(
-        "tile", _EMPTY._replace(lines=lines, right=relevant, badge=str(rank), unjudged=unjudged)
-    )
+def _result_mark(rank: int, right: bool | None, grade: int | None) -> Markup:
+    return render_macro("tile", _EMPTY._replace(lines=grade_lines(grade), right=right, badge=str(rank)))
 
 
 def _picture(pictures: Pictures, image: int) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from pagelens.scoring.core.notes import InputError, counted, examples, quoted
 from pagelens.scoring.images.findings.lookup import look_up, queries_with_words, role_in
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.markup import link, paragraph
-from pagelens.views.images.rank_grid import rank_grids, retrieval_summary
+from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.kind import FoundItem
 from pagelens.views.scene import Scene
@@ -91,7 +91,7 @@ def one_image(scene: Scene[ImageScores], item: int) -> Markup:
     if classifiers := _scored(scores, scores.metric("accuracy"), scene.partition, item):
         parts.append(gallery(scene, [item], classifiers))
     if retrievers := _scored(scores, scores.retrieval_metric, scene.partition, item):
-        parts += [rank_grids(scene, [item], retrievers), paragraph(retrieval_summary(scene), "quiet")]
+        parts += [rank_grids(scene, [item], retrievers), paragraph(scores.benchmark.relevance.marks, "quiet")]
     if not parts:
         is_query = item in scores.benchmark.catalogue.queries
         drawing = rank_grids(scene, [item], []) if is_query else gallery(scene, [item], [])

@@ -14,8 +14,8 @@ from pagelens.scoring.images.embeddings.similar import Map, Neighbour, neighbour
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.colours import NO_TYPE, model_colour, type_colour
 from pagelens.views.elements.markup import render
-from pagelens.views.images.rank_grid import Grid, RankRow
-from pagelens.views.images.tiles import Line, Tile, image_tile
+from pagelens.views.images.rank_grid import Grid, RankRow, measure_line
+from pagelens.views.images.tiles import Tile, image_tile
 from pagelens.views.scene import Scene
 
 _BY_CLASS, _BY_RESULT, _BY_ATTRIBUTE = "class", "result", "attribute:"
@@ -73,7 +73,9 @@ def _marks(scene: Scene[ImageScores], model: ModelId, images: Sequence[int], col
     benchmark = scene.scores.benchmark
     if colouring == _BY_RESULT:
         right = right_answers(scene.scores, model, scene.partition)
-        return [(_RIGHT if right[image] else _WRONG) if image in right else _UNTESTED for image in images]
+        # A search that begins with a result that was not judged has missed, and need not be wrong.
+        failed = _WRONG if model in scene.scores.classifiers else _WRONG._replace(name="Missed")
+        return [(_RIGHT if right[image] else failed) if image in right else _UNTESTED for image in images]
     if colouring == _BY_CLASS:
         names, codes = benchmark.catalogue.classes, benchmark.catalogue.labels
     else:
@@ -94,11 +96,10 @@ def neighbour_grid(scene: Scene[ImageScores], image: int, models: Sequence[Model
     own_class = catalogue.class_name(image)
 
     def tile(rank: int, found: Neighbour) -> Tile:
-        lines = [] if found.distance is None else [Line(f"dist. {found.distance:.3g}")]
-        same = catalogue.class_name(found.image) == own_class if own_class else None
-        return image_tile(scene, found.image, lines)._replace(
-            right=same, badge=str(rank) if own_class else ""
-        )
+        lines = [] if found.distance is None else [measure_line("distance", found.distance)]
+        other_class = catalogue.class_name(found.image)
+        same = other_class == own_class if own_class and other_class else None
+        return image_tile(scene, found.image, lines)._replace(right=same, badge=str(rank))
 
     def row(model: ModelId) -> RankRow:
         found = neighbours(scores, model, scene.partition, image)
@@ -114,4 +115,4 @@ def neighbour_grid(scene: Scene[ImageScores], image: int, models: Sequence[Model
         )
 
     query = image_tile(scene, image)._replace(similar_link="")
-    return render("rank_grids", grids=[Grid(query, "", True, [], 0, [row(model) for model in models])])
+    return render("rank_grids", grids=[Grid(query.name, query, [row(model) for model in models])])

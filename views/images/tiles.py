@@ -1,6 +1,7 @@
 """Page images with what is known of each."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.images.embeddings.similar import can_find_similar
+from pagelens.scoring.images.records import Catalogue
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.confusion import name_of
@@ -21,6 +23,8 @@ class Line(NamedTuple):
     text: str
     right: bool | None = None
     colour: str = ""
+    style: str = ""
+    """A "detail" is shown only beside the enlarged picture, and "one-line" is cut to fit."""
 
 
 class Tile(NamedTuple):
@@ -33,13 +37,18 @@ class Tile(NamedTuple):
     similar_link: str = ""
     text: str = ""
     """What stands in place of a picture, for a page that is known only by its text."""
-    unjudged: bool = False
 
 
-def class_line(scene: Scene[ImageScores], image: int) -> list[Line]:
-    catalogue = scene.scores.benchmark.catalogue
-    name = catalogue.class_name(image)
-    return [Line(name, colour=type_colour(int(catalogue.labels[image])))] if name else []
+def _known_lines(catalogue: Catalogue, image: int) -> list[Line]:
+    """An image is known by its class, and a page that queries search by its document and number."""
+    if name := catalogue.class_name(image):
+        return [Line(name, colour=type_colour(int(catalogue.labels[image])))]
+    if catalogue.classes or image in catalogue.queries:
+        return []
+    file = PureWindowsPath(catalogue.paths[image]).stem if catalogue.paths else ""
+    if image in catalogue.pages and (document := catalogue.documents.get(image, file)):
+        return [Line(document, style="one-line"), Line(f"page {catalogue.pages[image]}")]
+    return [Line(catalogue.ids[image], style="one-line")]
 
 
 def correction_link(scene: Scene[ImageScores], image: int) -> str:
@@ -62,7 +71,7 @@ def image_tile(scene: Scene[ImageScores], image: int, lines: Sequence[Line] = ()
     return Tile(
         scene.scores.item_name(image),
         scene.pictures.of_image(image),
-        [*class_line(scene, image), *lines],
+        [*_known_lines(scene.scores.benchmark.catalogue, image), *lines],
         correction_link=correction_link(scene, image),
         similar_link=similar_link(scene, image),
         text=scene.scores.benchmark.catalogue.texts.get(image, "")[:_LONGEST_TEXT],

@@ -8,6 +8,8 @@ from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.records import Catalogue
 
+_AS_TYPED = str.maketrans("\\+‘’ʼ“”‐‑–—", "/ '''\"\"----")
+
 
 class Lookup(NamedTuple):
     named: list[int]
@@ -56,7 +58,7 @@ def _searchable(catalogue: Catalogue) -> list[str]:
 
 
 def _folded(text: str) -> str:
-    return composed(text).casefold().replace("\\", "/").replace("+", " ")
+    return composed(text).casefold().translate(_AS_TYPED)
 
 
 def _same_file(typed: str, known: str) -> bool:

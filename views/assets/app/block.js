@@ -13,11 +13,10 @@ const outbox = new Outbox();
 export function install(styles, { resolve }) {
   if (document.getElementById("pl-styles")) return;
   document.head.append(element("style", "", { id: "pl-styles" }, styles));
-  takeOverHistory(arrive);
+  takeOverHistory(scrollWithUrl());
   addEventListener("click", followLink, { capture: true });
   releaseKeysAfterChoice();
   resolve({ mount, exchange });
-  scrollWithUrl();
 }
 
 // A link within the app needs no new page load.
@@ -29,20 +28,30 @@ function followLink(event) {
   navigate(linkTarget(link));
 }
 
-// Another page opens at its top. A #section is held in view while blocks arrive and move it, until the reader takes over.
+// Another page opens at its top, or at its #section, and Back and Forward return to where the reader was.
+// That place is held while blocks arrive and move it, until the reader takes over. Gives what Back and Forward call.
 function scrollWithUrl() {
-  let [route, section] = [currentRoute(), location.hash.slice(1)];
-  const reveal = () => section && document.querySelector(`[data-section="${CSS.escape(section)}"]`)?.scrollIntoView();
+  const places = new Map();
+  let [route, section, top] = [currentRoute(), location.hash.slice(1), undefined];
+  const reveal = () => {
+    if (top !== undefined) scrollingArea().scrollTo(0, top);
+    else if (section) document.querySelector(`[data-section="${CSS.escape(section)}"]`)?.scrollIntoView();
+  };
   new ResizeObserver(reveal).observe(pageContent());
   new MutationObserver(reveal).observe(pageContent(), { childList: true, subtree: true });
-  for (const type of ["wheel", "pointerdown", "keydown"]) {
-    addEventListener(type, () => (section = ""), { capture: true, passive: true });
-  }
+  const listen = (types, listener) => types.forEach((type) => addEventListener(type, listener, { capture: true, passive: true }));
+  listen(["wheel", "pointerdown", "keydown"], () => ([section, top] = [""]));
+  listen(["scroll", "pointerdown", "keydown"], () => top === undefined && places.set(location.href, scrollingArea().scrollTop));
   onNavigation(() => {
     if (route !== currentRoute()) scrollingArea().scrollTo(0, 0);
-    [route, section] = [currentRoute(), location.hash.slice(1)];
+    [route, section, top] = [currentRoute(), location.hash.slice(1)];
     reveal();
   });
+  return () => {
+    arrive();
+    top = places.get(location.href);
+    reveal();
+  };
 }
 
 function exchange({ data, setStateValue }) {

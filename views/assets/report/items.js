@@ -79,15 +79,15 @@ function drawQueries(list, items, view) {
     const rows = view.models.flatMap((model) => {
       const results = detail[model.column];
       const relevant = results.filter(([, right]) => right).length;
-      const outcome = results.length ? `${relevant} of ${view.shared.k} relevant` : "No answer";
-      const summary = element("span", "pl-quiet", {}, ` ${view.shared.score} ${shownScore(view.metric, values[model.column])} · ${outcome}`);
+      const outcome = results.length ? `${relevant} of ${results.length} relevant` : "No answer";
+      const summary = element("span", "pl-quiet", {}, ` ${outcome} · ${view.shared.score} ${shownScore(view.metric, values[model.column])}`);
       return [
         element("p", "", {}, swatch(model.colour), element("b", "", {}, model.name), summary),
         element("div", "pl-ranks", {}, ...results.map(([image, , mark]) => listedTile(image, view, [mark]))),
       ];
     });
-    const title = element("p", "pl-words", {}, element("b", "", {}, "Query"), ` ${name}`);
-    const asked = element("div", "pl-asked", {}, view.shared.inWords ? null : listedTile(id, view));
+    const title = element("p", "pl-words", {}, name);
+    const asked = view.shared.inWords ? null : element("div", "pl-asked", {}, listedTile(id, view));
     enlargeTiles(list.appendChild(element("article", "pl-query", {}, element("header", "", {}, title), asked, element("div", "pl-answers", {}, ...rows))));
   }
 }

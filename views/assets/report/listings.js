@@ -3,6 +3,7 @@ import { dataOf, element, swatch } from "../dom.js";
 import { ITEM_DRAWINGS } from "./items.js";
 
 const byName = new Intl.Collator("en", { numeric: true }).compare;
+const asTyped = (text) => text.toLowerCase().replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"');
 
 function unpacked(text) {
   const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
@@ -61,9 +62,9 @@ export class Listings {
   }
 
   #matching({ names, groups }) {
-    const words = this.search.value.toLowerCase().split(/\s+/);
+    const words = asTyped(this.search.value).split(/\s+/);
     const matches = (text) => words.every((word) => text.includes(word));
-    return [...names.keys()].filter((row) => matches(`${names[row]} ${groups[row]}`.toLowerCase()));
+    return [...names.keys()].filter((row) => matches(asTyped(`${names[row]} ${groups[row]}`)));
   }
 
   // Items without a score come last in every order by score.
