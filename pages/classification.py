@@ -10,7 +10,13 @@ from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording import sentences
 from pagelens.views.elements import charts
 from pagelens.views.elements.confusion import NO_ANSWER
-from pagelens.views.images.classes import class_confusion, class_table, classification_summary, images_of
+from pagelens.views.images.classes import (
+    class_confusion,
+    class_table,
+    classification_summary,
+    figure_and_median,
+    images_of,
+)
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 
@@ -48,11 +54,12 @@ def draw(scene: Scene[ImageScores]) -> None:
     left, right = st.columns([len(classes) + 4, 26 - len(classes)]) if beside else [st.container()] * 2
     with left:
         matrix = class_confusion(scene, model)
-        blocks.section(matrix.name, key="matrix")
+        blocks.section(matrix.name, "Click a cell for its images.", key="matrix")
         blocks.table("matrix", matrix)
     with right:
         images, title = images_of(scene, model, true, predicted)
-        score = pickers.linked_score(scene, model, metric, true) if true or url.values("show") else ""
+        linked = url.text("show")
+        score = figure_and_median(scene, model, metric, true, linked) if true or linked else ""
         blocks.section(title, score, key="images")
         blocks.listing("images", images.tolist(), 12, lambda shown: gallery(scene, shown, [model]))
 

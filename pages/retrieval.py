@@ -11,6 +11,7 @@ from pagelens.scoring.images.findings.cases import ordered_queries
 from pagelens.scoring.images.findings.lookup import queries_with_words
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.wording import sentences
+from pagelens.views.images.classes import figure_and_median
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.scene import Scene
 
@@ -27,7 +28,7 @@ def draw(scene: Scene[ImageScores]) -> None:
     # Only the partition that is shown is searched.
     models, classes = scores.ranked(metric, scene.partition) or scores.retrievers, catalogue.classes
     judge = url.choice("model", models, models[0])
-    score = pickers.linked_score(scene, judge, metric, url.choice("true", classes, ""))
+    score = figure_and_median(scene, judge, metric, url.choice("true", classes, ""), url.text("show"))
     blocks.heading("Retrieval", score if classes else f"{score} {scores.benchmark.relevance.marks}")
     with blocks.row():
         order = url.select("Queries", "order", list(_ORDERS), shown=_ORDERS.__getitem__, drops=["image"])

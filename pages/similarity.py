@@ -65,7 +65,7 @@ def _map(scene: Scene[ImageScores]) -> None:
         found = mapped(scores, embeddings)
     guide = "Similar images lie close together. Drag around some to see them."
     if len(found.images) < found.total:
-        guide += f" This is a random sample of {len(found.images):,} of the {found.total:,}."
+        guide += f" This is a random sample of {len(found.images):,} of the {found.total:,} images."
     blocks.text("map guide", guide, "quiet")
     lasso = _lasso_in_url()
     blocks.show(

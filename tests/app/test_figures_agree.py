@@ -22,7 +22,7 @@ def test_a_class_cell_opens_a_page_that_states_its_figure():
     for metric in ("accuracy", "map@10"):
         cells = [link for link in site.open(f"?show={metric}").links("table heat") if link[0].endswith("%")]
         for figure, address in cells[:2]:
-            said = site.open(address).text("linked score")
+            said = site.open(address).text()
             assert "in partition p0" in said and f"median of all partitions, which is {figure}." in said
 
 

@@ -14,7 +14,7 @@ from support.commands import pagelens
 from support.folders import pdf, table, write
 from support.pages import Site
 
-QUESTIONS = {"1": "What is the <total> due?", "2": "Who signed the lease?"}
+QUESTIONS = {"1": "What is the <total> due?", "2": "Who signed Ann’s lease?"}
 
 
 def run(**ranked):
@@ -56,10 +56,21 @@ def test_the_grid_gives_ranks_and_grades_and_finds_a_query_by_its_words(search):
         and QUESTIONS["2"] not in said
         and "<total>" not in shown.blocks["listing queries"]
     )
-    for words in ("✓ good: rank 1", "✗ poor: rank 3", "grade 2", "not relevant", "not judged"):
+    for words in ("✓ good: rank 1", "✗ poor: rank 3", "grade 2", "d page 2", "missed the relevant page"):
         assert words in said
     assert "poor: missed" in site.open("retrieval?image=2").text("searched image")
     assert "No scored query has the words" in site.open("retrieval?image=zebra").text()
+
+
+def test_a_search_finds_a_curly_quote_and_says_when_a_filter_hides_the_match(search):
+    write(
+        search, {"queries.csv": table("id,text,kind", [(*pair, pair[0] + "x") for pair in QUESTIONS.items()])}
+    )
+    site = Site(search)
+    assert QUESTIONS["2"] in site.open("retrieval?image=ann's").text("listing queries")
+    hidden = site.open("retrieval?image=ann's&where=kind%3D1x").text()
+    assert "The filter hides 1 matching query." in hidden and "No scored query" not in hidden
+    assert "hides" not in site.open("retrieval?image=due&where=kind%3D1x").text()
 
 
 def test_every_page_speaks_of_queries_and_pages(search):
@@ -114,7 +125,7 @@ def test_the_report_lists_every_result_with_its_grade(search):
     (listing,) = every_image(scores, scores.first_partition)
     query = min(listing.items)
     marks = [listing.shared["marks"][mark].striptags() for *_, mark in listing.detail(query)[0]]
-    assert marks == ["1 ✓ relevant grade 2", "2 not relevant not relevant", "3 ? not judged not judged"]
+    assert marks == ["1 ✓ relevant grade 2", "2 ✗ not relevant", "3 not judged"]
 
 
 def test_the_report_lists_the_passages_of_a_text_corpus(beir):

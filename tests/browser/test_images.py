@@ -10,9 +10,9 @@ def test_a_link_to_retrieval_opens_the_first_image_benchmark(bundled, visit):
     query = page.locator(".pl-query").first
     expect(query.locator(".pl-ranks")).to_have_count(3)
     wait_for_pictures(page, ".pl-query img", 31)
-    true_class = query.locator(".pl-asked figcaption span").inner_text().strip()
+    true_class = query.locator(".pl-asked figcaption span").text_content().strip()
     for tile in query.locator(".pl-ranks .pl-tile").all():
-        same_class = tile.locator("figcaption span").first.inner_text().strip() == true_class
+        same_class = tile.locator("figcaption span").first.text_content().strip() == true_class
         assert ("✓" in tile.locator("b").inner_text()) == same_class
 
 
@@ -33,7 +33,21 @@ def test_queries_are_filtered_sorted_paged_and_enlarged(bundled, visit):
 def test_k_changes_the_grid(bundled, visit):
     page = visit(f"{bundled}/retrieval?k=4&ap=all")
     expect(page.locator(".pl-ranks").first.locator(".pl-tile")).to_have_count(4)
-    expect(page.get_by_text("is divided by all relevant images")).to_be_visible()
+
+
+def test_every_rank_fits_in_tiles_of_one_size_and_back_returns_to_the_place(bundled, visit):
+    page = visit(f"{bundled}/retrieval?benchmark=pages&k=15")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    tiles = page.locator(".pl-query").nth(2).locator(".pl-tile > button")
+    expect(tiles).to_have_count(46)
+    tiles.last.click()
+    boxes = tiles.evaluate_all("all => all.map(tile => tile.getBoundingClientRect().toJSON())")
+    assert max(box["right"] for box in boxes) <= 1280
+    assert max(box["width"] for box in boxes) - min(box["width"] for box in boxes) < 1
+    page.get_by_role("link", name="Find similar").click()
+    expect(page.locator(".pl-query")).to_have_count(1)
+    page.go_back()
+    expect(tiles.last).to_be_in_viewport()
 
 
 def test_a_confusion_cell_opens_its_images(bundled, visit):
@@ -63,5 +77,6 @@ def test_the_map_shows_a_page_and_a_lasso_lasts_through_a_reload(bundled, visit)
     page.mouse.up()
     expect(page).to_have_url(re.compile("lasso="))
     page.reload()
+    page.locator(".pl-gallery button").first.click()
     page.get_by_role("link", name="Find similar").first.click()
     expect(page.locator(".pl-ranks")).to_have_count(3)

@@ -60,10 +60,11 @@ def images_of(scene: Scene[ImageScores], model: ModelId, true: str, predicted: s
 
 
 def figure_and_median(
-    scene: Scene[ImageScores], model: ModelId, metric: AnyMetric, class_name: str, *, with_median: bool = True
+    scene: Scene[ImageScores], model: ModelId, usual: AnyMetric, class_name: str, linked_key: str
 ) -> str:
-    """A score in the partition that is shown, beside the median that the Overview has for it."""
+    """A score in the partition shown. A reader who came by a link also gets the median that it showed."""
     scores, partition = scene.scores, scene.partition
+    metric = next((metric for metric in scores.metrics if metric.key == linked_key), usual)
     if not scores.has_score(model, metric):
         return ""
     here = (
@@ -74,7 +75,7 @@ def figure_and_median(
     subject = f"{metric.title} of {scores.label(model)}" + (f" on {quoted(class_name)}" if class_name else "")
     value = "not scored" if here is None else shown(metric, here)
     said = f"{subject} is {value}{in_partition(scores, partition)}."
-    if len(scores.partitions) < 2 or not with_median:
+    if len(scores.partitions) < 2 or not linked_key:
         return said
     overall = (
         scores.class_medians(model, metric).get(class_name) if class_name else scores.value(model, metric)
