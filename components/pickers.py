@@ -13,7 +13,6 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.views.images.classes import figure_and_median
 from pagelens.views.images.lookup import find_image
 from pagelens.views.scene import Scene
 
@@ -79,10 +78,3 @@ class Part(NamedTuple):
 
 def part(parts: Mapping[str, Part]) -> Part:
     return parts[url.tabs("Part", "part", {name: each.title for name, each in parts.items()})]
-
-
-def linked_score(scene: Scene[ImageScores], model: ModelId, default: AnyMetric, class_name: str) -> None:
-    metric = scene.scores.metric(url.choice("show", [m.key for m in scene.scores.metrics], default.key))
-    # The median needs every partition scored, so it is stated only to a reader who came from it.
-    said = figure_and_median(scene, model, metric, class_name, with_median=bool(url.values("show")))
-    blocks.text("linked score", said, "quiet")

@@ -37,7 +37,7 @@ def test_confidence_is_mentioned_only_where_it_was_saved(tmp_path):
     site = Site(partitioned(tmp_path / "b", m={3: "y", 4: "x"}, n={3: "y", 4: "y"}))
     for address in ("errors", "errors?part=suspects", "classification", "briefing"):
         assert not re.search(r"confiden(t|ce)\b", site.open(address).text().lower()), address
-    assert "most confident mistakes first" in Site(PAGES).open("errors").text()
+    assert "most confident first" in Site(PAGES).open("classification").text()
 
 
 def test_each_view_says_which_common_items_it_counts(tmp_path):

@@ -20,7 +20,7 @@ from pagelens.views.images import briefing, worked_examples
 from pagelens.views.images.classes import images_of
 from pagelens.views.images.listings import every_image
 from pagelens.views.images.lookup import find_item, one_image
-from pagelens.views.images.rank_grid import queries_per_page, rank_grids, retrieval_summary
+from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import Line, Tile, gallery, image_tile, prediction_line
 from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
@@ -115,11 +115,13 @@ class ImageViews(KindViews[ImageScores]):
         if searchers := scores.ranked(scores.retrieval_metric)[:_MODELS_DRAWN]:
             shown = min(_WORST, queries_per_page(scores, searchers))
             queries = ordered_queries(scores, searchers[0], self.scene.partition, "worst")[:shown]
-            yield section(f"The worst queries of {scores.label(searchers[0])}", retrieval_summary(self.scene))
+            yield section(
+                f"The worst queries of {scores.label(searchers[0])}", scores.benchmark.relevance.marks
+            )
             yield rank_grids(self.scene, queries.tolist(), searchers)
         for model in scores.ranked(scores.metric("accuracy"))[:1]:
             images, description = images_of(self.scene, model, "", "")
-            yield section(f"The mistakes of {scores.label(model)}", description)
+            yield section(f"The mistakes of {scores.label(model)}", f"{description}.")
             yield gallery(self.scene, images[:_IMAGES].tolist(), [model])
 
     def listings(self) -> list[Listing]:

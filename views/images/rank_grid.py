@@ -50,10 +50,6 @@ def queries_per_page(scores: ImageScores, models: Sequence[ModelId]) -> int:
     return min(10, math.ceil(_TILES_PER_PAGE / (scores.settings.k * len(models))))
 
 
-def retrieval_summary(scene: Scene[ImageScores]) -> str:
-    return scene.scores.benchmark.relevance.marks
-
-
 def query_score_name(scores: ImageScores) -> str:
     """For one query, mean average precision is its average precision."""
     return "AP" if scores.retrieval_metric is scores.metric("map") else scores.retrieval_metric.title
