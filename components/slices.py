@@ -1,14 +1,12 @@
-"""The sidebar's filter, the line that says that a page is narrowed, and the Overview's slices."""
+"""The sidebar's filter, and the line that says that a page is narrowed."""
 
 import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
-from pagelens.scoring.base.selection import as_condition, dividing_attributes, listed_conditions
+from pagelens.scoring.base.selection import as_condition, listed_conditions
 from pagelens.scoring.core.notes import InputError, examples, quoted
-from pagelens.views.overview.breakdowns import slice_table, slice_verdict
-from pagelens.views.scene import Scene
 
 _EVERYTHING = "all"
 """In the URL: the reader removed the conditions that the app was launched with."""
@@ -73,16 +71,3 @@ def narrowed_line(scores: AnyScores, start: tuple[str, ...]) -> None:
         with place, blocks.row(vertical_alignment="center"):
             blocks.text("narrowed", f"Only where {scores.benchmark.narrowed_to}: {share} {noun}.", "warning")
             _show_all(start)
-
-
-def by_attribute(scene: Scene[AnyScores]) -> None:
-    scores = scene.scores
-    if not (names := dividing_attributes(scores.benchmark)) or not scores.ranked():
-        return
-    with blocks.row():
-        what = f"{quoted(scores.ranking_metric.title)} with its 95% interval. Click a score to see its pages."
-        blocks.section("By attribute", what)
-        name = url.select("Attribute", "by", names, width=260, label_visibility="collapsed")
-    if verdict := slice_verdict(scores, name):
-        blocks.text("slice verdict", verdict)
-    blocks.table("slices", slice_table(scene, name), 12)

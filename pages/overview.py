@@ -1,5 +1,7 @@
 """Which model is best, by how much, and where it fails."""
 
+from typing import Any
+
 import streamlit as st
 
 from pagelens.components import blocks, findings, pickers
@@ -7,73 +9,90 @@ from pagelens.components.agreement import agreement
 from pagelens.components.frame.shell import Page
 from pagelens.components.label_map import label_map_panel
 from pagelens.components.requirements import requirements_panel
-from pagelens.components.slices import by_attribute
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.selection import dividing_attributes
+from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.wording.verdicts import how_sure
 from pagelens.views.corrections import effect_line
 from pagelens.views.elements import charts
-from pagelens.views.elements.markup import render
+from pagelens.views.elements.markup import paragraph, render
 from pagelens.views.kinds import views_of
-from pagelens.views.overview.breakdowns import heat_map
+from pagelens.views.overview.breakdowns import heat_map, slice_table, slice_verdict
 from pagelens.views.overview.leaderboard import caveat, leaderboard, overall_verdict, published_table
 from pagelens.views.scene import Scene
 
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
-    blocks.heading(scores.benchmark.name, f"{scores.extent()}. {scores.benchmark.config.description}")
+    blocks.heading(scores.benchmark.name, scores.extent())
     blocks.show("verdict", overall_verdict(scene))
     if corrections := effect_line(scene):
         blocks.show("corrections", corrections)
     requirements_panel(scene)
-    # Checking the PDFs may take a while, so the notes are filled in last.
-    notes = st.container()
     label_map_panel(scores)
-    if scores.applicable():
-        _scores(scene)
+    metrics = scores.main_metrics(further=url.flag("further")) if scores.applicable() else []
+    if metrics:
+        _scores(scene, metrics)
+        _breakdown(scene, metrics)
     if scores.progress.reviewed < scores.progress.total:
         agreement(scene)
+    with st.expander("About the data and the method", icon=":material/info:"):
+        about = (scores.benchmark.config.description, scores.method(shown=metrics), how_sure(scores))
+        blocks.show("method", *map(paragraph, about))
     findings.how_read(scores.benchmark)
-    with notes:
-        findings.notes(scores.benchmark)
+    findings.notes(scores.benchmark)  # last, since checking the PDFs may take a while
 
 
-def _scores(scene: Scene[AnyScores]) -> None:
+def _scores(scene: Scene[AnyScores], metrics: list[AnyMetric]) -> None:
     scores = scene.scores
     for leader in scores.ranked()[:1]:
         if drawing := views_of(scene).typical_failure(leader):
             blocks.show("failure", render("failure", model=scores.label(leader), drawing=drawing))
-    metrics = scores.main_metrics(further=url.flag("further"))
-    ranking = f"Ranked by “{scores.ranking_metric.title}”. Higher is better, unless a column says otherwise."
-    blocks.section("Leaderboard", f"{ranking} {scores.method()} {scores.caveat}".strip())
-    board = leaderboard(scene, metrics)
+    blocks.section("Leaderboard", f"{scores.method(shown=())} {scores.caveat}".strip())
+    board = leaderboard(scene, metrics, with_costs=url.flag("further"))
     blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"))
 
-    if heat_map(scene, metrics[0]).items:
-        with blocks.row():
-            blocks.section(
-                "Where it fails",
-                "The worst row is first, and a stronger tint is worse. Click a score to see its pages.",
-            )
-            metric = pickers.metric(
-                list(dict.fromkeys([*metrics, *scores.applicable()])), width=260, label_visibility="collapsed"
-            )
+
+def _breakdown(scene: Scene[AnyScores], metrics: list[AnyMetric]) -> None:
+    """One table at a time, of those that the benchmark has."""
+    scores, views = scene.scores, views_of(scene)
+    heat, groups, published = heat_map(scene, metrics[0]), views.group_tables(), published_table(scores)
+    attributes = dividing_attributes(scores.benchmark) if scores.ranked() else []
+    titles = {
+        "items": heat.items and f"By {heat.columns[0].title.lower()}",
+        "attribute": attributes and "By attribute",
+        "groups": groups and f"F1 by {views.group_noun}",
+        "published": published.items and "Published figures",
+    }
+    if not (offered := {key: str(title) for key, title in titles.items() if title}):
+        return
+    blocks.section("In detail")
+    tabs = blocks.row(horizontal_alignment="distribute")
+    with tabs:
+        linked = "attribute" if attributes and url.text("by") else None
+        chosen = url.tabs("Detail", "detail", offered, linked)
+    look: dict[str, Any] = {"width": 260, "label_visibility": "collapsed"}
+    if chosen == "items":
+        with tabs:
+            metric = pickers.metric(list(dict.fromkeys([*metrics, *scores.applicable()])), **look)
         blocks.table("heat", heat_map(scene, metric), 16)
-
-    by_attribute(scene)
-
-    blocks.section("Side by side")
-    blocks.chart("scores", charts.score_bars(scores, scores.main_metrics()), "The leaderboard as bars")
-    if (published := published_table(scores)).items:
-        blocks.section("Published figures", caveat(scores))
+    elif chosen == "attribute":
+        with tabs:
+            name = url.select("Attribute", "by", attributes, **look)
+        about = f"“{scores.ranking_metric.title}” with its 95% interval."
+        blocks.text("slice verdict", f"{about} {slice_verdict(scores, name)}", "quiet")
+        blocks.table("slices", slice_table(scene, name), 12)
+    elif chosen == "groups":
+        with tabs:
+            model = pickers.model(scores, list(groups), **look)
+        blocks.table("types", groups[model], 16)
+    else:
+        blocks.text("published caveat", caveat(scores), "quiet")
+        blocks.chart(
+            "scores", charts.score_bars(scores, scores.main_metrics()), "Scores beside published ones"
+        )
         blocks.table("published", published, 16)
-
-    if tables := views_of(scene).group_tables():
-        with blocks.row():
-            noun = views_of(scene).group_noun
-            blocks.section(f"By {noun}", f"The {noun} with the lowest F1 is first.")
-            model = pickers.model(scores, list(tables), width=260, label_visibility="collapsed")
-        blocks.table("types", tables[model], 16)
 
 
 PAGE = Page("", "Overview", "leaderboard", draw)

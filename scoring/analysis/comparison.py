@@ -223,6 +223,12 @@ def differences_of(scores: Scores, a: ModelId, b: ModelId, partition: str | None
     }
 
 
+def item_record(scores: Scores, a: ModelId, b: ModelId) -> Record | None:
+    """On how many items B does better than A on the ranking metric. It needs no resampling."""
+    pair = paired_samples(scores, a, b, scores.ranking_metric, None)
+    return _difference(scores.ranking_metric, pair, None, None).record if pair else None
+
+
 def _difference(metric: AnyMetric, pair: Pair, interval: Interval | None, p: float | None) -> Difference:
     a, b = pair
     # An item that several partitions test counts once, by its summed gain.

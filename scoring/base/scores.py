@@ -159,8 +159,8 @@ class Scores(ABC):
     def _sizes(self) -> list[str]:
         return self.benchmark.sizes()
 
-    def _rules(self) -> list[str]:
-        """Sentences that state the kind's own settings."""
+    def _rules(self, shown: Sequence[AnyMetric]) -> list[str]:
+        """Sentences that state the kind's own settings, where they bear on these metrics."""
         return []
 
     def cost(self, model: ModelId) -> Cost:
@@ -184,9 +184,13 @@ class Scores(ABC):
         count = counted(self.correction_count, "correction")
         return [f"{count} ignored" if self.settings.original_truth else count]
 
-    def method(self, *, medians: bool = True) -> str:
-        """The settings behind the figures. Without `medians`, the figures are those of one partition."""
-        sentences = self._rules()
+    def method(self, *, medians: bool = True, shown: Sequence[AnyMetric] | None = None) -> str:
+        """The settings behind the metrics that are `shown`, or else the main ones.
+
+        Without `medians`, the figures are those of one partition.
+        """
+        shown = self.main_metrics() if shown is None else shown
+        sentences = self._rules(shown) if shown else []
         if medians and len(self.partitions) > 1:
             sentences.insert(0, f"Each score is the median of {len(self.partitions)} partitions.")
         if self.benchmark.narrowed_to:

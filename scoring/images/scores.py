@@ -198,11 +198,10 @@ class ImageScores(Scores):
             for row in task.errors(model, partition)
         ]
 
-    def _rules(self) -> list[str]:
+    def _rules(self, shown: Sequence[AnyMetric]) -> list[str]:
         divisor = AP_DENOMINATORS[self.settings.ap].replace("K", str(self.settings.k))
-        return (
-            [f"Average precision is divided by {divisor} (“{self.settings.ap}”)."] if self.retrievers else []
-        )
+        is_shown = any(metric.key_without_k == "map" for metric in shown)
+        return [f"Average precision is divided by {divisor} (“{self.settings.ap}”)."] if is_shown else []
 
     def class_medians(self, model: ModelId, metric: AnyMetric) -> dict[str, float]:
         found = [self.group_values(model, metric, partition) for partition in self.partitions]

@@ -1,5 +1,6 @@
 """The scores of splitters."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from statistics import fmean
 
@@ -163,7 +164,7 @@ class SplitScores(Scores):
     def _sizes(self) -> list[str]:
         return self.benchmark.sizes(self.documents)
 
-    def _rules(self) -> list[str]:
+    def _rules(self, shown: Sequence[AnyMetric]) -> list[str]:
         iou, tolerance = self.settings.iou, self.settings.tolerance
         near = f"are at most {counted(tolerance, 'page')} apart" if tolerance else "are on the same page"
         return [

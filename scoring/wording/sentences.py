@@ -9,7 +9,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.model_choice import unchosen_models
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.wording.numbers import gap, shown
+from pagelens.scoring.wording.numbers import shown
 
 NO_TRUTH = benchmark.NO_TRUTH
 HOW_TO_LABEL = "To make it, run `pagelens review FOLDER`."
@@ -79,8 +79,8 @@ def lead(scores: Scores, *, plain: bool = False) -> str:
         who = f"The one in use today, {who},"
     if ranked[1] in held_back(scores):
         return f"{who} leads with {result}."
-    margin = gap(metric, best - (scores.value(ranked[1], metric) or 0.0))
-    return f"{who} leads with {result}, {margin} ahead of {scores.label(ranked[1])}."
+    second = shown(metric, scores.value(ranked[1], metric))
+    return f"{who} scores {result}. The next best, {scores.label(ranked[1])}, scores {second}."
 
 
 def _in_use_today(scores: Scores) -> str:

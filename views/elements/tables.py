@@ -29,8 +29,6 @@ class Column:
     """A drawing belongs on the screen alone, and the figures behind it in the file."""
     plain: str = ""
     """A plain phrase under the title, on the screen."""
-    hyphenated: str = ""
-    """The title with soft hyphens, where a narrow screen may break a long word."""
 
 
 class Bar(NamedTuple):

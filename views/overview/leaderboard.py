@@ -1,22 +1,28 @@
 """The models in order, with their scores and coverage, and the figures that others published."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from pagelens.scoring.analysis.comparison import against_leader, held_back
+from pagelens.scoring.analysis.comparison import against_leader, held_back, item_record
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.model_choice import ALL
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.config import Published
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import passes_by_not_answering
 from pagelens.scoring.wording import numbers, sentences
-from pagelens.scoring.wording.verdicts import how_sure
+from pagelens.scoring.wording.verdicts import (
+    how_sure,
+    is_uneven,
+    short_runs,
+    unequal_partitions,
+    what_would_settle,
+)
 from pagelens.views.agreement import summary
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import verdict
@@ -33,30 +39,19 @@ from pagelens.views.elements.tables import (
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
-_NO_CORRECTION = "straight_through_rate"
-_FEW_ITEMS = 100
-
 
 def overall_verdict(scene: Scene[AnyScores]) -> Markup:
-    """Who leads and how sure that is, with the way to where the leader fails."""
+    """Who leads and how sure that is, with the way to the pages behind it."""
     scores, links = scene.scores, []
     if rival := scores.rival:
-        leader = scores.ranked()[0]
-        pair = {"a": str(rival), "b": str(leader)}
-        first, second = scores.label(leader), scores.label(rival)
-        broke = scene.link("compare#disagreement", **pair, change="broke")
-        links = [
-            (
-                "Compare with the baseline" if rival == scores.baseline else "Compare the top two",
-                scene.link("compare", **pair),
-            ),
-            (f"Pages that {first} gets wrong and {second} gets right", broke),
-        ]
+        links = [("See where they differ", scene.link("compare", a=str(rival), b=str(scores.ranked()[0])))]
     if k := min(scores.short_runs(scores.ranking_metric).values(), default=None):
         links.insert(0, (f"Set K to {k}", scene.link("", k=k)))
     if left_out := sentences.left_out_models(scores):
         links.insert(0, ("Add the models that are left out", scene.link("", models=ALL)))
-    more = [how_sure(scores), *scores.progress.sentences, left_out]
+    problems = counted(count, "problem") if (count := sum(note.problem for note in scores.notes)) else ""
+    flawed = problems and f"The files have {problems}: see the notes at the foot of this page."
+    more = [*_sureness(scores), *scores.progress.sentences, left_out, flawed]
     if scores.progress.reviewed < scores.progress.total:
         unlabelled = views_of(scene).unlabelled()
         links.append(
@@ -72,28 +67,39 @@ def overall_verdict(scene: Scene[AnyScores]) -> Markup:
     return verdict(lead, more, links)
 
 
-def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
-    """The share of documents that need no correction always has a column, where it applies."""
+def _sureness(scores: AnyScores) -> list[str]:
+    """The items that the leader wins against its rival, where that is a fair count."""
+    ranked, rival = scores.ranked(), scores.rival
+    is_fair = not scores.progress.is_hand_picked and not is_uneven(scores, ranked) and not held_back(scores)
+    record = item_record(scores, rival, ranked[0]) if rival and is_fair else None
+    if not rival or not record or len(sentences.leaders(scores)) > 1:
+        return [how_sure(scores)]
+    items = counted(sum(record), *scores.item_noun(scores.ranking_metric))
+    won = f"all {items}" if record.wins == sum(record) > 1 else f"{record.wins:,} of {items}"
+    lost = f", and worse on {record.losses:,}" if record.losses else ""
+    standing, doubt = against_leader(scores)[rival], ""
+    if standing.p is None:
+        doubt = "That is too few to rule out chance."
+    elif not standing.differs:
+        doubt = f"The lead could be chance. {what_would_settle(scores, ranked[0], rival)}"
+    said = f"{scores.label(ranked[0])} is better on {won}{lost}. {doubt}".strip()
+    return [said, unequal_partitions(scores, *ranked), short_runs(scores, ranked)]
+
+
+def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric], *, with_costs: bool = False) -> Table:
+    """The first metric ranks. The file has every column, and the screen those that say something."""
     scores = scene.scores
-    always = [m for m in scores.metrics if m.key == _NO_CORRECTION and scores.ranked(m)]
-    metrics = list(dict.fromkeys([*metrics, *always]))
     best = {metric: _best_models(scores, metric) for metric in metrics}
 
     def score(model: ModelId, metric: AnyMetric) -> Cell:
-        value, values = scores.value(model, metric), scores.values(model, metric).values()
-        ends = (numbers.shown(metric, end(values)) for end in (min, max)) if len(values) > 1 else ()
-        return score_cell(
-            metric,
-            value,
-            detail=_few_counted(scores, model, metric) or " to ".join(ends),
-            style="best" if model in best[metric] else "",
-            link=views_of(scene).worst_link(model, metric) if value is not None else "",
-        )
+        value = scores.value(model, metric)
+        link = views_of(scene).worst_link(model, metric) if value is not None else ""
+        return score_cell(metric, value, style="best" if model in best[metric] else "", link=link)
 
     certainty, costs = _certainty(scene), cost_columns(scores)
+    incomplete = [m for m in scores.models if (found := scores.coverage(m)).answered < found.total]
 
     def row(model: ModelId) -> list[Cell]:
-        coverage = scores.coverage(model)
         first, *others = (score(model, metric) for metric in metrics)
         today = "in use today" if model == scores.baseline else ""
         remarks = [today, _remark(scores, model), sentences.unknown_types(scores, model)]
@@ -103,27 +109,24 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric]) -> Table:
             *certainty.row(model),
             *others,
             *costs.row(model),
-            Cell(str(coverage), style="wrong" if coverage.answered < coverage.total else ""),
+            Cell(str(scores.coverage(model)), style="wrong" if model in incomplete else ""),
         ]
 
-    first, *others = map(_narrow_column, metrics)
-    answered = Column("Answered", "coverage", "Whatever a model left unanswered counts against it.")
-    columns = [text_column("Model"), first, *certainty.columns, *others, *costs.columns, answered]
+    first, *others = (_heading(metric, metrics) for metric in metrics)
+    priced = [replace(column, only=None if with_costs else "file") for column in costs.columns]
+    hint = "Whatever a model left unanswered counts against it."
+    answered = Column("Answered", "coverage", hint, only=None if incomplete else "file")
+    columns = [text_column("Model"), first, *certainty.columns, *others, *priced, answered]
     return Table("Leaderboard", columns, scores.standings(), row, "compact")
 
 
-def _narrow_column(metric: AnyMetric) -> Column:
-    hyphenated = re.sub(r"^(Over|Under)(?=\w{8})", "\\1\N{SOFT HYPHEN}", metric.title)
-    direction = "" if metric.higher_is_better else numbers.arrow(metric)
-    return replace(metric_column(metric), hyphenated=hyphenated, detail=direction)
-
-
-def _few_counted(scores: AnyScores, model: ModelId, metric: AnyMetric) -> str:
-    """As in "2 of 6", where the share of documents alone would overstate a small sample."""
-    for tally in scores.sample(model, metric) if metric.key == _NO_CORRECTION else ():
-        if len(tally.items) < _FEW_ITEMS:
-            return f"{tally.per_item.sum():.0f} of {len(tally.items)}"
-    return ""
+def _heading(metric: AnyMetric, metrics: Sequence[AnyMetric]) -> Column:
+    """Once any column is better when lower, each says which way it points."""
+    column = metric_column(metric)
+    if all(one.higher_is_better for one in metrics):
+        return replace(column, detail="")
+    ideal = "↑ ideal 100%" if metric.higher_is_better else "↓ ideal 0%"
+    return replace(column, plain="", detail=ideal if metric.unit == "share" else column.detail)
 
 
 def _best_models(scores: AnyScores, metric: AnyMetric) -> list[ModelId]:
@@ -146,7 +149,7 @@ def _remark(scores: AnyScores, model: ModelId) -> str:
     if standing is None or standing.p is None or scores.progress.is_hand_picked:
         return ""
     if standing.fails_holm:
-        return "the gap does not survive Holm's correction"
+        return "among this many models, the gap could be chance"
     return "" if standing.differs else "≈ cannot be told from the leader"
 
 
