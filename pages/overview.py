@@ -89,9 +89,7 @@ def _breakdown(scene: Scene[AnyScores], metrics: list[AnyMetric]) -> None:
         blocks.table("types", groups[model], 16)
     else:
         blocks.text("published caveat", caveat(scores), "quiet")
-        blocks.chart(
-            "scores", charts.score_bars(scores, scores.main_metrics()), "Scores beside published ones"
-        )
+        blocks.chart("scores", charts.score_bars(scores, scores.main_metrics()), "With the published figures")
         blocks.table("published", published, 16)
 
 

@@ -1,5 +1,7 @@
 """The first screen, and what surrounds every page."""
 
+import re
+
 import pytest
 
 from pagelens import app, scoring
@@ -14,7 +16,7 @@ from support.pages import Site
     ("folder", "leader", "drawing"),
     [
         (PACKETS, "page-numbers", "pl-excerpt"),
-        (PAGES, "gradient-histograms", "pl-ranks"),
+        (PAGES, "gradient-histograms", "pl-tile"),
         (SEARCH, "all-MiniLM", "pl-ranks"),
     ],
 )
@@ -76,3 +78,36 @@ def test_the_navigation_is_short_and_leads_to_every_page_that_applies(folder):
     benchmark = scoring.open_benchmark(folder)
     offered = {link.page for link in [*entries, *views]}
     assert offered == {page.route for page in app.PAGES if page.fits(benchmark)}
+
+
+@pytest.mark.parametrize(
+    ("better", "worse", "count", "said", "is_doubted"),
+    [
+        (12, 0, 12, "a is better on all 12 documents.", False),
+        (3, 1, 12, "a is better on 3 of 12 documents, and worse on 1.", True),
+        (1, 0, 2, "a is better on 1 of 2 documents.", True),
+    ],
+)
+def test_the_verdict_counts_the_documents_and_states_its_doubt(
+    tmp_path, better, worse, count, said, is_doubted
+):
+    truth = {f"d{number}": [("x", 1, 2), ("y", 3, 4)] for number in range(count)}
+    a, b = (
+        truth | {name: [("x", 1, 4)] for name in list(truth)[failed]}
+        for failed in (slice(better, better + worse), slice(better))
+    )
+    verdict = Site(split_folder(tmp_path, truth, a=a, b=b)).open().text("verdict")
+    assert said in verdict and ("chance" in verdict) == is_doubted
+
+
+def test_each_column_of_the_leaderboard_names_the_score_of_a_perfect_model(tmp_path):
+    truth = {"d": [("x", 1, 2), ("y", 3, 4)]}
+    board = Site(split_folder(tmp_path, truth, m=truth)).open().text("table leaderboard")
+    ideals = re.findall(r"ideal (\d+)%", board)
+    assert len(ideals) == 4 and ideals == re.findall(r"(\d+)\.0%", board)[-4:]
+
+
+def test_average_precision_is_explained_only_beside_it():
+    scores = scoring.score(PAGES)
+    for metric in scores.metrics:
+        assert ("Average precision" in scores.method(shown=[metric])) == metric.title.startswith("mAP")

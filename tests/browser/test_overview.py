@@ -14,12 +14,14 @@ def leaderboard(page):
 def test_the_first_screen_names_the_leader_and_shows_the_librarys_figures(bundled, visit):
     page = visit(bundled)
     expected = metrics(PACKETS)
-    expect(page.locator(".pl-lead")).to_contain_text(
-        f"page-numbers leads with {expected['typed_iou_f1']:.1%}"
-    )
+    expect(page.locator(".pl-lead")).to_contain_text(f"page-numbers scores {expected['typed_iou_f1']:.1%}")
     for key in ("page_level_accuracy", "boundary_f1", "oversegmentation", "undersegmentation"):
         expect(leaderboard(page).locator("tbody tr").first).to_contain_text(f"{expected[key]:.1%}")
-    expect(page.locator(".js-plotly-plot .bars .point").first).to_be_attached()
+    for tab, table in [("By attribute", "Typed IoU F1 by "), ("F1 by type", "Scores by type")]:
+        page.get_by_text(tab).click()
+        expect(page.get_by_role("group", name=table)).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("combobox", name="Attribute")).to_be_visible()
 
 
 def test_an_option_rescores_and_stays_in_the_url_from_page_to_page(bundled, visit):
@@ -71,7 +73,7 @@ def test_new_changed_and_broken_files_show_without_a_restart(browser, visit, tmp
         page = visit(url)
         expect(page.locator(".pl-lead")).to_contain_text("first scores 0.0%")
         write(tmp_path, {"results/s/second/d.json": result(segments)})
-        expect(page.locator(".pl-lead")).to_contain_text("second leads with 100.0%")
+        expect(page.locator(".pl-lead")).to_contain_text("second scores 100.0%")
 
         write(tmp_path, {"results/live/run-1/second/d.json": result(segments[:1])})
         expect(leaderboard(page)).to_contain_text("run-1")

@@ -21,7 +21,6 @@ from pagelens.scoring.wording.verdicts import (
     is_uneven,
     short_runs,
     unequal_partitions,
-    what_would_settle,
 )
 from pagelens.views.agreement import summary
 from pagelens.views.elements.colours import model_colour
@@ -81,7 +80,7 @@ def _sureness(scores: AnyScores) -> list[str]:
     if standing.p is None:
         doubt = "That is too few to rule out chance."
     elif not standing.differs:
-        doubt = f"The lead could be chance. {what_would_settle(scores, ranked[0], rival)}"
+        doubt = "The lead could be chance."
     said = f"{scores.label(ranked[0])} is better on {won}{lost}. {doubt}".strip()
     return [said, unequal_partitions(scores, *ranked), short_runs(scores, ranked)]
 
@@ -121,9 +120,9 @@ def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric], *, with_c
 
 
 def _heading(metric: AnyMetric, metrics: Sequence[AnyMetric]) -> Column:
-    """Once any column is better when lower, each says which way it points."""
+    """Once any column is better when lower, those after the first say which way they point."""
     column = metric_column(metric)
-    if all(one.higher_is_better for one in metrics):
+    if all(one.higher_is_better for one in metrics) or (metric == metrics[0] and metric.higher_is_better):
         return replace(column, detail="")
     ideal = "↑ ideal 100%" if metric.higher_is_better else "↓ ideal 0%"
     return replace(column, plain="", detail=ideal if metric.unit == "share" else column.detail)
