@@ -1,14 +1,17 @@
-"""Where models fail, which labels they all doubt, and whether the ranking depends on a setting."""
+"""What to fix first, which labels the models doubt, and whether the ranking depends on a setting."""
 
-from typing import assert_never
+from collections.abc import Callable, Sequence
+from typing import TypeVar, assert_never
 
 import streamlit as st
+from markupsafe import Markup
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
 from pagelens.components.pickers import Part
 from pagelens.components.requirements import requirement_pages
 from pagelens.components.state import url
+from pagelens.scoring.analysis.gains import Gain, gain_metric, gains, queries_of_kind
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.requirements import configured
 from pagelens.scoring.analysis.sensitivity import (
@@ -22,25 +25,32 @@ from pagelens.scoring.analysis.sensitivity import (
 )
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.images.findings.cases import failed_by_all
+from pagelens.scoring.images.findings.cases import chosen_images, failed_by_all
+from pagelens.scoring.images.findings.suspects import suspects as suspect_images
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.splitting.findings.cases import cases_of_kind, confused_pages, kinds_by_count
+from pagelens.scoring.splitting.findings.cases import confused_pages, errors_by_type, scored_errors
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS
+from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.wording.sentences import NO_SUSPECTS, SUSPECTS
+from pagelens.scoring.statistics.votes import SHORTLIST, shortlist_length
+from pagelens.scoring.wording.suspects import about_suspects
 from pagelens.scoring.wording.verdicts import dependence
 from pagelens.views.agreement import why_unscored
 from pagelens.views.elements import charts
 from pagelens.views.elements.confusion import NO_ANSWER
-from pagelens.views.elements.markup import link, render
+from pagelens.views.elements.markup import link
+from pagelens.views.elements.tables import Table
+from pagelens.views.gains import METHOD, first_fix, gain_cards, gain_table
 from pagelens.views.images import errors as image_errors
-from pagelens.views.images.classes import classification_summary, images_of
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 from pagelens.views.splitting import errors as split_errors
 
+Item = TypeVar("Item")
+
 _EXCERPTS = 5
+_TILES = 24
 _SECONDS_UNASKED = 3
 
 
@@ -49,7 +59,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     if not scores.applicable():
         blocks.heading("Errors", why_unscored(scores))
         return
-    blocks.heading("Errors", scores.method(medians=False))
+    blocks.heading("Errors")
     required = {"requirements": Part("Requirements", requirement_pages)} if configured(scores)[0] else {}
     pickers.part(_parts(scores) | required).draw(scene)
 
@@ -69,29 +79,67 @@ def _typed_models(scores: SplitScores) -> list[ModelId]:
     return [model for model in scores.standings() if scores.matches(model).alignment.typed]
 
 
-def _kinds(scene: Scene[SplitScores]) -> None:
+def _what_to_fix(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
-    model = pickers.model(scores, scores.standings(), width=320)
-    blocks.section("By kind", split_errors.reconciliation(scores, model))
-    blocks.table("kinds", split_errors.kind_table(scene, model))
-    if (by_type := split_errors.kind_by_type_table(scene, model)).items:
-        blocks.section(
-            "By type", "The errors that involve a segment of each type. Click a count to see its pages."
-        )
-        blocks.table("by-type", by_type, 10)
+    with blocks.row(vertical_alignment="center"):
+        answer = st.container()
+        models = [model for model in scores.standings() if gain_metric(scores, model)] or scores.standings()
+        model = pickers.model(scores, models, drops=["kind", "type"], width=220, label_visibility="collapsed")
+        pickers.partition(scene, width=190, label_visibility="collapsed")
+    metric = gain_metric(scores, model) or scores.ranking_metric
+    fixes = gains(scores, model, scene.partition)
+    with answer:
+        blocks.text("first fix", first_fix(scene, model, metric, fixes), "lead")
+    if not fixes:
+        return
+    chosen = next((fix for fix in fixes if fix.kind == url.text("kind")), fixes[0])
+    blocks.show("gains", gain_cards(scene, model, metric, fixes, chosen))
+    if isinstance(scores, SplitScores):
+        _segments_of_kind(scene.of(scores), model, chosen)
+    elif chosen.classes:
+        _images_of_pair(scene.of(scores), model, chosen)
+    else:
+        _queries_of_kind(scene.of(scores), model, chosen)
+    with st.expander("All kinds, and how the gains are computed"):
+        blocks.text("method", f"{METHOD} {scores.method(medians=False)}", "quiet")
+        blocks.table("kinds", gain_table(scene, model, metric, fixes), 20)
 
-    with blocks.row():
-        blocks.section("The pages", "An error that spans several segments is listed once.", key="cases")
-        usual = next(iter(kinds_by_count(scores, model)))
-        kind = url.select("Kind", "kind", list(ERROR_KINDS), usual, width=190)
-        name = pickers.one_or_all("Type", "type", sorted(by_type.items), width=240) if by_type.items else ""
-    blocks.listing(
-        "cases",
-        cases_of_kind(scores, model, kind, name),
-        _EXCERPTS,
-        lambda cases: split_errors.case_excerpts(scene, cases, [model]),
-        "This model makes no such error.",
-    )
+
+def _segments_of_kind(scene: Scene[SplitScores], model: ModelId, fix: Gain) -> None:
+    kind = next(kind for kind in ERROR_KINDS if str(kind) == fix.kind)
+    by_type = errors_by_type(scene.scores, model, kind)
+    options = {pickers.ALL: scored_errors(scene.scores, model)[kind]} | by_type
+
+    def with_count(name: str) -> str:
+        return f"{'All types' if name == pickers.ALL else name} ({len(options[name]):,})"
+
+    with blocks.row(vertical_alignment="center"):
+        blocks.text("kind", ERROR_KINDS[kind], "quiet")
+        name = pickers.ALL
+        if len(by_type) > 1:
+            name = url.select(
+                "Type", "type", list(options), shown=with_count, width=220, label_visibility="collapsed"
+            )
+    _cases(options[name], _EXCERPTS, lambda shown: split_errors.error_excerpts(scene, shown, model))
+
+
+def _images_of_pair(scene: Scene[ImageScores], model: ModelId, fix: Gain) -> None:
+    true, predicted = fix.classes
+    images = chosen_images(scene.scores, model, scene.partition, true, predicted or NO_ANSWER)
+    _cases(images.tolist(), _TILES, lambda shown: gallery(scene, shown, [model]))
+
+
+def _queries_of_kind(scene: Scene[ImageScores], model: ModelId, fix: Gain) -> None:
+    queries = queries_of_kind(scene.scores, model, scene.partition, fix.kind).tolist()
+    blocks.text("kind", image_errors.QUERY_ERRORS[fix.kind], "quiet")
+    _cases(queries, _EXCERPTS, lambda shown: rank_grids(scene, shown, [model]))
+
+
+def _cases(items: Sequence[Item], size: int, draw: Callable[[Sequence[Item]], Markup]) -> None:
+    """The pager is under the pictures, so that they start on the first screen."""
+    blocks.show("listing cases", draw(items[url.part("cases", len(items), size)]))
+    with blocks.row(vertical_alignment="center"):
+        url.pager("cases", len(items), size)
 
 
 def _page_types(scene: Scene[SplitScores]) -> None:
@@ -119,35 +167,26 @@ def _page_types(scene: Scene[SplitScores]) -> None:
     )
 
 
+def _suspects_heading(doubts: Sequence[float], table: Table) -> None:
+    with blocks.row(vertical_alignment="center"):
+        blocks.section("Suspect labels", about_suspects(doubts))
+        if doubts:
+            blocks.download("CSV", "suspects.csv", lambda: table.csv().encode("utf-8-sig"), key="suspects")
+
+
 def _suspect_segments(scene: Scene[SplitScores]) -> None:
-    table = split_errors.suspect_table(scene)
-    blocks.section("Suspect labels", SUSPECTS)
-    if not table.items:
-        blocks.text("none", NO_SUSPECTS)
-        return
-    shown = blocks.table("suspects", table, _EXCERPTS)
-    blocks.show("suspect pages", split_errors.suspect_excerpts(scene, shown))
+    doubts = [suspect.doubt for suspect in suspect_pages(scene.scores)]
+    listed = suspect_pages(scene.scores)[: shortlist_length(doubts)]
+    _suspects_heading(doubts, split_errors.suspect_table(scene.scores, listed))
+    _cases(listed, _EXCERPTS, lambda shown: split_errors.suspect_excerpts(scene, shown))
 
 
 def _split_parts(scores: SplitScores) -> dict[str, Part]:
-    offered = {"kinds": Part("Kinds of error", _kinds)}
+    offered = {"kinds": Part("What to fix", _what_to_fix)}
     if _typed_models(scores):
         offered["types"] = Part("Page types", _page_types)
     offered["suspects"] = Part("Suspect labels", _suspect_segments)
     return offered | {"sensitivity": Part("Sensitivity", _split_sensitivity)}
-
-
-def _mistakes(scene: Scene[ImageScores]) -> None:
-    scores = scene.scores
-    with blocks.row():
-        model = pickers.model(scores, [m for m in scores.standings() if m in scores.classifiers], width=320)
-        pickers.partition(scene, width=260)
-    blocks.section("Most confused classes", classification_summary(scene, model))
-    blocks.table("pairs", image_errors.confused_pairs(scene, model), 8)
-
-    images, description = images_of(scene, model, "", "")
-    blocks.section("Misclassified images", description)
-    blocks.listing("mistakes", images.tolist(), 24, lambda shown: gallery(scene, shown, [model]))
 
 
 def _failed_queries(scene: Scene[ImageScores]) -> None:
@@ -169,28 +208,16 @@ def _failed_queries(scene: Scene[ImageScores]) -> None:
 
 
 def _suspect_images(scene: Scene[ImageScores]) -> None:
-    scores, table = scene.scores, image_errors.suspect_table(scene)
-    sentences = [SUSPECTS]
-    if len(scores.partitions) > 1:
-        sentences.append("All partitions count.")
-    if set(scores.retrievers) - set(scores.classifiers):
-        sentences.append("A model without predictions votes with the labels of its top results.")
-    blocks.section("Suspect labels", " ".join(sentences))
-    if not table.items:
-        blocks.text("none", NO_SUSPECTS)
-        return
-    pictures = st.container()
-    tiles = [image_errors.suspect_tile(scene, suspect) for suspect in blocks.table("suspects", table, 14)]
-    with pictures:
-        blocks.show("suspect images", render("gallery", tiles=tiles, wide=False))
+    doubts = [suspect.doubt for suspect in suspect_images(scene.scores)]
+    listed = suspect_images(scene.scores)[: shortlist_length(doubts)]
+    _suspects_heading(doubts, image_errors.suspect_table(scene.scores, listed))
+    _cases(listed, SHORTLIST, lambda shown: image_errors.suspect_gallery(scene, shown))
 
 
 def _image_parts(scores: ImageScores) -> dict[str, Part]:
-    offered = {}
-    if scores.classifiers:
-        offered["mistakes"] = Part("Mistakes", _mistakes)
+    offered = {"kinds": Part("What to fix", _what_to_fix)}
     if scores.retrievers:
-        offered["queries"] = Part("Failed queries", _failed_queries)
+        offered["queries"] = Part("Failed by all", _failed_queries)
     if scores.benchmark.catalogue.classes:
         offered["suspects"] = Part("Suspect labels", _suspect_images)
     if scores.retrievers:

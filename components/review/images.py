@@ -17,6 +17,8 @@ from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.findings.suspects import Suspect, by_class, drafts, labelling, polled, suspects
 from pagelens.scoring.images.scores import ImageScores
+from pagelens.scoring.statistics.votes import shortlist_length
+from pagelens.scoring.wording.suspects import about_suspects
 from pagelens.views.images.review import review_grid, saved_feed, saved_states
 from pagelens.views.scene import Scene
 
@@ -28,7 +30,6 @@ _EXPLANATIONS = {
     "the rest. A draft is not scored until you accept it.",
     "by_class": "The unlabelled images, with alike ones together. The scores say nothing about the rest "
     "until all are labelled.",
-    "suspects": "Labels that the models doubt, the most likely to be wrong first.",
 }
 
 
@@ -38,6 +39,7 @@ class _Queues:
 
     source: object
     lists: Mapping[str, list[Suspect]]
+    explanations: Mapping[str, str]
     shown: dict[int, Suspect] = field(default_factory=dict)
     """By image: the proposal that the reviewer has seen."""
 
@@ -62,7 +64,7 @@ def draw(scene: Scene[ImageScores], editor: Editor) -> None:
     asked = _asked_for(scores, queues) if part.start == 0 else []
     shown = list({suspect.image: suspect for suspect in [*asked, *listed[part]]}.values())
     queues.shown |= {suspect.image: suspect for suspect in shown}
-    blocks.text("list", _EXPLANATIONS[name] if listed else "No image is waiting for review.", "quiet")
+    blocks.text("list", queues.explanations[name] if listed else "No image is waiting for review.", "quiet")
     if shown:
         blocks.show("label grid", review_grid(scene, shown), on_event=partial(_save, editor, scores, queues))
         names = [catalogue.ids[suspect.image] for suspect in shown]
@@ -74,9 +76,10 @@ def _queues(scores: ImageScores) -> _Queues:
     source = (benchmark.folder, scores.models, scores.settings, benchmark.catalogue.ids)
     queues: _Queues | None = st.session_state.get(_QUEUES)
     if queues is None or queues.source != source:
-        drafted = drafts(scores)
-        lists = {"unlabelled": drafted, "by_class": by_class(drafted), "suspects": suspects(scores)}
-        queues = _Queues(source, lists)
+        drafted, doubts = drafts(scores), [suspect.doubt for suspect in suspects(scores)]
+        shortlist = suspects(scores)[: shortlist_length(doubts)]
+        lists = {"unlabelled": drafted, "by_class": by_class(drafted), "suspects": shortlist}
+        queues = _Queues(source, lists, _EXPLANATIONS | {"suspects": about_suspects(doubts)})
         st.session_state[_QUEUES] = queues
     return queues
 

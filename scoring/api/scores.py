@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pagelens.scoring.analysis.acceptance import Threshold
+from pagelens.scoring.analysis.gains import gains
 from pagelens.scoring.analysis.requirements import checked, with_requirements
 from pagelens.scoring.analysis.slices import slice_rows
 from pagelens.scoring.api import answers
@@ -62,6 +63,15 @@ class _LibraryScores(Scores, Displayed):
     def errors(self, model: Model | None = None) -> "pd.DataFrame":
         """A row for each error of a model, or of all. One that spans several segments is listed once."""
         return frame(self.error_rows(self._chosen(model))).reindex(columns=list(self.error_columns))
+
+    def gains(self, model: Model | None = None) -> "pd.DataFrame":
+        """A row for each `kind` of a model's `errors`, with the `gain` from fixing it alone, largest first.
+
+        The gain is the change in the ranking metric, so 0.05 is five points. The gains need not add up.
+        """
+        columns = ("kind", "errors", "gain")
+        found = gains(self, self._one(model))
+        return frame([{name: getattr(fix, name) for name in columns} for fix in found], columns)
 
     def requirements(self, *checks: str) -> "pd.DataFrame":
         """A row per model and requirement, with its `value` and whether it `passed`.

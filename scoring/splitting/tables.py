@@ -1,15 +1,12 @@
 """The truth and a splitter's errors as rows, for export."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Sequence
 
 from pagelens.scoring.base.scores import Row
-from pagelens.scoring.core.arrays import Ints, Mask
+from pagelens.scoring.core.arrays import Mask
 from pagelens.scoring.core.segments import Segment, page_list
 from pagelens.scoring.splitting.alignment import Matches
-from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
+from pagelens.scoring.splitting.findings.errors import Error, errors, outcomes
 from pagelens.scoring.splitting.records import Document
 
 ERROR_COLUMNS = (
@@ -40,60 +37,24 @@ def truth_rows(documents: Sequence[Document]) -> list[Row]:
 
 def error_rows(matches: Matches, scored: Mask, names: Sequence[str]) -> list[Row]:
     """In the order of the documents and their pages. `scored` and `names` are by document."""
-    found = sorted(
-        (
-            (document, min(s.pages[0] for s in [*true, *predicted]), kind, true, predicted)
-            for kind in ERROR_KINDS
-            for document, true, predicted in _involved(matches, scored, kind)
-        ),
-        key=lambda error: error[:3],
-    )
-    return [
-        dict(
-            zip(
-                ERROR_COLUMNS,
-                (
-                    *(names[document], str(kind), first, max(s.pages[-1] for s in [*true, *predicted])),
-                    *_types_and_pages(true),
-                    *_types_and_pages(predicted),
-                    predicted[0].confidence if len(predicted) == 1 else None,
-                ),
-                strict=True,
-            )
-        )
-        for document, first, kind, true, predicted in found
-    ]
-
-
-def _involved(
-    matches: Matches, scored: Mask, kind: Outcome
-) -> Iterator[tuple[int, list[Segment], list[Segment]]]:
     truth, predicted, found = matches.alignment.truth, matches.alignment.predicted, outcomes(matches)
-    merged, pieces = (
-        _by_partner(found.true, found.true_partner, kind),
-        _by_partner(found.predicted, found.predicted_partner, kind),
-    )
-    of_true, of_predicted = errors_of_kind(matches, kind, scored[truth.document], scored[predicted.document])
-    for index in of_true.tolist():
-        partner = int(found.true_partner[index])
-        true = merged[partner] if kind is Outcome.MERGED else [index]
-        said = pieces[index] or ([partner] if partner >= 0 else [])
-        yield (
-            int(truth.document[index]),
-            [truth.segments[i] for i in true],
-            [predicted.segments[i] for i in said],
+
+    def row(error: Error) -> Row:
+        # An error with one side only is shown beside what it overlaps.
+        true = [
+            truth.segments[i] for i in error.true or found.predicted_partner[[*error.predicted]] if i >= 0
+        ]
+        said = [predicted.segments[i] for i in error.predicted or found.true_partner[[*error.true]] if i >= 0]
+        ends = [page for segment in [*true, *said] for page in (segment.pages[0], segment.pages[-1])]
+        values = (
+            *(names[error.document], str(error.kind), min(ends), max(ends)),
+            *_types_and_pages(true),
+            *_types_and_pages(said),
+            said[0].confidence if len(said) == 1 else None,
         )
-    for index in of_predicted.tolist():
-        partner = int(found.predicted_partner[index])
-        overlapped = [truth.segments[partner]] if partner >= 0 else []
-        yield int(predicted.document[index]), overlapped, [predicted.segments[index]]
+        return dict(zip(ERROR_COLUMNS, values, strict=True))
 
-
-def _by_partner(kinds: Ints, partners: Ints, kind: Outcome) -> dict[int, list[int]]:
-    grouped = defaultdict(list)
-    for index in np.flatnonzero(kinds == kind).tolist():
-        grouped[int(partners[index])].append(index)
-    return grouped
+    return [row(error) for error in errors(matches) if scored[error.document]]
 
 
 def _types_and_pages(segments: Sequence[Segment]) -> tuple[str | None, str | None]:

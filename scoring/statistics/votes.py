@@ -1,6 +1,7 @@
 """How the models' answers are pooled into one vote on a label. docs/metrics.md states the rule."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from pagelens.scoring.core.arrays import Floats, Mask
 _LEAST_WEIGHT = 0.01
 _HALF = 0.5
 _ROUNDING = 1e-6
+SHORTLIST = 50
 
 
 def agreement(agrees: Mask) -> float:
@@ -38,3 +40,15 @@ def label_share(agrees: Mask, sureness: Floats, choices: int) -> Floats:
 def is_suspect(doubt: Floats, dissent: Floats) -> Mask:
     """`doubt` is the share of the vote that the label lacks, and `dissent` the weight against it."""
     return np.asarray((dissent >= _HALF - _ROUNDING) | ((dissent > 0) & (doubt > _HALF)))
+
+
+def tied_at_top(doubts: Sequence[float]) -> int:
+    """How many of some descending doubts equal the first."""
+    return sum(doubts[0] - doubt < _ROUNDING for doubt in doubts)
+
+
+def shortlist_length(doubts: Sequence[float]) -> int:
+    """How many of some descending doubts are shown. The list ends within a tie only if it is all one tie."""
+    if len(doubts) <= SHORTLIST:
+        return len(doubts)
+    return sum(doubt - doubts[SHORTLIST] >= _ROUNDING for doubt in doubts[:SHORTLIST]) or SHORTLIST

@@ -1,21 +1,15 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pytest import approx
 
 from pagelens import scoring
 from pagelens.scoring.api import lists
 from pagelens.scoring.images.findings import cases as image_cases
-from pagelens.scoring.splitting.findings.cases import (
-    cases_of_kind,
-    disagreements,
-    error_counts,
-    kinds_by_count,
-)
+from pagelens.scoring.splitting.findings.cases import disagreements, kinds_by_count
 from pagelens.scoring.splitting.findings.error_pages import error_pages, first_differing_page
-from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, outcomes
+from pagelens.scoring.splitting.findings.errors import Outcome, errors, outcomes
 
-from support.folders import split_folder, table, write
+from support.folders import PACKETS, split_folder, table, write
 from support.strategies import documents
 
 TRUTH = [("a", 1, 4), ("b", 5, 8)]
@@ -40,20 +34,39 @@ def test_each_kind_of_error(prediction, of_true, of_predicted):
     assert sorted(str(Outcome(kind)) for kind in found.predicted) == sorted(of_predicted)
 
 
+def check_errors_against_segments(matches):
+    found, listed = outcomes(matches), errors(matches)
+    for side in ("true", "predicted"):
+        kinds = getattr(found, side).tolist()
+        own = [i for error in listed for i in getattr(error, side) if kinds[i] == error.kind]
+        assert sorted(own) == [i for i, kind in enumerate(kinds) if kind != Outcome.MATCHED]
+    for kind, side in ((Outcome.CUT_IN_PIECES, "true"), (Outcome.MERGED, "predicted")):
+        centres = [getattr(error, side) for error in listed if error.kind is kind]
+        assert len({segment for (segment,) in centres}) == len(centres)
+    for error in listed:
+        assert {matches.alignment.truth.document[i] for i in error.true} <= {error.document}
+
+
 @given(documents(), st.sampled_from([0.3, 0.8, 1]))
-def test_the_counts_reconcile_with_the_f1_and_every_count_has_pages(document, iou):
+def test_each_unmatched_segment_is_in_one_error_of_its_kind(document, iou):
     page_count, truth, prediction = document
     scores = lists.split_scores(truth, prediction, page_count, scoring.Settings(iou=iou))
-    true, predicted = error_counts(scores, lists.MODEL)
-    errors = true + predicted
-    unmatched = sum(count for (_, kind), count in errors.items() if kind in ERROR_KINDS)
-    assert true.total() == len(truth)
-    assert 1 - unmatched / errors.total() == approx(scores.value(lists.MODEL, scores.ranking_metric))
-    for name, kind in errors:
-        cases = cases_of_kind(scores, lists.MODEL, kind, name)
-        assert cases and all(
-            1 <= first_differing_page(scores, case, scores.models) <= page_count for case in cases
+    check_errors_against_segments(scores.matches(lists.MODEL))
+
+
+@pytest.mark.parametrize("name", ["packets", "irs-packets", "tobacco800", "tabme"])
+def test_no_benchmark_lists_a_segment_twice(request, name):
+    scores = scoring.score(PACKETS if name == "packets" else request.getfixturevalue("real_data") / name)
+    for iou in (0.5, 0.8, 1):
+        check_errors_against_segments(
+            scores.with_settings(scoring.Settings(iou=iou)).matches(scores.models[0])
         )
+
+
+def test_pieces_cut_off_a_matched_segment_are_one_error(tmp_path):
+    said = [("a", 1, 1), ("a", 2, 9), ("a", 10, 10)]
+    found = scoring.score(split_folder(tmp_path, {"d": [("a", 1, 10)]}, m={"d": said})).errors()
+    assert found[["error", "predicted_pages"]].to_numpy().tolist() == [["cut in pieces", "1; 2–9; 10"]]
 
 
 def test_what_b_fixed_and_broke_takes_in_surplus_segments(tmp_path):
@@ -101,9 +114,5 @@ def test_errors_are_counted_and_stepped_through_once_each(tmp_path):
     said = [("a", 1, 5), ("x", 6, 7), ("x", 8, 9), ("d", 10, 13)]
     scores = scoring.score(split_folder(tmp_path, {"d": truth}, m={"d": said}))
     counts = kinds_by_count(scores, scores.models[0])
-    assert list(counts.items())[:3] == [
-        (Outcome.WRONG_TYPE, 2),
-        (Outcome.MERGED, 1),
-        (Outcome.CUT_IN_PIECES, 0),
-    ]
+    assert list(counts.items()) == [(Outcome.WRONG_TYPE, 2), (Outcome.MERGED, 1)]
     assert error_pages(scores, scores.models, 0) == [2, 3, 4, 5, 6, 8]

@@ -10,7 +10,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.alignment import type_codes
-from pagelens.scoring.splitting.findings.cases import cases_of_kind, kinds_by_count
+from pagelens.scoring.splitting.findings.cases import kinds_by_count, scored_errors
 from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.examples import Example, Places, Shown, from_the_middle
@@ -171,7 +171,7 @@ def failure(scene: Scene[SplitScores], model: ModelId, length: int = _SLIDE_PAGE
         window = find(item, taken)
         return window and _shown(scores, window, [model], claim, detail)
 
-    documents = np.array([case.document for case in cases_of_kind(scores, model, kind)], dtype=int)
+    documents = np.array([error.document for error in scored_errors(scores, model).get(kind, [])], dtype=int)
     candidates = _clearest_first(from_the_middle(*np.unique(documents, return_counts=True)), find, merit)
     return Example("the clearest pages among the documents with a typical number of them", candidates, show)
 

@@ -1,6 +1,6 @@
 """The places behind a count: the pages to look at for a kind of error, a confusion or a disagreement."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -11,7 +11,7 @@ from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.splitting.alignment import Layout, Matches, PageAxis, type_codes
-from pagelens.scoring.splitting.findings.errors import ERROR_KINDS, Outcome, errors_of_kind, outcomes
+from pagelens.scoring.splitting.findings.errors import Error, Outcome, errors, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
 
 
@@ -30,44 +30,34 @@ class Stretch(NamedTuple):
 
 
 @memoised
-def error_counts(scores: SplitScores, model: ModelId) -> list[Counter[tuple[str | None, Outcome]]]:
-    """How many true segments, then how many predicted ones, there are of each type and outcome."""
-    alignment, found = scores.matches(model).alignment, outcomes(scores.matches(model))
-
-    def count(layout: Layout, kinds: Ints) -> Counter[tuple[str | None, Outcome]]:
-        scored = np.flatnonzero(scores.in_scope[layout.document])
-        pairs = Counter(zip((layout.segments[i].type for i in scored), kinds[scored].tolist(), strict=True))
-        return Counter({(name, Outcome(kind)): number for (name, kind), number in pairs.items()})
-
-    return [count(alignment.truth, found.true), count(alignment.predicted, found.predicted)]
-
-
-def segment_counts(scores: SplitScores, model: ModelId) -> dict[Outcome, tuple[int, int]]:
-    """How many true and how many predicted segments have each outcome."""
-    true, predicted = (
-        {kind: sum(count for (_, found), count in side.items() if found is kind) for kind in Outcome}
-        for side in error_counts(scores, model)
-    )
-    return {kind: (true[kind], predicted[kind]) for kind in Outcome}
-
-
-def count_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str = "") -> int:
-    """How many cases `cases_of_kind` lists."""
-    return sum(map(len, _errors_of_kind(scores, model, kind, type_name)))
+def scored_errors(scores: SplitScores, model: ModelId) -> dict[Outcome, list[Error]]:
+    """The errors of each kind that occurs, the commonest kind first."""
+    by_kind = defaultdict(list)
+    for error in errors(scores.matches(model)):
+        if scores.in_scope[error.document]:
+            by_kind[error.kind].append(error)
+    return dict(sorted(by_kind.items(), key=lambda entry: (-len(entry[1]), entry[0])))
 
 
 def kinds_by_count(scores: SplitScores, model: ModelId) -> dict[Outcome, int]:
-    """How many errors there are of each kind, the commonest kind first."""
-    return dict(Counter({kind: count_of_kind(scores, model, kind) for kind in ERROR_KINDS}).most_common())
+    return {kind: len(found) for kind, found in scored_errors(scores, model).items()}
 
 
-def cases_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str = "") -> list[Case]:
-    """One case for each error. An error that spans several segments is listed once."""
-    alignment, (true, predicted) = (
-        scores.matches(model).alignment,
-        _errors_of_kind(scores, model, kind, type_name),
-    )
-    return _in_order(_cases(alignment.truth, true, True) + _cases(alignment.predicted, predicted, False))
+def segments_of(scores: SplitScores, model: ModelId, error: Error) -> tuple[list[Segment], list[Segment]]:
+    """The true and the predicted segments that an error involves."""
+    truth, predicted = scores.matches(model).alignment.truth, scores.matches(model).alignment.predicted
+    return [truth.segments[i] for i in error.true], [predicted.segments[i] for i in error.predicted]
+
+
+@memoised
+def errors_by_type(scores: SplitScores, model: ModelId, kind: Outcome) -> dict[str, list[Error]]:
+    """The errors of a kind under each type that they involve, the commonest type first."""
+    by_type = defaultdict(list)
+    for error in scored_errors(scores, model)[kind]:
+        true, predicted = segments_of(scores, model, error)
+        for name in {segment.type for segment in [*true, *predicted] if segment.type}:
+            by_type[name].append(error)
+    return dict(sorted(by_type.items(), key=lambda entry: (-len(entry[1]), entry[0])))
 
 
 def unmatched_cases(scores: SplitScores, model: ModelId, type_name: str) -> list[Case]:
@@ -78,16 +68,6 @@ def unmatched_cases(scores: SplitScores, model: ModelId, type_name: str) -> list
         chosen = ~matched & (layout.type == code) & scores.in_scope[layout.document]
         cases += _cases(layout, np.flatnonzero(chosen), layout is truth)
     return _in_order(cases)
-
-
-@memoised
-def _errors_of_kind(scores: SplitScores, model: ModelId, kind: Outcome, type_name: str) -> tuple[Ints, Ints]:
-    def chosen(layout: Layout) -> Mask:
-        scored: Mask = scores.in_scope[layout.document]
-        return scored & (layout.type == type_codes(scores.benchmark)[type_name]) if type_name else scored
-
-    matches = scores.matches(model)
-    return errors_of_kind(matches, kind, chosen(matches.alignment.truth), chosen(matches.alignment.predicted))
 
 
 @memoised

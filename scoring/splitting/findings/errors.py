@@ -1,7 +1,9 @@
 """Why a segment found no match. Every unmatched segment, true or predicted, gets exactly one kind."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,12 +37,24 @@ ERROR_KINDS = {
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
-    """An `Outcome` for each segment, and the segment on the other side that it overlaps best, or -1."""
+    """An `Outcome` for each segment, and its partner on the other side, or -1.
+
+    The partner is its match, or else the segment that explains its error, or else the one it overlaps best.
+    """
 
     true: Ints
     predicted: Ints
     true_partner: Ints
     predicted_partner: Ints
+
+
+class Error(NamedTuple):
+    """One mistake, with the positions of the segments that it involves."""
+
+    kind: Outcome
+    document: int
+    true: tuple[int, ...]
+    predicted: tuple[int, ...]
 
 
 @memoised
@@ -51,14 +65,23 @@ def outcomes(matches: Matches) -> Outcomes:
     true = np.where(matches.found, Outcome.MATCHED, Outcome.MISSED)
     predicted = np.where(matches.confirmed, Outcome.MATCHED, Outcome.SPURIOUS)
     original = _originals(matches)[predicted_of]
+    true_partner, predicted_partner = _partners(alignment, matches.pairs)
 
     def unexplained() -> tuple[Mask, Mask]:
         return true[true_of] == Outcome.MISSED, original & (predicted[predicted_of] == Outcome.SPURIOUS)
 
     def explain(pairs: Mask, outcome: Outcome) -> None:
-        open_true, open_predicted = unexplained()
-        true[true_of[pairs & open_true]] = outcome
-        predicted[predicted_of[pairs & open_predicted]] = outcome
+        for side, own, other, partner, is_open in zip(
+            (true, predicted),
+            (true_of, predicted_of),
+            (predicted_of, true_of),
+            (true_partner, predicted_partner),
+            unexplained(),
+            strict=True,
+        ):
+            chosen = np.flatnonzero(pairs & is_open)
+            best_last = chosen[np.argsort(alignment.iou[chosen], kind="stable")]
+            side[own[best_last]], partner[own[best_last]] = outcome, other[best_last]
 
     def explain_one_to_one(allowed: Mask, outcome: Outcome) -> None:
         pairs = alignment.match(allowed & np.logical_and(*unexplained()))
@@ -78,18 +101,37 @@ def outcomes(matches: Matches) -> Outcomes:
     explain_one_to_one(alignment.same_type, Outcome.BOUNDARY_SHIFTED)
     explain_one_to_one((alignment.iou >= 0.5) & ~alignment.same_type, Outcome.WRONG_TYPE)
     explain(piece & (count(true_of, original) > 1), Outcome.CUT_IN_PIECES)
-    return Outcomes(true, predicted, *_partners(alignment, matches.pairs))
+    return Outcomes(true, predicted, true_partner, predicted_partner)
 
 
-def errors_of_kind(matches: Matches, kind: Outcome, true: Mask, predicted: Mask) -> tuple[Ints, Ints]:
-    """Among some true and predicted segments, those that each stand for one error of a kind."""
-    found = outcomes(matches)
-    true, predicted = true & (found.true == kind), predicted & (found.predicted == kind)
-    predicted &= ~np.append(true, False)[found.predicted_partner]
-    listed = np.flatnonzero(true)
-    if kind is Outcome.MERGED:
-        listed = listed[np.unique(found.true_partner[listed], return_index=True)[1]]
-    return listed, np.flatnonzero(predicted)
+@memoised
+def errors(matches: Matches) -> list[Error]:
+    """Every mistake once: a merge for each predicted segment, and a cut for each true one.
+
+    Each unmatched segment is in an error of its kind. So is a matched pair that swallowed a neighbour or lost
+    a piece.
+    """
+    found, alignment = outcomes(matches), matches.alignment
+    kinds = [side.tolist() for side in (found.true, found.predicted)]
+    partners = [side.tolist() for side in (found.true_partner, found.predicted_partner)]
+    groups = defaultdict[tuple[int, int, int], tuple[set[int], set[int]]](lambda: (set(), set()))
+    for side, matched in enumerate((matches.found, matches.confirmed)):
+        for index in np.flatnonzero(~matched).tolist():
+            kind = kinds[side][index]
+            centre_side = int(kind in (Outcome.MERGED, Outcome.SPURIOUS))
+            centre = index if side == centre_side else partners[side][index]
+            involved = groups[kind, centre_side, centre]
+            involved[side].add(index)
+            involved[centre_side].add(centre)
+            if kinds[centre_side][centre] == Outcome.MATCHED:
+                involved[1 - centre_side].add(partners[centre_side][centre])
+    layouts = (alignment.truth, alignment.predicted)
+    return [
+        Error(Outcome(kind), int(layouts[side].document[centre]), tuple(sorted(true)), tuple(sorted(said)))
+        for (kind, side, centre), (true, said) in sorted(
+            groups.items(), key=lambda group: layouts[group[0][1]].start[group[0][2]]
+        )
+    ]
 
 
 def _originals(matches: Matches) -> Mask:
