@@ -13,7 +13,6 @@ from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.selection import dividing_attributes
 from pagelens.scoring.core.metric import AnyMetric
-from pagelens.scoring.wording.verdicts import how_sure
 from pagelens.views.corrections import effect_line
 from pagelens.views.elements import charts
 from pagelens.views.elements.markup import paragraph, render
@@ -38,7 +37,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     if scores.progress.reviewed < scores.progress.total:
         agreement(scene)
     with st.expander("About the data and the method", icon=":material/info:"):
-        about = (scores.benchmark.config.description, scores.method(shown=metrics), how_sure(scores))
+        about = (scores.benchmark.config.description, scores.method(shown=metrics))
         blocks.show("method", *map(paragraph, about))
     findings.how_read(scores.benchmark)
     findings.notes(scores.benchmark)  # last, since checking the PDFs may take a while

@@ -63,7 +63,7 @@ def overall_verdict(scene: Scene[AnyScores]) -> Markup:
             ]
             return verdict(sentences.NO_TRUTH, more, links)
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
-    return verdict(lead, more, links)
+    return verdict(lead, more, links, folded=[] if how_sure(scores) in more else [how_sure(scores)])
 
 
 def _sureness(scores: AnyScores) -> list[str]:
