@@ -9,8 +9,8 @@ from pagelens.views.scene import Scene
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
-    blocks.heading("Metrics", f"{scores.method()} The made-up examples use these settings.")
     metrics = scores.task_metrics()
+    blocks.heading("Metrics", f"{scores.method(shown=metrics)} The made-up examples use these settings.")
     main = [metric for metric in metrics if scores.is_main(metric) or metric is scores.ranking_metric]
     further = [metric for metric in metrics if metric not in main]
     for title, listed in (("Main metrics", main), ("Further metrics", further)):
