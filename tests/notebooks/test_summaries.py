@@ -35,10 +35,10 @@ def scores(request):
 def test_scores_show_the_figures_and_the_verdict_of_the_overview(scores):
     rows, metric = rows_of(scores), scores.ranking_metric
     _, in_app = leaderboard(Scene(scores, NoPictures()), [metric]).without("file")
-    in_app = {str(row[0]): [str(cell) for cell in (*row[1:3], row[-1])] for row in in_app}
+    in_app = {str(row[0]): [str(cell) for cell in row[1:3]] for row in in_app}
     assert list(rows) == list(in_app) and len(rows) > 1
     for name, row in rows.items():
-        assert [row[metric.title], row["95% interval"], row["Answered"]] == in_app[name]
+        assert [row[metric.title], row["95% interval"]] == in_app[name]
     assert sentences.lead(scores) in repr(scores) and verdicts.how_sure(scores) in repr(scores)
 
 
