@@ -54,16 +54,13 @@ def nothing_in_common(scores: Scores) -> str:
     return f"No {scores.item_noun(scores.ranking_metric)[0]} was answered by {who}, so nothing is scored."
 
 
-def lead(scores: Scores, *, plain: bool = False) -> str:
-    """Who leads, on which metric, and against the baseline or else the runner-up.
-
-    With `plain`, the metric goes by its plain phrase.
-    """
+def lead(scores: Scores) -> str:
+    """Who leads, on which metric, and against the baseline or else the runner-up."""
     metric, ranked, first = scores.ranking_metric, scores.ranked(), leaders(scores)
     if not ranked:
         return nothing_in_common(scores) or f"No model has a score for “{metric.title}”."
     best = scores.value(ranked[0], metric) or 0.0
-    result = f"{shown(metric, best)} on “{metric.plain if plain and metric.plain else metric.title}”"
+    result = f"{shown(metric, best)} on “{metric.title}”"
     if all(metric.is_worst(scores.value(model, metric)) for model in ranked):
         who = scores.label(ranked[0]) if len(ranked) == 1 else "Every model"
         return f"{who} scores {result}, which is the worst possible."

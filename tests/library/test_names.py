@@ -1,5 +1,5 @@
-import html
 import json
+import re
 
 import pytest
 
@@ -92,7 +92,7 @@ def test_the_option_overrules_the_config_and_brings_its_model_along(tmp_path):
     scores = scoring.score(folder, results="live/v3", baseline="azure")
     assert [scores.label(model) for model in scores.ranked()] == ["v3", "azure"]
     pagelens("report", folder, "--out", out, "--no-images", "--baseline", "azure")
-    assert sentences.lead(scores, plain=True) in html.unescape(out.read_text())
+    assert "azure in use today" in " ".join(re.sub("<[^>]*>", " ", out.read_text()).split())
     assert scoring.score(folder, baseline="").baseline is None
     assert "nobody" in pagelens("decide", folder, "--baseline", "nobody").err
 
