@@ -12,7 +12,7 @@ from support.folders import PACKETS, PAGES, result, split_folder, write
 
 def test_one_click_reaches_pages_that_only_the_runner_up_gets_right(bundled, visit):
     page = visit(bundled)
-    page.get_by_role("link", name="gets wrong and").click()
+    page.get_by_role("link", name="See where they differ").click()
     first = page.locator(".pl-excerpt").first
     expect(first).to_be_in_viewport()
     wait_for_pictures(page, ".pl-excerpt img", 8)
