@@ -45,7 +45,7 @@ def test_under_a_sub_path_behind_a_login(proxied, visit, cache_folder):
     with page.expect_download() as download:
         page.get_by_role("button", name="LaTeX").click()
     assert "page-numbers &" in download.value.path().read_text()
-    wait_for_pictures(visit(f"{proxied}/briefing", http_credentials=LOGIN), ".pl-excerpt img", 6)
+    wait_for_pictures(visit(f"{proxied}/briefing", http_credentials=LOGIN), ".pl-slide img", 5)
 
     assert requests.get(picture, timeout=20).status_code == 401
     assert requests.get(picture, auth=tuple(LOGIN.values()), timeout=20).content.startswith(b"\xff\xd8")

@@ -153,7 +153,7 @@ def test_the_slides_follow_the_recommended_model_and_set_it_against_the_baseline
     assert slides["recommendation"].claim.startswith("Use cheap")
     assert slides["result"].claim == "cheap scores 90.3%. The one in use today scores 16.0%."
     assert "The top scorer costs more." in slides["result"].detail
-    assert [band.name for band in slides["success"].figure.bands] == ["Right answer", "old", "cheap"]
+    assert [band.name for band in slides["success"].figure.bands] == ["Right answer", "Today: old", "cheap"]
     assert [band.name for band in slides["failure"].figure.bands] == ["Right answer", "cheap"]
     decision = recommend(scoring.score(folder), Terms(prices, review_cost=0.01))
     totals = sorted(map(decision.total, prices))

@@ -56,7 +56,8 @@ def _with_pages(scene: Scene[AnyScores], found: dict[str, Example], choices: Cho
                 notes = [f"It shows {scene.scores.item_title(item)}{where}.", f"Chosen {how}."]
                 counted_in = f" This is one of {len(scene.scores.partitions)} test sets."
                 detail = shown.detail + (counted_in if where and key != "task" else "")
-                yield Slide(key, TITLES[key], shown.claim, shown.figure, detail.strip(), notes)
+                title = "What works" if key == "success" and len(scene.scores.ranked()) == 1 else TITLES[key]
+                yield Slide(key, title, shown.claim, shown.figure, detail.strip(), notes)
                 break
 
 

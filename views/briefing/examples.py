@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.views.briefing.slides import Figure
 
@@ -25,6 +27,15 @@ class Example(NamedTuple):
     """The rule's choice first, and then those that come closest."""
     show: Callable[[int, Places], Shown | None]
     """It avoids the places that other slides show. None if the item then has nothing to show."""
+
+
+def rival_name(scores: Scores, model: ModelId) -> str:
+    return "the one in use today" if model == scores.baseline else scores.label(model)
+
+
+def drawn_name(scores: Scores, model: ModelId) -> str:
+    """The name beside a bar, a band or a row of results."""
+    return f"Today: {scores.label(model)}" if model == scores.baseline else scores.label(model)
 
 
 def from_the_middle(items: Ints, values: Floats | Ints) -> list[int]:

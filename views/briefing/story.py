@@ -14,6 +14,7 @@ from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
 from pagelens.scoring.wording.advice import worded
 from pagelens.views.agreement import summary
+from pagelens.views.briefing.examples import drawn_name, rival_name
 from pagelens.views.briefing.slides import TITLES, Bar, Bars, Fact, Facts, Slide
 from pagelens.views.decision import costs
 from pagelens.views.elements.colours import model_colour
@@ -41,12 +42,8 @@ class Story(NamedTuple):
     def money(self, model: ModelId) -> str:
         return numbers.money(self.scores, costs.total_of(self.decision, model), self.decision.terms.currency)
 
-    def beside(self, word: str, model: ModelId) -> str:
-        name = "the one in use today" if model == self.scores.baseline else self.scores.label(model)
-        return f"{word} {name}"
-
     def bar(self, model: ModelId, values: list[float], text: str) -> Bar:
-        name = self.scores.label(model) + " (in use today)" * (model == self.scores.baseline)
+        name = drawn_name(self.scores, model)
         return Bar(name, values, text, model_colour(self.scores, model), model == self.model)
 
     def drawn(self, models: list[ModelId]) -> list[ModelId]:
@@ -160,7 +157,7 @@ def _requirement(check: Checked) -> Fact:
         subject = f"{quoted(wanted.group)} {figure.member}s {how}"
     else:
         subject = _plain(figure)
-    return Fact(requirements.marked(check), f"{subject}: {requirements.limit(wanted)} needed")
+    return Fact(requirements.marked(check), f"{subject}. Needed: {requirements.limit(wanted)}")
 
 
 def cost_slide(story: Story) -> Slide | None:
@@ -172,7 +169,7 @@ def cost_slide(story: Story) -> Slide | None:
     by_cost = sorted(totals, key=totals.__getitem__)
     rival = next((m for m in (scores.baseline, *by_cost) if m in totals and m != model), None)
     claim = f"1,000 {decision.per} cost {story.money(model)} with {scores.label(model)}"
-    claim += f", and {story.money(rival)} {story.beside('with', rival)}." if rival else "."
+    claim += f", and {story.money(rival)} with {rival_name(scores, rival)}." if rival else "."
     parts = {m: costs.parts_of(decision, m) for m in story._replace(rival=rival).drawn(by_cost)}
     bars = [story.bar(m, [amount or 0.0 for amount in parts[m].values()], story.money(m)) for m in parts]
     is_total = costs.counts_people(decision)
@@ -191,7 +188,7 @@ def recommendation_slide(decision: Recommendation, story: Story | None, conclusi
         facts.append(Fact(story.score(story.model), _lowered(_plain(metric))))
         if story.rival:
             gain = numbers.signed_with_unit(metric, story.value(story.model) - story.value(story.rival))
-            facts.append(Fact(gain, story.beside("against", story.rival)))
+            facts.append(Fact(gain, f"against {rival_name(story.scores, story.rival)}"))
         if costs.total_of(decision, story.model) is not None:
             facts.append(Fact(story.money(story.model), f"for 1,000 {decision.per}"))
     detail = "" if decision.model else f"What is missing: {_lowered(advice.changes[0])}"

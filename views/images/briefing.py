@@ -10,7 +10,7 @@ from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.views.briefing.examples import Example, Places, Shown, from_the_middle
+from pagelens.views.briefing.examples import Example, Places, Shown, drawn_name, from_the_middle, rival_name
 from pagelens.views.briefing.slides import Caption, Tile, TileRow, Tiles
 from pagelens.views.elements.confusion import name_of, pair_counts
 from pagelens.views.elements.markup import paragraph
@@ -72,7 +72,7 @@ def success(scene: Scene[ImageScores], model: ModelId, rival: ModelId | None) ->
     if rival:
         lost = sum(not own[item] and theirs.get(item, False) for item in own)
         detail = f"That holds for {counted(len(gained), *noun)}, and the reverse for {lost or 'none'}."
-        models, unlike = [rival, model], f", and {scores.label(rival)} does not"
+        models, unlike = [rival, model], f", and {rival_name(scores, rival)} does not"
     if _searches(scores):
         return _of_searches(scene, models, gained, f"{name} puts a right page first{unlike}.", detail)
     claim = f"{name} labels {'these pages' if len(gained) > 1 else 'this page'} correctly{unlike}."
@@ -178,9 +178,13 @@ def _of_searches(
         for rank, image in enumerate(found.results[row, : min(found.lengths[row], _RESULTS)].tolist()):
             kind = catalogue.class_name(image) if image < len(catalogue) else ""
             is_unjudged = grades is not None and image not in grades
-            caption = Caption("not judged") if is_unjudged else Caption(kind, bool(found.relevant[row, rank]))
+            caption = (
+                Caption("" if rank else "not judged")
+                if is_unjudged
+                else Caption(kind, bool(found.relevant[row, rank]))
+            )
             tiles.append(_tile(scores, image, caption))
-        return TileRow(scores.label(model) + ("" if tiles else ": no answer"), tiles)
+        return TileRow(drawn_name(scores, model) + ("" if tiles else ": no answer"), tiles)
 
     def show(query: int, taken: Places) -> Shown | None:
         return _search(scores, query, taken, claim, [results(model, query) for model in models], detail)

@@ -13,7 +13,7 @@ from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.cases import kinds_by_count, scored_errors
 from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.briefing.examples import Example, Places, Shown, from_the_middle
+from pagelens.views.briefing.examples import Example, Places, Shown, drawn_name, from_the_middle, rival_name
 from pagelens.views.briefing.slides import Band, Pages, Span
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.scene import Scene
@@ -98,7 +98,7 @@ def success(scene: Scene[SplitScores], model: ModelId, rival: ModelId | None) ->
     truth, models = matches.alignment.truth, [rival, model] if rival else [model]
     scored = scores.in_scope[truth.document]
     own, theirs = matches.found & scored, scores.matches(rival).found & scored if rival else scored & False
-    gained, name, other = own & ~theirs, scores.label(model), scores.label(rival) if rival else ""
+    gained, name, other = own & ~theirs, scores.label(model), rival_name(scores, rival) if rival else ""
     detail = f"In all, it finds {gained.sum():,} of the {counted(int(scored.sum()), 'segment')}."
     if rival:
         more, fewer = counted(int(gained.sum()), "segment"), int((theirs & ~own).sum())
@@ -253,6 +253,6 @@ def _shown(scores: SplitScores, window: _Window, models: Sequence[ModelId], clai
 
     bands = [
         band("Right answer" if models else "", window.truth),
-        *map(band, map(scores.label, models), window.answers),
+        *map(band, [drawn_name(scores, model) for model in models], window.answers),
     ]
     return Shown(claim, Pages(window.document, window.pages, bands), window.places, detail.strip())
