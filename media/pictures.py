@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from typing import Any
 
 from pagelens import storage
 from pagelens.media.download import Download, download
@@ -14,6 +15,7 @@ from pagelens.media.sources import Source
 SMALL, MEDIUM, LARGE = WIDTHS = (160, 320, 1200)
 
 _CACHE_VERSION = "picture 2"
+_PAGES_PER_SEARCH = 50  # so that pictures do not wait for the search of a long document
 _EXTRACTION_SECONDS = 120  # the first segment of a PDF reads all its pages
 
 
@@ -42,6 +44,19 @@ class Renderer:
 
     def is_scanned(self, source: Source) -> bool:
         return bool(self.pool.call("is_scanned", self._file(source), source.version))
+
+    def text(self, source: Source, page: int, phrase: str) -> dict[str, Any]:
+        return dict(self.pool.call("words.marked_text", self._file(source), source.version, page, phrase))
+
+    def find(self, source: Source, pages: range, phrase: str) -> dict[str, Any]:
+        """The pages that hold a phrase, and how many have no text to search."""
+        path, present = self._file(source), pages[: self.page_count(source)]
+        batches = [present[at : at + _PAGES_PER_SEARCH] for at in range(0, len(present), _PAGES_PER_SEARCH)]
+        parts = [self.pool.call("words.holding", path, source.version, batch, phrase) for batch in batches]
+        return {
+            "pages": [page for found, _ in parts for page in found],
+            "withoutText": len(pages) - len(present) + sum(count for _, count in parts),
+        }
 
     def extracted(self, source: Source, pages: Sequence[int]) -> tuple[bytes, set[str]]:
         """A PDF with only these pages, and the kinds of thing that were left out of it."""

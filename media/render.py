@@ -2,7 +2,9 @@
 
 import functools
 import io
+from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import pymupdf
 from PIL import Image
@@ -75,6 +77,29 @@ def page_text(path: Path, page: int, version: str = "") -> str:
     except Exception as error:  # as in `read_page`
         raise _unreadable(error) from error
     return ""
+
+
+class Word(NamedTuple):
+    text: str
+    gap: str
+    """The space or line break after it."""
+    box: tuple[float, float, float, float]
+    """Its left, top, width and height on the page as it is shown."""
+
+
+def page_words(path: Path, page: int, version: str = "") -> tuple[tuple[float, float], list[Word]]:
+    """A PDF page's size, and the words of its text layer."""
+    sheet = _page_of(_open_pdf(path, version), page)
+    try:
+        found, turn = sheet.get_text("words"), sheet.rotation and sheet.rotation_matrix
+    except Exception as error:  # as in `read_page`
+        raise _unreadable(error) from error
+    words = []
+    for word, after in zip_longest(found, found[1:]):
+        left, top, right, bottom = pymupdf.Rect(word[:4]) * turn if turn else word[:4]
+        gap = " " if after and after[5:7] == word[5:7] else "\n"  # the numbers of its block and line
+        words.append(Word(word[4], gap, (left, top, right - left, bottom - top)))
+    return (sheet.rect.width, sheet.rect.height), words
 
 
 def _unreadable(error: Exception) -> PictureError:

@@ -1,4 +1,4 @@
-"""What the server answers besides Streamlit: pictures, and only under its own names."""
+"""What the server answers besides Streamlit: pictures and their text, and only under its own names."""
 
 import gc
 import importlib
@@ -13,12 +13,12 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from pagelens.components.server.launch import launch
-from pagelens.components.server.pictures import offered, renderer, route
+from pagelens.components.server.pictures import Offer, offered, renderer, route
 from pagelens.components.server.visitors import COOKIE, valid_token
 from pagelens.components.state.benchmarks import Loaded, served_folders
 from pagelens.components.state.uploads import delete_idle_uploads
@@ -38,7 +38,11 @@ _MOST_ITEMS = 20_000
 
 
 def routes() -> list[Route]:
-    return [Route(route("picture/{id}/{page}/{width}"), _picture)]
+    return [
+        Route(route("picture/{id}/find"), _words),
+        Route(route("picture/{id}/{page}/text"), _words),
+        Route(route("picture/{id}/{page}/{width}"), _picture),
+    ]
 
 
 @asynccontextmanager
@@ -76,8 +80,26 @@ def _is_known(host: str) -> bool:
     return any(fnmatchcase(name, known.lower()) for known in st.get_option("server.allowedHosts") or ["*"])
 
 
+def _offer(request: Request) -> Offer | None:
+    return offered(request.path_params["id"], valid_token(request.cookies.get(COOKIE)))
+
+
+def _words(request: Request) -> Response:
+    """One page's text, or else the pages that hold the words."""
+    offer, words = _offer(request), request.query_params.get("words", "")
+    page = _whole(request.path_params["page"]) if "page" in request.path_params else None
+    if not offer or (page is not None and page not in offer.pages):
+        return JSONResponse({"why": "The server no longer has this document open. Reload the page."}, 404)
+    try:
+        source = offer.source
+        found = renderer().text(source, page, words) if page else renderer().find(source, offer.pages, words)
+    except PictureError as error:
+        found = {"why": str(error)}
+    return JSONResponse(found, headers=_DO_NOT_KEEP)
+
+
 def _picture(request: Request) -> Response:
-    offer = offered(request.path_params["id"], valid_token(request.cookies.get(COOKIE)))
+    offer = _offer(request)
     page, width = (_whole(request.path_params[name]) for name in ("page", "width"))
     if not offer or page not in offer.pages or width not in WIDTHS:
         return PlainTextResponse("There is no such picture.", 404)

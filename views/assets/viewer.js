@@ -1,7 +1,10 @@
 // The enlarged picture, with what is known of it. One dialog serves pages and images.
-import { element, isShortcut, swatch } from "./dom.js";
+import { element, isShortcut, shape, swatch } from "./dom.js";
 
 const LARGE = 1200;
+
+// Once opened, the text stays open for the pages that are enlarged later.
+let wantsText = false;
 
 // `step` moves by one picture either way. `keys` maps further keys to what they do.
 export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
@@ -10,10 +13,16 @@ export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
   const title = element("h2");
   const facts = element("div", "pl-facts", { "aria-live": "polite" });
   const zoom = button("Zoom", () => zoom.setAttribute("aria-pressed", picture.classList.toggle("pl-zoomed")));
-  const controls = [button("‹ Previous", () => step(-1)), button("Next ›", () => step(1)), zoom];
+  const pageText = element("div", "pl-page-text", { tabindex: 0, role: "group", "aria-label": "Text of this page" });
+  const textToggle = button("Text", () => showTextPanel((wantsText = !wantsText)));
+  const showTextPanel = (isShown) => {
+    pageText.hidden = !isShown;
+    textToggle.setAttribute("aria-pressed", isShown);
+  };
+  const controls = [button("‹ Previous", () => step(-1)), button("Next ›", () => step(1)), zoom, textToggle];
   const close = button("Close", () => dialog.close());
   const side = element("div", "pl-side", {}, element("div", "pl-toolbar", {}, ...controls, close), title, facts);
-  const dialog = element("dialog", "pl-viewer", { "aria-label": "Enlarged picture" }, picture, side);
+  const dialog = element("dialog", "pl-viewer", { "aria-label": "Enlarged picture" }, picture, pageText, side);
 
   picture.onclick = () => zoom.click();
   dialog.onclick = (event) => event.target === dialog && dialog.close();
@@ -32,8 +41,26 @@ export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
   dialog.showModal();
   close.focus();
 
-  return function show({ name, small, large, why, text, details, correctionLink, similarLink }) {
+  let latest = null;
+  // The words that were searched for are marked in the text and on the picture.
+  async function showText(asked) {
+    pageText.replaceChildren();
+    const { pieces, boxes, size, why } = await asked;
+    if (asked !== latest) return;
+    if (!pieces?.length) return pageText.append(why ?? "This page has no text layer. It is blank, or a scan without OCR.");
+    pageText.append(...pieces.map((piece, index) => (index % 2 ? element("mark", "", {}, piece) : piece)));
+    pageText.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+    const marks = shape("svg", { viewBox: `0 0 ${size.join(" ")}`, "aria-hidden": true });
+    marks.append(...boxes.map(([x, y, width, height]) => shape("rect", { x, y, width, height })));
+    picture.append(marks);
+  }
+
+  return function show({ name, small, large, why, text, words, details, correctionLink, similarLink }) {
     title.textContent = name;
+    latest = words;
+    textToggle.hidden = !words;
+    showTextPanel(Boolean(words) && wantsText);
+    if (words) showText(words);
     facts.replaceChildren(...details);
     if (correctionLink) facts.append(element("a", "pl-correct", { href: correctionLink }, "Correct this"));
     if (similarLink) facts.append(" ", element("a", "pl-similar", { href: similarLink }, "Find similar"));
@@ -47,18 +74,20 @@ export function openViewer(host, { step, keys = {}, onClose = () => {} }) {
 }
 
 export function pageView(doc, page, thumbnailWidth) {
-  const fact = (heading, text, verdict = null) =>
-    element("div", "pl-fact", {}, element("b", "", {}, ...heading), element("span", "", {}, text), verdict);
+  const fact = (heading, text, ...more) =>
+    element("div", "pl-fact", {}, element("b", "", {}, ...heading), element("span", "", {}, text), ...more);
   const details = doc.models.map((model) => {
     const { said, faults } = doc.verdict(model, page);
-    const [style, text] = faults.length ? ["pl-wrong", `✗ ${faults.join(", ")}`] : ["pl-right", "✓ right"];
-    return fact([swatch(model.colour), model.name], said, doc.unlabelled ? "" : element("span", style, {}, text));
+    const [style, text] = faults.length ? ["pl-wrong", `✗ ${faults.join(", ")}`] : ["pl-right", "✓ right on this page"];
+    const reasons = doc.reasons(model, page).map((reason) => element("p", "pl-reason", {}, `Its reason: ${reason}`));
+    return fact([swatch(model.colour), model.name], said, doc.unlabelled ? "" : element("span", style, {}, text), ...reasons);
   });
   return {
     name: `${doc.name}, page ${page} of ${doc.pageCount}`,
     small: doc.picture(page, thumbnailWidth),
     large: doc.picture(page, LARGE),
     why: doc.pictures.why,
+    words: doc.pictures.route && doc.ask(`${page}/text`),
     correctionLink: doc.correctionLink(page),
     details: [fact(["Truth"], doc.truthAt(page)), ...details],
   };

@@ -3,13 +3,13 @@
 `assets/strip/run.js` draws what is gathered here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markupsafe import Markup
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.segments import Segment, runs
+from pagelens.scoring.core.segments import Reason, Segment, runs
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.agreement import disputed_pages
 from pagelens.scoring.splitting.findings.error_pages import error_pages
@@ -67,9 +67,9 @@ def legend() -> Markup:
 def strip_data(
     scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
 ) -> dict[str, Any]:
-    """Only what touches `pages`. A segment is its type's number, runs of pages, confidence and match.
+    """Only what touches `pages`. Nothing in an unlabelled document is wrong, so it has no marks.
 
-    In an unlabelled document nothing is right or wrong, so it has no marks.
+    A segment is its type's number, runs of pages, confidence, match, and any reason.
     """
     scores = scene.scores
     document, codes = scores.benchmark.documents[position], type_codes(scores.benchmark)
@@ -90,7 +90,9 @@ def strip_data(
             "name": scores.label(model),
             "colour": model_colour(scores, model),
             "answered": bool(scores.answered(model)[position]),
-            "segments": [packed(s, s.confidence, int(matched)) for s, matched in said if touches(s)],
+            "segments": [
+                packed(s, s.confidence, int(matched), *_reason(s, pages)) for s, matched in said if touches(s)
+            ],
             "marks": [mark for mark in found if mark.first <= pages[-1] and mark.last >= pages[0]],
             "wrong": _ends([page for page in wrong_type_pages(matches, position) if page in pages]),
         }
@@ -109,6 +111,14 @@ def strip_data(
         "truth": truth,
         "models": bands,
     }
+
+
+def _reason(segment: Segment, pages: range) -> list[Reason]:
+    """An empty list where there is none, which keeps a report small."""
+    reason = segment.reason
+    if isinstance(reason, Mapping):
+        reason = {page: text for page, text in reason.items() if page in pages and page in segment.pages}
+    return [reason] if reason else []
 
 
 def _ends(pages: Sequence[int]) -> list[int]:

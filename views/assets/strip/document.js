@@ -24,13 +24,18 @@ function inLanes(segments, runsOf = (segment) => segment.runs) {
 }
 
 export class SplitDocument {
+  // The words that the reader is looking for, and the pages that hold them.
+  words = "";
+  found = [];
+
   constructor(data) {
     const { name, first, last, pageCount, pictures, errorPages, reviewLink } = data;
     Object.assign(this, { name, first, last, pageCount, pictures, errorPages, reviewLink, ignored: new Set(data.ignored) });
-    const unpack = ([type, ends, confidence, matched]) => ({
+    const unpack = ([type, ends, confidence, matched, reason]) => ({
       type: data.types[type][0],
       colour: data.types[type][1],
       runs: pairs(ends),
+      reason,
       first: ends[0],
       last: ends.at(-1),
       unmatched: matched === 0 && !data.unlabelled,
@@ -50,6 +55,17 @@ export class SplitDocument {
   picture(page, width) {
     const { route, inline } = this.pictures;
     return route ? `${route}/${page}/${width}` : (inline?.[page] ?? null);
+  }
+
+  // What the server reads in the text layer, or `why` it cannot.
+  ask(path) {
+    const asked = fetch(`${this.pictures.route}/${path}?${new URLSearchParams({ words: this.words })}`);
+    return asked.then((response) => response.json()).catch(() => ({ why: "The server does not answer." }));
+  }
+
+  reasons(model, page) {
+    const said = model.segments.filter((segment) => holds(segment.runs, page));
+    return said.map(({ reason }) => (typeof reason === "string" ? reason : reason?.[page])).filter(Boolean);
   }
 
   correctionLink(page) {

@@ -71,6 +71,7 @@ export class Run {
   #page(page) {
     const classes = ["pl-page", this.doc.picture(page, this.width) ? "" : "pl-no-picture"];
     if (this.doc.ignored.has(page)) classes.push("pl-ignored");
+    if (this.doc.found.includes(page)) classes.push("pl-found");
     const properties = { type: "button", "data-page": page, "--at": page - this.first, "aria-label": `Page ${page}` };
     return element("button", classes.join(" "), properties, element("span", "", {}, String(page)));
   }

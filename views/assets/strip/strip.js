@@ -1,6 +1,7 @@
 // A whole document: its toolbar, minimap and pages. Nothing here waits for the server but the pictures.
 import { currentRoute, onNavigation, parameter, remember } from "../app/address.js";
 import { clamp, dataOf, element, isShortcut } from "../dom.js";
+import { Finder, following } from "./find.js";
 import { Minimap } from "./minimap.js";
 import { SplitDocument } from "./document.js";
 import { savePng } from "../png.js";
@@ -13,13 +14,20 @@ const PAGES_PER_ROW = 14;
 // Where the main strip was, so that rescoring does not move it.
 let lastPlace = null;
 
+// What was clicked last. It has the focus only by the way, so it should not keep Enter from the pages.
+let clicked = null;
+addEventListener("pointerdown", (event) => (clicked = event.target), { capture: true });
+addEventListener("keydown", (event) => event.key === "Tab" && (clicked = null), { capture: true });
+
+const USES_ARROWS = "[role=tab], [role=radio], [role=menu], [role=listbox], [role=dialog], [aria-expanded=true], [tabindex='0'][role=group]";
+
 export class Strip {
   constructor(node, signal, send) {
     const data = dataOf(node);
     const doc = new SplitDocument(data);
     Object.assign(this, { node, doc, main: "main" in node.dataset, errors: doc.errorPages, page: null });
     this.status = node.querySelector(".pl-status");
-    this.input = node.querySelector("input");
+    this.input = node.querySelector("input[type=number]");
     this.minimap = new Minimap(node.querySelector(".pl-minimap"), doc, (page) =>
       this.stage.scrollTo(page - this.stage.view[1] / 2),
     );
@@ -31,6 +39,7 @@ export class Strip {
       this.documentKeys = { w: worse, W: worse, b: better, B: better };
     }
     this.actions = { next: this.keys.n, previous: this.keys.p, sheet: () => this.layOut(!this.asSheet), png: () => this.#save() };
+    this.#offerSearch(node.querySelector(".pl-find"), signal);
     for (const name of ["next", "previous"]) node.querySelector(`[data-do=${name}]`).disabled = !this.errors.length;
 
     const place = this.main && lastPlace?.name === doc.name ? lastPlace.first : null;
@@ -69,15 +78,14 @@ export class Strip {
     this.input.value = this.page;
     this.stage.select(this.page, reveal);
     this.#describe();
+    this.finder?.describe(this.page);
     this.showEnlarged?.(pageView(this.doc, this.page, thumbnailWidth()));
     this.#remember({ page: this.page });
     if (this.main && lastPlace) lastPlace.page = this.page;
   }
 
   stepError(direction) {
-    const from = this.page ?? 0;
-    const ahead = direction > 0 ? this.errors.find((page) => page > from) : this.errors.findLast((page) => page < from);
-    if (this.errors.length) this.select(ahead ?? this.errors.at(direction > 0 ? 0 : -1));
+    if (this.errors.length) this.select(following(this.errors, this.page ?? 0, direction));
   }
 
   enlarge(page) {
@@ -92,6 +100,21 @@ export class Strip {
     });
     this.select(page, false);
     this.#remember({ enlarged: 1 });
+  }
+
+  #offerSearch(box, signal) {
+    if (!box) return;
+    const { doc } = this;
+    const step = (direction) => doc.found.length && this.select(following(doc.found, this.page ?? 0, direction));
+    const onFound = (pages, isTyped) => {
+      doc.found = pages;
+      for (const page of this.node.querySelectorAll(".pl-page")) page.classList.toggle("pl-found", pages.includes(Number(page.dataset.page)));
+      this.#remember({ find: doc.words || null });
+      if (pages.length && (isTyped || !this.page)) this.select(following(pages, (this.page ?? 1) - 1, 1));
+      else this.finder.describe(this.page);
+    };
+    this.finder = new Finder(box, doc, signal, { onFound, step });
+    Object.assign(this.actions, { nextFound: () => step(1), previousFound: () => step(-1) });
   }
 
   // The pages in view, in rows that fit a slide.
@@ -120,6 +143,7 @@ export class Strip {
   #followUrl(scrollIntoView = false) {
     if (!this.#isInUrl) return;
     const [page, asSheet] = [Number(parameter("page")), parameter("view") === "sheet"];
+    this.finder?.search(parameter("find") ?? "");
     if (asSheet !== this.asSheet) this.layOut(asSheet);
     if (!parameter("enlarged")) this.node.querySelector("dialog")?.close();
     if (!page) return;
@@ -137,14 +161,19 @@ export class Strip {
     const page = this.page ?? 0;
     const target = { ArrowLeft: page - 1, ArrowRight: page + 1, Home: 1, End: this.doc.pageCount }[event.key];
     const onPages = this.stage.node.contains(event.target);
-    if (target !== undefined && (onPages || (event.target === document.body && event.key.startsWith("Arrow")))) {
+    const isFree = !event.target.closest(USES_ARROWS);
+    const isIdle = [document.body, this.stage.node].includes(event.target) || (isFree && event.target.contains(clicked));
+    if (target !== undefined && (onPages || (isFree && event.key.startsWith("Arrow")))) {
       event.preventDefault();
       event.stopPropagation();
       this.select(target);
       this.#focusPage();
-    } else if (event.key === "Enter" && event.target === document.body) {
+    } else if (event.key === "Enter" && isIdle) {
       event.preventDefault();
       this.enlarge(this.page ?? Math.ceil(this.stage.view[0]));
+    } else if (event.key === "/" && this.finder) {
+      event.preventDefault();
+      this.finder.input.select();
     } else (this.keys[event.key] ?? this.documentKeys?.[event.key])?.();
   }
 
