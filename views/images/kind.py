@@ -25,7 +25,7 @@ from pagelens.views.images.tiles import Line, Tile, gallery, image_tile, predict
 from pagelens.views.kind import Disagreements, FoundItem, HeatRows, KindViews, WorkedExample
 from pagelens.views.report.listings import Listing
 
-_WORST, _MODELS_DRAWN, _IMAGES = 5, 8, 16
+_WORST, _MODELS_DRAWN, _IMAGES = 3, 8, 12
 
 
 class ImageViews(KindViews[ImageScores]):

@@ -13,7 +13,7 @@ from pagelens.views.briefing.slides import Bars
 from pagelens.views.powerpoint.shapes import INK, LINE, QUIET, Box, describe, printable, rgb
 
 _TALLEST_ROW, _HEADING = 96, 70
-_ROOM_FOR_FIGURES = 1.18
+_ROOM_FOR_FIGURES, _PALE = 1.18, 0.45
 
 
 def draw_bars(shapes: Any, figure: Bars, area: Box) -> None:
@@ -81,8 +81,7 @@ def _paint(chart: Any, figure: Bars, size: int) -> None:
 
 def _fill(drawn: Any, colour: str, *, paler: bool = False) -> None:
     drawn.format.fill.solid()
-    drawn.format.fill.fore_color.rgb = rgb(colour)
-    drawn.format.fill.fore_color.brightness = 0.5 if paler else 0
+    drawn.format.fill.fore_color.rgb = rgb(colour, _PALE if paler else 1)
 
 
 def _say(frame: Any, text: str, size: int, colour: str, *, bold: bool) -> None:

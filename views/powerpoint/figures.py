@@ -28,16 +28,17 @@ from pagelens.views.powerpoint.shapes import (
 Picture = Callable[[int, int], bytes | None]
 """The JPEG of a document's or an image's page, counted from 1. None leaves an empty sheet in its place."""
 
-_GAP, _NAMES, _BAND, _HEADING, _CAPTION = 8, 120, 30, 21, 17
+_GAP, _NAMES, _BAND, _HEADING, _CAPTION = 8, 140, 30, 21, 17
 _SHEET = 0.773
 """The width of a page for a height of 1."""
 
 
 def draw_pages(shapes: Any, figure: Pages, area: Box, picture: Picture) -> None:
     bands = len(figure.bands) * (_BAND + _GAP)
-    step = min((area.width - _NAMES) / len(figure.pages), (area.height - bands) * _SHEET + _GAP)
+    names = _NAMES if any(band.name for band in figure.bands) else 0
+    step = min((area.width - names) / len(figure.pages), (area.height - bands) * _SHEET + _GAP)
     height = (step - _GAP) / _SHEET
-    left = area.left + _NAMES + (area.width - _NAMES - step * len(figure.pages)) / 2
+    left = area.left + names + (area.width - names - step * len(figure.pages)) / 2
     top = area.top + (area.height - height - bands) / 2
 
     def across(first: int, last: int, top: float, height: float) -> Box:
@@ -47,7 +48,8 @@ def draw_pages(shapes: Any, figure: Pages, area: Box, picture: Picture) -> None:
         _sheet(shapes, across(page, page, top, height), picture(figure.document, page), f"Page {page}")
     for place, band in enumerate(figure.bands):
         band_top = top + height + _GAP + place * (_BAND + _GAP)
-        _name(shapes, Box(area.left, band_top, left - area.left - _GAP, _BAND), band.name)
+        if band.name:
+            _name(shapes, Box(area.left, band_top, left - area.left - _GAP, _BAND), band.name)
         for span in band.spans:
             _span(shapes, across(span.first, span.last, band_top, _BAND), span)
 
@@ -62,34 +64,37 @@ def _span(shapes: Any, box: Box, span: Span) -> None:
 
 
 def draw_tiles(shapes: Any, figure: Tiles, area: Box, picture: Picture) -> None:
-    if query := figure.query:
-        box = area._replace(width=area.width * 0.22)
-        sheet = _row_of(box, 1, len(query.captions))
-        above = sheet._replace(top=sheet.top - _HEADING, height=_HEADING)
-        write(shapes, above, Words("The search", 14, bold=True), align=PP_ALIGN.LEFT)
-        _tile(shapes, sheet, query, picture)
-        area = area._replace(left=box.left + box.width + 3 * _GAP, width=area.width - box.width - 3 * _GAP)
-    if not figure.rows:
-        return
-    across = max(1, *(len(row.tiles) for row in figure.rows))
-    lines = max((len(tile.captions) for row in figure.rows for tile in row.tiles), default=0)
-    heading = _HEADING if any(row.name for row in figure.rows) else 0
-    share = area.height / len(figure.rows)
+    query, rows = figure.query, max(1, len(figure.rows))
+    beside = area.width * 0.2 + 3 * _GAP if query else 0
+    across = max([1, *(len(row.tiles) for row in figure.rows)])
+    under = _CAPTION * max((len(tile.captions) for row in figure.rows for tile in row.tiles), default=0)
+    above = _HEADING if query or any(row.name for row in figure.rows) else 0
+    widest = (area.width - beside + _GAP) / across - _GAP
+    height = min(widest / _SHEET, area.height / rows - above - under)
+    # A caption may need more room than a small page.
+    width, row_height = min(widest, max(height * _SHEET, 110)), above + height + under
+    left = area.left + (area.width - beside - across * (width + _GAP) + _GAP) / 2
+    top = area.top + (area.height - rows * row_height) / 2 + above
+    if query:
+        box = Box(
+            left,
+            top,
+            beside - 3 * _GAP,
+            rows * row_height - above - max(under, _CAPTION * len(query.captions)),
+        )
+        _heading(shapes, box, "The search")
+        _tile(shapes, box._replace(height=min(box.height, box.width / _SHEET)), query, picture)
     for place, row in enumerate(figure.rows):
-        room = Box(area.left, area.top + place * share + heading, area.width, share - heading - _GAP / 2)
-        first = _row_of(room, across, lines)
-        if row.name:
-            above = Box(area.left, first.top - heading, area.width, heading)
-            write(shapes, above, Words(row.name, 14, bold=True), align=PP_ALIGN.LEFT)
+        first = Box(left + beside, top + place * row_height, width, height)
+        _heading(shapes, first._replace(width=across * width), row.name)
         for column, tile in enumerate(row.tiles):
-            _tile(shapes, first._replace(left=first.left + column * (first.width + _GAP)), tile, picture)
+            _tile(shapes, first._replace(left=first.left + column * (width + _GAP)), tile, picture)
 
 
-def _row_of(room: Box, across: int, lines: int) -> Box:
-    """The place of a row's first picture, which leaves room for so many lines under it."""
-    width = (room.width + _GAP) / across - _GAP
-    height = min(width / _SHEET, room.height - lines * _CAPTION)
-    return Box(room.left, room.top + (room.height - height - lines * _CAPTION) / 2, width, height)
+def _heading(shapes: Any, below: Box, text: str) -> None:
+    if text:
+        box = below._replace(top=below.top - _HEADING, height=_HEADING)
+        write(shapes, box, Words(shortened(text, box.letters(14)), 14, bold=True), align=PP_ALIGN.LEFT)
 
 
 def _tile(shapes: Any, box: Box, tile: Tile, picture: Picture) -> None:
@@ -99,7 +104,7 @@ def _tile(shapes: Any, box: Box, tile: Tile, picture: Picture) -> None:
             shapes, box, Words(text, fitting_size(text, box._replace(width=box.width - 20), 20)), fill=PANEL
         )
     else:
-        _sheet(shapes, box, picture(tile.image, 1), "Page")
+        _sheet(shapes, box, picture(tile.image, 1), tile.text or "Page")
     if tile.captions:
         under = Box(box.left, box.top + box.height + 2, box.width, len(tile.captions) * _CAPTION)
         write(shapes, under, *(_caption(each, under) for each in tile.captions), anchor=MSO_ANCHOR.TOP)
@@ -113,15 +118,16 @@ def _caption(caption: Caption, box: Box) -> Words:
 
 
 def draw_facts(shapes: Any, figure: Facts, area: Box) -> None:
-    height = 170 if figure.facts else 0
+    height = 190 if figure.facts else 0
     said = 130 if figure.conclusion else 0
     top = area.top + (area.height - height - said) / 2
+    width = (area.width + 2 * _GAP) / max(1, len(figure.facts)) - 2 * _GAP
+    line = Box(0, 0, width, 66)
+    size = min((fitting_size(fact.figure, line, 54) for fact in figure.facts), default=0)
     for place, fact in enumerate(figure.facts):
-        width = (area.width + 2 * _GAP) / len(figure.facts) - 2 * _GAP
         box = Box(area.left + place * (width + 2 * _GAP), top, width, height)
-        colour = BAD if fact.figure.startswith("✗") else ACCENT
-        large = Words(fact.figure, fitting_size(fact.figure, box._replace(height=66), 54), colour, bold=True)
-        meaning = Words(fact.meaning, fitting_size(fact.meaning, box._replace(height=66), 18), QUIET)
+        large = Words(fact.figure, size, BAD if fact.figure.startswith("✗") else ACCENT, bold=True)
+        meaning = Words(fact.meaning, fitting_size(fact.meaning, line, 18), QUIET)
         write(shapes, box, large, meaning, fill=PANEL)
     if figure.conclusion:
         box = Box(area.left + 18, top + height + 30, area.width - 18, said - 30)
@@ -146,5 +152,5 @@ def _sheet(shapes: Any, box: Box, content: bytes | None, description: str) -> No
         shape = shapes.add_picture(BytesIO(content), *fitted.lengths)
         describe(shape, description)
     else:
-        shape = write(shapes, fitted, Words(description, 13, QUIET), fill=PANEL)
+        shape = write(shapes, fitted, Words(shortened(description, 120), 11, QUIET), fill=PANEL)
     outline(shape, LINE, 0.75)

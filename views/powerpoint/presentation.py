@@ -31,11 +31,11 @@ _CLAIM, _TITLE, _DETAIL, _FOOTER, _NUMBER = 0, 1, 3, 11, 12
 _PLACES = {
     _TITLE: _Place(Box(48, 24, 864, 20), 14, ACCENT, bold=True),
     _CLAIM: _Place(Box(48, 44, 864, 68), 28, INK, bold=True),
-    _DETAIL: _Place(Box(48, 112, 864, 40), 16, QUIET),
-    _FOOTER: _Place(Box(48, 508, 800, 16), 11, QUIET),
-    _NUMBER: _Place(Box(852, 508, 60, 16), 11, QUIET, align="r"),
+    _DETAIL: _Place(Box(48, 466, 864, 40), 16, QUIET),
+    _FOOTER: _Place(Box(48, 510, 800, 16), 11, QUIET),
+    _NUMBER: _Place(Box(852, 510, 60, 16), 11, QUIET, align="r"),
 }
-_FIGURE = Box(48, 154, 864, 344)
+_FIGURE = Box(48, 118, 864, 340)
 
 
 def presentation(deck: Deck, picture: Picture) -> bytes:

@@ -7,7 +7,7 @@ from pptx.enum.shapes import MSO_SHAPE
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Length, Pt
 
-INK, QUIET, ACCENT, PANEL, LINE = "#1b2230", "#565c66", "#1a5ca8", "#f3f5f8", "#d8dde5"
+INK, QUIET, ACCENT, PANEL, LINE = "#1b2230", "#565c66", "#1a5ca8", "#f3f5f8", "#c3cad5"
 BAD, GOOD = "#b91c1c", "#0b6b57"
 
 # PowerPoint fits no text until it is edited, so this much of the font's size is allowed for a letter.
@@ -38,8 +38,9 @@ class Words(NamedTuple):
     bold: bool = False
 
 
-def rgb(colour: str) -> Any:
-    return RGBColor(*bytes.fromhex(colour[1:]))
+def rgb(colour: str, strength: float = 1) -> Any:
+    """A strength under 1 mixes the colour with white."""
+    return RGBColor(*(round(255 - strength * (255 - part)) for part in bytes.fromhex(colour[1:])))
 
 
 def printable(text: str) -> str:

@@ -16,6 +16,7 @@ from pagelens.scoring.analysis.fingerprint import fingerprint
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import counted
+from pagelens.scoring.wording import sentences
 from pagelens.views.briefing.deck import build_deck
 from pagelens.views.briefing.slides import Choices, Deck
 from pagelens.views.elements.markup import heading, link, paragraph, render, script, section, stylesheet
@@ -110,6 +111,7 @@ class Report:
         """The foot of the first page. It is written last, when it is known which pictures had no room."""
         left_out = scene.pictures.left_out if isinstance(scene.pictures, InlinePictures) else 0
         remarks = [
+            sentences.left_out_models(scene.scores),
             self._deck.footer and f"{self._deck.footer}.",
             "Names of documents and models are replaced." if self.anonymise else "",
             "Pictures of the pages are left out." if self.renderer is None else "",
@@ -126,10 +128,11 @@ class Report:
         scores, deck = scene.scores, self._deck
         first_page = Markup().join(sections.first_page(scene, deck))
         parts = [*sections.evidence(scene, deck), self._every_item(scene), heading("Appendix")]
-        parts += sections.statistics(scene)
+        statistics = list(sections.statistics(scene))
+        parts += [*statistics, *sections.method(deck, Markup().join(statistics))]
         if self.scores.reviewed.corrections:
             parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)
-        parts += sections.basis(scores, deck, fingerprint(self.scores), f"pagelens {version('pagelens')}")
+        parts += sections.basis(scores, fingerprint(self.scores), f"pagelens {version('pagelens')}")
         return render(
             "report",
             title=f"{scores.benchmark.name} · pagelens",

@@ -3,7 +3,7 @@
 import base64
 from collections.abc import Iterator, Sequence
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from pagelens.scoring.analysis.comparison import compare_within
 from pagelens.scoring.analysis.correction_history import Effect
@@ -128,11 +128,16 @@ def _agreement(scene: Scene[AnyScores]) -> Parts:
         yield unlabelled.draw(found.unlabelled[: min(found.disputed, unlabelled.per_page)])
 
 
-def basis(scores: AnyScores, deck: Deck, fingerprint: str, release: str) -> Parts:
-    """What a reader needs to understand the figures, and to get them again."""
-    notes = {slide.title: slide.notes for slide in deck.slides if slide.key in _EXPLAINED and slide.notes}
+def method(deck: Deck, said: Markup) -> Parts:
+    """The notes of the slides that the report shows, but for the sentences that it has `said` already."""
     yield section("Method and limits")
-    yield from (Markup("<p><b>{}.</b> {}</p>").format(title, " ".join(said)) for title, said in notes.items())
+    for slide in deck.slides:
+        if slide.key in _EXPLAINED and (notes := [note for note in slide.notes if escape(note) not in said]):
+            yield Markup("<p><b>{}.</b> {}</p>").format(slide.title, " ".join(notes))
+
+
+def basis(scores: AnyScores, fingerprint: str, release: str) -> Parts:
+    """What a reader needs to understand the figures, and to get them again."""
     yield section("What the scores mean")
     yield _pairs("Metric", "Meaning", {m.title: numbers.definition(m) for m in scores.main_metrics()})
     if scores.notes:
