@@ -24,7 +24,7 @@ from pagelens.scoring.analysis.sensitivity import (
     pca_sweep_seconds,
 )
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.notes import counted
+from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images.findings.cases import chosen_images, failed_by_all
 from pagelens.scoring.images.findings.suspects import suspects as suspect_images
 from pagelens.scoring.images.scores import ImageScores
@@ -38,12 +38,12 @@ from pagelens.scoring.wording.verdicts import dependence
 from pagelens.views.agreement import why_unscored
 from pagelens.views.elements import charts
 from pagelens.views.elements.confusion import NO_ANSWER
-from pagelens.views.elements.markup import link
+from pagelens.views.elements.markup import link, render
 from pagelens.views.elements.tables import Table
 from pagelens.views.gains import METHOD, first_fix, gain_cards, gain_table
 from pagelens.views.images import errors as image_errors
 from pagelens.views.images.rank_grid import queries_per_page, rank_grids
-from pagelens.views.images.tiles import gallery
+from pagelens.views.images.tiles import gallery, image_tile
 from pagelens.views.scene import Scene
 from pagelens.views.splitting import errors as split_errors
 
@@ -51,6 +51,7 @@ Item = TypeVar("Item")
 
 _EXCERPTS = 5
 _TILES = 24
+_FOR_COMPARISON = 6
 _SECONDS_UNASKED = 3
 
 
@@ -85,7 +86,7 @@ def _what_to_fix(scene: Scene[AnyScores]) -> None:
         answer = st.container()
         models = [model for model in scores.standings() if gain_metric(scores, model)] or scores.standings()
         model = pickers.model(scores, models, drops=["kind", "type"], width=220, label_visibility="collapsed")
-        pickers.partition(scene, width=190, label_visibility="collapsed")
+        pickers.partition(scene, marks_median=False, width=110, label_visibility="collapsed")
     metric = gain_metric(scores, model) or scores.ranking_metric
     fixes = gains(scores, model, scene.partition)
     with answer:
@@ -120,13 +121,21 @@ def _segments_of_kind(scene: Scene[SplitScores], model: ModelId, fix: Gain) -> N
             name = url.select(
                 "Type", "type", list(options), shown=with_count, width=220, label_visibility="collapsed"
             )
-    _cases(options[name], _EXCERPTS, lambda shown: split_errors.error_excerpts(scene, shown, model))
+    _cases(
+        split_errors.clearest_first(scene.scores, model, options[name]),
+        _EXCERPTS,
+        lambda shown: split_errors.error_excerpts(scene, shown, model),
+    )
 
 
 def _images_of_pair(scene: Scene[ImageScores], model: ModelId, fix: Gain) -> None:
     true, predicted = fix.classes
     images = chosen_images(scene.scores, model, scene.partition, true, predicted or NO_ANSWER)
     _cases(images.tolist(), _TILES, lambda shown: gallery(scene, shown, [model]))
+    if predicted and len(right := chosen_images(scene.scores, model, scene.partition, predicted, predicted)):
+        blocks.text("likeness", f"For comparison, images that really are {quoted(predicted)}:", "quiet")
+        tiles = [image_tile(scene, image) for image in right[:_FOR_COMPARISON].tolist()]
+        blocks.show("real ones", render("gallery", tiles=tiles, wide=False))
 
 
 def _queries_of_kind(scene: Scene[ImageScores], model: ModelId, fix: Gain) -> None:
@@ -138,8 +147,9 @@ def _queries_of_kind(scene: Scene[ImageScores], model: ModelId, fix: Gain) -> No
 def _cases(items: Sequence[Item], size: int, draw: Callable[[Sequence[Item]], Markup]) -> None:
     """The pager is under the pictures, so that they start on the first screen."""
     blocks.show("listing cases", draw(items[url.part("cases", len(items), size)]))
-    with blocks.row(vertical_alignment="center"):
-        url.pager("cases", len(items), size)
+    if len(items) > size:
+        with blocks.row(vertical_alignment="center"):
+            url.pager("cases", len(items), size)
 
 
 def _page_types(scene: Scene[SplitScores]) -> None:

@@ -16,15 +16,22 @@ from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
+from pagelens.scoring.images.findings.cases import ordered_queries
 from pagelens.scoring.images.metrics import accuracy
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.retrieval import Retrieval
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.scoring.images.tables import RANKED_LOW, failed_queries
 from pagelens.scoring.splitting.alignment import Alignment, Layout, Matches, type_codes
 from pagelens.scoring.splitting.findings.cases import scored_errors
 from pagelens.scoring.splitting.findings.errors import Error, Outcome, outcomes
 from pagelens.scoring.splitting.scores import SplitScores
+
+RANKED_LOW, PARTLY_FOUND, NOT_FOUND, NO_RESULTS = (
+    "ranked too low",
+    "partly found",
+    "nothing found",
+    "no results",
+)
 
 
 class Gain(NamedTuple):
@@ -64,7 +71,10 @@ def gains(scores: Scores, model: ModelId, partition: str | None = None) -> list[
 
 
 def queries_of_kind(scores: ImageScores, model: ModelId, partition: str, kind: str) -> Ints:
-    return scores.retrieval(model, partition).queries[_failed(scores, model, partition)[kind]]
+    """The worst query first."""
+    queries = scores.retrieval(model, partition).queries[_faulty(scores, model, partition)[kind]]
+    worst_first = ordered_queries(scores, model, partition, "worst")
+    return worst_first[np.isin(worst_first, queries)]
 
 
 def _fixes(
@@ -91,11 +101,17 @@ def _fixes(
                     metric.count(replace(answers, predicted=np.where(pair, true, answers.predicted)))
                 )
             classes = (answers.classes[true], "" if said == NOTHING else answers.classes[said])
-            yield Gain(f"{classes[0]} → {classes[1] or '(none)'}", count, gain, classes)
+            yield Gain(
+                f"{classes[0]} taken for {classes[1]}" if classes[1] else f"{classes[0]} unanswered",
+                count,
+                gain,
+                classes,
+            )
     elif isinstance(scores, ImageScores):
-        for name, rows in _failed(scores, model, partition).items():
+        for name, rows in _faulty(scores, model, partition).items():
             if rows.any():
-                repaired = _reranked(scores.retrieval(model, partition), rows, finds_more=name != RANKED_LOW)
+                repair = _reordered if name == RANKED_LOW else _completed
+                repaired = repair(scores.retrieval(model, partition), rows)
                 yield Gain(name, int(rows.sum()), change(scores.searching.count(metric, repaired, partition)))
 
 
@@ -119,21 +135,38 @@ def _resplit(scores: SplitScores, model: ModelId, errors: list[Error]) -> Matche
     )
 
 
-def _failed(scores: ImageScores, model: ModelId, partition: str) -> dict[str, Mask]:
-    retrieval = scores.retrieval(model, partition)
-    common = scores.settings.common
-    return failed_queries(
-        retrieval, scores.searching.answered_by_all(partition) if common else retrieval.queries
+def _faulty(scores: ImageScores, model: ModelId, partition: str) -> dict[str, Mask]:
+    """By kind: which scored queries have it. One can be both ranked too low and partly found."""
+    retrieval, common = scores.retrieval(model, partition), scores.settings.common
+    lacking = retrieval.hits < np.minimum(retrieval.relevant_counts, retrieval.depth)
+    kinds = {
+        RANKED_LOW: (retrieval.gains[:, 1:] > np.maximum(retrieval.gains[:, :-1], 0)).any(axis=1),
+        PARTLY_FOUND: lacking & (retrieval.hits > 0),
+        NOT_FOUND: lacking & (retrieval.hits == 0) & retrieval.answered,
+        NO_RESULTS: ~retrieval.answered,
+    }
+    scored = np.isin(retrieval.queries, scores.searching.answered_by_all(partition)) if common else True
+    return {kind: rows & scored for kind, rows in kinds.items()}
+
+
+def _reordered(retrieval: Retrieval, rows: Mask) -> Retrieval:
+    """Some queries with their own top K in the best order."""
+    return replace(
+        retrieval, gains=np.where(rows[:, None], np.sort(retrieval.gains)[:, ::-1], retrieval.gains)
     )
 
 
-def _reranked(retrieval: Retrieval, rows: Mask, *, finds_more: bool) -> Retrieval:
-    """Some queries with the best order of their own top K, or else of all that is relevant to them."""
-    best = retrieval.gains.copy()
-    best[rows] = -np.sort(-best[rows], axis=1)
-    for row in np.flatnonzero(rows & finds_more).tolist():
+def _completed(retrieval: Retrieval, rows: Mask) -> Retrieval:
+    """Some queries with the relevant results that they lack, best first, in the places of the others."""
+    filled = retrieval.gains.copy()
+    for row in np.flatnonzero(rows).tolist():
         grades = retrieval.relevance.grades(int(retrieval.queries[row]))
-        alike = [1] * min(int(retrieval.relevant_counts[row]), retrieval.depth)
-        ideal = sorted((g for g in grades.values() if g > 0), reverse=True) if grades else alike
-        best[row, : len(ideal)] = ideal[: retrieval.depth]
-    return replace(retrieval, gains=best)
+        wanted = Counter(
+            grades.values() if grades else [1] * min(retrieval.relevant_counts[row], retrieval.depth)
+        )
+        lacking = sorted(
+            (g for g in (wanted - Counter(filled[row].tolist())).elements() if g > 0), reverse=True
+        )
+        places = np.flatnonzero(filled[row] <= 0)[: len(lacking)]
+        filled[row, places] = lacking[: len(places)]
+    return replace(retrieval, gains=filled)

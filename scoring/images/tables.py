@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pagelens.scoring.base.scores import Row
-from pagelens.scoring.core.arrays import Ints, Mask
+from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.images.classification import Classification
 from pagelens.scoring.images.protocol import PARTITION_COLUMN
@@ -14,7 +14,6 @@ from pagelens.scoring.images.records import NOTHING, Catalogue
 from pagelens.scoring.images.retrieval import Retrieval
 
 ERROR_COLUMNS = ("partition", "id", "error", "true_class", "predicted_class", "confidence", "first_result")
-RANKED_LOW, NOT_FOUND, NO_RESULTS = "first result not relevant", "no relevant result", "no results"
 
 
 def label_rows(benchmark: ImageBenchmark) -> list[Row]:
@@ -57,24 +56,15 @@ def classification_errors(answers: Classification, catalogue: Catalogue) -> Iter
         }
 
 
-def failed_queries(retrieval: Retrieval, scored: Ints) -> dict[str, Mask]:
-    """By kind of error: which queries have it. A scored query fails if its first result is not relevant."""
-    failed = ~retrieval.relevant[:, 0] & np.isin(retrieval.queries, scored)
-    return {
-        RANKED_LOW: failed & (retrieval.hits > 0),
-        NOT_FOUND: failed & (retrieval.hits == 0) & retrieval.answered,
-        NO_RESULTS: failed & ~retrieval.answered,
-    }
-
-
 def retrieval_errors(retrieval: Retrieval, scored: Ints, catalogue: Catalogue) -> Iterator[Row]:
-    names, failed = [*catalogue.ids, *retrieval.rankings.unknown_ids], failed_queries(retrieval, scored)
-    kinds = {row: kind for kind, rows in failed.items() for row in np.flatnonzero(rows).tolist()}
-    for row, kind in sorted(kinds.items()):
+    """The scored queries whose first result is not relevant."""
+    names = [*catalogue.ids, *retrieval.rankings.unknown_ids]
+    for row in np.flatnonzero(~retrieval.relevant[:, 0] & np.isin(retrieval.queries, scored)).tolist():
         query, first = int(retrieval.queries[row]), int(retrieval.results[row, 0])
+        error = "first result not relevant" if retrieval.hits[row] else "no relevant result"
         yield {
             "id": catalogue.ids[query],
-            "error": kind,
+            "error": "no results" if first == NOTHING else error,
             "true_class": catalogue.class_name(query) or None,
             "first_result": None if first == NOTHING else names[first],
         }

@@ -78,7 +78,7 @@ def test_a_perfect_model_has_nothing_to_gain_and_one_without_types_gains_on_boun
 @pytest.mark.parametrize("metric", ["accuracy", "macro_f1"])
 def test_a_confused_pair_gains_what_scikit_learn_says(metric):
     def rescored(pair):
-        fixed = (pages["true_class"] + " → " + pages["predicted_class"]) == pair
+        fixed = (pages["true_class"] + " taken for " + pages["predicted_class"]) == pair
         repaired = pages.assign(said=pages["predicted_class"].mask(fixed, pages["true_class"]))
         return median(
             accuracy_score(*sides) if metric == "accuracy" else f1_score(*sides, average="macro")
@@ -103,12 +103,12 @@ def test_a_search_gains_what_the_repaired_run_scores(tmp_path, metric):
     judged = [(query, page, grade) for query in "qrst" for page, grade in (("a", 2), ("b", 1))]
     files = {"qrels.csv": table("query,id,relevance", judged)}
     run = {"q": "abc", "r": "cdb", "s": "cde"}
-    repairs = {"first result not relevant": {"r": "bcd"}, "no relevant result": {"s": "abc"}}
+    repairs = {"ranked too low": {"r": "bcd"}, "partly found": {"r": "adb"}, "nothing found": {"s": "abe"}}
     repairs["no results"] = {"t": "abc"}
     scores = scored("before", run)
     expected = {kind: headline(scored(kind, run | fix)) - headline(scores) for kind, fix in repairs.items()}
     assert gains_of(scores) == approx(expected)
-    assert sorted(scores.errors()["error"]) == sorted(repairs)
+    assert scores.gains()["errors"].tolist() == [1] * 4
 
 
 @pytest.mark.parametrize("name", [PACKETS, PAGES, "irs-packets", "tobacco800", "tabme", "rvl-cdip"])

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+from pagelens.scoring.analysis.gains import NO_RESULTS, NOT_FOUND, PARTLY_FOUND, RANKED_LOW
 from pagelens.scoring.images.findings.suspects import Suspect
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.images.tables import NO_RESULTS, NOT_FOUND, RANKED_LOW
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Cell, Table, text_column
 from pagelens.views.images.tiles import Line, image_tile
 from pagelens.views.scene import Scene
 
 QUERY_ERRORS = {
-    RANKED_LOW: "A relevant result was found, but lower down. Reranking would fix this.",
-    NOT_FOUND: "No scored result is relevant, so reordering them would not help.",
+    RANKED_LOW: "A relevant result stands below a worse one. Reranking can fix this.",
+    PARTLY_FOUND: "Some relevant results are missing. Reranking cannot add them.",
+    NOT_FOUND: "No result is known to be relevant. Reranking cannot help.",
     NO_RESULTS: "The model returned nothing for these queries.",
 }
 

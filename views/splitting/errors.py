@@ -1,6 +1,6 @@
 """The pages behind a splitter's errors, and the labels that the splitters doubt."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from markupsafe import Markup
@@ -26,6 +26,18 @@ from pagelens.views.elements.tables import (
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt
 from pagelens.views.splitting.tables import described
+
+
+def clearest_first(scores: SplitScores, model: ModelId, errors: Sequence[Error]) -> list[Error]:
+    """Errors whose types are right come first, and the documents take turns, so that pages do not repeat."""
+    seen = Counter[int]()
+
+    def place(error: Error) -> tuple[bool, int]:
+        true, predicted = ({segment.type for segment in side} for side in segments_of(scores, model, error))
+        seen[error.document] += 1
+        return not predicted <= true, seen[error.document]
+
+    return sorted(errors, key=place)
 
 
 def error_excerpts(scene: Scene[SplitScores], errors: Sequence[Error], model: ModelId) -> Markup:
