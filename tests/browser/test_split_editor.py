@@ -62,6 +62,16 @@ def test_keys_edit_the_truth_and_undo(served, visit):
     assert not open_benchmark(folder).corrections.decisions.keys() & {"keys", following}
 
 
+def test_the_bands_are_named_and_the_other_keys_are_listed_and_can_be_chosen(served, visit):
+    page = visit(f"{served[1]}?doc=gap&page=1")
+    shows(page, document="gap", page=1)
+    expect(page.locator(".pl-edit-lane > b:not(:empty)")).to_have_text(["Your version", "m"])
+    press(page, "?")
+    expect(page.get_by_role("option", name="Accept all from m")).to_contain_text("Shift+1")
+    press(page, *"go", "Enter", "4", "Enter")
+    shows(page, page=4)
+
+
 def test_a_gap_outlasts_an_edit_elsewhere(served, visit):
     folder, url = served
     page = visit(f"{url}?doc=gap&page=6")

@@ -89,8 +89,9 @@ def _why(scores: SplitScores, doubt: Doubt) -> str:
     if not doubt.dissenters:
         subject = "The models are" if len(scores.models) > 1 else "The model is"
         return f"{subject} unsure whether a segment starts here."
-    names = ", ".join(scores.label(model) for model in doubt.dissenters)
-    return f"{names} disagreed with the {'type' if doubt.about_type else 'split'} here."
+    count = len(doubt.dissenters)
+    subject = f"{count} models" if count > 1 else scores.label(doubt.dissenters[0])
+    return f"{subject} disagreed with the {'type' if doubt.about_type else 'boundary'} here."
 
 
 def _packed(segments: Sequence[Segment]) -> list[dict[str, object]]:

@@ -3,6 +3,7 @@ import { clamp, element, swatch } from "../dom.js";
 import { pageSpan, runsOf, startsAt } from "./segments.js";
 
 const [STRIP_COLUMN, SHEET_COLUMN] = [68, 104];
+const NAME_WIDTH = 104;
 
 export function replacePicture(frame, src, alt) {
   if (frame.dataset.src === src) return;
@@ -28,10 +29,10 @@ export class Board {
   draw(doc, asSheet, follow = true) {
     if (doc !== this.doc || asSheet !== this.asSheet) [this.first, this.#frames] = [1, new Map()];
     Object.assign(this, { doc, asSheet });
-    const { clientWidth, clientHeight } = this.node;
+    const [clientWidth, clientHeight] = [this.node.clientWidth - NAME_WIDTH, this.node.clientHeight];
     this.columns = Math.max(3, Math.floor(clientWidth / (asSheet ? SHEET_COLUMN : STRIP_COLUMN)));
     const lanes = doc.models.length;
-    const rowHeight = (clientWidth / this.columns) * 1.2 + 30 + lanes * 10;
+    const rowHeight = (clientWidth / this.columns) * 1.2 + 36 + lanes * 15;
     this.rows = asSheet ? Math.max(1, Math.round(clientHeight / rowHeight)) : 1;
     if (follow) this.#reveal(doc.page);
     const lastRow = Math.ceil(doc.pageCount / this.columns);
@@ -42,6 +43,7 @@ export class Board {
 
     for (const page of this.#frames.keys()) if (page < this.first || page > this.last) this.#frames.delete(page);
     this.node.style.setProperty("--columns", this.columns);
+    this.node.style.setProperty("--names", `${NAME_WIDTH}px`);
     this.node.style.setProperty("--rows", this.rows);
     const starts = pageSpan(0, Math.floor((this.last - this.first) / this.columns)).map((row) => this.first + row * this.columns);
     this.node.replaceChildren(...starts.map((from) => this.#row(from, Math.min(from + this.columns - 1, this.last))));
@@ -62,7 +64,7 @@ export class Board {
     const { doc } = this;
     const visible = (segments) => segments.filter(({ pages }) => pages[0] <= to && pages.at(-1) >= from);
     const own = visible(doc.version.segments);
-    const place = (first, last = first) => ({ style: `grid-column: ${Math.max(first, from) - from + 1} / ${Math.min(last, to) - from + 2}` });
+    const place = (first, last = first) => ({ style: `grid-column: ${Math.max(first, from) - from + 2} / ${Math.min(last, to) - from + 3}` });
     const bands = (segments, draw) =>
       segments.flatMap((segment) =>
         runsOf(segment.pages)
@@ -76,12 +78,13 @@ export class Board {
     const models = doc.models.map((model, number) => {
       const taken = bands(visible(model.segments), (segment, edges, position, page) => {
         const title = `${model.name}: ${segmentTitle(segment)}. Click to accept this segment.`;
-        return element("div", `pl-edit-model${edges}`, { ...position, "--colour": model.colour, "data-do": "segment", "data-model": number, "data-page": page, title });
+        return element("div", `pl-edit-model${edges}`, { ...position, "--colour": this.colourOf(segment.type), "data-do": "segment", "data-model": number, "data-page": page, title });
       });
-      return element("div", "pl-edit-lane", {}, ...taken);
+      return element("div", "pl-edit-lane", {}, modelName(model), ...taken);
     });
     const cells = pageSpan(from, to).map((page) => this.#cell(page, startsAt(own, page)));
-    return element("div", "pl-edit-row", {}, element("div", "pl-edit-lane", {}, ...cells), element("div", "pl-edit-lane", {}, ...truth), ...models);
+    const ownLane = element("div", "pl-edit-lane pl-edit-own", {}, element("b", "", {}, "Your version"), ...truth);
+    return element("div", "pl-edit-row", {}, element("div", "pl-edit-lane", {}, element("b"), ...cells), ownLane, ...models);
   }
 
   #cell(page, starts) {

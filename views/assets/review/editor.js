@@ -11,7 +11,12 @@ import { segmentAt, startsAt } from "./segments.js";
 import { ReviewSession } from "./session.js";
 
 const READABLE_WIDTH = 1200;
-const EDIT_KEYS = { " ": "toggle", c: "sheet", escape: "shrink", g: "page", o: "open", pageup: "screenUp", pagedown: "screenDown" };
+const EDIT_KEYS = { " ": "toggle", c: "sheet", escape: "shrink", g: "page", o: "open", "?": "keys", pageup: "screenUp", pagedown: "screenDown" };
+const LISTED_KEYS = [
+  ["Next doubt", "N", "next"], ["Previous doubt", "P", "previous"], ["Next page", "→", "right"], ["Previous page", "←", "left"], ["Go to a page", "G", "page"],
+  ["Add or remove the boundary", "Space", "toggle"], ["Set the type", "L", "relabel"], ["Add a note", "M", "note"], ["Undo", "U", "undo"], ["Redo", "Y", "redo"],
+  ["Contact sheet", "C", "sheet"], ["Fill the window", "E", "enlarge"], ["Open another document", "O", "open"], ["Skip", "S", "skip"], ["Confirm", "Enter", "confirm"],
+];
 
 // Both outlast the page, so that a save under way goes on when the reviewer looks at another.
 const reviewSessions = new Map();
@@ -142,7 +147,7 @@ class SplitEditor {
       ...{ mine: () => copy.resolveConflict(true), theirs: () => copy.resolveConflict(false), retry: () => copy.save() },
       ...{ visit: () => this.go(details.document), discard: () => session.host.shelf.set(details.document, null) },
       ...Object.fromEntries(["toggle", "undo", "redo", "flatten"].map((name) => [name, () => session[name]()])),
-      ...Object.fromEntries(["relabel", "note", "page", "open"].map((name) => [name, () => this.#ask(name)])),
+      ...Object.fromEntries(["relabel", "note", "page", "open", "keys"].map((name) => [name, () => this.#ask(name)])),
       confirm: () => (doc.unseenDoubts.length && !doc.version.confirmed && !doc.conflict ? this.#ask("confirm") : session.confirm()),
       scrub: () => session.select(details.x * doc.pageCount + 0.5),
       zoom: () => this.#zoom(this.part(details.side), details),
@@ -164,7 +169,16 @@ class SplitEditor {
     const types = [...new Set([...feed.types.map(([type]) => type), ...used])].filter(Boolean);
     const noted = (copy) => ({ name: copy.name, save: (text) => copy.addNote(text) });
     const left = session.justConfirmed !== doc && session.justConfirmed;
+    const accepting = doc.models.flatMap((model, at) => [
+      [`Accept this segment from ${model.name}`, at < 9 && `${at + 1}`, "segment", at],
+      [`Accept all from ${model.name}`, at < 9 && `Shift+${at + 1}`, "answer", at],
+    ]);
     const prompts = {
+      keys: {
+        title: "All keys",
+        choices: [...LISTED_KEYS, ...accepting].map(([label, key, action, model]) => ({ label, key, value: [action, { model }] })),
+        onPick: (chosen) => this.#act(...chosen),
+      },
       // The first choice confirms nothing, so that a second Enter is harmless.
       confirm: {
         title: `${doc.name} has ${doc.unseenDoubts.length} doubtful ${doc.unseenDoubts.length > 1 ? "boundaries" : "boundary"} that you have not seen.`,
@@ -197,8 +211,9 @@ class SplitEditor {
     this.draw();
   }
 
+  // A prompt that another one opened keeps the focus.
   #focus() {
-    this.node.focus({ preventScroll: true });
+    if (!this.node.querySelector("dialog")) this.node.focus({ preventScroll: true });
   }
 
   #colourOf(type) {
@@ -229,9 +244,9 @@ class SplitEditor {
     say("name", doc.name);
     say("standing", standingOf(doc));
     say("progress", feed.progress);
-    for (const view of ["sheet", "enlarged"]) node.querySelector(`[data-view-of=${view}]`).setAttribute("aria-pressed", this.view === view);
+    part("sheet").setAttribute("aria-pressed", this.view === "sheet");
     this.#drawPages(doc);
-    replaceChanged(part("facts"), factsOf(doc, (type) => this.#colourOf(type)));
+    replaceChanged(part("facts"), factsOf(doc));
     const place = `${doc.name} ${doc.page} ${this.view} ${this.board.node.clientWidth}`;
     this.board.draw(doc, this.view === "sheet", follow && place !== this.place);
     if (follow) this.place = place;

@@ -1,8 +1,8 @@
 // The words of the editor: its banners, the facts beside the pages, and what is saved.
-import { element, swatch } from "../dom.js";
+import { element } from "../dom.js";
 import { modelName, pagesText, segmentTitle } from "./board.js";
 import { banner, conflictBanner, editButton } from "./controls.js";
-import { irregularPages, segmentAt, startsAt } from "./segments.js";
+import { irregularPages, segmentAt } from "./segments.js";
 import { byWhom } from "./session.js";
 
 export function savingState(session) {
@@ -44,36 +44,31 @@ export function bannersOf(session) {
 function doubtFact({ doubts, page, unseenDoubts }) {
   const at = doubts.findIndex((doubt) => doubt.page === page);
   const left = unseenDoubts.length;
-  let rest = doubts.length ? "You have seen every doubtful boundary." : "No boundary is in doubt.";
-  if (left) rest = `${left} doubtful ${left > 1 ? "boundaries" : "boundary"} still to see.`;
   const here = at < 0 ? [] : [element("b", "", {}, element("i", "pl-doubt", {}, "?"), ` Doubt ${at + 1} of ${doubts.length}`), element("span", "", {}, doubts[at].why)];
+  const rest = left ? `${left} ${left > 1 ? "doubts" : "doubt"} not seen yet` : doubts.length ? "You have seen every doubt." : "Nothing is in doubt.";
   return element("div", "pl-fact", { "data-doubts-left": left }, ...here, element("small", "", {}, rest));
 }
 
-function modelFact(model, number, { page, version }) {
+// A model that agrees with the reviewer stays quiet.
+function modelFact(model, number, page, own) {
   const segment = segmentAt(model.segments, page);
-  if (!segment) return element("div", "pl-fact", {}, modelName(model), element("small", "", {}, model.segments.length ? "In no segment" : "No result for this document"));
-  const starts = startsAt(model.segments, page);
-  const differs = starts !== startsAt(version.segments, page);
-  const chance = page in model.starts ? ` (start: ${model.starts[page].toFixed(2)})` : "";
-  const said = element("span", differs ? "pl-wrong" : "", {}, `${differs ? "≠ " : ""}${starts ? "Starts here" : "Continues"}${chance}`);
-  const [own, key] = [{ "data-model": number }, number < 9 ? String(number + 1) : ""];
-  const buttons = [editButton("Accept", "segment", { ...own, title: "Accept this segment" }, key), editButton("Accept all", "answer", { ...own, title: "Accept the whole answer" }, key && `⇧${key}`)];
-  const ownType = segmentAt(version.segments, page)?.type;
-  const isOtherType = segment.type && ownType && segment.type !== ownType;
-  const title = element("small", isOtherType ? "pl-wrong" : "", {}, `${isOtherType ? "≠ " : ""}${segmentTitle(segment)}`);
-  return element("div", "pl-fact", {}, modelName(model), said, title, element("div", "pl-toolbar", {}, ...buttons));
+  const fact = (...parts) => element("div", "pl-fact", {}, modelName(model), ...parts);
+  if (!segment) return fact(element("small", "", {}, model.segments.length ? "In no segment" : "No result for this document"));
+  const chance = page in model.starts ? element("small", "", {}, `Probability of a boundary: ${model.starts[page].toFixed(2)}`) : "";
+  const agrees = own && String(segment.pages) === String(own.pages) && (segment.type ?? own.type) === own.type;
+  if (agrees) return fact(element("small", "", {}, "Agrees"), chance);
+  const accept = editButton("Accept", "segment", { "data-model": number, title: "Put this segment into your version" });
+  return fact(element("div", "pl-toolbar", {}, element("span", "", {}, segmentTitle(segment)), accept), chance);
 }
 
-export function factsOf(doc, colourOf) {
+export function factsOf(doc) {
   const segment = segmentAt(doc.version.segments, doc.page);
-  const title = segment ? element("b", "", {}, swatch(colourOf(segment.type)), segment.type ?? "No type") : element("b", "", {}, "In no segment");
-  const own = element("div", "pl-fact", {}, title, segment ? element("small", "", {}, `Segment of ${pagesText(segment)}`) : "");
+  const own = element("div", "pl-fact pl-edit-own", {}, element("b", "", {}, "Your version"), element("span", "", {}, segment ? segmentTitle(segment) : "In no segment"));
   const notes = [...doc.saved.notes, ...doc.notes.map((text) => ({ text, by: "not saved yet" }))];
   return [
     doubtFact(doc),
     own,
     ...notes.map(({ text, by }) => element("div", "pl-fact", {}, element("small", "", {}, `Note, ${by}`), element("span", "", {}, text))),
-    ...doc.models.map((model, number) => modelFact(model, number, doc)),
+    ...doc.models.map((model, number) => modelFact(model, number, doc.page, segment)),
   ];
 }

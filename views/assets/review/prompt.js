@@ -12,7 +12,7 @@ function matchingChoices(choices, typed) {
     .sort((a, b) => rank(a.label.toLowerCase()) - rank(b.label.toLowerCase()));
 }
 
-// A choice is `{ label, value, colour }`. `other(text)` gives the choices that the typed text itself makes.
+// A choice is `{ label, value, colour, key }`. `other(text)` gives the choices that the typed text itself makes.
 export function openPrompt(host, { title, choices = [], other = () => [], onPick, onClose }) {
   const input = element("input", "", { "aria-label": title, role: "combobox", "aria-expanded": true, "aria-controls": "pl-choices", autocomplete: "off", maxlength: 1000 });
   const list = element("div", "pl-choices", { id: "pl-choices", role: "listbox", "aria-label": title });
@@ -39,7 +39,7 @@ export function openPrompt(host, { title, choices = [], other = () => [], onPick
     const typed = input.value.trim();
     shown = matchingChoices(choices, typed).slice(0, MOST_CHOICES);
     if (typed && !shown.some((choice) => choice.label === typed)) shown.push(...other(typed));
-    const option = (choice, index) => element("div", "", { id: `pl-choice-${index}`, role: "option" }, choice.colour ? swatch(choice.colour) : "", choice.label);
+    const option = (choice, index) => element("div", "", { id: `pl-choice-${index}`, role: "option" }, choice.colour ? swatch(choice.colour) : "", choice.label, choice.key ? element("kbd", "", {}, choice.key) : "");
     list.replaceChildren(...shown.map((choice, index) => Object.assign(option(choice, index), { onclick: (event) => event.detail < 2 && close(choice) })));
     highlight(0);
   };
