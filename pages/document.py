@@ -35,9 +35,7 @@ def draw(scene: Scene[SplitScores]) -> None:
         table = document_scores(scores, position, metrics)
         blocks.table("scores", table, extras=lambda: url.toggle("More metrics", "further"))
 
-    blocks.section(
-        "Segments", "What each model predicted for each true segment. Click a page range to see it above."
-    )
+    blocks.section("Segments")
     blocks.table("segments", segment_table(scene, position), 25)
 
 

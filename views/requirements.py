@@ -25,7 +25,7 @@ from pagelens.views.images.rank_grid import queries_per_page, rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.errors import case_excerpts, stretch_excerpts
-from pagelens.views.splitting.strip import excerpt, legend
+from pagelens.views.splitting.strip import excerpt
 
 _EXCERPTS, _IMAGES = 5, 24
 _ROWS_IN_VIEW = 4
@@ -161,7 +161,7 @@ def _of_metric(scene: Scene[AnyScores], found: Checked, metric: AnyMetric) -> Ev
             splits, document, models, page, f"{metric.title}: {numbers.shown(metric, values[document])}."
         )
 
-    return Evidence(about, items, _EXCERPTS, lambda shown: Markup().join([*map(draw, shown), legend()]))
+    return Evidence(about, items, _EXCERPTS, lambda shown: Markup().join(map(draw, shown)))
 
 
 def _here(scene: Scene[AnyScores], found: Checked) -> str:

@@ -12,7 +12,6 @@ from pytest import approx
 
 from pagelens import scoring
 from pagelens.scoring.api import lists
-from pagelens.scoring.splitting.findings.error_pages import boundary_errors
 from pagelens.scoring.splitting.matching import match_boundaries
 
 from support import literal, strategies
@@ -130,17 +129,6 @@ def test_boundaries_make_the_most_pairs_then_the_most_exact_then_the_nearest(tru
     assert len(set(right.tolist())) == len(left)
     total = sum(worth(a, b)[1] for a, b in zip(true[left], predicted[right], strict=True))
     assert (len(left), total) == literal.best_pairing(true.tolist(), predicted.tolist(), worth)
-
-
-@pytest.mark.parametrize(
-    ("predicted", "expected"), [([15, 16], ([14], [], [])), ([15, 16, 17], ([], [], [14, 17]))]
-)
-def test_an_exact_boundary_is_never_marked_as_off(predicted, expected):
-    def split(starts):
-        return [(first, after - 1) for first, after in zip([1, *starts], [*starts, 21], strict=True)]
-
-    scores = lists.split_scores(split([14, 15, 16]), split(predicted), None, scoring.Settings())
-    assert boundary_errors(scores.matches(lists.MODEL), 0) == expected
 
 
 def test_the_examples_in_the_librarys_docstrings_run(monkeypatch):

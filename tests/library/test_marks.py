@@ -27,6 +27,7 @@ def matches_of(truth, said, settings=SETTINGS[0]):
         ([*TRUTH[:2], ("c", 6, 7), ("c", 8, 10)], [(8, 8, "extra boundary")]),
         ([("a", 1, 4), ("b", 5, 7), ("c", 8, 10)], [(6, 7, "starts 2 pages late")]),
         ([("a", 1, 3), ("b", 4, 5), ("c", 6, 10)], [(4, 4, "starts 1 page early")]),
+        ([("a", 1, 5), ("c", 6, 6), ("c", 7, 10)], [(5, 5, "missed boundary"), (7, 7, "extra boundary")]),
         (TRUTH[1:], [(1, 4, "left out")]),
         ([*TRUTH, TRUTH[1]], [(5, 5, "repeated")]),
     ],

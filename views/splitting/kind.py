@@ -28,7 +28,7 @@ from pagelens.views.report.listings import Listing
 from pagelens.views.scene import Scene
 from pagelens.views.splitting import briefing, report, worked_examples
 from pagelens.views.splitting.errors import case_excerpts
-from pagelens.views.splitting.strip import LONGEST_EMBEDDED_STRIP, excerpt, legend, strip
+from pagelens.views.splitting.strip import LONGEST_EMBEDDED_STRIP, excerpt, strip
 from pagelens.views.splitting.tables import described, document_scores, type_table
 
 
@@ -63,7 +63,7 @@ class SplitViews(KindViews[SplitScores]):
         document = scores.benchmark.documents[item]
         if document.page_count > LONGEST_EMBEDDED_STRIP:
             too_long = paragraph("It is too long to be drawn whole. Pass page= to see other pages.", "quiet")
-            drawing = too_long + excerpt(self.scene, item, models, page) + legend()
+            drawing = too_long + excerpt(self.scene, item, models, page)
         else:
             drawing = strip(self.scene, item, models, selected=page)
         if not (models and document.truth):
@@ -114,7 +114,7 @@ class SplitViews(KindViews[SplitScores]):
             page = first_differing_page(self.scores, case, [model])
             return excerpt(self.scene, document, [model], page, caption)
 
-        return Markup().join([*map(draw, entries), legend()])
+        return Markup().join(map(draw, entries))
 
     def unlabelled(self) -> Unlabelled:
         measure = "The F1 of one model's boundaries against the other's, on the documents that both answered."
@@ -135,9 +135,6 @@ class SplitViews(KindViews[SplitScores]):
 
     def worked_example(self, metric: AnyMetric) -> WorkedExample:
         return worked_examples.worked_example(metric, self.scores.settings)
-
-    def legend(self) -> Markup:
-        return legend()
 
 
 def _first_inexact(alignment: Alignment, document: int) -> Case:

@@ -60,10 +60,6 @@ def excerpt(
     )
 
 
-def legend() -> Markup:
-    return Markup()
-
-
 def strip_data(
     scene: Scene[SplitScores], position: int, models: Sequence[ModelId], pages: range
 ) -> dict[str, Any]:

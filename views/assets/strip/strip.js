@@ -126,8 +126,7 @@ export class Strip {
       rows.push(new Run(this.doc, page, Math.min(page + PAGES_PER_ROW - 1, last), 320).show().load().node);
     }
     const name = `${this.doc.name}, pages ${first}–${last}`;
-    const legend = this.node.querySelector(".pl-legend")?.cloneNode(true) ?? "";
-    const drawing = element("div", "pl-strip", {}, element("h3", "", {}, name), ...rows, legend);
+    const drawing = element("div", "pl-strip", {}, element("h3", "", {}, name), ...rows);
     savePng(this.node, name, 170 + 116 * clamp(last - first + 1, 7, PAGES_PER_ROW), drawing);
   }
 
@@ -194,7 +193,7 @@ export class Strip {
 
   #faults() {
     const { doc, errors, page } = this;
-    let text = errors.length ? `${errors.length} ${errors.length > 1 ? "errors" : "error"} in this document. Click a page to enlarge it.` : "The selected models make no errors in this document.";
+    let text = errors.length ? `Errors at ${errors.length} ${errors.length > 1 ? "places" : "place"}. Click a page for details.` : "The selected models make no errors in this document.";
     if (page) {
       const faults = doc.models
         .map((model) => [model.name, doc.verdict(model, page).faults])
