@@ -97,8 +97,9 @@ def page_words(path: Path, page: int, version: str = "") -> tuple[tuple[float, f
     words = []
     for word, after in zip_longest(found, found[1:]):
         left, top, right, bottom = pymupdf.Rect(word[:4]) * turn if turn else word[:4]
-        gap = " " if after and after[5:7] == word[5:7] else "\n"  # the numbers of its block and line
-        words.append(Word(word[4], gap, (left, top, right - left, bottom - top)))
+        # The cells of a table's row are lines of their own, which stand at one height.
+        is_beside = after and (after[5:7] == word[5:7] or abs(after[3] - word[3]) < 1)
+        words.append(Word(word[4], " " if is_beside else "\n", (left, top, right - left, bottom - top)))
     return (sheet.rect.width, sheet.rect.height), words
 
 

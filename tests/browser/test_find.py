@@ -28,6 +28,7 @@ def served(browser, tmp_path_factory):
         "pdfs/d.pdf": pdf_with("Dear reader", "Total due", "", "The total <i>"),
         "pdfs/scan.pdf": pdf_with(""),
         "results/s/m/d.json": {"output": said},
+        "results/s/m/scan.json": {"output": [{"name": "a", "pages": [1]}]},
     }
     with serving(write(folder, files)) as url:
         yield url
@@ -71,18 +72,22 @@ def test_only_the_text_of_offered_pages_is_served(served, visit):
     assert [page.request.get(url).status for url in asked] == [200, 404, 404, 404, 404]
 
 
-@pytest.mark.parametrize("key", ["ArrowRight", "Enter"])
-@pytest.mark.parametrize("button", [None, "Contact sheet", "Better"])
-def test_keys_reach_the_pages_on_arrival_and_after_a_click(bundled, visit, key, button):
-    page = visit(bundled)
+def test_keys_reach_the_pages_on_arrival_and_after_a_click(served, visit):
+    page = visit(served)
     page.get_by_role("link", name="Document").first.click()
-    name = page.locator(".pl-strip").get_attribute("aria-label")
-    if button:
-        page.get_by_role("button", name=button).click()
-    if button == "Better":
-        expect(page.locator(".pl-strip")).not_to_have_attribute("aria-label", name)
-    page.keyboard.press(key)
-    expect(page).to_have_url(re.compile("enlarged=1" if key == "Enter" else "page=1"))
+    for button in (None, "Contact sheet", "Better"):
+        name = page.locator(".pl-strip").get_attribute("aria-label")
+        if button:
+            page.get_by_role("button", name=button).click()
+        if button == "Better":
+            expect(page.locator(".pl-strip")).not_to_have_attribute("aria-label", name)
+        page.keyboard.press("Enter")
+        page.get_by_role("dialog").get_by_role("button", name="Close").click()
+        expect(page.locator("dialog")).to_have_count(0)
+    page.get_by_role("button", name="Worse").click()
+    expect(page.get_by_role("region", name="Pages of d")).to_be_visible()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".pl-page[aria-current=true]")).to_be_focused()
 
 
 def test_enter_presses_a_button_that_was_reached_by_keyboard(served, visit):
