@@ -53,13 +53,18 @@ def draw(scene: Scene[AnyScores]) -> None:
     blocks.show("verdict", verdict(verdicts.who_leads(comparison), cautions, folded=limits))
 
     in_view = compare(scores, a, b, scene.partition)
-    metric = _pages(pair, in_view) if in_view.differences else None
+    shared = {m.key: m for m in pair.scores.main_metrics(further=True) if m.key in in_view.differences}
+    metric = shared.get(url.text("show")) or next(iter(shared.values()), None)
+    # Each task has its own cases, so with two tasks the metric is chosen above those.
+    is_above = len({m.task for m in shared.values()}) > 1
+    if metric:
+        _pages(pair, in_view, metric, [*shared.values()] if is_above else [])
     if comparison.reported:
         blocks.section("Metrics")
         table = difference_table(comparison, pair.scores.main_metrics(further=url.flag("further")))
         blocks.table("differences", table, extras=lambda: url.toggle("More metrics", "further"))
     if metric:
-        _breakdown(pair, in_view, metric)
+        _breakdown(pair, in_view, metric, [] if is_above else [*shared.values()])
 
 
 def _pick_pair(scores: AnyScores, models: list[ModelId]) -> tuple[ModelId, ModelId]:
@@ -97,11 +102,10 @@ def _pick_partition(scene: Scene[AnyScores]) -> str | None:
     return named
 
 
-def _pages(scene: Scene[AnyScores], comparison: Comparison) -> AnyMetric:
-    """The cases that only one model gets right. Gives the metric that the reader chose."""
+def _pages(
+    scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric, offered: list[AnyMetric]
+) -> None:
     scores, views, a, b = scene.scores, views_of(scene), comparison.a, comparison.b
-    shared = {m.key: m for m in scores.main_metrics(further=True) if m.key in comparison.differences}
-    metric = shared[url.choice("show", list(shared), next(iter(shared)))]
     groups = sorted(group_differences(scene, comparison, metric).items)
     found = views.disagreements(a, b, metric, url.choice("group", groups, ""))
     with blocks.row():
@@ -118,7 +122,7 @@ def _pages(scene: Scene[AnyScores], comparison: Comparison) -> AnyMetric:
                 width=220,
                 label_visibility="collapsed",
             )
-        pickers.metric(list(shared.values()), width=220, label_visibility="collapsed")
+        _pick_metric(offered)
     with blocks.row(vertical_alignment="center"):
         change = _pick_change(found.cases, _as_text(scores.label(a)), _as_text(scores.label(b)))
         cases = found.cases[change]
@@ -127,17 +131,25 @@ def _pages(scene: Scene[AnyScores], comparison: Comparison) -> AnyMetric:
     shown = cases[url.part("disagreement", len(cases), found.per_page)]
     drawing = found.draw(change, shown) if shown else paragraph("There is no such case.")
     blocks.show("listing disagreement", drawing, paragraph(found.rule, "quiet"))
-    return metric
 
 
-def _breakdown(scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric) -> None:
+def _breakdown(
+    scene: Scene[AnyScores], comparison: Comparison, metric: AnyMetric, offered: list[AnyMetric]
+) -> None:
     where = sentences.in_partition(scene.scores, scene.partition)
     if (groups := group_differences(scene, comparison, metric)).items:
         blocks.section(f"{groups.name}{where}", key="groups")
         blocks.table("groups", groups, _ROWS)
     if views_of(scene).grades_items(metric):
-        blocks.section(f"{metric.title} by {scene.scores.item_noun(metric)[0]}{where}", key="items")
+        with blocks.row():
+            blocks.section(f"{metric.title} by {scene.scores.item_noun(metric)[0]}{where}", key="items")
+            _pick_metric(offered)
         blocks.table("items", item_table(scene, comparison, metric), _ROWS)
+
+
+def _pick_metric(offered: list[AnyMetric]) -> None:
+    if offered:
+        pickers.metric(offered, width=220, label_visibility="collapsed")
 
 
 def _pick_change(found: Mapping[Change, Sized], baseline: str, challenger: str) -> Change:

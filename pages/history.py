@@ -1,6 +1,7 @@
 """The runs in order, and whether each one helped."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
@@ -25,8 +26,9 @@ _ROWS = 20
 
 def draw(scene: Scene[AnyScores]) -> None:
     runs = run_scores(scene.scores)
-    with blocks.row():
-        top = st.container()
+    top, controls = st.container(), blocks.row()
+    pair = controls.container(horizontal=True)
+    with controls:
         names = list(dict.fromkeys(model.name for model in runs.models))
         name = pickers.one_or_all("Model", "of", names, drops=["a", "b"], width=200) if len(names) > 1 else ""
         offered = [metric for metric in runs.main_metrics(further=True) if metric in runs.applicable()]
@@ -41,15 +43,13 @@ def draw(scene: Scene[AnyScores]) -> None:
         blocks.text(
             "common", "“Only what all answered” does not apply here: each run is scored alone.", "quiet"
         )
-    _plot_and_pair(scene, found, name)
-    blocks.section("Runs")
+    _pair_and_plot(scene, found, name, pair)
     blocks.table("runs", run_table(scene, found), _ROWS)
-    blocks.text("method", runs.method(), "quiet")
     if found.repeats:
         _repeats(scene, found)
 
 
-def _plot_and_pair(scene: Scene[AnyScores], found: History, name: str) -> None:
+def _pair_and_plot(scene: Scene[AnyScores], found: History, name: str, controls: DeltaGenerator) -> None:
     """At first the pair is the latest finished run with a change, and the run that it is measured against.
 
     The pair is held, so that it stays when a run starts.
@@ -61,20 +61,21 @@ def _plot_and_pair(scene: Scene[AnyScores], found: History, name: str) -> None:
     finished = [model for model in found.steps if not entries[model].plan.is_unfinished]
     b = url.choice("b", models, (finished or list(found.steps) or models)[-1])
     before = found.steps[b].a.model if b in found.steps else models[models.index(b) - 1]
-    a = url.choice("a", models, before)
+    others = [model for model in models if model != b]
+    a = url.choice("a", others, before)
 
     def link(entry: Entry) -> str:
         return scene.link("history", b=str(entry.model), show=found.metric.key, of=name or None)
 
-    blocks.show("plot", run_plot(found, (entries[a], entries[b]), link))
-    if len(models) == 1:
+    if others:
+        titles = {model: entry_title(found, entry) for model, entry in entries.items()}
+        with controls:
+            url.select("From", "a", others, a, shown=titles.__getitem__, held=True)
+            url.select("To", "b", models, b, shown=titles.__getitem__, held=True)
+        blocks.show("pair", pair_verdict(scene, found, entries[a], entries[b]))
+    else:
         blocks.text("one run", "After the next run, this page shows what changed.", "quiet")
-        return
-    titles = {model: entry_title(found, entry) for model, entry in entries.items()}
-    with blocks.row():
-        url.select("From", "a", models, a, shown=titles.__getitem__, held=True)
-        url.select("To", "b", models, b, shown=titles.__getitem__, held=True)
-    blocks.show("pair", pair_verdict(scene, found, entries[a], entries[b]))
+    blocks.show("plot", run_plot(found, (entries[a], entries[b]), link))
 
 
 def _repeats(scene: Scene[AnyScores], found: History) -> None:

@@ -114,7 +114,7 @@ class KindViews(Generic[KindOfScores]):
         return {}
 
     def grades_items(self, metric: AnyMetric) -> bool:
-        """Whether an item's score can lie between right and wrong, so that a scatter plot shows something."""
+        """Whether an item's score can lie between right and wrong, so that a table of them is of use."""
         return True
 
     def disagreements(self, a: ModelId, b: ModelId, metric: AnyMetric, group: str = "") -> Disagreements:

@@ -8,6 +8,7 @@ import pytest
 from pagelens import scoring
 from pagelens.scoring.splitting.findings.cases import disagreements
 from pagelens.scoring.splitting.findings.error_pages import first_differing_page
+from pagelens.scoring.splitting.findings.marks import marks
 from pagelens.scoring.wording import numbers, verdicts
 
 from support.folders import PACKETS, PAGES, split_folder
@@ -50,6 +51,10 @@ def test_only_one_model_is_right_where_the_page_says_so(name, iou, request):
             for case in found[change][:30]:
                 marked = first_differing_page(scores, case, [other], [right])
                 assert (case.document, marked) not in wrong[right]
+                shown = marks(scores.matches(right), case.document)
+                assert not [
+                    mark for mark in shown if mark.first <= marked <= mark.last and not mark.tolerated
+                ]
 
 
 def test_a_merge_that_matches_at_a_low_threshold_is_not_called_right(tmp_path):

@@ -1,7 +1,7 @@
 """HTML from templates. Everything put into one is escaped, so a user's text stays text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -57,7 +57,6 @@ def verdict(
     lead: str,
     more: Sequence[str] = (),
     links: Sequence[tuple[str, str]] = (),
-    notes: Mapping[str, str] | None = None,
     *,
     folded: Sequence[str] = (),
 ) -> Markup:
@@ -65,7 +64,7 @@ def verdict(
 
     Empty sentences and links are left out.
     """
-    return render("verdict", lead=lead, more=more, links=links, notes=notes or {}, folded=folded)
+    return render("verdict", lead=lead, more=more, links=links, folded=folded)
 
 
 def feed(name: str, content: object) -> Markup:

@@ -91,12 +91,12 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
     columns = [
         text_column("Run"),
         Column("started", only="file"),
-        text_column("Model"),
+        optional("Model", len({entry.model.name for entry in entries}) > 1 or bool(first_of)),
         optional("Note", any(entry.plan.note for entry in entries)),
         optional("Parameters", any(entry.setup.params for entry in entries)),
         optional("Commit", any(records.commit(entry.setup) for entry in entries)),
         Column("uncommitted_changes", only="file"),
-        Column(metric.title, metric.key, numbers.definition(metric), numbers.arrow(metric)),
+        Column(metric.title, metric.key, numbers.definition(metric)),
         Column("Change", detail=f"in {unit}" if (unit := numbers.difference_unit(metric)) else ""),
         *(Column(name, only="file") for name in ("since", "compared", "answered", "total")),
     ]
@@ -104,23 +104,19 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
 
 
 def pair_verdict(scene: Scene[AnyScores], history: History, a: Entry, b: Entry) -> Markup:
-    """Whether B is better than A, by the test of the Compare page, with what changed and both notes."""
-    found, scope, limits = step(a, b), "", []
+    """Whether B is better than A, by the test of the Compare page, and what changed."""
+    changed = records.what_changed(history.scores.benchmark, a.model, b.model)
     nouns = history.scores.item_noun(history.metric)
-    if a is b:
-        lead = "Choose two different runs."
-    elif found is None:
+    if not (found := step(a, b)):
         lead = f"These runs have no {nouns[0]} in common that is scored on “{history.metric.title}”."
-    else:
-        comparison = step_comparison(history, found)
-        lead, limits = verdicts.who_leads(comparison), verdicts.limits(comparison)
-        if not found.is_whole:
-            scope = f"Only what both answered is compared: {found.count:,} of {counted(b.total, *nouns)}."
-    changed = "" if a is b else records.what_changed(history.scores.benchmark, a.model, b.model)
-    notes = {history.scores.label(entry.model): entry.plan.note for entry in (a, b) if entry.plan.note}
-    link = compare_link(scene, history.metric, a, b) if found and a is not b else ""
+        return verdict(lead, [changed])
+    comparison = step_comparison(history, found)
+    scope = f"Only what both answered is compared: {found.count:,} of {counted(b.total, *nouns)}."
     return verdict(
-        lead, [scope, changed], [("See where they differ", link)] if link else [], notes, folded=limits
+        verdicts.who_leads(comparison),
+        [*verdicts.cautions(comparison), "" if found.is_whole else scope, changed],
+        [("See where they differ", compare_link(scene, history.metric, a, b))],
+        folded=[*verdicts.limits(comparison), history.scores.method()],
     )
 
 
