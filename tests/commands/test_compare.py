@@ -48,7 +48,7 @@ def test_json_has_nulls_where_there_are_too_few_items(tmp_path):
 def test_a_name_in_two_sets_needs_its_set_and_common_concerns_only_the_pair(tmp_path):
     write(folder_of(tmp_path, 3, 0), {"results/live/1/good/d0.json": result(RIGHT)})
     ambiguous = pagelens("compare", tmp_path, "good", "bad")
-    assert (ambiguous.status, "“live/1/good”" in ambiguous.err) == (2, True)
+    assert (ambiguous.status, "“good (s)”" in ambiguous.err) == (2, True)
 
     def record(*arguments):
         found = pagelens("compare", tmp_path, "s/good", *arguments, "--json").json["metrics"]["typed_iou_f1"]
