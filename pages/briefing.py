@@ -7,9 +7,9 @@ from pagelens.components.frame.shell import Page
 from pagelens.components.sending import offer_files
 from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.views.briefing.deck import TITLES, build_deck, examples
+from pagelens.views.briefing.deck import build_deck, examples
 from pagelens.views.briefing.drawing import deck_html
-from pagelens.views.briefing.slides import Choices
+from pagelens.views.briefing.slides import TITLES, Choices
 from pagelens.views.decision.terms import typed_terms
 from pagelens.views.scene import Scene
 

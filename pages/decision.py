@@ -26,10 +26,9 @@ from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.charts import error_curve, quality_against_cost, reliability_diagram
 from pagelens.views.decision.costs import cost_table, speed_table, total_of
-from pagelens.views.decision.recommendation import advice_html
 from pagelens.views.decision.terms import typed_terms
 from pagelens.views.elements.colours import model_colour
-from pagelens.views.elements.markup import link
+from pagelens.views.elements.markup import link, render
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
@@ -47,7 +46,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     inputs(scene, typed, found)
     if unused := price_notes(scores):
         blocks.text("unused prices", " ".join(map(str, unused)), "warning")
-    blocks.show("recommendation", advice_html(worded(scores, found)), _left_out(scene))
+    blocks.show("recommendation", render("recommendation", advice=worded(scores, found)), _left_out(scene))
     parts = _parts(scores, found)
     opened = url.text("part", "threshold" if url.values("threshold") else "")
     blocks.table("costs", cost_table(scene, found), 20, lambda: _pick_part(parts, opened))

@@ -15,7 +15,7 @@ from pagelens.scoring.base.selection import dividing_attributes
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.views.corrections import effect_line
 from pagelens.views.elements import charts
-from pagelens.views.elements.markup import paragraph, render
+from pagelens.views.elements.markup import paragraph
 from pagelens.views.kinds import views_of
 from pagelens.views.overview.breakdowns import heat_map, slice_table, slice_verdict
 from pagelens.views.overview.leaderboard import caveat, leaderboard, overall_verdict, published_table
@@ -47,7 +47,7 @@ def _scores(scene: Scene[AnyScores], metrics: list[AnyMetric]) -> None:
     scores = scene.scores
     for leader in scores.ranked()[:1]:
         if drawing := views_of(scene).typical_failure(leader):
-            blocks.show("failure", render("failure", model=scores.label(leader), drawing=drawing))
+            blocks.show("failure", drawing)
     blocks.section("Leaderboard", f"{scores.method(shown=())} {scores.caveat}".strip())
     board = leaderboard(scene, metrics, with_costs=url.flag("further"))
     blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"))

@@ -95,7 +95,7 @@ class KindViews(Generic[KindOfScores]):
         return self.item_link(metric, int(items[np.nan_to_num(metric.sign * values, nan=-np.inf).argmin()]))
 
     def typical_failure(self, model: ModelId) -> Markup:
-        """The pages of one typical mistake, for the first screen. It is empty if the model makes none."""
+        """The commonest mistake under a heading that names it. It is empty if the model makes none."""
         return Markup()
 
     def heat_rows(self, metric: AnyMetric, models: Sequence[ModelId]) -> HeatRows:
@@ -161,7 +161,3 @@ class KindViews(Generic[KindOfScores]):
             example=example,
             value=example and numbers.shown(metric, example.value),
         )
-
-    def legend(self) -> Markup:
-        """What the marks in the kind's drawings mean, where they need explaining."""
-        return Markup()

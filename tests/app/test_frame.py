@@ -22,7 +22,7 @@ from support.pages import Site
 )
 def test_the_overview_shows_pages_where_the_leader_fails_before_any_table(folder, leader, drawing):
     shown = Site(folder).open()
-    assert f"A typical mistake of {leader}" in shown.text("failure") and drawing in shown.blocks["failure"]
+    assert leader in shown.text("failure") and drawing in shown.blocks["failure"]
     assert list(shown.blocks).index("failure") < list(shown.blocks).index("table leaderboard")
 
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from pagelens.scoring.wording.numbers import percent
 
-from support.app import choose, downloaded_rows, serving, settle, wait_for_pictures
+from support.app import downloaded_rows, serving, settle, wait_for_pictures
 from support.commands import pagelens
 from support.folders import PACKETS, PAGES, pdf, picture, split_folder, table, write
 
@@ -24,9 +24,8 @@ def test_a_report_opens_offline_with_pictures_and_the_commands_figures(visit, tm
     folder = {"packets": PACKETS, "pages": PAGES}.get(name) or request.getfixturevalue("real_data") / name
     report = report_of(folder, tmp_path)
     page = visit(report.as_uri(), offline=True)
-    expect(page.locator(".pl-step .pl-lead").first).to_be_in_viewport()
-    page.get_by_role("heading", name="The task").scroll_into_view_if_needed()
-    wait_for_pictures(page, ".pl-step img", 8)
+    expect(page.locator(".pl-claim:visible").first).to_be_in_viewport()
+    wait_for_pictures(page, ".pl-slide img", 8)
     rows = page.get_by_role("group", name="Leaderboard").locator("tbody tr")
     for row, model in zip(rows.all(), pagelens("score", folder, "--json").json["models"], strict=True):
         for key in {"typed_iou_f1", "page_level_accuracy", "boundary_f1", "accuracy", "map@10"} & {
@@ -47,37 +46,13 @@ def test_a_report_of_the_whole_benchmark_is_searched_offline_for_the_chosen_mode
     listed = visit(report_of(folder, tmp_path, "--all").as_uri(), offline=True).locator(".pl-listings")
     expect(listed).to_contain_text("1 to 20 of 60 documents")
     expect(listed.locator("summary").first).to_contain_text("file-57")
-    expect(listed.locator(".pl-status")).to_contain_text("in this document. Click a page")
+    expect(listed.locator(".pl-status")).to_contain_text("Click a page")
     listed.get_by_label("hasty").uncheck()
     listed.get_by_role("searchbox").fill("57 memo")
     expect(listed.locator("summary")).to_have_text(["file-57100.0%"])
     expect(listed.locator(".pl-status")).to_contain_text("make no errors")
     listed.locator(".pl-strip").scroll_into_view_if_needed()
     wait_for_pictures(listed.page, ".pl-listings img", 4)
-
-
-def test_the_arrow_keys_move_through_the_briefing_and_an_example_can_be_swapped(bundled, visit):
-    page = visit(f"{bundled}/briefing")
-    step = page.locator(".pl-step:visible")
-    for title in (
-        "The recommendation",
-        "Who leads",
-        "The cost",
-        "What that means in practice",
-        "The task",
-        "A typical success",
-    ):
-        expect(step.locator("h2")).to_have_text(title)
-        page.keyboard.press("ArrowRight")
-    expect(step).to_contain_text("Chosen by rule")
-    page.get_by_text("Swap the examples").click()
-    choose(page, "A typical failure", "loan-file-02")
-    expect(step).to_contain_text(
-        re.compile("A typical failure.*loan-file-02.*Chosen by the presenter", re.DOTALL)
-    )
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the report").click()
-    assert download.value.path().read_text().count("Chosen by the presenter") == 1
 
 
 @pytest.mark.parametrize(
@@ -138,6 +113,5 @@ def test_names_stay_text_on_every_page_and_in_every_export(browser, visit, tmp_p
                 assert_stays_text(page)
     for folder in folders:
         page = visit(report_of(folder, tmp_path).as_uri())
-        page.get_by_role("heading", name="The task").scroll_into_view_if_needed()
-        wait_for_pictures(page, ".pl-step img", 2)
+        wait_for_pictures(page, ".pl-slide img", 2)
         assert_stays_text(page)

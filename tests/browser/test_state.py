@@ -171,12 +171,12 @@ def test_keys_work_after_a_choice_in_a_box(bundled, visit):
     page.keyboard.press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("loan-file-05, page")
 
-    page = visit(f"{bundled}/briefing?step=6")
-    page.get_by_text("Swap the examples").click()
-    choose(page, "A typical failure", "loan-file-02")
+    page = visit(f"{bundled}/briefing?step=4")
+    page.get_by_text("Edit the slides").click()
+    choose(page, "Where it still fails", "loan-file-02")
     expect(page.locator(".pl-step:visible")).to_contain_text("Chosen by the presenter")
     page.keyboard.press("ArrowLeft")
-    expect(page.locator(".pl-deck [role=status]")).to_contain_text("Step 5 of")
+    expect(page.locator(".pl-deck [role=status]")).to_contain_text("3 of")
 
 
 def test_events_count_once_each_though_requests_merge_and_the_socket_drops(open_slowly):

@@ -112,7 +112,7 @@ def check_benchmark(folder):
         alone = scene.with_models(scene.scores.ranked()[0])
         failure = next(slide for slide in check_deck(alone) if slide.key == "failure")
         overview = views_of(alone).typical_failure(alone.scores.models[0])
-        assert failure.claim in overview.unescape() and "AP 100" not in overview
+        assert failure.claim[:-1] in overview.unescape() and "AP 100" not in overview
 
 
 @pytest.mark.parametrize("folder", [PACKETS, PAGES, SEARCH], ids=lambda folder: folder.name)

@@ -112,8 +112,11 @@ def _doubt(story: Story) -> str:
         return "One saved fewer results, so the comparison is not fair."
     if comparison.verdict is None or not comparison.verdict.gain:
         return f"{tested}, they cannot be told apart."
-    is_sure = comparison.verdict.significant and not comparison.fails_holm
-    return f"{tested}, that gap {'is unlikely to be' if is_sure else 'could be'} chance."
+    if comparison.fails_holm:
+        return f"That gap is unlikely to be chance, but not certain among {len(scores.ranked())} models."
+    return (
+        f"{tested}, that gap {'is unlikely to be' if comparison.verdict.significant else 'could be'} chance."
+    )
 
 
 def _catch(story: Story) -> str:
@@ -157,7 +160,7 @@ def _requirement(check: Checked) -> Fact:
         subject = f"{quoted(wanted.group)} {figure.member}s {how}"
     else:
         subject = _plain(figure)
-    return Fact(requirements.marked(check), f"{subject}. Needed: {requirements.limit(wanted)}")
+    return Fact(requirements.marked(check), f"{subject} (needed: {requirements.limit(wanted)})")
 
 
 def cost_slide(story: Story) -> Slide | None:

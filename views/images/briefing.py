@@ -13,7 +13,7 @@ from pagelens.scoring.images.scores import ImageScores, is_classification
 from pagelens.views.briefing.examples import Example, Places, Shown, drawn_name, from_the_middle, rival_name
 from pagelens.views.briefing.slides import Caption, Tile, TileRow, Tiles
 from pagelens.views.elements.confusion import name_of, pair_counts
-from pagelens.views.elements.markup import paragraph
+from pagelens.views.elements.markup import render
 from pagelens.views.images.rank_grid import rank_grids
 from pagelens.views.images.tiles import gallery
 from pagelens.views.scene import Scene
@@ -114,8 +114,10 @@ def typical_failure(scene: Scene[ImageScores], model: ModelId) -> Markup:
     if not example.candidates or not (shown := example.show(example.candidates[0], set())):
         return Markup()
     if _searches(scene.scores):
-        return paragraph(shown.claim) + rank_grids(scene, example.candidates[:1], [model])
-    return paragraph(shown.claim) + gallery(scene, example.candidates[:_OVERVIEW_IMAGES], [model])
+        drawing = rank_grids(scene, example.candidates[:1], [model])
+    else:
+        drawing = gallery(scene, example.candidates[:_OVERVIEW_IMAGES], [model])
+    return render("failure", claim=shown.claim, drawing=drawing)
 
 
 def _searches(scores: ImageScores) -> bool:

@@ -11,11 +11,12 @@ from pagelens.scoring.core.notes import counted
 from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.cases import kinds_by_count, scored_errors
-from pagelens.scoring.splitting.findings.errors import Outcome, outcomes
+from pagelens.scoring.splitting.findings.errors import Outcome
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.examples import Example, Places, Shown, drawn_name, from_the_middle, rival_name
 from pagelens.views.briefing.slides import Band, Pages, Span
 from pagelens.views.elements.colours import type_colour
+from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt
 
@@ -134,44 +135,32 @@ def success(scene: Scene[SplitScores], model: ModelId, rival: ModelId | None) ->
 
 def failure(scene: Scene[SplitScores], model: ModelId, length: int = _SLIDE_PAGES) -> Example:
     scores, matches = scene.scores, scene.scores.matches(model)
-    counts = kinds_by_count(scores, model)
-    kind, total, found = next(iter(counts), Outcome.MISSED), sum(counts.values()), outcomes(matches)
-    is_untyped = kind is Outcome.WRONG_TYPE and matches.alignment.lacks_types
+    by_kind, alignment = scored_errors(scores, model), matches.alignment
+    kind = next(iter(kinds_by_count(scores, model)), Outcome.MISSED)
+    errors, total = by_kind.get(kind, []), sum(map(len, by_kind.values()))
+    is_untyped = kind is Outcome.WRONG_TYPE and alignment.lacks_types
     mistake = "giving a segment no type" if is_untyped else _MISTAKES[kind]
     claim = f"The commonest mistake of {scores.label(model)} is {mistake}."
-    detail = (
-        f"That is {counts.get(kind, 0):,} of its {total:,} mistakes." if total > 1 else "It makes no other."
-    )
+    detail = f"That is {len(errors):,} of its {total:,} mistakes." if total > 1 else "It makes no other."
     detail += f" {_flawless(scores, model)}"
 
     def merit(window: _Window) -> Merit | None:
-        others = window.mistakes() & {Outcome.MERGED, Outcome.CUT_IN_PIECES} - {kind}
-        return (
-            (not others, min(window.right(0), 1), -len(window.mistakes()))
-            if kind in window.mistakes()
-            else None
-        )
+        seen = window.mistakes()
+        is_clear = not (seen - {kind}) & {Outcome.MERGED, Outcome.CUT_IN_PIECES}
+        return (is_clear, min(window.right(0), 1), -len(seen)) if kind in seen else None
 
     def find(item: int, taken: Places) -> _Window | None:
-        edges = [
-            page
-            for side, kinds in (
-                (matches.alignment.truth, found.true),
-                (matches.alignment.predicted, found.predicted),
-            )
-            for segment, outcome in zip(
-                side.segments[side.segments_of(item)], kinds[side.segments_of(item)], strict=True
-            )
-            if outcome == kind
-            for page in (segment.pages[0], segment.pages[-1])
-        ]
-        return _best(_windows(scores, item, [model], sorted(set(edges)), taken, length), merit)
+        here = [error for error in errors if error.document == item]
+        segments = [alignment.truth.segments[at] for error in here for at in error.true]
+        segments += [alignment.predicted.segments[at] for error in here for at in error.predicted]
+        edges = sorted({segment.pages[end] for segment in segments for end in (0, -1)})
+        return _best(_windows(scores, item, [model], edges, taken, length), merit)
 
     def show(item: int, taken: Places) -> Shown | None:
         window = find(item, taken)
         return window and _shown(scores, window, [model], claim, detail)
 
-    documents = np.array([error.document for error in scored_errors(scores, model).get(kind, [])], dtype=int)
+    documents = np.array([error.document for error in errors], dtype=int)
     candidates = _clearest_first(from_the_middle(*np.unique(documents, return_counts=True)), find, merit)
     return Example("the clearest pages among the documents with a typical number of them", candidates, show)
 
@@ -182,7 +171,8 @@ def typical_failure(scene: Scene[SplitScores], model: ModelId) -> Markup:
     for shown in filter(None, (example.show(item, set()) for item in example.candidates)):
         assert isinstance(shown.figure, Pages)
         item, pages, _ = shown.figure
-        return excerpt(scene, item, [model], pages[(len(pages) - 1) // 2], shown.claim, len(pages))
+        drawing = excerpt(scene, item, [model], pages[(len(pages) - 1) // 2], length=len(pages))
+        return render("failure", claim=shown.claim, drawing=drawing)
     return Markup()
 
 
@@ -238,21 +228,17 @@ def _shown(scores: SplitScores, window: _Window, models: Sequence[ModelId], clai
     codes = type_codes(scores.benchmark)
 
     def band(name: str, segments: list[Segment]) -> Band:
-        spans = [
-            Span(
-                run[0],
-                run[-1],
-                s.type or "segment",
-                type_colour(codes[s.type] if s.type else -1),
-                not window.is_right(s),
+        spans = []
+        for segment in segments:
+            label, colour = (
+                segment.type or "segment",
+                type_colour(codes[segment.type] if segment.type else -1),
             )
-            for s in segments
-            for run in runs(s.pages)
-        ]
+            spans += [
+                Span(r[0], r[-1], label, colour, not window.is_right(segment)) for r in runs(segment.pages)
+            ]
         return Band(name, spans)
 
-    bands = [
-        band("Right answer" if models else "", window.truth),
-        *map(band, [drawn_name(scores, model) for model in models], window.answers),
-    ]
+    names = ["Right answer" if models else "", *(drawn_name(scores, model) for model in models)]
+    bands = list(map(band, names, [window.truth, *window.answers]))
     return Shown(claim, Pages(window.document, window.pages, bands), window.places, detail.strip())
