@@ -38,7 +38,7 @@ def test_without_pictures_and_names_the_figures_stay(tmp_path, folder):
         *(m.name for m in scores.models),
     ]:
         assert name not in text
-    assert "Model A leads" in text
+    assert "Model A scores" in text
     figures = [
         [model["metrics"] for model in found.to_json()["models"]] for found in (scores, anonymised(scores))
     ]
