@@ -10,8 +10,6 @@ from pagelens.scoring.core.settings import ApDenominator
 from pagelens.scoring.images.protocol import Relevance
 from pagelens.scoring.images.records import NOTHING, Rankings
 
-VERDICTS = {True: "relevant", False: "not relevant", None: "not judged"}
-
 
 @dataclass(frozen=True, eq=False)
 class Retrieval:
@@ -73,9 +71,6 @@ class Retrieval:
         """None for a result that was not judged. It earns nothing, but nobody knows it to be wrong."""
         judged = self.relevance.judges(int(self.queries[row]), int(self.results[row, rank]))
         return bool(self.relevant[row, rank]) if judged else None
-
-    def verdict(self, row: int, rank: int) -> str:
-        return VERDICTS[self.is_right(row, rank)]
 
     def found(self, row: int) -> str:
         return self.relevance.found(

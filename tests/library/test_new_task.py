@@ -84,4 +84,4 @@ def test_it_has_a_briefing_a_comparison_and_a_report(scores):
     assert cases == {"fixed": [1, 2], "broke": [], "both": [3]}
     assert "Upright pages" in views_of(scene).metric_card(scores.ranking_metric)
     report = Report(scores, "all", None).html().decode()
-    assert "75.0%" in report and "good is right where poor is wrong: 2 cases" in report
+    assert "75.0%" in report and "Only good is right: 2 cases" in report

@@ -94,10 +94,10 @@ def _differences(scene: Scene[AnyScores]) -> Parts:
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):
         return
     found = views_of(scene).disagreements(a, b, scores.ranking_metric)
-    sides: dict[Change, tuple[ModelId, ModelId]] = {"fixed": (b, a), "broke": (a, b)}
-    for change, (right, wrong) in sides.items():
+    sides: dict[Change, ModelId] = {"fixed": b, "broke": a}
+    for change, right in sides.items():
         if cases := found.cases[change]:
-            title = f"{scores.label(right)} is right where {scores.label(wrong)} is wrong"
+            title = f"Only {scores.label(right)} is right"
             size = counted(len(cases), "case") + sentences.in_partition(scores, scene.partition)
             yield section(f"{title}: {size}") + found.draw(change, cases[: found.per_report])
 
