@@ -1,5 +1,7 @@
 """One document's pages, under the truth's band and each model's."""
 
+import streamlit as st
+
 from pagelens.components import blocks
 from pagelens.components.documents import document_order, pdf_state, pick_document, step_document
 from pagelens.components.frame.shell import Page
@@ -30,10 +32,12 @@ def draw(scene: Scene[SplitScores]) -> None:
         return
 
     if scores.models:
-        metrics = scores.main_metrics(further=url.flag("further"))
+        further = url.flag("further")
+        metrics = scores.main_metrics(further=True) if further else [scores.ranking_metric]
         blocks.section("Scores on this document")
         table = document_scores(scores, position, metrics)
-        blocks.table("scores", table, extras=lambda: url.toggle("More metrics", "further"))
+        with st.container(width="stretch" if further else 480):
+            blocks.table("scores", table, extras=lambda: url.toggle("More metrics", "further"))
 
     blocks.section("Segments")
     blocks.table("segments", segment_table(scene, position), 25)

@@ -27,8 +27,8 @@ def first_differing_page(
     marked = set(error_pages(scores, wrong, document))
     only_wrong = marked - {mark.first for model in right for mark in marks(scores.matches(model), document)}
     unmatched = {page for model in right for page in _unmatched_pages(scores.matches(model), document)}
-    # A segment's end shows on the page after it.
-    candidates = [*pages, *marked & {pages[-1] + 1}]
+    # A mark within the segment shows a merge or a cut. One on its first page, or just after it, comes next.
+    candidates = [*sorted(marked.intersection(pages[1:])), *pages, *marked & {pages[-1] + 1}]
     return max(candidates, key=lambda page: (page not in unmatched, page in only_wrong, page in marked))
 
 
