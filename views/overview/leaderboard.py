@@ -148,7 +148,7 @@ def _remark(scores: AnyScores, model: ModelId) -> str:
     if standing is None or standing.p is None or scores.progress.is_hand_picked:
         return ""
     if standing.fails_holm:
-        return "among this many models, the gap could be chance"
+        return "among this many models, the gap is not certain"
     return "" if standing.differs else "≈ cannot be told from the leader"
 
 
