@@ -9,7 +9,7 @@ from pagelens.scoring.base.scores import WHOLE
 from pagelens.scoring.splitting.findings.error_pages import error_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.wording.numbers import shown
-from pagelens.views.elements.markup import paragraph, render, section, subheading
+from pagelens.views.elements.markup import paragraph, render, section
 from pagelens.views.report.listings import Listing, worst_first
 from pagelens.views.scene import NoPictures, Scene
 from pagelens.views.splitting.strip import LONGEST_EMBEDDED_STRIP, excerpt, strip, strip_data
@@ -34,7 +34,7 @@ def worst_documents(scene: Scene[SplitScores]) -> Iterator[Markup]:
             for model, value in zip(models, row, strict=True)
             if not np.isnan(value)
         ]
-        yield subheading(f"{scores.item_name(position)}: {', '.join(figures)}".removesuffix(": "))
+        yield Markup("<h3>{} <small>{}</small></h3>").format(scores.item_name(position), " · ".join(figures))
         if scores.benchmark.documents[position].page_count > LONGEST_EMBEDDED_STRIP:
             yield first_mistake + paragraph("It is too long to be drawn whole.", "quiet")
         else:
