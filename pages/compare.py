@@ -159,7 +159,8 @@ def _pick_change(found: Mapping[Change, Sized], baseline: str, challenger: str) 
         "both": "Neither is right",
     }
     titles = {change: f"{title} ({len(found[change]):,})" for change, title in names.items()}
-    return url.tabs("Cases", "change", titles, next((change for change in titles if found[change]), None))
+    commoner: Change = "broke" if len(found["broke"]) > len(found["fixed"]) else "fixed"
+    return url.tabs("Cases", "change", titles, commoner if found[commoner] or not found["both"] else "both")
 
 
 def _as_text(name: str) -> str:

@@ -76,7 +76,7 @@ class ImageViews(KindViews[ImageScores]):
         }
         if is_classification(metric):
             rule = "Under each image are its true class and both predictions."
-            return Disagreements(rule, cases, lambda _, shown: gallery(scene, shown, [a, b]), 18, 6)
+            return Disagreements(rule, cases, lambda _, shown: gallery(scene, shown, [a, b]), 12, 6)
         rule, size = (
             "A query counts as right if its first result is relevant.",
             queries_per_page(self.scores, [a, b]),

@@ -95,7 +95,7 @@ class SplitViews(KindViews[SplitScores]):
             right = {"fixed": [b], "broke": [a], "both": []}[change]
             return case_excerpts(self.scene, shown, [a, b], right)
 
-        return Disagreements("A segment is right if it matches a true one.", cases, draw, 5, 2)
+        return Disagreements("A model is right where its segments match the true ones.", cases, draw, 3, 2)
 
     def accepted_errors(self, model: ModelId, confidences: Confidences, entries: Sequence[int]) -> Markup:
         alignment = self.scores.matches(model).alignment
