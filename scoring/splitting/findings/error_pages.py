@@ -25,14 +25,15 @@ def first_differing_page(
     """
     pages, document = case.segment.pages, case.document
     marked = set(error_pages(scores, wrong, document))
-    only_wrong = marked - {mark.first for model in right for mark in marks(scores.matches(model), document)}
-    unmatched = {page for model in right for page in _unmatched_pages(scores.matches(model), document)}
+    faulty = {page for model in right for page in _faulty_pages(scores.matches(model), document)}
     # A mark within the segment shows a merge or a cut. One on its first page, or just after it, comes next.
     candidates = [*sorted(marked.intersection(pages[1:])), *pages, *marked & {pages[-1] + 1}]
-    return max(candidates, key=lambda page: (page not in unmatched, page in only_wrong, page in marked))
+    return max(candidates, key=lambda page: (page not in faulty, page in marked))
 
 
-def _unmatched_pages(matches: Matches, document: int) -> Iterator[int]:
+def _faulty_pages(matches: Matches, document: int) -> Iterator[int]:
+    for mark in marks(matches, document):
+        yield from range(mark.first, mark.last + 1)
     alignment = matches.alignment
     for side, matched in ((alignment.truth, matches.found), (alignment.predicted, matches.confirmed)):
         own = side.segments_of(document)
