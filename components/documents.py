@@ -73,7 +73,7 @@ def step_document(scores: SplitScores, order: Sequence[int], step: int) -> None:
 def pdf_state(scene: Scene[SplitScores], document: Document) -> None:
     """The progress of a PDF's download, while it lasts. A failure shows in place of each page."""
     assert isinstance(scene.pictures, RoutedPictures)
-    with suppress(PictureError), st.container():
+    with suppress(PictureError), st.container(key="downloading"):
         source = scene.pictures.source_of(document)
         if source.url and not (download := renderer().download(source)).finished.is_set():
             download_progress(download)

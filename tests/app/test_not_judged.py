@@ -63,6 +63,7 @@ def test_nothing_is_called_wrong_where_no_result_was_judged_so(tmp_path):
     report = Report(scoring.score(tmp_path, scoring.Settings(k=1)), "all", None, False).html().decode()
     texts["report"] = Markup(re.sub(r"<(script|style).*?</\1>", " ", report, flags=re.S)).striptags()
     claims = {
-        route: re.findall(r".{,60}(?:\bwrong|of the 1 relevant).{,30}", text) for route, text in texts.items()
+        route: re.findall(r".{,60}(?:\bwrong|\bmistake|of the 1 relevant).{,30}", text)
+        for route, text in texts.items()
     }
     assert not any(claims.values()), str(claims)

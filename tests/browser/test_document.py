@@ -116,9 +116,11 @@ def test_a_pdf_url_is_downloaded_once_with_progress(browser, visit, tmp_path, ca
             page = visit(f"{url}/document")
             expect(page.get_by_text("Downloading the PDF")).to_be_visible()
             expect(page.locator(".pl-truth .pl-band")).to_be_visible()
+            top = page.locator(".pl-strip").bounding_box()["y"]
             release.set()
             wait_for_pictures(page, ".pl-page img", 3)
             expect(page.get_by_text("Downloading the PDF")).to_have_count(0)
+            assert page.locator(".pl-strip").bounding_box()["y"] == top
         with serving(tmp_path) as url:
             wait_for_pictures(visit(f"{url}/document"), ".pl-page img", 3)
     assert asked == ["/d.pdf"]

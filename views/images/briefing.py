@@ -175,16 +175,12 @@ def _of_searches(
     scores, catalogue = scene.scores, scene.scores.benchmark.catalogue
 
     def results(model: ModelId, query: int) -> TileRow:
-        found, grades = scores.retrieval(model, scene.partition), scores.benchmark.relevance.grades(query)
+        found = scores.retrieval(model, scene.partition)
         row, tiles = int(np.searchsorted(found.queries, query)), []
         for rank, image in enumerate(found.results[row, : min(found.lengths[row], _RESULTS)].tolist()):
             kind = catalogue.class_name(image) if image < len(catalogue) else ""
-            is_unjudged = grades is not None and image not in grades
-            caption = (
-                Caption("" if rank else "not judged")
-                if is_unjudged
-                else Caption(kind, bool(found.relevant[row, rank]))
-            )
+            right = found.is_right(row, rank)
+            caption = Caption("" if rank else "not judged") if right is None else Caption(kind, right)
             tiles.append(_tile(scores, image, caption))
         return TileRow(drawn_name(scores, model) + ("" if tiles else ": no answer"), tiles)
 
