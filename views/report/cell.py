@@ -53,6 +53,7 @@ def draw_cell(
             styles=Markup(stylesheet()),
             own_styles=Markup("\n".join(styles)),
             script=Markup(script("report/cell.js")),
+            first_page="",
             parts=[views_of(scene).one_item(found.item, page)],
         )
         # As plain text, the document is escaped once more to stand in an attribute.
