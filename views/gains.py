@@ -17,6 +17,8 @@ from pagelens.views.elements.tables import Cell, Column, Table, text_column
 from pagelens.views.scene import Scene
 
 CARDS = 6
+_LEAST_GAIN = 0.0005
+"""A smaller one would read as 0.0 points."""
 _IN_A_SENTENCE = {
     str(Outcome.MERGED): "the merged segments",
     str(Outcome.CUT_IN_PIECES): "the segments cut in pieces",
@@ -53,9 +55,10 @@ def first_fix(scene: Scene[AnyScores], model: ModelId, metric: AnyMetric, fixes:
 def gain_cards(
     scene: Scene[AnyScores], model: ModelId, metric: AnyMetric, fixes: Sequence[Gain], chosen: Gain
 ) -> Markup:
-    """The best fixes. A chosen one that is not among them takes the last place."""
+    """The best fixes that gain something. A chosen one that is not among them takes the last place."""
     best = metric.sign * fixes[0].gain
     noun = ("query", "queries") if metric.task == "retrieval" else ("error", "errors")
+    listed = [fix for fix in fixes[:CARDS] if metric.sign * fix.gain >= _LEAST_GAIN] or fixes[:CARDS]
     cards = [
         {
             "title": _title(fix),
@@ -65,7 +68,7 @@ def gain_cards(
             "link": _link(scene, model, fix),
             "chosen": fix == chosen,
         }
-        for fix in (fixes[:CARDS] if chosen in fixes[:CARDS] else [*fixes[: CARDS - 1], chosen])
+        for fix in (listed if chosen in listed else [*listed[: CARDS - 1], chosen])
     ]
     return render("gains", cards=cards, unit=difference_unit(metric))
 

@@ -35,7 +35,7 @@ def clearest_first(scores: SplitScores, model: ModelId, errors: Sequence[Error])
     def place(error: Error) -> tuple[bool, int]:
         true, predicted = ({segment.type for segment in side} for side in segments_of(scores, model, error))
         seen[error.document] += 1
-        return not predicted <= true, seen[error.document]
+        return predicted != true, seen[error.document]
 
     return sorted(errors, key=place)
 
@@ -99,7 +99,10 @@ def suspect_table(scores: SplitScores, listed: Sequence[Suspect]) -> Table:
     def row(suspect: Suspect) -> list[Cell]:
         place = (scores.item_name(suspect.document), page_list(suspect.pages))
         backers = ", ".join(map(scores.label, suspect.backers))
-        return [*map(Cell, (*place, suspect.truth_says, suspect.models_say, backers)), Cell(suspect.doubt)]
+        return [
+            *map(Cell, (*place, suspect.truth_says, suspect.models_say, backers)),
+            share_cell(suspect.doubt),
+        ]
 
     titles = ("Document", "Pages", "The truth says", "Proposed", "Proposed by", "Doubt")
     return Table("Suspect labels", [*map(text_column, titles)], listed, row)
