@@ -32,7 +32,7 @@ from pagelens.scoring.splitting.findings.cases import confused_pages, errors_by_
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS
 from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.scoring.statistics.votes import SHORTLIST, shortlist_length
+from pagelens.scoring.statistics.votes import shortlist_length
 from pagelens.scoring.wording.suspects import about_suspects
 from pagelens.scoring.wording.verdicts import dependence
 from pagelens.views.agreement import why_unscored
@@ -102,7 +102,7 @@ def _what_to_fix(scene: Scene[AnyScores]) -> None:
     else:
         _queries_of_kind(scene.of(scores), model, chosen)
     with st.expander("All kinds, and how the gains are computed"):
-        blocks.text("method", f"{METHOD} {scores.method(medians=False)}", "quiet")
+        blocks.text("method", f"{METHOD} {scores.method(medians=False, shown=[metric])}", "quiet")
         blocks.table("kinds", gain_table(scene, model, metric, fixes), 20)
 
 
@@ -177,18 +177,24 @@ def _page_types(scene: Scene[SplitScores]) -> None:
     )
 
 
-def _suspects_heading(doubts: Sequence[float], table: Table) -> None:
-    with blocks.row(vertical_alignment="center"):
-        blocks.section("Suspect labels", about_suspects(doubts))
-        if doubts:
-            blocks.download("CSV", "suspects.csv", lambda: table.csv().encode("utf-8-sig"), key="suspects")
+def _shortlist(doubts: Sequence[float]) -> slice:
+    """Say which of the suspects are listed, and give that part of them."""
+    blocks.text("about suspects", about_suspects(doubts))
+    return slice(shortlist_length(doubts))
+
+
+def _votes(table: Table) -> None:
+    if table.items:
+        with st.expander("How the models voted"):
+            blocks.text("doubt", "The doubt is the share of the vote that the label does not get.", "quiet")
+            blocks.table("suspects", table)
 
 
 def _suspect_segments(scene: Scene[SplitScores]) -> None:
-    doubts = [suspect.doubt for suspect in suspect_pages(scene.scores)]
-    listed = suspect_pages(scene.scores)[: shortlist_length(doubts)]
-    _suspects_heading(doubts, split_errors.suspect_table(scene.scores, listed))
+    found = suspect_pages(scene.scores)
+    listed = found[_shortlist([suspect.doubt for suspect in found])]
     _cases(listed, _EXCERPTS, lambda shown: split_errors.suspect_excerpts(scene, shown))
+    _votes(split_errors.suspect_table(scene.scores, listed))
 
 
 def _split_parts(scores: SplitScores) -> dict[str, Part]:
@@ -218,10 +224,10 @@ def _failed_queries(scene: Scene[ImageScores]) -> None:
 
 
 def _suspect_images(scene: Scene[ImageScores]) -> None:
-    doubts = [suspect.doubt for suspect in suspect_images(scene.scores)]
-    listed = suspect_images(scene.scores)[: shortlist_length(doubts)]
-    _suspects_heading(doubts, image_errors.suspect_table(scene.scores, listed))
-    _cases(listed, SHORTLIST, lambda shown: image_errors.suspect_gallery(scene, shown))
+    found = suspect_images(scene.scores)
+    listed = found[_shortlist([suspect.doubt for suspect in found])]
+    blocks.show("suspect images", image_errors.suspect_gallery(scene, listed))
+    _votes(image_errors.suspect_table(scene.scores, listed))
 
 
 def _image_parts(scores: ImageScores) -> dict[str, Part]:

@@ -14,11 +14,6 @@ from pagelens.scoring.wording.numbers import shown
 NO_TRUTH = benchmark.NO_TRUTH
 HOW_TO_LABEL = "To make it, run `pagelens review FOLDER`."
 NO_RESULTS = "There are no results yet. Save a model's output under results/<set>/<model>/."
-SUSPECTS = (
-    "Labels that the chosen models doubt, the most likely to be wrong first. The doubt is the share of their "
-    "vote that the label does not get. More accurate models count more, but they can be wrong too."
-)
-NO_SUSPECTS = "The chosen models doubt no label."
 
 
 def listed(names: Sequence[str], most: int = 4) -> str:

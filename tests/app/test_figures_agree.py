@@ -26,11 +26,19 @@ def test_a_class_cell_opens_a_page_that_states_its_figure():
             assert "in partition p0" in said and f"median of all partitions, which is {figure}." in said
 
 
-def test_errors_are_ranked_by_their_count(tmp_path):
+def test_errors_are_ranked_by_their_gain_and_each_kind_leads_to_its_pages(tmp_path):
     truth = [*(("a", page, page) for page in range(1, 6)), ("b", 6, 7), ("c", 8, 9)]
     folder = split_folder(tmp_path, {"d": truth}, m={"d": [("a", 1, 5), ("x", 6, 7), ("x", 8, 9)]})
-    links = [text for text, _ in Site(folder).open("errors").links("table kinds")]
-    assert links == ["Wrong type", "2", "Merged", "1"]
+    site = Site(folder)
+    shown = site.open("errors")
+    assert [text for text, _ in shown.links("table kinds")] == ["Merged", "Wrong type"]
+    assert "from 0.0% to 71.4%" in shown.text("first fix") and "+71.4" in shown.text("gains")
+    for kind, count in (
+        ("merged", 1),
+        ("wrong+type", 2),
+        ("missed", 1),
+    ):  # a kind that is gone opens the first
+        assert site.open(f"errors?kind={kind}").blocks["listing cases"].count("<figure") == count
 
 
 def test_confidence_is_mentioned_only_where_it_was_saved(tmp_path):

@@ -57,8 +57,8 @@ def test_error_counts_lead_to_their_pages_and_suspects_download(bundled, visit):
     expect(page).to_have_url(re.compile("predicted="))
     expect(page.locator(".pl-excerpt figcaption").first).to_contain_text("taken for")
     page.get_by_role("radio", name="Suspect labels").click()
-    expect(page.get_by_role("group", name="Suspect labels")).to_be_visible()
-    assert len(downloaded_rows(page, "suspects")) == len(suspects(scoring.score(PACKETS))) > 0
+    page.get_by_text("How the models voted").click()
+    assert 0 < len(downloaded_rows(page, "suspects")) < len(suspects(scoring.score(PACKETS)))
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from pagelens.scoring.analysis.gains import NO_RESULTS, NOT_FOUND, PARTLY_FOUND,
 from pagelens.scoring.images.findings.suspects import Suspect
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.views.elements.markup import render
-from pagelens.views.elements.tables import Cell, Table, text_column
+from pagelens.views.elements.tables import Cell, Column, Table, share_cell, text_column
 from pagelens.views.images.tiles import Line, image_tile
 from pagelens.views.scene import Scene
 
@@ -26,10 +26,10 @@ def suspect_table(scores: ImageScores, listed: Sequence[Suspect]) -> Table:
     def row(suspect: Suspect) -> list[Cell]:
         image, backers = suspect.image, ", ".join(map(scores.label, suspect.backers))
         texts = (catalogue.ids[image], catalogue.class_name(image), suspect.proposed, backers)
-        return [*map(Cell, texts), Cell(suspect.doubt)]
+        return [*map(Cell, texts), share_cell(suspect.doubt)]
 
-    titles = ("Image", "The label says", "Proposed", "Proposed by", "Doubt")
-    return Table("Suspect labels", [*map(text_column, titles)], listed, row)
+    titles = ("Image", "The label says", "Proposed", "Proposed by")
+    return Table("Suspect labels", [*map(text_column, titles), Column("Doubt")], listed, row)
 
 
 def suspect_gallery(scene: Scene[ImageScores], shown: Sequence[Suspect]) -> Markup:

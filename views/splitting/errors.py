@@ -18,11 +18,7 @@ from pagelens.scoring.splitting.findings.errors import Error, Outcome
 from pagelens.scoring.splitting.findings.suspects import Suspect
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.elements.confusion import confusion_matrix, name_of, pair_counts
-from pagelens.views.elements.tables import (
-    Cell,
-    Table,
-    text_column,
-)
+from pagelens.views.elements.tables import Cell, Column, Table, share_cell, text_column
 from pagelens.views.scene import Scene
 from pagelens.views.splitting.strip import excerpt
 from pagelens.views.splitting.tables import described
@@ -104,8 +100,8 @@ def suspect_table(scores: SplitScores, listed: Sequence[Suspect]) -> Table:
             share_cell(suspect.doubt),
         ]
 
-    titles = ("Document", "Pages", "The truth says", "Proposed", "Proposed by", "Doubt")
-    return Table("Suspect labels", [*map(text_column, titles)], listed, row)
+    titles = ("Document", "Pages", "The truth says", "Proposed", "Proposed by")
+    return Table("Suspect labels", [*map(text_column, titles), Column("Doubt")], listed, row)
 
 
 def suspect_excerpts(scene: Scene[SplitScores], shown: Sequence[Suspect]) -> Markup:
