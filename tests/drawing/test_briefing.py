@@ -103,7 +103,10 @@ def check_tiles(scores, slide):
 def check_benchmark(folder):
     scores = scoring.score(folder)
     settings = [{}, {"baseline": str(scores.ranked()[-1])}]
-    settings += [{"iou": 0.5}] if scores.benchmark.kind == "splitting" else [{"metric": "map", "k": 3}]
+    if scores.benchmark.kind == "splitting":
+        settings.append({"iou": 0.5})
+    elif scores.retrievers:
+        settings.append({"metric": "map", "k": 3})
     for options in settings:
         scene = scene_of(folder, **options)
         keys = [slide.key for slide in check_deck(scene)]

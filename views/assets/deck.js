@@ -21,8 +21,8 @@ export function runDeck(node, signal) {
   }
 
   for (const button of [back, next]) button.onclick = () => show(current + Number(button.dataset.step));
-  node.querySelector("[data-present]").onclick = () =>
-    document.fullscreenElement ? document.exitFullscreen() : node.requestFullscreen();
+  node.querySelector("[data-present]").onclick = () => node.requestFullscreen();
+  node.onclick = () => document.fullscreenElement === node && show(current + 1);
   const onKey = (event) => {
     if (!(event.key in MOVES) || !isShortcut(event) || (stacked && document.fullscreenElement !== node)) return;
     event.preventDefault();

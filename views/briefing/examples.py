@@ -8,6 +8,7 @@ import numpy as np
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.notes import counted
 from pagelens.views.briefing.slides import Figure
 
 Places = Set[tuple[int, int]]
@@ -27,6 +28,13 @@ class Example(NamedTuple):
     """The rule's choice first, and then those that come closest."""
     show: Callable[[int, Places], Shown | None]
     """It avoids the places that other slides show. None if the item then has nothing to show."""
+
+
+def out_of(count: int, total: int, one: str, many: str = "") -> str:
+    """As in "3 of the 8 pages", "all 8 pages" or "the only page"."""
+    if total == 1:
+        return f"the only {one}"
+    return f"{'all' if count == total else f'{count:,} of the'} {counted(total, one, many or f'{one}s')}"
 
 
 def rival_name(scores: Scores, model: ModelId) -> str:

@@ -10,7 +10,15 @@ from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
-from pagelens.views.briefing.examples import Example, Places, Shown, drawn_name, from_the_middle, rival_name
+from pagelens.views.briefing.examples import (
+    Example,
+    Places,
+    Shown,
+    drawn_name,
+    from_the_middle,
+    out_of,
+    rival_name,
+)
 from pagelens.views.briefing.slides import Caption, Tile, TileRow, Tiles
 from pagelens.views.elements.confusion import name_of, pair_counts
 from pagelens.views.elements.markup import render
@@ -68,7 +76,7 @@ def success(scene: Scene[ImageScores], model: ModelId, rival: ModelId | None) ->
     gained = [item for item in own if own[item] and not theirs.get(item, bool(rival))]
     noun = ("search", "searches") if _searches(scores) else ("page", "pages")
     models, unlike = [model], ""
-    detail = f"It does so for {len(gained):,} of the {counted(len(own), *noun)}."
+    detail = f"It does so for {out_of(len(gained), len(own), *noun)}."
     if rival:
         lost = sum(not own[item] and theirs.get(item, False) for item in own)
         detail = f"That holds for {counted(len(gained), *noun)}, and the reverse for {lost or 'none'}."
@@ -86,7 +94,7 @@ def failure(scene: Scene[ImageScores], model: ModelId) -> Example:
     scores, name, verdicts = scene.scores, scene.scores.label(model), _verdicts(scene, model)
     failed = [item for item in verdicts if not verdicts[item]]
     if _searches(scores) or not failed:
-        share = f"In {len(failed):,} of {counted(len(verdicts), 'search', 'searches')}"
+        share = f"In {out_of(len(failed), len(verdicts), 'search', 'searches')}"
         right = "a known answer" if scores.benchmark.judgements else "a right page"
         return _of_searches(scene, [model], failed, f"{share}, {name} does not put {right} first.", "")
     answers = scores.classification(model, scene.partition)

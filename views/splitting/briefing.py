@@ -13,7 +13,15 @@ from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.cases import kinds_by_count, scored_errors
 from pagelens.scoring.splitting.findings.errors import Outcome
 from pagelens.scoring.splitting.scores import SplitScores
-from pagelens.views.briefing.examples import Example, Places, Shown, drawn_name, from_the_middle, rival_name
+from pagelens.views.briefing.examples import (
+    Example,
+    Places,
+    Shown,
+    drawn_name,
+    from_the_middle,
+    out_of,
+    rival_name,
+)
 from pagelens.views.briefing.slides import Band, Pages, Span
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.markup import render
@@ -100,7 +108,7 @@ def success(scene: Scene[SplitScores], model: ModelId, rival: ModelId | None) ->
     scored = scores.in_scope[truth.document]
     own, theirs = matches.found & scored, scores.matches(rival).found & scored if rival else scored & False
     gained, name, other = own & ~theirs, scores.label(model), rival_name(scores, rival) if rival else ""
-    detail = f"In all, it finds {gained.sum():,} of the {counted(int(scored.sum()), 'segment')}."
+    detail = f"In all, it finds {out_of(int(gained.sum()), int(scored.sum()), 'segment')}."
     if rival:
         more, fewer = counted(int(gained.sum()), "segment"), int((theirs & ~own).sum())
         detail = f"In all, it finds {more} that the other misses."
