@@ -90,11 +90,11 @@ def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
     write(tmp_path, {f"results/live/{n}/mine/d1.json": result(s) for n, s in enumerate([right, merged])})
     with serving(tmp_path, "--metric", "page_moves") as url:
         page = visit(f"{url}/?sets=s")
-        expect(page.locator(".pl-lead")).to_contain_text("steady leads with 0.25 on “Page moves”")
+        expect(page.locator(".pl-lead")).to_contain_text("steady scores 0.25 on “Page moves”")
         expect(page.get_by_text("cannot be told from the leader")).to_have_count(1)
         open_scoring(page)
         page.get_by_text("Only what all answered").click()
-        expect(page.locator(".pl-lead")).to_contain_text("patchy leads")
+        expect(page.locator(".pl-lead")).to_contain_text("patchy scores")
         choose(page, "Rank by", "Default")
         expect(page.locator(".pl-lead")).to_contain_text("Typed IoU F1")
 
