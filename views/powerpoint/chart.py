@@ -43,8 +43,9 @@ def _workbook(labels: Sequence[str], series: Sequence[tuple[str, Sequence[float]
     book, content = Workbook(), BytesIO()
     sheet = book.worksheets[0]
     sheet.title = "Sheet1"
-    for column, (name, values) in enumerate([("", labels), *series], 1):
-        for row, value in enumerate([name, *values], 1):
+    columns: list[list[str | float]] = [["", *labels], *([name, *values] for name, values in series)]
+    for column, cells in enumerate(columns, 1):
+        for row, value in enumerate(cells, 1):
             sheet.cell(row, column, value).data_type = "s" if isinstance(value, str) else "n"
     book.save(content)
     return content.getvalue()

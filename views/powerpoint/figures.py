@@ -144,9 +144,9 @@ def _name(shapes: Any, box: Box, name: str) -> None:
 
 def _sheet(shapes: Any, box: Box, content: bytes | None, description: str) -> None:
     """A page as large as fits, standing on the foot of the box."""
-    width, height = Image.open(BytesIO(content)).size if content else (_SHEET, 1)
-    scale = min(box.width / width, box.height / height)
-    width, height = width * scale, height * scale
+    across, down = Image.open(BytesIO(content)).size if content else (_SHEET, 1)
+    scale = min(box.width / across, box.height / down)
+    width, height = across * scale, down * scale
     fitted = Box(box.left + (box.width - width) / 2, box.top + box.height - height, width, height)
     if content:
         shape = shapes.add_picture(BytesIO(content), *fitted.lengths)
