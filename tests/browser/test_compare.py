@@ -10,15 +10,15 @@ from support.app import choose, downloaded_rows, open_scoring, serving, wait_for
 from support.folders import PACKETS, PAGES, result, split_folder, write
 
 
-def test_one_click_reaches_pages_that_only_the_runner_up_gets_right(bundled, visit):
+def test_one_click_reaches_pages_that_only_the_leader_gets_right(bundled, visit):
     page = visit(bundled)
     page.get_by_role("link", name="See where they differ").click()
     first = page.locator(".pl-excerpt").first
     expect(first).to_be_in_viewport()
     wait_for_pictures(page, ".pl-excerpt img", 8)
-    expect(first.locator(".pl-row", has_text="page-numbers").locator(".pl-mark").first).to_be_visible()
+    expect(first.locator(".pl-row", has_text="title-keywords").locator(".pl-mark").first).to_be_visible()
     first.get_by_role("link", name="page").click()
-    expect(page.locator(".pl-status")).to_contain_text("page-numbers: ")
+    expect(page.locator(".pl-status")).to_contain_text("title-keywords: ")
 
 
 def test_the_page_shows_the_librarys_difference_and_a_row_opens_its_document(bundled, visit):
