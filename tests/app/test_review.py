@@ -20,6 +20,7 @@ from pagelens.folders.uploads.dropped import Dropped
 from pagelens.scoring.base.corrections import LOG_FILE, Correction
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.segments import Segment
+from pagelens.views.briefing.slides import Choices
 from pagelens.views.report.page import Report
 
 from support.folders import PACKETS, PAGES, split_folder
@@ -201,7 +202,7 @@ def test_errors_lead_to_their_review_but_not_in_a_report(start, bundled, address
         assert any(links), address
         assert all(re.match(rf"\./review\?.*{item}=", link) for found in links for link in found)
     scores = scoring.score(bundled)
-    report = Report(scores, scores.first_partition, None, False, {}, False).html()
+    report = Report(scores, scores.first_partition, None, False, Choices(), False).html()
     assert "./review" not in (report if isinstance(report, str) else report.decode())
 
 

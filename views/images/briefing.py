@@ -113,7 +113,7 @@ def failure(scene: Scene[ImageScores], model: ModelId) -> Example:
     )
     images = from_the_middle(answers.images[usual], answers.confidence[usual])
     row = _row_of(scene, images, claim, detail, lambda image: [_label(scene, model, image)])
-    return Example("the images nearest to the median confidence", images, row)
+    return Example("those in the middle of these mistakes", images, row)
 
 
 def typical_failure(scene: Scene[ImageScores], model: ModelId) -> Markup:
