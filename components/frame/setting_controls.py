@@ -60,7 +60,8 @@ def settings_in_url(names: Iterable[str], notices: list[str]) -> Settings:
             found = url.number_within(name, low, high)
             allowed = "above 0 and at most 1" if name == "iou" else f"a whole number from {low} to {high:,}"
         else:
-            options = {key: key for key in AP_DENOMINATORS} if name == "ap" else {"0": False, "1": True}
+            options: dict[Any, Any] = {"0": False, "1": True}
+            options = {key: key for key in AP_DENOMINATORS} if name == "ap" else options
             found, allowed = options.get(url.text(name)), " or ".join(options)
         if found is None and url.text(name):
             notices.append(url.ignored(name, f"it must be {allowed}"))
