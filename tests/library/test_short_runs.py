@@ -59,4 +59,5 @@ def test_a_lead_from_more_results_is_not_called_real_and_is_gone_at_the_offered_
 
 def test_a_report_counts_the_results_that_there_are(tmp_path):
     assert pagelens("report", searched(tmp_path / "in", a=[5]), "--out", tmp_path / "r.html").status == 0
-    assert set(re.findall(r"its (?:top|first) (\d+)", (tmp_path / "r.html").read_text())) == {"5"}
+    rows = re.findall(r'class="pl-ranks">(.*?)</article>', (tmp_path / "r.html").read_text(), re.DOTALL)
+    assert {row.count("<figure") for row in rows} == {5}
