@@ -43,10 +43,11 @@ def _workbook(labels: Sequence[str], series: Sequence[tuple[str, Sequence[float]
     book, content = Workbook(), BytesIO()
     sheet = book.worksheets[0]
     sheet.title = "Sheet1"
-    columns: list[list[str | float]] = [["", *labels], *([name, *values] for name, values in series)]
-    for column, cells in enumerate(columns, 1):
-        for row, value in enumerate(cells, 1):
-            sheet.cell(row, column, value).data_type = "s" if isinstance(value, str) else "n"
+    sheet.append(["", *(name for name, _ in series)])
+    for place, label in enumerate(labels):
+        sheet.append([label, *(values[place] for _, values in series)])
+    for cell in (*sheet[1], *sheet["A"]):
+        cell.data_type = "s"
     book.save(content)
     return content.getvalue()
 
