@@ -114,7 +114,7 @@ class Cascade:
 
 @memoised
 def cascade_of(scores: Scores, cheap: ModelId, dear: ModelId) -> Cascade | None:
-    """On the ranking metric. None if the cheap model gives no confidences, or the two share no scored item."""
+    """On the ranking metric. None if the cheap model has no confidence in any item of both."""
     metric = scores.ranking_metric
     if metric.task == "retrieval":
         return None
