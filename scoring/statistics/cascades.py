@@ -1,0 +1,44 @@
+"""What a cascade scores at each threshold. An item whose confidence is below it goes to the dear model."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.metric import Tally
+
+MAX_LOSS = 0.01
+_ROUNDING = 1e-9
+
+
+class CascadeCurve(NamedTuple):
+    """A step for each distinct confidence, ascending, and a last one at infinity that sends everything on."""
+
+    thresholds: Floats
+    sent: Ints
+    """How many items each step sends on. They are the first of `order`."""
+    scores: Floats
+    order: Ints
+    """The rows of the tallies, least confident first."""
+
+    def least_sending(self, sign: int, max_loss: float = MAX_LOSS) -> int:
+        """The first step that scores at most `max_loss` under the dear model."""
+        return int(np.argmax(sign * (self.scores[-1] - self.scores) <= max_loss + _ROUNDING))
+
+    def threshold(self, step: int) -> float:
+        """A step's threshold with as few decimals, two at least, as send on the same items."""
+        exact, below = float(self.thresholds[step]), self.thresholds[step - 1] if step else -np.inf
+        floors = (float(np.floor(round(exact * 10**digits, 6))) / 10**digits for digits in range(2, 12))
+        return next((floor for floor in floors if below < floor <= exact), exact)
+
+
+def cascade_curve(cheap: Tally, dear: Tally, confidence: Floats) -> CascadeCurve:
+    """The tallies have the same rows, and `confidence` has the cheap model's for each. NaN is sent on."""
+    rated = np.where(np.isnan(confidence), -np.inf, confidence)
+    order = np.argsort(rated, kind="stable")
+    thresholds = np.append(np.unique(rated[np.isfinite(rated)]), np.inf)
+    sent = np.searchsorted(rated[order], thresholds)
+    change = (dear.addends - cheap.addends)[order]
+    gains = np.cumsum(change if isinstance(change, np.ndarray) else change.toarray(), axis=0)
+    totals = cheap.totals(np.ones((1, len(order)))) + np.vstack([np.zeros(gains.shape[1]), gains])[sent]
+    return CascadeCurve(thresholds, sent, cheap.score(totals), order)
