@@ -12,6 +12,7 @@ from pagelens import scoring
 from pagelens.cli.options import AsJson, Folder, NoCache, with_settings
 from pagelens.cli.terminal import FAILED, complain, figure, print_json, print_table, say, showing_progress
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.requirements import configured
 from pagelens.scoring.base.scores import JSON_FORMAT, model_columns
 from pagelens.scoring.core.csv_files import label_map_csv
 from pagelens.scoring.core.notes import InputError, Note
@@ -56,7 +57,7 @@ def examine(folder: Path, settings: Settings) -> tuple[AnyScores, list[Note]]:
         scores = scoring.score(folder, settings)
         for model in scores.models:
             scores.coverage(model)
-        return scores, all_notes(scores.benchmark, renderer.page_count)
+        return scores, [*all_notes(scores.benchmark, renderer.page_count), *configured(scores)[1]]
 
 
 def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:

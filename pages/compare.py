@@ -76,7 +76,7 @@ def _pick_pair(scores: AnyScores, models: list[ModelId]) -> tuple[ModelId, Model
     challengers = besides(url.text("a"))
     b = url.choice("b", models, next((m for m in challengers if m != scores.baseline), challengers[0]))
     usual = scores.baseline if scores.baseline in besides(b) else None
-    a = url.select("Baseline", "a", besides(b), usual, shown=scores.label)
+    a = url.select("Reference", "a", besides(b), usual, shown=scores.label)
     st.button("Swap", icon=":material/swap_horiz:", on_click=url.update, args=({"a": b, "b": a},))
     url.select("Challenger", "b", besides(a), b, shown=scores.label)
     url.hold("a", a)

@@ -111,11 +111,11 @@ def test_the_two_models_differ_and_are_among_those_of_the_sidebar():
     scores, site = scoring.score(PACKETS), Site(PACKETS)
     first, *rest = scores.models
     twice = site.open(f"compare?a={first}&b={first}")
-    for label, other in permutations(["Baseline", "Challenger"]):
+    for label, other in permutations(["Reference", "Challenger"]):
         assert scores.label(box(twice, label).value) not in box(twice, other).options
 
     chosen = "&".join(f"models={model}" for model in rest)
     for pair in (f"a={first}&b={rest[0]}", f"a={rest[0]}&b={first}"):
         shown = site.open(f"compare?{pair}&{chosen}")
-        assert {box(shown, label).value for label in ("Baseline", "Challenger")} <= set(rest)
+        assert {box(shown, label).value for label in ("Reference", "Challenger")} <= set(rest)
     assert "needs a second model" in site.open(f"compare?a={first}&b={rest[0]}&models={first}").text()

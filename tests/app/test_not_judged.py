@@ -67,3 +67,16 @@ def test_nothing_is_called_wrong_where_no_result_was_judged_so(tmp_path):
         for route, text in texts.items()
     }
     assert not any(claims.values()), str(claims)
+
+
+def test_a_less_relevant_result_shows_its_grade(tmp_path):
+    files = {
+        "queries.csv": "id,text\nq,Question\n",
+        "qrels.txt": "q 0 a 2\nq 0 b 1\n",
+        "results/s/m/run.txt": "q Q0 b 1 2 x\nq Q0 a 2 1 x\n",
+    }
+    scores = scoring.score(write(tmp_path, files))
+    queries = scores.benchmark.catalogue.query_positions.values()
+    drawn = rank_grids(Scene(scores, NoPictures(), scores.first_partition), list(queries), scores.models)
+    grades = re.findall(r'<span class="([^"]*)" title="(grade[^"]*)"', drawn)
+    assert [text for style, text in grades if "pl-detail" not in style] == ["grade 1 of 2"]

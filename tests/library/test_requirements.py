@@ -195,3 +195,10 @@ def test_a_class_has_the_median_of_its_partitions():
         assert outcome(scores, model, wanted, first).value == pytest.approx(by_partition.mean()[first])
         wrong = by_partition.size()[first] - by_partition.sum()[first]
         assert len(evidence(Scene(scores, NoPictures(), first), found).items) == wrong
+
+
+def test_check_finds_a_mistyped_requirement(tmp_path):
+    folder = folders.split_folder(tmp_path, TRUTH, leader=LEADER)
+    folders.write(folder, {"benchmark_config.json": {"requirements": ["page_recall[W2x]>=1"]}})
+    said = pagelens("check", folder)
+    assert said.status == 1 and "W2x" in said.out

@@ -55,8 +55,11 @@ def query_score_name(scores: ImageScores) -> str:
     return "AP" if scores.retrieval_metric is scores.metric("map") else scores.retrieval_metric.title
 
 
-def grade_lines(grade: int | None) -> list[Line]:
-    return [Line(f"grade {grade}", style="detail")] if grade and grade > 0 else []
+def grade_lines(grade: int | None, best: int = 0) -> list[Line]:
+    """A grade below the query's best is in view, since it explains a row of ticks that scores under 100%."""
+    if not grade or grade < 0:
+        return []
+    return [Line(f"grade {grade} of {best}") if grade < best else Line(f"grade {grade}", style="detail")]
 
 
 def measure_line(name: str, value: float) -> Line:
@@ -116,7 +119,7 @@ def _row(scene: Scene[ImageScores], query: int, model: ModelId) -> RankRow:
 def _result(scene: Scene[ImageScores], retrieval: Retrieval, row: int, rank: int) -> Tile:
     catalogue, rankings = scene.scores.benchmark.catalogue, retrieval.rankings
     image, grades = int(retrieval.results[row, rank]), retrieval.relevance.grades(int(retrieval.queries[row]))
-    lines = grade_lines((grades or {}).get(image))
+    lines = grade_lines(grades.get(image), max(grades.values())) if grades else []
     if rankings.measures is not None and np.isfinite(value := rankings.measures[retrieval.places[row, rank]]):
         lines.append(measure_line(rankings.measure, value))
     if image < len(catalogue):
