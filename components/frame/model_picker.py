@@ -58,7 +58,7 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     chosen = {*chain(*found.values())} or set(usual)
     if not _linked():
         chosen.update(benchmark.models_called(launch().settings.baseline or "")[:1])
-    labels = _labels(benchmark)
+    labels = _labels(benchmark, chosen)
     models = [model for model in labels if model in chosen and model in benchmark.results]
     if _NONE_CHOSEN in (*url.values("models"), *url.values("sets")):
         notices.append("At least one model is needed, so the default ones are shown.")
@@ -70,7 +70,7 @@ def pick_models(benchmark: AnyBenchmark, notices: list[str]) -> list[ModelId]:
     return models
 
 
-def _labels(benchmark: AnyBenchmark) -> dict[ModelId, str]:
+def _labels(benchmark: AnyBenchmark, chosen: set[ModelId]) -> dict[ModelId, str]:
     """Set by set. A label ends in its set, unless the name says that or it is the only saved set."""
     saved = [name for name in benchmark.every_set if name not in benchmark.runs]
 
@@ -80,4 +80,4 @@ def _labels(benchmark: AnyBenchmark) -> dict[ModelId, str]:
         says_set = name in (own_set, str(model)) or name.endswith(f" ({own_set})")
         return name if says_set or saved == [model.results] else f"{name} · {own_set}"
 
-    return {model: label(model) for model in offered_models(benchmark)}
+    return {model: label(model) for model in offered_models(benchmark, chosen)}

@@ -23,7 +23,7 @@ from pagelens.scoring.core.config import CONFIG_FILE, Config, Price
 from pagelens.scoring.core.display import Displayed, Summary, note_lines
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import Record
-from pagelens.scoring.core.run_record import Plan
+from pagelens.scoring.core.run_record import Plan, single_runs
 from pagelens.scoring.core.segments import Segment
 
 Truth = tuple[Segment, ...] | str
@@ -245,11 +245,13 @@ class Benchmark(Displayed, Generic[SavedResults]):
         return {model: place for place, model in enumerate(ordered)}
 
     def models(self, *result_sets: str) -> list[ModelId]:
-        """The models of some sets, or of all."""
+        """The models of some sets, or of all but the single runs of a sweep."""
         known = self.result_sets
         if unknown := [name for name in result_sets if name not in known]:
             raise no_such_set(unknown[0], known, self.folder)
-        places = {name: place for place, name in enumerate(dict.fromkeys(result_sets or known))}
+        single = single_runs(self.runs)
+        wanted = dict.fromkeys(result_sets or (name for name in known if name not in single))
+        places = {name: place for place, name in enumerate(wanted)}
         chosen = (model for model in self.results if model.results in places)
         return sorted(chosen, key=lambda model: (places[model.results], model.name))
 

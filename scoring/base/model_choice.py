@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from pagelens.scoring.base.benchmark import FIRST_SET, UNNAMED, Benchmark, ModelId, Results, in_set_order
-from pagelens.scoring.core.run_record import Plan
+from pagelens.scoring.core.run_record import Plan, single_runs
 
 ALL = "all"
 """Chooses every model, in a URL and after `--results`."""
@@ -11,6 +11,7 @@ _MOST_SETS, _LATEST_RUNS = 12, 5
 
 
 def default_sets(sets: Collection[str], runs: Mapping[str, Plan]) -> list[str]:
+    sets = set(sets) - single_runs(runs)
     if FIRST_SET in sets:
         sets = [name for name in sets if name == FIRST_SET or (name in runs and runs[name].models)]
     older = [name for name in runs if name in sets][:-_LATEST_RUNS] if len(sets) > _MOST_SETS else []
@@ -34,10 +35,15 @@ def default_models(benchmark: Benchmark[Results]) -> list[ModelId]:
     return [model for model in benchmark.models() if model.results in sets or model == benchmark.baseline]
 
 
-def offered_models(benchmark: Benchmark[Results]) -> list[ModelId]:
-    """Every model, set by set. One that is `UNNAMED` stands for the models of a set that was not read."""
+def offered_models(benchmark: Benchmark[Results], chosen: Collection[ModelId] = ()) -> list[ModelId]:
+    """Every model, set by set. A sweep's single runs are left out, unless they are `chosen`.
+
+    A model that is `UNNAMED` stands for the models of a set that was not read.
+    """
+    single = single_runs(benchmark.runs)
+    models = {m for m in (*benchmark.results, *benchmark.unread) if m.results not in single or m in chosen}
     places = {name: place for place, name in enumerate(benchmark.every_set)}
-    return sorted({*benchmark.results, *benchmark.unread}, key=lambda m: (places[m.results], m.name))
+    return sorted(models, key=lambda m: (places[m.results], m.name))
 
 
 def unchosen_models(benchmark: Benchmark[Results], chosen: Collection[ModelId]) -> list[ModelId]:
@@ -51,5 +57,6 @@ def whole_set(name: str) -> str:
 
 def linked_models(benchmark: Benchmark[Results], names: Iterable[str]) -> dict[str, list[ModelId]]:
     """The models behind each name of a URL: `SET/MODEL`, a `whole_set` or `ALL`."""
-    models = benchmark.models()
-    return {name: [m for m in models if name in (str(m), whole_set(m.results), ALL)] for name in names}
+    models = benchmark.models(*benchmark.result_sets)
+    found = {name: [m for m in models if name in (str(m), whole_set(m.results))] for name in names}
+    return found | ({ALL: benchmark.models()} if ALL in found else {})

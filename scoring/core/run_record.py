@@ -1,5 +1,6 @@
 """The record that `pagelens run` keeps in a run's folder: what ran, how, and when."""
 
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel
@@ -31,6 +32,14 @@ class Model(BaseModel):
         return ":" in self.name and not self.family and "subdocuments" in self.options
 
 
+class Swept(BaseModel):
+    """The values that `--sweep` tried. The sweep's own model is `best:` over their single runs."""
+
+    key: str
+    sets: dict[str, str]
+    """The result set of each value's run."""
+
+
 class Plan(BaseModel):
     format: Literal[1] = 1
     models: dict[str, Model]
@@ -41,6 +50,7 @@ class Plan(BaseModel):
     """The conditions that select the test images or the queries."""
     partitions: list[str] = []
     """Empty for all."""
+    sweep: Swept | None = None
     note: str = ""
     timeout: float | None = None
     started: AwareDatetime | None = None
@@ -52,3 +62,8 @@ class Plan(BaseModel):
         """What the run computes, which resuming cannot change."""
         changing = dict.fromkeys(["note", "timeout", "started", "is_unfinished"], True)
         return self.model_dump(exclude={**changing, "models": {"__all__": {"code"}}})
+
+
+def single_runs(runs: Mapping[str, Plan]) -> set[str]:
+    """The result sets that a sweep stands for. They are compared only where they are named."""
+    return {name for plan in runs.values() if plan.sweep for name in plan.sweep.sets.values()}

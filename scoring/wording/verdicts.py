@@ -1,5 +1,6 @@
 """Whether a lead is real, in plain sentences."""
 
+import shlex
 from collections.abc import Sequence
 
 from pagelens.scoring.analysis.comparison import (
@@ -193,8 +194,29 @@ def how_sure(scores: Scores) -> str:
         short_runs(scores, scores.ranked()),
         *([] if scores.progress.is_hand_picked or is_uneven(scores, scores.ranked()) else beyond_sample),
         _held_back(scores, behind) if behind else "",
+        optimism(scores),
     ]
     return " ".join(filter(None, said))
+
+
+def optimism(scores: Scores) -> str:
+    """Empty unless the leader is the best of several runs of one function on the same items."""
+
+    def attempt(model: ModelId) -> object:
+        plan = scores.benchmark.runs.get(model.results)
+        setup = plan and plan.models.get(model.name)
+        return (setup.name, set(plan.documents), plan.where, plan.partitions) if plan and setup else model
+
+    ranked = scores.ranked()
+    tried = [model for model in ranked if attempt(model) == attempt(ranked[0])]
+    if len(tried) < 2 or set(tried) <= set(leaders(scores)):
+        return ""
+    names = [str(model) if "+" in scores.label(model) else scores.label(model) for model in tried]
+    fair = shlex.quote(f"best:{'+'.join(names)}")
+    return (
+        f"{scores.label(ranked[0])} is the best of {len(tried)} runs of one model, so its score is "
+        f"optimistic; `pagelens run FOLDER --model {fair}` gives a fair one."
+    )
 
 
 def _chance(scores: Scores) -> str:

@@ -19,6 +19,7 @@ from pagelens.scoring.wording import numbers, sentences
 from pagelens.scoring.wording.verdicts import (
     how_sure,
     is_uneven,
+    optimism,
     short_runs,
     unequal_partitions,
 )
@@ -82,7 +83,7 @@ def _sureness(scores: AnyScores) -> list[str]:
     elif not standing.differs:
         doubt = "The lead could be chance."
     said = f"{scores.label(ranked[0])} is better on {won}{lost}. {doubt}".strip()
-    return [said, unequal_partitions(scores, *ranked), short_runs(scores, ranked)]
+    return [said, unequal_partitions(scores, *ranked), short_runs(scores, ranked), optimism(scores)]
 
 
 def leaderboard(scene: Scene[AnyScores], metrics: Sequence[AnyMetric], *, with_costs: bool = False) -> Table:
