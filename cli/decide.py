@@ -19,12 +19,13 @@ from pagelens.cli.terminal import (
 )
 from pagelens.scoring.analysis import acceptance
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
+from pagelens.scoring.analysis.savings import proposed
 from pagelens.scoring.api.decision import Decision
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Unit
-from pagelens.scoring.wording import sentences
+from pagelens.scoring.wording import savings, sentences
 from pagelens.scoring.wording.advice import Advice, worded
 from pagelens.scoring.wording.numbers import money
 from pagelens.views.decision import acceptance as wording
@@ -87,6 +88,9 @@ def decide(
         say(sentences.NO_RESULTS)
     else:
         _print_advice(worded(scores, decision.recommendation))
+        if saving := proposed(decision.recommendation):
+            say(f"{savings.sentence(saving)} To save it as a run:")
+            say(f"  {savings.command(saving, str(folder))}")
         _print_totals(decision)
         _print_figures(decision)
         # A threshold is a promise about the rest, which needs a random sample of scored items.

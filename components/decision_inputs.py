@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from pagelens.components import blocks
-from pagelens.components.state import editing, url
+from pagelens.components.saving import save_button, saved_outcome
+from pagelens.components.state import url
 from pagelens.components.state.typed import exchanged
 from pagelens.folders.saved_terms import save_terms
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
@@ -15,8 +16,6 @@ from pagelens.scoring.analysis.costs import Terms, model_costs
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.core.config import CONFIG_FILE
-from pagelens.scoring.core.notes import InputError
 from pagelens.views.decision import terms as parameters
 from pagelens.views.decision.costs import priced_name
 from pagelens.views.decision.terms import LEAST_ERROR, MOST_COST, MOST_ERROR
@@ -45,10 +44,7 @@ def inputs(scene: Scene[AnyScores], typed: Terms, found: Recommendation) -> None
                 if found.totals:
                     _acceptance(scene, found)
                 _save_or_reset(scene, typed)
-        # Saving changes the folder, which draws the page again. So the outcome stays until an input changes.
-        saved, outcome = st.session_state.get("saved_terms", (None, ""))
-        if saved == (scores.benchmark.folder, typed):
-            blocks.text("saved", outcome)
+        saved_outcome(scores, typed)
 
 
 def _prices(scores: AnyScores, typed: Terms, found: Recommendation) -> None:
@@ -121,14 +117,6 @@ def _acceptance(scene: Scene[AnyScores], found: Recommendation) -> None:
 def _save_or_reset(scene: Scene[AnyScores], typed: Terms) -> None:
     if replace(typed, unit=None) == Terms():
         return
-    editor = editing.editor()
-    can_save = editor is not None and not editor.is_private_copy
-    is_asked = can_save and st.button("Save", help=f"Write what you typed to `{CONFIG_FILE}`.")
+    save_button(scene.scores, typed, save_terms)
     cleared = {name: None for name in parameters.PARAMETERS if name != "unit"}
     st.button("Reset", type="tertiary", help="Clear what you typed.", on_click=url.update, args=(cleared,))
-    if is_asked:
-        try:
-            outcome = " ".join([f"Saved to {CONFIG_FILE}.", *save_terms(scene.scores, typed)])
-        except InputError as error:
-            outcome = str(error)
-        st.session_state["saved_terms"] = (scene.scores.benchmark.folder, typed), outcome

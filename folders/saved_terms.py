@@ -1,6 +1,8 @@
-"""Saving the prices and costs of a decision to a benchmark's config."""
+"""Saving what was typed in the app, such as prices or a conclusion, to a benchmark's config."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from pagelens.scoring.analysis.costs import PAGES, Terms, model_costs, priced_by
@@ -15,7 +17,23 @@ _UNIT_COSTS = ("review_cost", "correction_cost")
 
 
 def save_terms(scores: Scores, typed: Terms) -> list[str]:
-    """Write what was typed into the config, and keep its other keys. Returns what the reader should know.
+    """Returns what the reader should know."""
+    with _changed_config(scores) as saved:
+        keys = ("currency", "max_error", *_UNIT_COSTS)
+        remarks = [*_put_unit(saved, scores, typed), *_put_prices(saved, scores, typed)]
+        saved |= {key: value for key in keys if (value := getattr(typed, key)) is not None}
+    return remarks
+
+
+def save_conclusion(scores: Scores, conclusion: str) -> list[str]:
+    with _changed_config(scores) as saved:
+        saved["conclusion"] = conclusion
+    return []
+
+
+@contextmanager
+def _changed_config(scores: Scores) -> Iterator[dict[str, Any]]:
+    """The config's keys, which are written back afterwards.
 
     Raises:
         InputError: If nothing was saved. A config that cannot be read is never replaced.
@@ -25,15 +43,11 @@ def save_terms(scores: Scores, typed: Terms) -> list[str]:
     saved: Any = read_json(path) if path.exists() else {}
     if not isinstance(saved, dict):
         raise InputError("Nothing was saved, since the config is not a JSON object.", path)
-
-    remarks = [*_put_unit(saved, scores, typed), *_put_prices(saved, scores, typed)]
-    keys = ("currency", "max_error", *_UNIT_COSTS)
-    saved |= {key: value for key in keys if (value := getattr(typed, key)) is not None}
+    yield saved
     try:
         write_atomic(path, json.dumps(saved, indent=1, ensure_ascii=False) + "\n")
     except OSError as error:
         raise InputError(f"Nothing was saved: {error.strerror}.", path) from error
-    return remarks
 
 
 def _put_unit(saved: dict[str, Any], scores: Scores, typed: Terms) -> list[str]:

@@ -4,8 +4,10 @@ import streamlit as st
 
 from pagelens.components import blocks
 from pagelens.components.frame.shell import Page
+from pagelens.components.saving import save_button, saved_outcome
 from pagelens.components.sending import offer_files
 from pagelens.components.state import url
+from pagelens.folders.saved_terms import save_conclusion
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.views.briefing.deck import build_deck, examples
 from pagelens.views.briefing.drawing import deck_html
@@ -29,12 +31,16 @@ def draw(scene: Scene[AnyScores]) -> None:
 def _edit(scene: Scene[AnyScores]) -> Choices:
     scores, configured = scene.scores, scene.scores.benchmark.config.conclusion
     conclusion, hidden = url.text("conclusion", configured), url.choices("hide", list(TITLES), [])
-    st.text_input(
-        "Your conclusion",
-        placeholder="We propose to switch in March.",
-        max_chars=max(_LONGEST_CONCLUSION, len(conclusion)),
-        **url.bound("conclusion", conclusion, default=configured),
-    )
+    with blocks.row():
+        st.text_input(
+            "Your conclusion",
+            placeholder="We propose to switch in March.",
+            max_chars=max(_LONGEST_CONCLUSION, len(conclusion)),
+            **url.bound("conclusion", conclusion, default=configured),
+        )
+        if conclusion != configured:
+            save_button(scores, conclusion, save_conclusion)
+    saved_outcome(scores, conclusion)
     st.multiselect(
         "Hidden slides",
         list(TITLES),

@@ -15,17 +15,18 @@ from pagelens.scoring.analysis.acceptance import Acceptance, Threshold
 from pagelens.scoring.analysis.costs import price_notes
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend
+from pagelens.scoring.analysis.savings import proposed
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.model_choice import ALL
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Confidences
-from pagelens.scoring.wording import sentences
+from pagelens.scoring.wording import savings, sentences
 from pagelens.scoring.wording.advice import worded
 from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
 from pagelens.views.decision.charts import error_curve, quality_against_cost, reliability_diagram
-from pagelens.views.decision.costs import cost_table, speed_table, total_of
+from pagelens.views.decision.costs import cost_table, speed_table
 from pagelens.views.decision.terms import typed_terms
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import link, render
@@ -50,6 +51,9 @@ def draw(scene: Scene[AnyScores]) -> None:
     parts = _parts(scores, found)
     opened = url.text("part", "threshold" if url.values("threshold") else "")
     blocks.table("costs", cost_table(scene, found), 20, lambda: _pick_part(parts, opened))
+    if opened != "cost" and (saving := proposed(found)):
+        more = link("See the curve, and how to save it", scene.link("decision#more", part="cost"))
+        blocks.show("cascade", Markup("<p>{} {}</p>").format(savings.sentence(saving), more))
     if opened in parts:
         blocks.section(parts[opened].title, key="more")
         parts[opened].draw(scene)
@@ -69,7 +73,7 @@ def _parts(scores: AnyScores, found: Recommendation) -> dict[str, pickers.Part]:
     if any(total.acceptance for total in found.totals.values()):
         parts["threshold"] = pickers.Part("What can go unchecked", lambda scene: _threshold(scene, found))
         parts["calibration"] = pickers.Part("Calibration", lambda scene: _calibration(scene, found))
-    if sum(total_of(found, model) is not None for model in scores.ranked()) > 1:
+    if sum(found.cost(model) is not None for model in scores.ranked()) > 1:
         parts["cost"] = pickers.Part("Score against cost", lambda scene: _score_and_cost(scene, found))
     if any(cost.p50 is not None for cost in found.costs.values()):
         parts["speed"] = pickers.Part("Speed", lambda scene: _speed(scene, found))
@@ -91,6 +95,9 @@ def _pick_part(parts: dict[str, pickers.Part], opened: str) -> None:
 
 
 def _score_and_cost(scene: Scene[AnyScores], found: Recommendation) -> None:
+    if saving := proposed(found):
+        said = Markup("<p>{} To save it as a run: <code>{}</code></p>")
+        blocks.show("cascade", said.format(savings.sentence(saving), savings.command(saving)))
     blocks.chart("costs", quality_against_cost(scene.scores, found), "Each model's score against its cost")
 
 

@@ -11,6 +11,7 @@ from pagelens.scoring.analysis import acceptance
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance
 from pagelens.scoring.base.benchmark import ModelId, Spend
 from pagelens.scoring.base.scores import Row, Scores
+from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.core.config import Price
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import Tally
@@ -139,20 +140,36 @@ def _price(scores: Scores, model: ModelId) -> Price | None:
 
 @memoised
 def _saved_cost(scores: Scores, model: ModelId) -> ModelCost:
-    spending, price = _spending(scores, model), _price(scores, model)
+    spending = _spending(scores, model)
     seconds = [spend.seconds for _, spend in spending if spend.seconds is not None]
     p50, p95 = np.percentile(seconds, [50, 95]).tolist() if seconds else (None, None)
-    paid = [(pages, spend.cost) for pages, spend in spending if spend.cost is not None]
-    source: Source = "results"
-    if price and (not paid or (price.query is not None and priced_by(scores) == "queries")):
-        source = "config"
-        # A price for a page holds even where nothing is scored.
-        charges = [(pages, _charge(price, pages, spend)) for pages, spend in spending or [(1, Spend())]]
-        paid = [(pages, charge) for pages, charge in charges if charge is not None]
+    source, charges = _charges(scores, model)
+    paid = [(pages, charge) for pages, charge in charges if charge is not None]
     pages = sum(pages for pages, _ in paid)
     cost = round(PAGES * sum(amount for _, amount in paid) / pages, 10) if pages else None
     priced = min(len(paid), len(spending))
     return ModelCost(cost, source if pages else None, p50, p95, priced, len(spending))
+
+
+def _charges(scores: Scores, model: ModelId) -> tuple[Source, list[tuple[int, float | None]]]:
+    """The pages and the cost of each scored item. A price for a page holds even where nothing is scored."""
+    spending, price = _spending(scores, model), _price(scores, model)
+    is_stated = any(spend.cost is not None for _, spend in spending)
+    if price and (not is_stated or (price.query is not None and priced_by(scores) == "queries")):
+        return "config", [
+            (pages, _charge(price, pages, spend)) for pages, spend in spending or [(1, Spend())]
+        ]
+    return "results", [(pages, spend.cost) for pages, spend in spending]
+
+
+@memoised
+def item_prices(scores: Scores, model: ModelId, typed: float | None) -> Floats:
+    """Each scored item's part of the price of 1,000 pages. One of unknown cost goes by its pages."""
+    pages, charges = np.array(_charges(scores, model)[1], dtype=float).T
+    price = (_saved_cost(scores, model).per_1000_pages or 0.0) if typed is None else typed
+    return np.asarray(
+        np.where(np.isnan(charges) | (typed is not None), price * pages, PAGES * charges) / pages.sum()
+    )
 
 
 @memoised
@@ -225,13 +242,13 @@ def total_costs(scores: Scores, terms: Terms) -> dict[ModelId, TotalCost]:
         return {}
     costs, unit = model_costs(scores, terms.prices), terms.unit or scores.acceptance_units[0]
     return {
-        model: _total_cost(scores, model, answers, costs[model].per_1000_pages, terms)
+        model: total_cost(scores, model, answers, costs[model].per_1000_pages, terms)
         for model in scores.ranked()
         if (answers := acceptance.answers_of(scores, model, unit))
     }
 
 
-def _total_cost(
+def total_cost(
     scores: Scores, model: ModelId, answers: Confidences, price: float | None, terms: Terms
 ) -> TotalCost:
     max_error = terms.max_error or DEFAULT_MAX_ERROR

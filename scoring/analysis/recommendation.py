@@ -79,6 +79,14 @@ class Recommendation:
         """The total cost of 1,000 pages. None without a price or a review cost."""
         return self.totals[model].total if model in self.totals else None
 
+    @property
+    def counts_people(self) -> bool:
+        return bool(self.totals) and self.terms.review_cost is not None
+
+    def cost(self, model: ModelId) -> float | None:
+        """The total. Where the work of people has no cost, the model's price is all that there is."""
+        return self.total(model) if self.counts_people else self.costs[model].per_1000_pages
+
     def to_json(self) -> Row:
         chosen = model_columns(self.model) if self.model else {"results": None, "model": None}
         return chosen | {"basis": self.basis, "could_be_chance": bool(self.close) if self.others else None}

@@ -40,7 +40,7 @@ class Story(NamedTuple):
         return numbers.shown(self.scores.ranking_metric, self.value(model))
 
     def money(self, model: ModelId) -> str:
-        return numbers.money(self.scores, costs.total_of(self.decision, model), self.decision.terms.currency)
+        return numbers.money(self.scores, self.decision.cost(model), self.decision.terms.currency)
 
     def bar(self, model: ModelId, values: list[float], text: str) -> Bar:
         name = drawn_name(self.scores, model)
@@ -166,7 +166,7 @@ def _requirement(check: Checked) -> Fact:
 def cost_slide(story: Story) -> Slide | None:
     """There is such a slide only if the model's cost is known."""
     scores, decision, model, _ = story
-    totals = {m: total for m in scores.ranked() if (total := costs.total_of(decision, m)) is not None}
+    totals = {m: total for m in scores.ranked() if (total := decision.cost(m)) is not None}
     if model not in totals:
         return None
     by_cost = sorted(totals, key=totals.__getitem__)
@@ -175,7 +175,7 @@ def cost_slide(story: Story) -> Slide | None:
     claim += f", and {story.money(rival)} with {rival_name(scores, rival)}." if rival else "."
     parts = {m: costs.parts_of(decision, m) for m in story._replace(rival=rival).drawn(by_cost)}
     bars = [story.bar(m, [amount or 0.0 for amount in parts[m].values()], story.money(m)) for m in parts]
-    is_total = costs.counts_people(decision)
+    is_total = decision.counts_people
     detail = f"This {'includes' if is_total else 'leaves out'} the work of people."
     detail += " The prices are examples." * any(costs.is_example(decision, m) for m in parts)
     chart = Bars("", bars, max(totals[m] for m in parts) or 1.0, _COST_PARTS if is_total else {})
@@ -192,7 +192,7 @@ def recommendation_slide(decision: Recommendation, story: Story | None, conclusi
         if story.rival:
             gain = numbers.signed_with_unit(metric, story.value(story.model) - story.value(story.rival))
             facts.append(Fact(gain, f"against {rival_name(story.scores, story.rival)}"))
-        if costs.total_of(decision, story.model) is not None:
+        if decision.cost(story.model) is not None:
             facts.append(Fact(story.money(story.model), f"for 1,000 {decision.per}"))
     detail = "" if decision.model else f"What is missing: {_lowered(advice.changes[0])}"
     notes = [*advice.reasons, *advice.changes, *advice.caveats]

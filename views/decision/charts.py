@@ -8,14 +8,16 @@ import plotly.graph_objects as go
 from pagelens.scoring.analysis.acceptance import Acceptance, acceptance_curve, reliability
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation
+from pagelens.scoring.analysis.savings import Saving, savings
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.confidences import Confidences
 from pagelens.scoring.wording.numbers import money, percent, shown
 from pagelens.views.decision.acceptance import bearable, outcome
-from pagelens.views.decision.costs import counts_people, total_of
 from pagelens.views.elements.charts import Figure, figure, marker, plain, score_axis
+from pagelens.views.elements.colours import model_colour
 
 _GUIDE = {"dash": "dot", "color": "#8c8c8c", "width": 1.5}
+_DASHES = ("solid", "dash", "dot")
 
 
 def _share_axis(title: str, **more: Any) -> dict[str, Any]:
@@ -86,10 +88,10 @@ def reliability_diagram(confidences: Confidences, colour: str) -> Figure:
 
 
 def quality_against_cost(scores: AnyScores, found: Recommendation) -> Figure:
-    """A point for each model whose cost is known. The recommended one is larger."""
+    """A point for each model whose cost is known, and a curve for each useful cascade."""
     metric, currency, traces = scores.ranking_metric, found.terms.currency, []
     for model in scores.ranked():
-        if (cost := total_of(found, model)) is not None:
+        if (cost := found.cost(model)) is not None:
             name, value = plain(scores.label(model)), scores.value(model, metric)
             point = go.Scatter(
                 x=[cost],
@@ -102,6 +104,25 @@ def quality_against_cost(scores: AnyScores, found: Recommendation) -> Figure:
                 cliponaxis=False,
             )
             traces.append(point)
-    title = f"{'Total' if counts_people(found) else 'Price'} for 1,000 {found.per}"
+    title = f"{'Total' if found.counts_people else 'Price'} for 1,000 {found.per}"
     across = {"title": {"text": f"{title} ({plain(currency)})" if currency else title}, "rangemode": "tozero"}
-    return figure(traces, 280, xaxis=across, yaxis=score_axis(metric), showlegend=True)
+    traces += [_cascade(each, dash) for each, dash in zip(savings(found), _DASHES, strict=False)]
+    return figure(traces, 320, xaxis=across, yaxis=score_axis(metric), showlegend=True)
+
+
+def _cascade(saving: Saving, dash: str) -> go.Scatter:
+    scores, points = saving.found.scores, saving.points
+    cheap, dear = (plain(scores.label(model), 30) for model in (saving.cheap, saving.dear))
+    return go.Scatter(
+        x=[point.cost for point in points],
+        y=[point.score for point in points],
+        mode="lines",
+        name=f"{cheap}, then {dear} where it is unsure",
+        line={"color": model_colour(scores, saving.cheap), "dash": dash, "width": 1.5},
+        hovertext=[
+            f"{point.sent:.0%} sent on to {dear}: {shown(scores.ranking_metric, point.score)} "
+            f"for {plain(money(scores, point.cost, saving.found.terms.currency))}"
+            for point in points
+        ],
+        hoverinfo="text",
+    )

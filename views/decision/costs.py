@@ -22,7 +22,7 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
     scores, metric = scene.scores, scene.scores.ranking_metric
     parts = {model: parts_of(found, model) for model in found.costs}
     names = list(next(iter(parts.values()), {}))
-    totals = {model: total_of(found, model) for model in parts}
+    totals = {model: found.cost(model) for model in parts}
     widest = max((sum(filter(None, each.values())) for each in parts.values()), default=0)
 
     def row(model: ModelId) -> list[Cell]:
@@ -55,19 +55,10 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
     return Table("Cost", columns, models, row, "totals")
 
 
-def total_of(found: Recommendation, model: ModelId) -> float | None:
-    """Where the work of people has no cost, the model's price is all that there is to show."""
-    return found.total(model) if counts_people(found) else found.costs[model].per_1000_pages
-
-
-def counts_people(found: Recommendation) -> bool:
-    return bool(found.totals) and found.terms.review_cost is not None
-
-
 def assumptions(found: Recommendation) -> str:
     """For a reader who does not see the inputs."""
     examples = " It includes example prices." * any(is_example(found, model) for model in found.costs)
-    if not counts_people(found):
+    if not found.counts_people:
         return f"The cost leaves out the work of people.{examples}"
     terms = found.terms
     review, correction = (
@@ -86,7 +77,7 @@ def is_example(found: Recommendation, model: ModelId) -> bool:
 
 def parts_of(found: Recommendation, model: ModelId) -> dict[str, float | None]:
     price, total = {"price": found.costs[model].per_1000_pages}, found.totals.get(model)
-    if not counts_people(found):
+    if not found.counts_people:
         return price
     review, correction = (None, None) if total is None else (total.review, total.correction)
     return price | {"review": review, "correction": correction}
