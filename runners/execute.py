@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, assert_never
 
 from pagelens.media.sources import PictureError
+from pagelens.runners.derived import DerivedWork, is_derived
 from pagelens.runners.images.work import ImageWork
 from pagelens.runners.run import CallError, Run, check_name
 from pagelens.runners.search.work import SearchWork, is_search
@@ -114,6 +115,8 @@ def _run_to_resume(folder: Path, resume: str | None, name: str | None) -> Run | 
 
 
 def _work(benchmark: SplitBenchmark | ImageBenchmark, order: Order, console: Console) -> Work:
+    if is_derived(order):
+        return DerivedWork(order, console)
     match benchmark:
         case SplitBenchmark():
             return SplitWork(benchmark, order, console)

@@ -43,7 +43,7 @@ def family_named(name: str) -> Family:
     """The family of a model that is being planned. A user's own module keeps its name, even `learned`."""
     prefix, colon, _ = name.partition(":")
     for family in FAMILIES:
-        if colon and prefix and prefix == family.prefix and not _is_own_module(prefix):
+        if colon and prefix and prefix == family.prefix and not is_own_module(prefix):
             return family
     return family_of(Model(name=name))
 
@@ -58,7 +58,7 @@ def family_of(model: Model) -> Family:
     raise InputError(f"This version of pagelens cannot run {quoted(model.name)}.")
 
 
-def _is_own_module(name: str) -> bool:
+def is_own_module(name: str) -> bool:
     """Whether a module lies in the current folder, or is installed and is not OpenAI's library."""
     found = [PathFinder.find_spec(name, [str(Path.cwd())]), None if name == "openai" else find_spec(name)]
     return any(spec and spec.origin for spec in found)  # a folder without code has no origin

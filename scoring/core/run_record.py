@@ -15,6 +15,21 @@ class Code(BaseModel):
     has_uncommitted_changes: bool = False
 
 
+class Source(BaseModel):
+    """A model whose saved answers another was made from."""
+
+    model: str
+    """As `SET/MODEL`."""
+    place: str
+    """Its file or folder, from the benchmark's."""
+    version: str
+    """A hash of what that held."""
+    share: float
+    """The share of the pages that it would be called on."""
+    price: dict[str, Any] | None = None
+    """The config's price, which the saved costs rest on."""
+
+
 class Model(BaseModel):
     name: str
     options: dict[str, Any] = {}
@@ -25,6 +40,10 @@ class Model(BaseModel):
     """What `--param` set."""
     code: Code | None = None
     """Only the user's own function has this."""
+    sources: list[Source] = []
+    """Only a model that was made from saved answers has these."""
+    choice: str = ""
+    """In words, what it chose on all labels."""
 
     @property
     def is_function(self) -> bool:
@@ -61,7 +80,7 @@ class Plan(BaseModel):
     def work(self) -> dict[str, Any]:
         """What the run computes, which resuming cannot change."""
         changing = dict.fromkeys(["note", "timeout", "started", "is_unfinished"], True)
-        return self.model_dump(exclude={**changing, "models": {"__all__": {"code"}}})
+        return self.model_dump(exclude={**changing, "models": {"__all__": {"code", "sources", "choice"}}})
 
 
 def single_runs(runs: Mapping[str, Plan]) -> set[str]:

@@ -1,20 +1,21 @@
 """The result sets of a benchmark folder, and which of them are read."""
 
 import re
-from collections.abc import Collection, Mapping
+import shlex
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from pagelens.scoring.base.benchmark import LIVE, UNNAMED, ModelId, no_such_set
 from pagelens.scoring.base.model_choice import ALL, default_sets
-from pagelens.scoring.core.notes import InputError, Note
+from pagelens.scoring.core.notes import InputError, Note, examples
 from pagelens.scoring.core.run_record import Plan
-from pagelens.scoring.readers.formats.files import children, read_json, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.shapes import validated
-from pagelens.scoring.readers.versions import recall
-from pagelens.storage import file_version
+from pagelens.scoring.readers.versions import recall, tree_version
+from pagelens.storage import digest, file_version
 
 RECORD_FILE = ".run.json"
 TIMESTAMP = "%Y%m%d-%H%M%S"
@@ -104,7 +105,37 @@ def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> Resu
         unread = [ModelId(name, model) for name in listed if name not in read for model in listed[name]]
         found = {name: path for name, path in found.items() if name in read}
     notes += [note for name in found if name in records for note in records[name][1]]
+    notes += [note for name in found if name in runs for note in _source_notes(folder, name, runs[name])]
     return ResultSets(found, runs, tuple(unread), tuple(notes))
+
+
+def answers_version(place: Path) -> str:
+    """A hash of a model's file or folder. Unlike the times of its files, it survives a copy."""
+
+    def read() -> str:
+        try:
+            files = files_under(place) if place.is_dir() else [place]
+            return digest(*(digest(path.relative_to(place).as_posix(), path.read_bytes()) for path in files))
+        except OSError:
+            return ""
+
+    return recall("answers", place, tree_version, read)
+
+
+def _source_notes(folder: Path, name: str, run: Plan) -> Iterator[Note]:
+    """On the models of a run that were made from saved answers."""
+    for label, model in run.models.items():
+        place = str(folder / "results" / name / label)
+        if changed := [
+            own.model for own in model.sources if answers_version(folder / own.place) != own.version
+        ]:
+            yield Note(
+                place,
+                f"It was made from the answers of {examples(changed)}, which have since changed or gone. "
+                f"To make it anew, run `pagelens run` with --resume {shlex.quote(Path(name).name)}.",
+            )
+        if model.choice:
+            yield Note(place, model.choice, problem=False)
 
 
 def _set_folders(folder: Path) -> tuple[dict[str, Path], list[Note]]:

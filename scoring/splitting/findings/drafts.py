@@ -27,19 +27,25 @@ def draft(scores: SplitScores, position: int) -> Draft:
 
     A tie gives a boundary, since a reviewer sees an extra one sooner than a missed one.
     """
-    benchmark = scores.benchmark
-    document, answers = benchmark.documents[position], answers_to(scores, position)
+    document, answers = scores.benchmark.documents[position], answers_to(scores, position)
     if not answers:
         return Draft((Segment(None, range(1, document.page_count + 1)),), BLANK)
-    beliefs = start_beliefs(scores, position)
-    starts = [page for page, belief in enumerate(beliefs, start=1) if belief >= 0.5]
-    ranges = [range(*ends) for ends in pairwise([*starts, document.page_count + 1])]
-    # One typed document in a truth without types would make all the others count as wrong.
-    is_typed = bool(benchmark.types) or not benchmark.labelled.any()
-    votes = _type_votes(list(answers.values()) if is_typed else [])
-    segments = tuple(Segment(_likeliest_type(votes, pages), pages) for pages in ranges)
+    segments = cut_at(scores, position, start_beliefs(scores, position))
     same = (model for model, answer in answers.items() if is_same_split(segments, answer))
     return Draft(segments, str(next(same, AGREEMENT)))
+
+
+def cut_at(
+    scores: SplitScores, position: int, beliefs: Sequence[float], threshold: float = 0.5
+) -> tuple[Segment, ...]:
+    """A segment from each page whose belief reaches the threshold, with the type that the models favour."""
+    starts = [page for page, belief in enumerate(beliefs, start=1) if belief >= threshold]
+    ranges = [range(*ends) for ends in pairwise([*starts, len(beliefs) + 1])]
+    # One typed document in a truth without types would make all the others count as wrong.
+    if not scores.benchmark.types and scores.benchmark.labelled.any():
+        return tuple(Segment(None, pages) for pages in ranges)
+    votes = _type_votes(list(answers_to(scores, position).values()))
+    return tuple(Segment(_likeliest_type(votes, pages), pages) for pages in ranges)
 
 
 def answers_to(scores: SplitScores, position: int) -> dict[ModelId, tuple[Segment, ...]]:

@@ -1,0 +1,102 @@
+"""A run of models that are made from saved answers. They cost nothing, and need no pictures."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from pagelens.runners.params import typed_params
+from pagelens.runners.run import by_folder
+from pagelens.runners.splitting.work import is_own_module
+from pagelens.runners.work import Console, Order, Step, Work, refuse_options
+from pagelens.scoring.analysis.derived.rules import RULES, Derived, derive, parsed
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.api.folders import score
+from pagelens.scoring.api.saving import result_files
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.run_record import Model, Plan, Source
+from pagelens.scoring.readers.result_sets import answers_version
+from pagelens.scoring.wording.derived import deployed, outcome
+from pagelens.storage import write_atomic
+
+
+def is_derived(order: Order) -> bool:
+    """A user's own module keeps its name, even `vote`."""
+    if order.earlier:
+        return any(model.sources for model in order.earlier.plan.models.values())
+    prefixes = [name.partition(":")[0] if ":" in name else "" for name in order.models]
+    found = [prefix in RULES and not is_own_module(prefix) for prefix in prefixes]
+    if any(found) and not all(found):
+        raise InputError("A model made from saved answers needs a run of its own. Run the others first.")
+    return any(found)
+
+
+def derived_model(scores: AnyScores, label: str, model: Model) -> tuple[Model, Derived]:
+    """Make a model, and complete its record. A record that names its sources keeps them."""
+    rule, benchmark = model.family, scores.reviewed
+    sources = [benchmark.find_model(own.model) for own in model.sources] or parsed(scores, model.name)[1]
+    derived = derive(scores, rule, sources, model.params, ModelId("new", label))
+    places = [Path(benchmark.results[source].source) for source in sources]
+    recorded = [
+        Source(
+            model=str(source),
+            place=place.relative_to(benchmark.folder).as_posix(),
+            version=answers_version(place),
+            share=derived.shares[source],
+            price=price.model_dump() if (price := benchmark.price(source)) else None,
+        )
+        for source, place in zip(sources, places, strict=True)
+    ]
+    return model.model_copy(update={"sources": recorded, "choice": deployed(derived)}), derived
+
+
+def save_derived(derived: Derived, folder: Path) -> None:
+    for name, content in result_files(derived.scores.reviewed, derived.model).items():
+        write_atomic(folder / name, content)
+
+
+class DerivedWork(Work):
+    task, noun = "Models", "model"
+
+    def __init__(self, order: Order, console: Console) -> None:
+        refuse_options(
+            "a model made from saved answers",
+            document=order.documents,
+            train_where=order.train_where,
+            partition=order.partitions,
+            fine_tune=order.fine_tune,
+            backbone=order.backbone,
+            timeout=order.timeout,
+        )
+        self.plan, self._console = order.plan(lambda: _plan(order)), console
+        with console.showing_progress():
+            scores = score(order.folder, where=self.plan.where)
+            made = {label: derived_model(scores, label, model) for label, model in self.plan.models.items()}
+        self.plan.models = {label: model for label, (model, _) in made.items()}
+        self._made = {label: derived for label, (_, derived) in made.items()}
+
+    def describe(self) -> None:
+        for label, model in self.plan.models.items():
+            sources = ", ".join(source.model for source in model.sources)
+            self._console.say(f"This would make {label} from the saved answers of {sources}, at no charge.")
+
+    @contextmanager
+    def steps(self, folder: Path) -> Iterator[list[Step]]:
+        yield [
+            Step(label, "the saved answers", partial(save_derived, derived, folder / label))
+            for label, derived in self._made.items()
+        ]
+        for label, derived in self._made.items():
+            self._console.say(f"Made {label}.")
+            for sentence in outcome(derived):
+                self._console.say(f"  {sentence}")
+
+
+def _plan(order: Order) -> Plan:
+    def model(name: str) -> Model:
+        rule = name.partition(":")[0]
+        parameters = RULES[rule].parameters if rule in RULES else {}
+        return Model(name=name, family=rule, params=typed_params(order.params, name, parameters))
+
+    return Plan(models=by_folder((name, model(name)) for name in order.models), where=order.where)

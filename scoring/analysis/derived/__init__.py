@@ -1,0 +1,1 @@
+"""Models made from saved answers: `vote`, `cascade`, `recut` and `best`."""

@@ -1,0 +1,301 @@
+"""The four rules. Whatever one chooses from the labels is chosen without the item that it answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+import numpy as np
+from pydantic import Field, FiniteFloat
+
+from pagelens.scoring.analysis.costs import _charge, _price
+from pagelens.scoring.analysis.derived.answers import Labels, Sheet, Splits, sheets_of, with_model
+from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.benchmark import ModelId, Spend
+from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of
+from pagelens.scoring.core.metric import MacroF1Tally, Tally
+from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.splitting.findings.drafts import cut_at, start_beliefs
+from pagelens.scoring.splitting.records import SplitResults
+from pagelens.scoring.splitting.scores import SplitScores, document_confidences
+from pagelens.scoring.statistics.cascades import MAX_LOSS, cascade_curve
+from pagelens.scoring.statistics.confidences import LEVELS, comparable, level_of
+from pagelens.scoring.statistics.folds import out_of_fold
+
+Choice = TypeVar("Choice")
+
+_CUTS = sorted([0.01, *(step / 20 for step in range(1, 20)), 0.99], key=lambda cut: abs(cut - 0.5))
+"""The thresholds that `recut` tries. Of several that tie, it takes the nearest to a half."""
+
+
+class Made(NamedTuple):
+    """What a rule decided."""
+
+    answer: Callable[[Sheet, int], Any]
+    """The answer to an item, or None."""
+    calls: Callable[[Sheet, int], Sequence[int]]
+    """The sources that the answer takes, by their place."""
+    choice: float | str | ModelId | None = None
+    """The threshold or the model that all labels choose. None if no label was used."""
+
+
+def _vote(scores: AnyScores) -> Made:
+    return Made(lambda sheet, item: sheet.vote(scores, item), lambda *_: range(len(scores.models)))
+
+
+def _best(scores: AnyScores) -> Made:
+    picks, pick = _fair_best(scores, [_pooled(scores, model) for model in scores.models])
+    return Made(
+        lambda sheet, item: sheet.given[picks[item]].get(item),
+        lambda _, item: [picks[item]],
+        scores.models[pick],
+    )
+
+
+def _recut(scores: AnyScores, threshold: float | None = None) -> Made:
+    model = scores.models[0]
+    if not (
+        isinstance(scores, SplitScores) and (saved := scores.benchmark.results[model]).start_probabilities
+    ):
+        raise InputError(
+            f"recut: needs a splitter's start probabilities, and {scores.label(model)} saved none."
+        )
+    documents = {scores.benchmark.positions[name] for name in saved.start_probabilities}
+    cuts, choice = [threshold] * len(scores.benchmark.documents), None
+    if threshold is None:
+        beliefs = {item: start_beliefs(scores, item) for item in documents if scores.in_scope[item]}
+
+        def tally_at(cut: float) -> Tally:
+            answers = {
+                scores.item_name(item): cut_at(scores, item, own, cut) for item, own in beliefs.items()
+            }
+            results = SplitResults(source="", predictions={**saved.predictions, **answers})
+            tried = replace(scores.benchmark, results={model: results})
+            settings = replace(
+                scores.settings, where=(), original_truth=False, metric=scores.ranking_metric.key
+            )
+            return _pooled(SplitScores(tried, [model], settings, scores.own_metrics), model)
+
+        picks, pick = _fair_best(scores, [tally_at(cut) for cut in _CUTS])
+        cuts, choice = [_CUTS[own] for own in picks], _CUTS[pick]
+
+    def answer(sheet: Any, item: int) -> Any:
+        return sheet.vote(scores, item, cuts[item]) if item in documents else sheet.given[0][item]
+
+    return Made(answer, lambda *_: [0], choice)
+
+
+def _cascade(scores: AnyScores, threshold: float | str | None = None, max_loss: float | None = None) -> Made:
+    cheap, name = scores.models[0], scores.label(scores.models[0])
+    scored = scores.confidences(cheap, "document" if isinstance(scores, SplitScores) else "image")
+    in_words, choice = bool(scored and scored.in_words), None
+    sureness = {sheet.partition: _sureness(scores, sheet) for sheet in sheets_of(scores, with_searches=False)}
+    if all(np.isnan(values).all() for values in sureness.values()):
+        raise InputError(f"cascade: needs the confidences of its first model, and {name} saved none.")
+    if threshold is None:
+        tallies = _alike([_pooled(scores, model) for model in scores.models])
+        confidence = np.concatenate(
+            [
+                sureness.get(partition, next(iter(sureness.values())))[tally.items]
+                for partition in scores.partitions
+                if (tally := scores.tally(cheap, scores.ranking_metric, partition))
+            ]
+        )
+
+        def choose(allowed: Mask) -> float:
+            rows = allowed[tallies[0].items]
+            curve = cascade_curve(_rows(tallies[0], rows), _rows(tallies[1], rows), confidence[rows])
+            step = curve.least_sending(scores.ranking_metric.sign, MAX_LOSS if max_loss is None else max_loss)
+            return curve.threshold(step)
+
+        limits, limit = _fair(scores, choose, tallies)
+        choice = LEVELS[int(limit)] if in_words and np.isfinite(limit) else limit
+    elif max_loss is not None:
+        raise InputError("max_loss chooses the threshold. Give only one of the two.")
+    else:
+        limits = [_on_scale(threshold, in_words, name)] * len(scores.benchmark.item_names)
+
+    def calls(sheet: Sheet, item: int) -> list[int]:
+        return [0] if sureness[sheet.partition][item] >= limits[item] else [0, 1]
+
+    return Made(lambda sheet, item: sheet.given[calls(sheet, item)[-1]].get(item), calls, choice)
+
+
+def _sureness(scores: AnyScores, sheet: Sheet) -> Floats:
+    """The first model's confidence in each item, or NaN."""
+    every = np.arange(len(scores.benchmark.item_names))
+    if isinstance(scores, SplitScores):
+        return document_confidences(scores.matches(scores.models[0]), every).values
+    labels = sheet.given[0]
+    return comparable(np.array([labels[i].confidence if i in labels else np.nan for i in every.tolist()]))
+
+
+def _on_scale(threshold: float | str, in_words: bool, model: str) -> float:
+    value = level_of(threshold) if isinstance(threshold, str) else threshold
+    if in_words != isinstance(threshold, str) or np.isnan(value):
+        wanted = f"one of {examples(LEVELS, 5)}" if in_words else "a number"
+        raise InputError(f"As {model} states its confidences, the threshold is {wanted}.")
+    return value
+
+
+def _pooled(scores: AnyScores, model: ModelId) -> Tally:
+    """The counts of all partitions, so that one choice serves them all."""
+    if not (sample := scores.sample(model, scores.ranking_metric)):
+        raise InputError(
+            f"{scores.label(model)} has no score for “{scores.ranking_metric.title}”, "
+            "so nothing can be chosen from the labels."
+        )
+    sample = _alike(sample, by_item=False)
+    items, counts = np.concatenate([t.items for t in sample]), np.vstack([t.counts for t in sample])
+    return replace(
+        sample[0], items=items, counts=counts, unanswered=np.concatenate([t.unanswered for t in sample])
+    )
+
+
+def _alike(tallies: Sequence[Tally], *, by_item: bool = True) -> list[Tally]:
+    """With the same columns, since a model may name classes of its own."""
+    if by_item and any(not np.array_equal(tally.items, tallies[0].items) for tally in tallies):
+        raise InputError("The models are scored on different items, so there is no fair choice between them.")
+    most = max((tally.class_count for tally in tallies if isinstance(tally, MacroF1Tally)), default=0)
+    return [replace(t, class_count=most) if isinstance(t, MacroF1Tally) else t for t in tallies]
+
+
+def _rows(tally: Tally, rows: Mask) -> Tally:
+    return replace(tally, items=tally.items[rows], counts=tally.counts[rows])
+
+
+def _fair_best(scores: AnyScores, tallies: Sequence[Tally]) -> tuple[list[int], int]:
+    tallies, sign = _alike(tallies), scores.ranking_metric.sign
+
+    def choose(allowed: Mask) -> int:
+        return int(np.argmax([round(sign * _rows(t, allowed[t.items]).value, 12) for t in tallies]))
+
+    return _fair(scores, choose, tallies)
+
+
+def _fair(
+    scores: AnyScores, choose: Callable[[Mask], Choice], tallies: Sequence[Tally]
+) -> tuple[list[Choice], Choice]:
+    """An item that no model answered says nothing on the choice."""
+    answered = np.concatenate([tally.items[tally.answered] for tally in tallies])
+    return out_of_fold(choose, mask_of(answered, len(scores.benchmark.item_names)), _groups(scores))
+
+
+def _groups(scores: AnyScores) -> Ints:
+    """A number for each item. One without a value of `group_by` is a group of its own."""
+    benchmark = scores.benchmark
+    own, name = np.arange(len(benchmark.item_names)), benchmark.config.group_by
+    if not name:
+        return own
+    if name not in benchmark.attributes:
+        known = examples(benchmark.attributes, 10) or "none"
+        raise InputError(f"`group_by` is {quoted(name)}, which is no attribute. There are {known}.")
+    cells = np.array(benchmark.attributes[name])
+    return np.where(cells == "", len(own) + own, np.unique(cells, return_inverse=True)[1])
+
+
+class Rule(NamedTuple):
+    make: Callable[..., Made]
+    form: str
+    sources: range
+    """How many models it takes."""
+    parameters: Mapping[str, Any] = {}
+    """Their types. `metric` is what a choice is made by."""
+
+
+_SEVERAL = range(2, 1000)
+_SHARE = Annotated[FiniteFloat, Field(ge=0, le=1)]
+_THRESHOLD = Annotated[FiniteFloat | str, Field(union_mode="left_to_right")]
+RULES = {
+    "vote": Rule(_vote, "vote:A+B+C", _SEVERAL),
+    "cascade": Rule(
+        _cascade,
+        "cascade:CHEAP+DEAR",
+        range(2, 3),
+        {"threshold": _THRESHOLD, "max_loss": Annotated[FiniteFloat, Field(ge=0)], "metric": str},
+    ),
+    "recut": Rule(_recut, "recut:A", range(1, 2), {"threshold": _SHARE, "metric": str}),
+    "best": Rule(_best, "best:A+B+C", _SEVERAL, {"metric": str}),
+}
+
+
+class Derived(NamedTuple):
+    model: ModelId
+    scores: AnyScores
+    """Of the new model and its sources."""
+    rule: str
+    choice: float | str | ModelId | None
+    """What all labels choose, which is the one to deploy. None if no label was used."""
+    calls: dict[ModelId, int]
+    """By source: how many of the answers take it."""
+    shares: dict[ModelId, float]
+    """The same, as a share of the pages."""
+
+
+def parsed(scores: AnyScores, name: str) -> tuple[str, list[ModelId]]:
+    """The rule and the sources of a name such as `vote:a+b`. A source's own name may hold a plus."""
+    rule, _, rest = name.partition(":")
+    if rule not in RULES:
+        raise InputError(f"{quoted(name)} is none of {examples([own.form for own in RULES.values()], 4)}.")
+    parts, sources = rest.split("+"), []
+    while parts:
+        joined = ("+".join(parts[:count]).strip() for count in range(len(parts), 0, -1))
+        first = next(filter(scores.reviewed.models_called, joined), parts[0].strip())
+        sources.append(scores.reviewed.find_model(first))
+        del parts[: first.count("+") + 1]
+    if len(set(sources)) != len(sources) or len(sources) not in RULES[rule].sources:
+        raise InputError(f"{quoted(name)} must have the form {RULES[rule].form}, with each model once.")
+    return rule, sources
+
+
+def derive(
+    scores: AnyScores, rule: str, sources: Sequence[ModelId], params: Mapping[str, Any], model: ModelId
+) -> Derived:
+    """Make `model` from the answers of any of the benchmark's models, under the settings of `scores`."""
+    settings = replace(scores.settings, metric=params.get("metric", scores.settings.metric), common=False)
+    scores = type(scores)(scores.reviewed, sources, settings, scores.own_metrics)  # type: ignore[arg-type]
+    if not (sheets := sheets_of(scores, with_searches=rule != "cascade")):
+        needed = "classifiers" if rule == "cascade" else "classifiers, or all retrievers"
+        raise InputError(f"The models of {RULES[rule].form} must all be {needed}.")
+    made = RULES[rule].make(scores, **{key: value for key, value in params.items() if key != "metric"})
+    calls, pages = np.zeros(len(sources), dtype=int), np.zeros(len(sources) + 1)
+    for sheet in sheets:
+        items = sheet.items
+        spent = [charges(scores, source, sheet.partition, items) for source in sources]
+        for row, item in enumerate(items):
+            called = list(made.calls(sheet, item))
+            if (answer := made.answer(sheet, item)) is not None:
+                sheet.made[item] = answer
+                if isinstance(sheet, Splits | Labels):
+                    sheet.spends[item] = _added([spent[source][row][1] for source in called])
+            if type(sheet) is type(sheets[0]):
+                calls[called] += 1
+                pages[[*called, -1]] += spent[0][row][0]
+    if not any(sheet.made for sheet in sheets):
+        raise InputError("These models have no answers to make one from.")
+    return Derived(
+        model,
+        scores.on(with_model(scores, model, sheets), [*sources, model]),
+        rule,
+        made.choice,
+        dict(zip(sources, calls.tolist(), strict=True)),
+        dict(zip(sources, (pages[:-1] / pages[-1]).tolist(), strict=True)),
+    )
+
+
+def charges(
+    scores: AnyScores, model: ModelId, partition: str, items: Sequence[int]
+) -> list[tuple[int, Spend]]:
+    """The pages of some items and what each took, with the config's price where the results state no cost."""
+    spending, price = scores.benchmark.spending(model, partition, items), _price(scores, model)
+    if price is None or any(spend.cost is not None for _, spend in spending):
+        return spending
+    return [(pages, spend._replace(cost=_charge(price, pages, spend))) for pages, spend in spending]
+
+
+def _added(spends: Sequence[Spend]) -> Spend:
+    """A sum is unknown if a part is. Credits and tokens of different models do not add up."""
+
+    def total(amounts: list[float | None]) -> float | None:
+        return None if None in amounts else round(sum(filter(None, amounts)), 12)
+
+    return Spend(seconds=total([own.seconds for own in spends]), cost=total([own.cost for own in spends]))
