@@ -27,9 +27,9 @@ def run(folder: str | os.PathLike[str], models: str | Sequence[str] = (), **opti
     Args:
         folder: The benchmark folder.
         models: A model's name, or several. By default, those of the config.
-        options: The options of `pagelens run`: `name`, `note`, `resume`, `fine_tune`, `backbone`, `timeout`,
-            `dry_run`, `yes` and `jobs`; and the lists `params`, `documents`, `partitions`, `where` and
-            `train_where`, which are written as on the command line: `params=["window=10"]`.
+        options: The options of `pagelens run`: `name`, `note`, `resume`, `sweep`, `fine_tune`, `backbone`,
+            `timeout`, `dry_run`, `yes` and `jobs`; and the lists `params`, `documents`, `partitions`, `where`
+            and `train_where`, which are written as on the command line: `params=["window=10"]`.
 
     Returns:
         The `run`, whose `result_set` can be given to `score`, and a sentence for each of its `failures`.

@@ -10,10 +10,12 @@ from pagelens import scoring
 from pagelens.cli.options import Folder, Where
 from pagelens.cli.process import INTERRUPTED
 from pagelens.cli.terminal import FAILED, complain, figure, say, showing_progress
-from pagelens.scoring.analysis.history import Entry, History, history, run_scores, step_comparison
+from pagelens.scoring.analysis.history import Entry, History, history, run_scores, step_comparison, tunings
 from pagelens.scoring.base.benchmark import LIVE
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.folder import read_folder
 from pagelens.scoring.readers.result_sets import Shown
+from pagelens.scoring.wording.sweeps import sweep_summary
 from pagelens.scoring.wording.verdicts import who_leads
 from pagelens.views.history.records import what_changed
 
@@ -37,6 +39,10 @@ def run(
     param: Annotated[
         list[str] | None, typer.Option(metavar="KEY=VALUE", help="A parameter of the model. Repeatable.")
     ] = None,
+    sweep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=V1,V2,…", help="Run each value, and save the best as one model."),
+    ] = None,
     timeout: Annotated[
         float | None,
         typer.Option(metavar="SECONDS", help="How long a splitter gets for one answer. By default, 1800."),
@@ -58,6 +64,8 @@ def run(
     from pagelens.runners.execute import run_models
     from pagelens.runners.work import Console
 
+    if sweep and len(sweep) > 1:
+        raise InputError("A sweep tries one parameter. Give --sweep once, and set the others with --param.")
     try:
         outcome = run_models(
             folder,
@@ -66,6 +74,7 @@ def run(
             note=note,
             resume=resume,
             params=param or [],
+            sweep=sweep[0] if sweep else None,
             documents=document or [],
             where=where or [],
             train_where=train_where or [],
@@ -104,6 +113,9 @@ def _print_scores(folder: Path, result_set: str) -> None:
         found = history(run_scores(own), own.ranking_metric)
         entries = [entry for entry in found.entries if entry.model.results == result_set]
         lines = [line for entry in entries if entry.answered for line in _lines(found, entry)]
+        if tuning := tunings(found.scores, found.metric).get(result_set):
+            values = (f"  {tuning.key}={value}: {figure(e.value)}" for value, e in tuning.singles.items())
+            lines = [sweep_summary(tuning), *values, *lines]
     for line in lines:
         say(line)
 

@@ -23,7 +23,7 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.requirements import enforced, with_requirements
 from pagelens.scoring.analysis.slices import json_with_slices, slices_of
 from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.wording import requirements, sentences
+from pagelens.scoring.wording import requirements, sentences, verdicts
 from pagelens.views.exports.files import write_metric_files
 from pagelens.views.overview.breakdowns import rival_phrase, slice_verdict
 from pagelens.views.overview.leaderboard import cost_columns
@@ -62,6 +62,8 @@ def score(
         print_json(with_requirements(json_with_slices(scores, by), scores, checks))
     else:
         _print_scores(scores, further, by, checks)
+        if optimism := verdicts.optimism(scores):
+            say(optimism)
         say_left_out(scores, model)
     for path in written:
         complain(f"Wrote {path}")

@@ -6,11 +6,20 @@ from streamlit.delta_generator import DeltaGenerator
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
 from pagelens.components.state import url
-from pagelens.scoring.analysis.history import Entry, History, history, run_scores, with_common
+from pagelens.scoring.analysis.history import (
+    Entry,
+    History,
+    Tuning,
+    history,
+    run_scores,
+    tunings,
+    with_common,
+)
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import LIVE
 from pagelens.scoring.wording import sentences
-from pagelens.views.history import repeats
+from pagelens.scoring.wording.sweeps import sweep_summary
+from pagelens.views.history import repeats, sweeps
 from pagelens.views.history.runs import (
     entry_title,
     pair_verdict,
@@ -45,6 +54,8 @@ def draw(scene: Scene[AnyScores]) -> None:
         )
     _pair_and_plot(scene, found, name, pair)
     blocks.table("runs", run_table(scene, found), _ROWS)
+    if tuned := tunings(runs, metric):
+        _sweep(scene, tuned)
     if found.repeats:
         _repeats(scene, found)
 
@@ -76,6 +87,21 @@ def _pair_and_plot(scene: Scene[AnyScores], found: History, name: str, controls:
     else:
         blocks.text("one run", "After the next run, this page shows what changed.", "quiet")
     blocks.show("plot", run_plot(found, (entries[a], entries[b]), link))
+
+
+def _sweep(scene: Scene[AnyScores], tuned: dict[str, Tuning]) -> None:
+    names = {name: name.removeprefix(f"{LIVE}/") for name in tuned}
+    with blocks.row():
+        title, name = st.container(), next(iter(tuned))
+        if len(tuned) > 1:
+            name = url.select("Sweep", "sweep", list(tuned), shown=names.__getitem__, held=True, width=320)
+    with title:
+        blocks.section(f"The sweep {names[name]}", sweep_summary(tuned[name]), key="sweep")
+    plot, values = st.columns([3, 2])
+    with plot:
+        blocks.chart("sweep", sweeps.value_plot(tuned[name]), "The score against the value")
+    with values:
+        blocks.table("values", sweeps.value_table(scene, tuned[name]), 10)
 
 
 def _repeats(scene: Scene[AnyScores], found: History) -> None:

@@ -4,7 +4,8 @@ import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, assert_never
 
@@ -15,6 +16,7 @@ from pagelens.runners.run import CallError, Run, check_name
 from pagelens.runners.search.work import SearchWork, is_search
 from pagelens.runners.service import StoppedError
 from pagelens.runners.splitting.work import SplitWork
+from pagelens.runners.sweep import SweepWork
 from pagelens.runners.work import Console, Order, Step, Work
 from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.progress import advance
@@ -42,6 +44,7 @@ def run_models(
     note: str | None = None,
     resume: str | None = None,
     params: str | Sequence[str] = (),
+    sweep: str | None = None,
     documents: str | Sequence[str] = (),
     where: str | Sequence[str] = (),
     train_where: str | Sequence[str] = (),
@@ -76,7 +79,11 @@ def run_models(
         note=note,
         timeout=timeout,
     )
-    work = _work(benchmark, order, console)
+    make = partial(_work, benchmark, console=console)
+    is_sweep = sweep is not None or (order.earlier and order.earlier.plan.sweep)
+    if is_sweep and not benchmark.progress.reviewed:
+        raise InputError("--sweep chooses a value by the truth, and there is none yet.", benchmark.folder)
+    work = SweepWork(order, sweep, name, console, make) if is_sweep else make(order)
     if dry_run:
         work.describe()
         return Outcome(None, [])
@@ -84,13 +91,20 @@ def run_models(
         if work.cost:
             (console.warn if yes else console.confirm)(f"This makes {work.cost}.")
         run = order.earlier or Run.start(order.folder, work.plan, name)
-        with _running(run, console):
-            if order.earlier:
-                run = run.recorded(work.plan, is_unfinished=True)
-            with work.steps(run.folder) as steps:
-                failures = _take_steps(steps, work, jobs, console)
-            run = run.recorded(run.plan, is_unfinished=False)
-    left_out = [f"{page} was left out: {reason}" for page, reason in work.left_out.items()]
+        return _take_stages(work, run, jobs, console)
+
+
+def _take_stages(work: Work, run: Run, jobs: int, console: Console) -> Outcome:
+    failures, left_out = [], []
+    with _running(run, console), closing(work.stages(run)) as stages:
+        for stage, own in stages:
+            plan = stage.plan.model_copy(update={"started": own.plan.started})
+            own.recorded(plan, is_unfinished=True)
+            with stage.steps(own.folder) as steps:
+                failures += _take_steps(steps, stage, jobs, console)
+            run = own.recorded(plan, is_unfinished=False)  # the last stage is saved in the run itself
+            left_out += [f"{page} was left out: {reason}" for page, reason in stage.left_out.items()]
+    left_out = list(dict.fromkeys(left_out))
     for sentence in left_out[:_LEFT_OUT_SHOWN]:
         console.warn(sentence)
     if failures := failures + left_out:

@@ -2,16 +2,17 @@
 
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pagelens.runners.params import typed_params
 from pagelens.runners.run import Run, by_folder
-from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.notes import InputError, counted, quoted
 from pagelens.scoring.core.run_record import Model, Plan
 from pagelens.scoring.readers.shapes import read_config
 
@@ -45,16 +46,16 @@ class Order:
     folder: Path
     earlier: Run | None
     """The run to resume."""
-    models: list[str]
-    params: list[str]
-    documents: list[str]
-    where: list[str]
-    train_where: list[str]
-    partitions: list[str]
-    fine_tune: bool
-    backbone: str | None
-    note: str | None
-    timeout: float | None
+    models: list[str] = field(default_factory=list)
+    params: list[str] = field(default_factory=list)
+    documents: list[str] = field(default_factory=list)
+    where: list[str] = field(default_factory=list)
+    train_where: list[str] = field(default_factory=list)
+    partitions: list[str] = field(default_factory=list)
+    fine_tune: bool = False
+    backbone: str | None = None
+    note: str | None = None
+    timeout: float | None = None
 
     def plan(self, make: Callable[[], Plan]) -> Plan:
         """A new plan, or that of the resumed run, which the options must not contradict."""
@@ -150,8 +151,23 @@ class Work(ABC):
     """The title of the progress bar."""
     noun: ClassVar[str]
     """What can fail without ending the run."""
-    cost = ""
-    """The paid calls, in words."""
+    paid: Sequence[tuple[str, int]] = ()
+    """The recipient and the pages of each call that will cost money."""
+
+    @property
+    def cost(self) -> str:
+        """The paid calls, in words."""
+        pages = defaultdict(list)
+        for recipient, count in self.paid:
+            pages[recipient].append(count)
+        return ", and ".join(
+            f"{counted(len(counts), 'paid call')} to {recipient}, on {counted(sum(counts), 'page')}"
+            for recipient, counts in pages.items()
+        )
+
+    def stages(self, run: Run) -> Generator[tuple["Work", Run], None, None]:
+        """The work to do in turn, each with the run that it is saved in. Only a sweep has several."""
+        yield self, run
 
     @abstractmethod
     def describe(self) -> None:

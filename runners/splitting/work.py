@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.machinery import PathFinder
@@ -83,7 +82,7 @@ class SplitWork(Work):
                 for label, model in self._models.items()
             }
         charged = [call for call in self._calls if _is_charged(call)]
-        self.cost = _cost(charged)
+        self.paid = [(family_of(c.model).recipient(c.model), c.document.page_count) for c in charged]
         for call in charged:
             if Journal(call.result).last_answer_was_lost:
                 console.warn(
@@ -189,17 +188,6 @@ def _documents(benchmark: SplitBenchmark, order: Order) -> list[str]:
 def _is_charged(call: Call) -> bool:
     """Whether the call will cost money. A job that is only fetched again does not."""
     return family_of(call.model).is_paid and not Journal(call.result).job
-
-
-def _cost(charged: Sequence[Call]) -> str:
-    pages = defaultdict(list)
-    for call in charged:
-        pages[family_of(call.model).recipient(call.model)].append(call.document.page_count)
-    costs = [
-        f"{counted(len(counts), 'paid call')} to {recipient}, on {counted(sum(counts), 'page')}"
-        for recipient, counts in pages.items()
-    ]
-    return ", and ".join(costs)
 
 
 def _list_odd_names(benchmark: SplitBenchmark, folder: Path) -> None:

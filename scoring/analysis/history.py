@@ -191,18 +191,52 @@ def run_scores(scores: AnyScores) -> AnyScores:
 @memoised
 def history(runs: AnyScores, metric: AnyMetric, name: str = "") -> History:
     """The history of `run_scores`, or of the model with this name in them."""
+    entries = _entries(runs, metric, run_models(runs.benchmark))
+    return History(runs, metric, [entry for entry in entries if name in ("", entry.model.name)])
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """A sweep and its single runs."""
+
+    key: str
+    history: History
+    singles: dict[str, Entry]
+    """By value. Only those that have a score."""
+    fair: float | None
+    """The sweep's own score, which is out of fold."""
+
+    @property
+    def best(self) -> tuple[str, Entry]:
+        return max(self.singles.items(), key=lambda pair: self.history.metric.sign * (pair[1].value or 0))
+
+
+@memoised
+def tunings(runs: AnyScores, metric: AnyMetric) -> dict[str, Tuning]:
+    """The sweeps that have a score, by result set and the latest first."""
+    benchmark, found = runs.benchmark, {}
+    for name, plan in reversed(list(benchmark.runs.items())):
+        if not plan.sweep:
+            continue
+        sets = {name, *plan.sweep.sets.values()}
+        models = [model for model in benchmark.results if model.results in sets]
+        scores = runs.of_models(tuple(models))
+        entries = _entries(scores, metric, models)
+        scored = {entry.model.results: entry for entry in entries if entry.value is not None}
+        if singles := {value: scored[own] for value, own in plan.sweep.sets.items() if own in scored}:
+            fair = scored[name].value if name in scored else None
+            found[name] = Tuning(plan.sweep.key, History(scores, metric, entries), singles, fair)
+    return found
+
+
+def _entries(runs: AnyScores, metric: AnyMetric, models: Sequence[ModelId]) -> list[Entry]:
     tallies = {
         model: {part: tally for part in runs.partitions if (tally := runs.tally(model, metric, part))}
-        for model in run_models(runs.benchmark)
+        for model in models
     }
     scored: dict[str, Ints] = defaultdict(lambda: np.zeros(0, dtype=int))
     for of_model in tallies.values():
         for part, tally in of_model.items():
             scored[part] = np.union1d(scored[part], tally.items)
     total = sum(map(len, scored.values()))
-    entries = [
-        Entry(model, runs.benchmark.runs[model.results], of_model, total)
-        for model, of_model in tallies.items()
-        if name in ("", model.name)
-    ]
-    return History(runs, metric, entries)
+    return [Entry(model, runs.benchmark.runs[model.results], own, total) for model, own in tallies.items()]

@@ -211,8 +211,7 @@ def optimism(scores: Scores) -> str:
     tried = [model for model in ranked if attempt(model) == attempt(ranked[0])]
     if len(tried) < 2 or set(tried) <= set(leaders(scores)):
         return ""
-    names = [str(model) if "+" in scores.label(model) else scores.label(model) for model in tried]
-    fair = shlex.quote(f"best:{'+'.join(names)}")
+    fair = shlex.quote(f"best:{'+'.join(map(scores.label, tried))}")
     return (
         f"{scores.label(ranked[0])} is the best of {len(tried)} runs of one model, so its score is "
         f"optimistic; `pagelens run FOLDER --model {fair}` gives a fair one."

@@ -13,7 +13,7 @@ from pagelens.scoring.base.benchmark import LIVE, ModelId
 from pagelens.scoring.base.model_names import run_name
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted, examples
-from pagelens.scoring.core.run_record import Code
+from pagelens.scoring.core.run_record import Code, single_runs
 from pagelens.scoring.wording import numbers, verdicts
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render, verdict
@@ -33,7 +33,8 @@ def entry_title(history: History, entry: Entry) -> str:
 def unfinished_runs(history: History) -> str:
     """It also names the runs that have saved nothing yet, which have no row."""
     runs = history.scores.benchmark.runs
-    if not (names := [name.removeprefix(f"{LIVE}/") for name, plan in runs.items() if plan.is_unfinished]):
+    unfinished = [name for name, plan in runs.items() if plan.is_unfinished and name not in single_runs(runs)]
+    if not (names := [name.removeprefix(f"{LIVE}/") for name in unfinished]):
         return ""
     subject = f"The run {examples(names)} is" if len(names) == 1 else f"The runs {examples(names[::-1])} are"
     command = f"pagelens run FOLDER --resume {shlex.quote(names[-1])}"
