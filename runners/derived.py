@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from pagelens.runners.params import typed_params
+from pagelens.runners.params import json_params
 from pagelens.runners.run import by_folder
 from pagelens.runners.splitting.work import is_own_module
 from pagelens.runners.work import Console, Order, Step, Work, refuse_options
+from pagelens.scoring.analysis.costs import price_record
 from pagelens.scoring.analysis.derived.rules import RULES, Derived, derive, parsed
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.api.folders import score
 from pagelens.scoring.api.saving import result_files
-from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.run_record import Model, Plan, Source
 from pagelens.scoring.readers.result_sets import answers_version
@@ -36,7 +36,7 @@ def derived_model(scores: AnyScores, label: str, model: Model) -> tuple[Model, D
     """Make a model, and complete its record. A record that names its sources keeps them."""
     rule, benchmark = model.family, scores.reviewed
     sources = [benchmark.find_model(own.model) for own in model.sources] or parsed(scores, model.name)[1]
-    derived = derive(scores, rule, sources, model.params, ModelId("new", label))
+    derived = derive(scores, rule, sources, model.params, label)
     places = [Path(benchmark.results[source].source) for source in sources]
     recorded = [
         Source(
@@ -44,7 +44,7 @@ def derived_model(scores: AnyScores, label: str, model: Model) -> tuple[Model, D
             place=place.relative_to(benchmark.folder).as_posix(),
             version=answers_version(place),
             share=derived.shares[source],
-            price=price.model_dump() if (price := benchmark.price(source)) else None,
+            price=price_record(benchmark.price(source)),
         )
         for source, place in zip(sources, places, strict=True)
     ]
@@ -94,9 +94,6 @@ class DerivedWork(Work):
 
 
 def _plan(order: Order) -> Plan:
-    def model(name: str) -> Model:
-        rule = name.partition(":")[0]
-        parameters = RULES[rule].parameters if rule in RULES else {}
-        return Model(name=name, family=rule, params=typed_params(order.params, name, parameters))
-
-    return Plan(models=by_folder((name, model(name)) for name in order.models), where=order.where)
+    params = json_params(order.params)
+    models = ((name, Model(name=name, family=name.partition(":")[0], params=params)) for name in order.models)
+    return Plan(models=by_folder(models), where=order.where)

@@ -24,7 +24,7 @@ PAGES = 1000
 Typed = Mapping[ModelId, float]
 """Costs for 1,000 pages that the reader typed. They take the place of all others."""
 
-Source = Literal["typed", "results", "config"]
+Source = Literal["typed", "results", "config", "sources"]
 
 
 @dataclass(frozen=True)
@@ -88,13 +88,49 @@ def model_costs(scores: Scores, typed: Typed | None = None) -> dict[ModelId, Mod
 
     A typed cost comes first, then the cost that the results state, and then the config's price.
     """
-    costs = {model: _saved_cost(scores, model) for model in scores.standings()}
-    return {
-        model: cost._replace(per_1000_pages=typed[model], source="typed", priced=cost.answers)
-        if typed and model in typed
-        else cost
-        for model, cost in costs.items()
-    }
+    return {model: _cost(scores, model, typed or {}) for model in scores.standings()}
+
+
+def _cost(scores: Scores, model: ModelId, typed: Typed, within: Sequence[ModelId] = ()) -> ModelCost:
+    """A model made from saved answers follows the prices of its sources, once they are typed or changed."""
+    cost, benchmark = _saved_cost(scores, model), scores.benchmark
+    if model in typed:
+        return cost._replace(per_1000_pages=typed[model], source="typed", priced=cost.answers)
+    run = benchmark.runs.get(model.results)
+    record = run.models.get(model.name) if run and model not in within else None
+    if not (record and record.sources) or benchmark.price(model):
+        return cost
+    sources = {ModelId(*own.model.rsplit("/", 1)): own for own in record.sources if own.share}
+    if cost.per_1000_pages is not None and not any(
+        source in typed or price_record(benchmark.price(source)) != own.price
+        for source, own in sources.items()
+    ):
+        return cost
+    total = 0.0
+    for source, own in sources.items():
+        if source in benchmark.results:
+            part = _cost(scores.of_models((source,)), source, typed, [*within, model]).per_1000_pages
+        else:  # its set was not read, so only a price for a page can be used
+            price = _price(scores, source)
+            part = typed.get(source, _charge(price, PAGES, Spend()) if price else None)
+        if part is None:
+            return cost._replace(per_1000_pages=None, source=None, priced=0)
+        total += own.share * part
+    return cost._replace(per_1000_pages=round(total, 10), source="sources", priced=cost.answers)
+
+
+def price_record(price: Price | None) -> Row | None:
+    return price.model_dump(exclude_none=True, exclude={"example"}) if price else None
+
+
+def priced_spending(
+    scores: Scores, model: ModelId, partition: str, items: Sequence[int]
+) -> list[tuple[int, Spend]]:
+    """The pages of some items and what each took, at the config's price where the results state no cost."""
+    spending, price = scores.benchmark.spending(model, partition, items), _price(scores, model)
+    if price is None or any(spend.cost is not None for _, spend in spending):
+        return spending
+    return [(pages, spend._replace(cost=_charge(price, pages, spend))) for pages, spend in spending]
 
 
 def is_cheaper(cost: float, other: float) -> bool:

@@ -2,27 +2,31 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self, cast
 
 from pagelens.scoring.analysis.acceptance import Threshold
+from pagelens.scoring.analysis.derived.rules import derive, parsed
 from pagelens.scoring.analysis.gains import gains
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.analysis.requirements import checked, with_requirements
 from pagelens.scoring.analysis.slices import slice_rows
 from pagelens.scoring.api import answers
 from pagelens.scoring.api.comparison import Comparison, compare
 from pagelens.scoring.api.decision import Decision, decide
-from pagelens.scoring.api.saving import save_benchmark
-from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.api.saving import result_files, save_benchmark
+from pagelens.scoring.base.benchmark import ModelId, folder_name
 from pagelens.scoring.base.scores import Row, Scores, frame, model_columns
 from pagelens.scoring.core.display import Displayed, Summary
 from pagelens.scoring.core.metric import AnyMetric
-from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.images import scores as images
 from pagelens.scoring.images.findings.suspects import suspects as suspect_images
 from pagelens.scoring.splitting import scores as splitting
 from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
 from pagelens.scoring.statistics.confidences import Unit
+from pagelens.scoring.wording.derived import outcome
 from pagelens.scoring.wording.summaries import of_scores
 
 if TYPE_CHECKING:
@@ -115,6 +119,29 @@ class _LibraryScores(Scores, Displayed):
             correction_cost=correction_cost,
             currency=currency,
         )
+
+    def derive(self, name: str, *, threshold: Threshold | None = None, max_loss: float | None = None) -> Self:
+        """These scores with one more model, made from saved answers as `pagelens run` makes it.
+
+        Args:
+            name: `vote:A+B+C`, `cascade:CHEAP+DEAR`, `recut:A` or `best:A+B+C`.
+            threshold: For `cascade` and `recut`. By default it is chosen out of fold, on the ranking metric.
+            max_loss: How far under the dear model a cascade's chosen threshold may score. By default, 0.01.
+
+        Returns:
+            Scores whose last model is the new one, in the set `new`. Their notes say what came of it.
+        """
+        given = {"threshold": threshold, "max_loss": max_loss}
+        params = {key: value for key, value in given.items() if value is not None}
+        label = folder_name(",".join([name, *(f"{key}={value}" for key, value in params.items())]))
+        scores = cast(AnyScores, self)
+        made = derive(scores, *parsed(scores, name), params, label)
+        benchmark, written = made.scores.reviewed, dict(self.reviewed.written)
+        if written:
+            files = result_files(cast(AnyBenchmark, benchmark), made.model)
+            written |= {f"results/{made.model}/{place}": content for place, content in files.items()}
+        notes = (*benchmark.notes, Note(label, " ".join(outcome(made)), problem=False))
+        return self.on(replace(benchmark, notes=notes, written=written), [*self.models, made.model])
 
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write what `evaluate` was given as a new benchmark folder, which the app and the commands open."""

@@ -109,7 +109,13 @@ def priced_name(found: Recommendation, model: ModelId) -> Markup:
     """A model's name, and where its price comes from."""
     scores, cost = found.scores, found.costs[model]
     configured = "example price" if is_example(found, model) else "from the config"
-    source = {None: "", "typed": "as typed", "results": "from the results", "config": configured}[cost.source]
+    source = {
+        None: "",
+        "typed": "as typed",
+        "results": "from the results",
+        "config": configured,
+        "sources": "from the models that it calls",
+    }[cost.source]
     if 0 < cost.priced < cost.answers:
         source += f", for {cost.priced:,} of {cost.answers:,} answers"
     swatch = Markup('<i class="pl-swatch" style="background:{}"></i>').format(model_colour(scores, model))

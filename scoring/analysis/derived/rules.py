@@ -2,26 +2,25 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-from pydantic import Field, FiniteFloat
+from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
-from pagelens.scoring.analysis.costs import _charge, _price
+from pagelens.scoring.analysis.costs import priced_spending
 from pagelens.scoring.analysis.derived.answers import Labels, Sheet, Splits, sheets_of, with_model
+from pagelens.scoring.analysis.derived.choices import fair_best, fair_thresholds
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId, Spend
-from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of
-from pagelens.scoring.core.metric import MacroF1Tally, Tally
+from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.images.records import EVERY_PARTITION
 from pagelens.scoring.splitting.findings.drafts import cut_at, start_beliefs
 from pagelens.scoring.splitting.records import SplitResults
 from pagelens.scoring.splitting.scores import SplitScores, document_confidences
-from pagelens.scoring.statistics.cascades import MAX_LOSS, cascade_curve
+from pagelens.scoring.statistics.cascades import MAX_LOSS
 from pagelens.scoring.statistics.confidences import LEVELS, comparable, level_of
-from pagelens.scoring.statistics.folds import out_of_fold
-
-Choice = TypeVar("Choice")
 
 _CUTS = sorted([0.01, *(step / 20 for step in range(1, 20)), 0.99], key=lambda cut: abs(cut - 0.5))
 """The thresholds that `recut` tries. Of several that tie, it takes the nearest to a half."""
@@ -43,7 +42,7 @@ def _vote(scores: AnyScores) -> Made:
 
 
 def _best(scores: AnyScores) -> Made:
-    picks, pick = _fair_best(scores, [_pooled(scores, model) for model in scores.models])
+    picks, pick = fair_best(scores, [scores.sample(m, scores.ranking_metric) for m in scores.models])
     return Made(
         lambda sheet, item: sheet.given[picks[item]].get(item),
         lambda _, item: [picks[item]],
@@ -64,7 +63,7 @@ def _recut(scores: AnyScores, threshold: float | None = None) -> Made:
     if threshold is None:
         beliefs = {item: start_beliefs(scores, item) for item in documents if scores.in_scope[item]}
 
-        def tally_at(cut: float) -> Tally:
+        def sample_at(cut: float) -> list[Tally]:
             answers = {
                 scores.item_name(item): cut_at(scores, item, own, cut) for item, own in beliefs.items()
             }
@@ -73,9 +72,11 @@ def _recut(scores: AnyScores, threshold: float | None = None) -> Made:
             settings = replace(
                 scores.settings, where=(), original_truth=False, metric=scores.ranking_metric.key
             )
-            return _pooled(SplitScores(tried, [model], settings, scores.own_metrics), model)
+            return SplitScores(tried, [model], settings, scores.own_metrics).sample(
+                model, scores.ranking_metric
+            )
 
-        picks, pick = _fair_best(scores, [tally_at(cut) for cut in _CUTS])
+        picks, pick = fair_best(scores, [sample_at(cut) for cut in _CUTS])
         cuts, choice = [_CUTS[own] for own in picks], _CUTS[pick]
 
     def answer(sheet: Any, item: int) -> Any:
@@ -86,28 +87,22 @@ def _recut(scores: AnyScores, threshold: float | None = None) -> Made:
 
 def _cascade(scores: AnyScores, threshold: float | str | None = None, max_loss: float | None = None) -> Made:
     cheap, name = scores.models[0], scores.label(scores.models[0])
-    scored = scores.confidences(cheap, "document" if isinstance(scores, SplitScores) else "image")
-    in_words, choice = bool(scored and scored.in_words), None
+    in_words, choice = (
+        isinstance(scores, SplitScores) and scores.confidences(cheap, "document").in_words,
+        None,
+    )
     sureness = {sheet.partition: _sureness(scores, sheet) for sheet in sheets_of(scores, with_searches=False)}
     if all(np.isnan(values).all() for values in sureness.values()):
         raise InputError(f"cascade: needs the confidences of its first model, and {name} saved none.")
     if threshold is None:
-        tallies = _alike([_pooled(scores, model) for model in scores.models])
-        confidence = np.concatenate(
-            [
-                sureness.get(partition, next(iter(sureness.values())))[tally.items]
-                for partition in scores.partitions
-                if (tally := scores.tally(cheap, scores.ranking_metric, partition))
-            ]
-        )
-
-        def choose(allowed: Mask) -> float:
-            rows = allowed[tallies[0].items]
-            curve = cascade_curve(_rows(tallies[0], rows), _rows(tallies[1], rows), confidence[rows])
-            step = curve.least_sending(scores.ranking_metric.sign, MAX_LOSS if max_loss is None else max_loss)
-            return curve.threshold(step)
-
-        limits, limit = _fair(scores, choose, tallies)
+        unsure = np.full(len(scores.benchmark.item_names), np.nan)
+        confidence = [
+            sureness.get(partition, sureness.get(EVERY_PARTITION, unsure))[tally.items]
+            for partition in scores.partitions
+            if (tally := scores.tally(cheap, scores.ranking_metric, partition))
+        ]
+        loss = MAX_LOSS if max_loss is None else max_loss
+        limits, limit = fair_thresholds(scores, scores.models, np.concatenate([[], *confidence]), loss)
         choice = LEVELS[int(limit)] if in_words and np.isfinite(limit) else limit
     elif max_loss is not None:
         raise InputError("max_loss chooses the threshold. Give only one of the two.")
@@ -137,62 +132,6 @@ def _on_scale(threshold: float | str, in_words: bool, model: str) -> float:
     return value
 
 
-def _pooled(scores: AnyScores, model: ModelId) -> Tally:
-    """The counts of all partitions, so that one choice serves them all."""
-    if not (sample := scores.sample(model, scores.ranking_metric)):
-        raise InputError(
-            f"{scores.label(model)} has no score for “{scores.ranking_metric.title}”, "
-            "so nothing can be chosen from the labels."
-        )
-    sample = _alike(sample, by_item=False)
-    items, counts = np.concatenate([t.items for t in sample]), np.vstack([t.counts for t in sample])
-    return replace(
-        sample[0], items=items, counts=counts, unanswered=np.concatenate([t.unanswered for t in sample])
-    )
-
-
-def _alike(tallies: Sequence[Tally], *, by_item: bool = True) -> list[Tally]:
-    """With the same columns, since a model may name classes of its own."""
-    if by_item and any(not np.array_equal(tally.items, tallies[0].items) for tally in tallies):
-        raise InputError("The models are scored on different items, so there is no fair choice between them.")
-    most = max((tally.class_count for tally in tallies if isinstance(tally, MacroF1Tally)), default=0)
-    return [replace(t, class_count=most) if isinstance(t, MacroF1Tally) else t for t in tallies]
-
-
-def _rows(tally: Tally, rows: Mask) -> Tally:
-    return replace(tally, items=tally.items[rows], counts=tally.counts[rows])
-
-
-def _fair_best(scores: AnyScores, tallies: Sequence[Tally]) -> tuple[list[int], int]:
-    tallies, sign = _alike(tallies), scores.ranking_metric.sign
-
-    def choose(allowed: Mask) -> int:
-        return int(np.argmax([round(sign * _rows(t, allowed[t.items]).value, 12) for t in tallies]))
-
-    return _fair(scores, choose, tallies)
-
-
-def _fair(
-    scores: AnyScores, choose: Callable[[Mask], Choice], tallies: Sequence[Tally]
-) -> tuple[list[Choice], Choice]:
-    """An item that no model answered says nothing on the choice."""
-    answered = np.concatenate([tally.items[tally.answered] for tally in tallies])
-    return out_of_fold(choose, mask_of(answered, len(scores.benchmark.item_names)), _groups(scores))
-
-
-def _groups(scores: AnyScores) -> Ints:
-    """A number for each item. One without a value of `group_by` is a group of its own."""
-    benchmark = scores.benchmark
-    own, name = np.arange(len(benchmark.item_names)), benchmark.config.group_by
-    if not name:
-        return own
-    if name not in benchmark.attributes:
-        known = examples(benchmark.attributes, 10) or "none"
-        raise InputError(f"`group_by` is {quoted(name)}, which is no attribute. There are {known}.")
-    cells = np.array(benchmark.attributes[name])
-    return np.where(cells == "", len(own) + own, np.unique(cells, return_inverse=True)[1])
-
-
 class Rule(NamedTuple):
     make: Callable[..., Made]
     form: str
@@ -216,6 +155,10 @@ RULES = {
     "recut": Rule(_recut, "recut:A", range(1, 2), {"threshold": _SHARE, "metric": str}),
     "best": Rule(_best, "best:A+B+C", _SEVERAL, {"metric": str}),
 }
+
+
+NEW = "new"
+"""The result set of a model that is not saved yet."""
 
 
 class Derived(NamedTuple):
@@ -248,9 +191,10 @@ def parsed(scores: AnyScores, name: str) -> tuple[str, list[ModelId]]:
 
 
 def derive(
-    scores: AnyScores, rule: str, sources: Sequence[ModelId], params: Mapping[str, Any], model: ModelId
+    scores: AnyScores, rule: str, sources: Sequence[ModelId], params: Mapping[str, Any], name: str
 ) -> Derived:
-    """Make `model` from the answers of any of the benchmark's models, under the settings of `scores`."""
+    """Make a model from the answers of any of the benchmark's models, under the settings of `scores`."""
+    params = {key: _checked(RULES[rule], key, value) for key, value in params.items()}
     settings = replace(scores.settings, metric=params.get("metric", scores.settings.metric), common=False)
     scores = type(scores)(scores.reviewed, sources, settings, scores.own_metrics)  # type: ignore[arg-type]
     if not (sheets := sheets_of(scores, with_searches=rule != "cascade")):
@@ -260,7 +204,7 @@ def derive(
     calls, pages = np.zeros(len(sources), dtype=int), np.zeros(len(sources) + 1)
     for sheet in sheets:
         items = sheet.items
-        spent = [charges(scores, source, sheet.partition, items) for source in sources]
+        spent = [priced_spending(scores, source, sheet.partition, items) for source in sources]
         for row, item in enumerate(items):
             called = list(made.calls(sheet, item))
             if (answer := made.answer(sheet, item)) is not None:
@@ -272,6 +216,7 @@ def derive(
                 pages[[*called, -1]] += spent[0][row][0]
     if not any(sheet.made for sheet in sheets):
         raise InputError("These models have no answers to make one from.")
+    model = ModelId(NEW, name)
     return Derived(
         model,
         scores.on(with_model(scores, model, sheets), [*sources, model]),
@@ -282,14 +227,14 @@ def derive(
     )
 
 
-def charges(
-    scores: AnyScores, model: ModelId, partition: str, items: Sequence[int]
-) -> list[tuple[int, Spend]]:
-    """The pages of some items and what each took, with the config's price where the results state no cost."""
-    spending, price = scores.benchmark.spending(model, partition, items), _price(scores, model)
-    if price is None or any(spend.cost is not None for _, spend in spending):
-        return spending
-    return [(pages, spend._replace(cost=_charge(price, pages, spend))) for pages, spend in spending]
+def _checked(rule: Rule, key: str, value: object) -> Any:
+    if key not in rule.parameters:
+        known = examples(rule.parameters) or "none"
+        raise InputError(f"{rule.form} has no parameter {quoted(key)}. It takes {known}.")
+    try:
+        return TypeAdapter(rule.parameters[key]).validate_python(value)
+    except ValidationError as error:
+        raise InputError(f"{key}={value}: {error.errors()[0]['msg']}.") from error
 
 
 def _added(spends: Sequence[Spend]) -> Spend:

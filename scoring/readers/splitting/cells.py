@@ -68,7 +68,9 @@ def stated_confidence(value: object) -> Confidence:
     """A confidence from JSON or from Python, read as a table's cell is."""
     if isinstance(value, str):
         return confidence_of(value.strip())
-    return float(value) if isinstance(value, SupportsFloat) and math.isfinite(value) else None
+    if value is None or not isinstance(value, (float, SupportsFloat)):  # asking a protocol is slow
+        return None
+    return float(value) if math.isfinite(value) else None
 
 
 def stated_reason(value: object) -> Reason:

@@ -6,7 +6,6 @@ A draft is never scored.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from statistics import fmean
 from typing import NamedTuple
 
 from pagelens.scoring.base.benchmark import ModelId
@@ -61,8 +60,10 @@ def start_beliefs(scores: SplitScores, position: int) -> list[float]:
         _beliefs(answer, scores.benchmark.results[model].start_probabilities.get(document.name, {}))
         for model, answer in answers_to(scores, position).items()
     ]
-    later = range(2, document.page_count + 1)
-    return [1.0, *(fmean([beliefs.get(page, 0.0) for beliefs in by_model] or [0.0]) for page in later)]
+    sums = [0.0] * document.page_count
+    for page, belief in (entry for beliefs in by_model for entry in beliefs.items()):
+        sums[page - 1] += belief
+    return [1.0, *(round(total / len(by_model), 12) if total else 0.0 for total in sums[1:])]
 
 
 def _beliefs(answer: Sequence[Segment], probabilities: Mapping[int, float]) -> dict[int, float]:
