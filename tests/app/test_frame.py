@@ -97,7 +97,9 @@ def test_the_verdict_counts_the_documents_and_states_its_doubt(
         for failed in (slice(better, better + worse), slice(better))
     )
     verdict = Site(split_folder(tmp_path, truth, a=a, b=b)).open().text("verdict")
-    assert said in verdict and ("chance" in verdict) == is_doubted
+    shown, _, folded = verdict.partition("How sure is this?")
+    assert said in shown and ("chance" in shown) == is_doubted
+    assert ("unlikely to be chance" in folded) != is_doubted
 
 
 def test_each_column_of_the_leaderboard_names_the_score_of_a_perfect_model(tmp_path):
