@@ -83,16 +83,22 @@ def result_slide(story: Story) -> Slide:
     title = _plain(metric) + ("" if metric.higher_is_better else " (lower is better)")
     title += f", {len(bars)} of {len(scores.ranked())} models" * (len(bars) < len(scores.ranked()))
     end = max(float(metric.unit == "share"), *(bar.values[0] for bar in bars)) or 1.0
-    own = [
-        f"On “{other.title}”, it scores {numbers.shown(other, scores.value(model, other))}."
-        for other in scores.main_metrics()[1:]
-        if scores.is_own(other)
-    ]
+    own = [_beside_rival(story, other) for other in scores.main_metrics()[1:] if scores.is_own(other)]
     test = verdicts.who_leads(compare_within(scores, rival, model)) if rival else ""
     notes = [f"The score is “{metric.title}”. {metric.meaning}", *own, test, verdicts.how_sure(scores)]
     detail = f"{_doubt(story)} {_catch(story)}".strip()
     notes = [*filter(None, notes), *_limits(scores)]
     return Slide("result", TITLES["result"], claim, Bars(title, bars, end), detail, notes)
+
+
+def _beside_rival(story: Story, metric: AnyMetric) -> str:
+    scores, _, model, rival = story
+    said = (
+        f"{scores.label(m)} scores {numbers.shown(metric, scores.value(m, metric))}"
+        for m in (model, rival)
+        if m
+    )
+    return f"On “{metric.title}”, {' and '.join(said)}."
 
 
 def _doubt(story: Story) -> str:
