@@ -12,5 +12,5 @@ def sweep_summary(tuning: Tuning) -> str:
         return f"{looks} The sweep is unfinished, so it has no fair score yet."
     return (
         f"{looks} Out of fold, where no item helps to choose its own value, "
-        f"the sweep scores {shown(metric, tuning.fair)}. That is the score to expect."
+        f"the sweep scores {shown(metric, tuning.fair)}. That is the fair score."
     )

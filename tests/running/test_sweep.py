@@ -52,7 +52,10 @@ def test_a_sweep_is_one_model_and_its_single_runs_open_from_the_history(folder):
     assert name == "mine-split-best-cut" and fair < max(singles.values()) and not optimism(scores)
     assert len(pagelens("score", folder, "--json", "--results=all").json["models"]) == 1
     site = Site(folder)
-    assert "leaves out" not in site.open("").text() and "cut=" not in site.open("?models=all").text()
+    for address in ("", "?models=all"):
+        overview = site.open(address)
+        assert "leaves out" not in overview.text("verdict")
+        assert len(overview.app.sidebar.multiselect[0].options) == 1
     shown = site.open("history")
     for score in (fair, max(singles.values())):
         assert f"{score:.1%}" in shown.text() and f"{score:.1%}" in outcome.out
