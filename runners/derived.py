@@ -22,11 +22,13 @@ from pagelens.storage import write_atomic
 
 
 def is_derived(order: Order) -> bool:
-    """A user's own module keeps its name, even `vote`."""
     if order.earlier:
         return any(model.sources for model in order.earlier.plan.models.values())
-    prefixes = [name.partition(":")[0] if ":" in name else "" for name in order.models]
-    found = [prefix in RULES and not is_own_module(prefix) for prefix in prefixes]
+    # A user's own module keeps its name, even `recut`. No function's name has a plus.
+    found = [
+        bool(colon) and prefix in RULES and ("+" in rest or not is_own_module(prefix))
+        for prefix, colon, rest in (name.partition(":") for name in order.models)
+    ]
     if any(found) and not all(found):
         raise InputError("A model made from saved answers needs a run of its own. Run the others first.")
     return any(found)

@@ -78,6 +78,8 @@ class ModelCost(NamedTuple):
     """How many answers the cost rests on."""
     answers: int
     """How many answers are scored."""
+    is_example: bool = False
+    """Whether it rests on a price that the config calls made up."""
 
     def to_json(self) -> Row:
         return {"cost_per_1000_pages": self.per_1000_pages, "seconds": {"p50": self.p50, "p95": self.p95}}
@@ -95,12 +97,16 @@ def _cost(scores: Scores, model: ModelId, typed: Typed, within: Sequence[ModelId
     """A model made from saved answers follows the prices of its sources, once they are typed or changed."""
     cost, benchmark = _saved_cost(scores, model), scores.benchmark
     if model in typed:
-        return cost._replace(per_1000_pages=typed[model], source="typed", priced=cost.answers)
+        return cost._replace(
+            per_1000_pages=typed[model], source="typed", priced=cost.answers, is_example=False
+        )
     run = benchmark.runs.get(model.results)
     record = run.models.get(model.name) if run and model not in within else None
     if not (record and record.sources) or benchmark.price(model):
         return cost
     sources = {ModelId(*own.model.rsplit("/", 1)): own for own in record.sources if own.share}
+    is_example = any(benchmark.config.is_example(benchmark.price(s)) for s in sources if s not in typed)
+    cost = cost._replace(source="sources", is_example=is_example)
     if cost.per_1000_pages is not None and not any(
         source in typed or price_record(benchmark.price(source)) != own.price
         for source, own in sources.items()
@@ -114,9 +120,9 @@ def _cost(scores: Scores, model: ModelId, typed: Typed, within: Sequence[ModelId
             price = _price(scores, source)
             part = typed.get(source, _charge(price, PAGES, Spend()) if price else None)
         if part is None:
-            return cost._replace(per_1000_pages=None, source=None, priced=0)
+            return cost._replace(per_1000_pages=None, source=None, priced=0, is_example=False)
         total += own.share * part
-    return cost._replace(per_1000_pages=round(total, 10), source="sources", priced=cost.answers)
+    return cost._replace(per_1000_pages=round(total, 10), priced=cost.answers)
 
 
 def price_record(price: Price | None) -> Row | None:
@@ -184,7 +190,10 @@ def _saved_cost(scores: Scores, model: ModelId) -> ModelCost:
     pages = sum(pages for pages, _ in paid)
     cost = round(PAGES * sum(amount for _, amount in paid) / pages, 10) if pages else None
     priced = min(len(paid), len(spending))
-    return ModelCost(cost, source if pages else None, p50, p95, priced, len(spending))
+    is_example = (
+        bool(pages) and source == "config" and scores.benchmark.config.is_example(_price(scores, model))
+    )
+    return ModelCost(cost, source if pages else None, p50, p95, priced, len(spending), is_example)
 
 
 def _charges(scores: Scores, model: ModelId) -> tuple[Source, list[tuple[int, float | None]]]:

@@ -185,8 +185,7 @@ def _caveats(found: Recommendation, model: ModelId) -> Iterator[str]:
     yield verdicts.unequal_partitions(scores, model, *scores.ranked())
     yield verdicts.unanswered(scores)
     yield verdicts.type_warning(scores)
-    configured = [m for m in scores.ranked() if found.costs[m].source == "config"]
-    if examples := [m for m in configured if scores.benchmark.config.is_example(scores.benchmark.price(m))]:
+    if examples := [m for m in scores.ranked() if found.costs[m].is_example]:
         whose = "" if len(examples) == len(scores.ranked()) else f" of {_names(found, examples)}"
         yield f"The price{whose} is an example." if len(examples) == 1 else f"The prices{whose} are examples."
     if found.basis == "total" and terms.correction_cost is None:

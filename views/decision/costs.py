@@ -71,8 +71,7 @@ def assumptions(found: Recommendation) -> str:
 
 
 def is_example(found: Recommendation, model: ModelId) -> bool:
-    benchmark = found.scores.benchmark
-    return found.costs[model].source == "config" and benchmark.config.is_example(benchmark.price(model))
+    return found.costs[model].is_example
 
 
 def parts_of(found: Recommendation, model: ModelId) -> dict[str, float | None]:
@@ -108,14 +107,14 @@ def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -
 def priced_name(found: Recommendation, model: ModelId) -> Markup:
     """A model's name, and where its price comes from."""
     scores, cost = found.scores, found.costs[model]
-    configured = "example price" if is_example(found, model) else "from the config"
     source = {
         None: "",
         "typed": "as typed",
         "results": "from the results",
-        "config": configured,
+        "config": "from the config",
         "sources": "from the models that it calls",
     }[cost.source]
+    source = "example price" if cost.is_example else source
     if 0 < cost.priced < cost.answers:
         source += f", for {cost.priced:,} of {cost.answers:,} answers"
     swatch = Markup('<i class="pl-swatch" style="background:{}"></i>').format(model_colour(scores, model))

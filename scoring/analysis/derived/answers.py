@@ -11,8 +11,8 @@ import numpy as np
 from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
 from pagelens.scoring.base.benchmark import ModelId, Spend
 from pagelens.scoring.core.arrays import Floats, offsets
-from pagelens.scoring.core.notes import InputError
-from pagelens.scoring.core.segments import Reason, Segment
+from pagelens.scoring.core.notes import InputError, examples
+from pagelens.scoring.core.segments import Reason, Segment, types_of
 from pagelens.scoring.images.benchmark import audited
 from pagelens.scoring.images.embeddings.search import search
 from pagelens.scoring.images.records import (
@@ -26,6 +26,7 @@ from pagelens.scoring.images.records import (
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.benchmark import prepare
 from pagelens.scoring.splitting.findings.drafts import answers_to, cut_at, start_beliefs
+from pagelens.scoring.splitting.label_map import renames_for
 from pagelens.scoring.splitting.records import Answer, SavedAnswers
 from pagelens.scoring.splitting.scores import SplitScores
 
@@ -207,6 +208,12 @@ def with_model(scores: AnyScores, model: ModelId, sheets: Sequence[Sheet]) -> An
     whole, sheet = scores.reviewed.require(type(scores.benchmark), "This"), sheets[0]
     if whole.saved is None:
         raise InputError("An anonymous benchmark takes no new model.")
+    renames = renames_for(whole.label_map, model)
+    if twice := sorted(name for name in types_of(sheet.made.values()) if renames.get(name, name) != name):
+        raise InputError(
+            f"The label map would rename {examples(twice)} a second time. Name the model in those rows.",
+            whole.folder / whole.saved.map_file,
+        )
     answers = {
         scores.item_name(item): Answer("", segments, spend=sheet.spends.get(item))
         for item, segments in sheet.made.items()
