@@ -17,9 +17,10 @@ if __name__ == "__main__":
         cheap_and_dear(folder, IMAGES)
         for metric in ("accuracy", "macro_f1"):
             scores = scoring.score(folder, metric=metric)
-            (part,) = cascade_of(scores, *scores.ranked()[::-1]).parts
+            cascade = cascade_of(scores, *scores.ranked()[::-1])
+            part = (*cascade.tallies[0], cascade.confidence)
             seconds = median_seconds(lambda part=part: cascade_curve(*part))
-            sort = median_seconds(lambda part=part: np.argsort(part.confidence, kind="stable"))
+            sort = median_seconds(lambda part=part: np.argsort(part[2], kind="stable"))
             figures = f"{seconds:.3f} s, {seconds / sort:.1f} times a sort of the confidences"
             report(f"Every threshold, {metric}", figures, "under 0.5 s", seconds < 0.5)
         for name, review_cost in (("prices", None), ("totals", 0.001)):

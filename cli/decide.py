@@ -89,7 +89,7 @@ def decide(
     else:
         _print_advice(worded(scores, decision.recommendation))
         if saving := proposed(decision.recommendation):
-            say(f"{savings.sentence(saving)} To save it as a run:")
+            say(f"{savings.sentence(saving)} {savings.invitation(saving)}")
             say(f"  {savings.command(saving, str(folder))}")
         _print_totals(decision)
         _print_figures(decision)

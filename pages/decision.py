@@ -96,8 +96,8 @@ def _pick_part(parts: dict[str, pickers.Part], opened: str) -> None:
 
 def _score_and_cost(scene: Scene[AnyScores], found: Recommendation) -> None:
     if saving := proposed(found):
-        said = Markup("<p>{} To save it as a run: <code>{}</code></p>")
-        blocks.show("cascade", said.format(savings.sentence(saving), savings.command(saving)))
+        said = (savings.sentence(saving), savings.invitation(saving), savings.command(saving))
+        blocks.show("cascade", Markup("<p>{} {}</p><p><code>{}</code></p>").format(*said))
     blocks.chart("costs", quality_against_cost(scene.scores, found), "Each model's score against its cost")
 
 

@@ -1,83 +1,60 @@
-"""A cheap model that sends on to a dear one the documents or images that it is least sure of."""
+"""A cascade on the scored items alone, which is quick enough to try many."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from pagelens.scoring.analysis.acceptance import answers_of
+from pagelens.scoring.analysis.derived.choices import fair_thresholds
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores, paired
 from pagelens.scoring.core.arrays import Floats, Ints, Mask
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.core.metric import AnyMetric, Tally
+from pagelens.scoring.core.metric import Tally
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.images.scores import ImageScores
-from pagelens.scoring.statistics.cascades import cascade_curve
 from pagelens.scoring.statistics.confidences import comparable
-from pagelens.scoring.statistics.folds import out_of_fold
 
 
-class _Part(NamedTuple):
-    """Both models' counts in one partition, and the cheap one's confidence in each item."""
+class Cascade(NamedTuple):
+    """The arrays have a row for each scored item of each partition."""
 
-    cheap: Tally
-    dear: Tally
+    tallies: list[tuple[Tally, Tally]]
+    """The cheap and the dear model's, in each partition."""
+    items: Ints
     confidence: Floats
-    """Minus infinity where there is none."""
+    thresholds: Floats
+    """As a run chooses them, out of fold."""
+    choice: float
+    """The threshold that all labels choose."""
 
-    def choose(self, sign: int, known: Mask) -> float:
-        items = self.cheap.items[known]
-        curve = cascade_curve(self.cheap.only(items), self.dear.only(items), self.confidence[known])
-        return curve.threshold(curve.least_sending(sign))
-
-    def score(self, sent: Mask) -> float:
-        totals = self.cheap.totals(1.0 * ~sent[None]) + self.dear.totals(1.0 * sent[None])
-        return float(self.cheap.score(totals)[0])
-
-
-@dataclass(frozen=True, eq=False)
-class Cascade:
-    """Arrays have a row for each scored item of each partition. A score is the median of the partitions."""
-
-    metric: AnyMetric
-    parts: Sequence[_Part]
-
-    @cached_property
-    def items(self) -> Ints:
-        return np.concatenate([part.cheap.items for part in self.parts])
-
-    @cached_property
-    def confidence(self) -> Floats:
-        return np.concatenate([part.confidence for part in self.parts])
+    def sent_at(self, threshold: float | Floats) -> Mask:
+        return ~(self.confidence >= threshold)
 
     def score(self, sent: Mask) -> float:
-        masks = np.split(sent, np.cumsum([len(part.confidence) for part in self.parts])[:-1])
-        return float(np.median([part.score(mask) for part, mask in zip(self.parts, masks, strict=True)]))
-
-    @cached_property
-    def thresholds(self) -> Floats:
-        """For each row, the threshold that a run chooses without it."""
-        chosen = []
-        for part in self.parts:
-            items = part.cheap.items
-            chosen += out_of_fold(partial(part.choose, self.metric.sign), items >= 0, items)[0]
-        return np.array(chosen)
+        masks = np.split(1.0 * sent[None], np.cumsum([len(own.items) for own, _ in self.tallies]), axis=1)
+        pairs = zip(self.tallies, masks, strict=False)
+        return float(
+            np.median([own.score(own.totals(1 - on) + dear.totals(on)) for (own, dear), on in pairs])
+        )
 
 
 @memoised
 def cascade_of(scores: Scores, cheap: ModelId, dear: ModelId) -> Cascade | None:
-    """On the ranking metric. None if the cheap model has no confidence in any item of both."""
+    """On the ranking metric. None without confidences, or where no threshold can be chosen fairly."""
     metric = scores.ranking_metric
-    if metric.task == "retrieval":
+    pairs = {name: pair for name in scores.partitions if (pair := paired(scores, cheap, dear, metric, name))}
+    if metric.task == "retrieval" or not pairs:
         return None
-    parts = [
-        _Part(*pair, np.nan_to_num(_confidence(scores, cheap, name, pair[0].items), nan=-np.inf))
-        for name in scores.partitions
-        if (pair := paired(scores, cheap, dear, metric, name)) and len(pair[0].items) > 1
-    ]
-    return Cascade(metric, parts) if any(np.isfinite(part.confidence).any() for part in parts) else None
+    items = np.concatenate([own.items for own, _ in pairs.values()])
+    confidence = np.concatenate([_confidence(scores, cheap, name, pairs[name][0].items) for name in pairs])
+    if np.isnan(confidence).all():
+        return None
+    try:
+        limits, choice = fair_thresholds(scores, (cheap, dear), confidence)
+    except InputError:
+        return None
+    return Cascade(list(pairs.values()), items, confidence, np.array(limits)[items], choice)
 
 
 def _confidence(scores: Scores, model: ModelId, partition: str, items: Ints) -> Floats:

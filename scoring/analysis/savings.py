@@ -49,24 +49,27 @@ class Saving:
         settings, usual = self.found.scores.settings, Settings()
         names = ("iou", "tolerance", "common", "original_truth")
         is_usual = all(getattr(settings, name) == getattr(usual, name) for name in names)
-        return None if is_usual else float(np.sort(self.cascade.thresholds)[len(self.cascade.items) // 2])
+        return None if is_usual else self.cascade.choice
 
     @cached_property
     def saved(self) -> Point:
         """The figures that the saved run has."""
         threshold = self.cascade.thresholds if self.threshold is None else self.threshold
-        return self._point(self.cascade.confidence < threshold)
+        return self._point(self.cascade.sent_at(threshold))
 
     @cached_property
     def points(self) -> list[Point]:
         """From the cheap model alone to sending on everything, in about equal steps."""
         confidence = self.cascade.confidence
         steps = np.quantile(confidence[np.isfinite(confidence)], np.arange(_STEPS) / _STEPS, method="lower")
-        return [self._point(confidence < threshold) for threshold in (*np.unique(steps), np.inf)]
+        return [self._point(self.cascade.sent_at(step)) for step in (*np.unique(steps), np.inf)]
 
     def _point(self, sent: Mask) -> Point:
         found, scores = self.found, self.found.scores
-        charges = item_prices(scores, self.dear, found.terms.prices.get(self.dear))
+        dear = found.costs[self.dear]
+        charges = item_prices(
+            scores, self.dear, None if dear.source in ("results", "config") else dear.per_1000_pages
+        )
         price = (found.costs[self.cheap].per_1000_pages or 0.0) + float(charges[sent].sum())
         total = self._total(sent, price).total if found.counts_people else None
         return Point(float(sent.mean()), self.cascade.score(sent), price if total is None else total)
@@ -93,13 +96,14 @@ def _answers(found: Recommendation, *models: ModelId) -> list[Confidences]:
 
 @memoised
 def savings(found: Recommendation) -> list[Saving]:
-    """The few that are worth drawing, cheapest first. Each costs less than its dear model somewhere."""
+    """The few that are worth drawing, best first. Each ends in the leader or the recommended model."""
     scores = found.scores
     prices = {m: price for m in scores.ranked() if (price := found.costs[m].per_1000_pages) is not None}
+    best = [model for model in prices if model not in found.failing][:1]
     candidates = [
         Saving(found, cheap, dear, cascade)
         for dear, cheap in combinations(prices, 2)
-        if found.model and dear not in found.failing and is_cheaper(prices[cheap], prices[dear])
+        if found.model and dear in (*best, found.model) and is_cheaper(prices[cheap], prices[dear])
         if (cascade := cascade_of(scores, cheap, dear)) and _can_be_priced(found, cheap, dear, cascade)
     ]
     useful = [each for each in candidates if _saves(each, each.dear)]
@@ -120,7 +124,7 @@ def _saves(saving: Saving, instead_of: ModelId) -> bool:
 
 def _is_better(saving: Saving) -> bool:
     """Than the recommended model: it has a lower total, or is cheaper for about the same score."""
-    found, metric = saving.found, saving.cascade.metric
+    found, metric = saving.found, saving.found.scores.ranking_metric
     if found.model is None or not _saves(saving, found.model):
         return False
     loss = metric.sign * ((found.scores.value(found.model, metric) or 0.0) - saving.saved.score)
@@ -128,4 +132,9 @@ def _is_better(saving: Saving) -> bool:
 
 
 def proposed(found: Recommendation) -> Saving | None:
-    return next(filter(_is_better, savings(found)), None)
+    """Nothing is proposed that is already among the models."""
+    best = next(filter(_is_better, savings(found)), None)
+    runs = found.scores.benchmark.runs
+    records = (runs[m.results].models.get(m.name) for m in found.scores.models if m.results in runs)
+    saved = [[own.model for own in each.sources] for each in records if each and each.family == "cascade"]
+    return None if best and [str(best.cheap), str(best.dear)] in saved else best

@@ -2,13 +2,14 @@
 
 import shlex
 
+from pagelens.scoring.analysis.acceptance import as_stated, confidences_of
 from pagelens.scoring.analysis.savings import Saving
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.wording.numbers import gap
 
 
 def sentence(saving: Saving) -> str:
-    found, point, metric = saving.found, saving.saved, saving.cascade.metric
+    found, point, metric = saving.found, saving.saved, saving.found.scores.ranking_metric
     scores, model = found.scores, found.model or saving.dear
     cheap, dear, rival = map(scores.label, (saving.cheap, saving.dear, model))
     saved = 1 - point.cost / (found.cost(model) or 1.0)
@@ -21,6 +22,11 @@ def sentence(saving: Saving) -> str:
     )
 
 
+def invitation(saving: Saving) -> str:
+    has_requirements = bool(saving.found.scores.benchmark.config.requirements)
+    return f"To save it as a run{', which must still meet the requirements' * has_requirements}:"
+
+
 def command(saving: Saving, folder: str = "FOLDER") -> str:
     scores = saving.found.scores
 
@@ -29,7 +35,8 @@ def command(saving: Saving, folder: str = "FOLDER") -> str:
 
     words = ["pagelens", "run", folder, "--model", f"cascade:{name(saving.cheap)}+{name(saving.dear)}"]
     if saving.threshold is not None:
-        words += ["--param", f"threshold={saving.threshold!r}"]
-    elif scores.settings.metric:
-        words += ["--param", f"metric={scores.settings.metric}"]
+        own = confidences_of(scores, saving.cheap)
+        words += ["--param", f"threshold={as_stated(own, saving.threshold) if own else saving.threshold}"]
+    elif scores.settings.metric or scores.ranking_metric.key != scores.ranking_keys[0]:
+        words += ["--param", f"metric={scores.ranking_metric.key}"]
     return shlex.join([*words, *(word for rule in scores.settings.where for word in ("--where", rule))])

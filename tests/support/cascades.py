@@ -1,4 +1,4 @@
-"""Two synthetic classifiers. The weaker one mostly knows when it is wrong."""
+"""Two synthetic classifiers. The weaker one mostly knows when it is wrong, and the other has no confidences."""
 
 import numpy as np
 
@@ -12,8 +12,8 @@ def cheap_and_dear(folder, count):
     files = {"labels.csv": "\n".join(["id,label,source", *rows])}
     for name, skill in (("small", 0.4 + ease), ("large", 0.85 + ease / 4)):
         predicted = np.where(chance.random(count) < skill, labels, (labels + 1) % 8)
-        confidence = np.clip(ease + chance.normal(0, 0.03, count), 0, 1)
-        rows = (f"i{i},c{predicted[i]},{confidence[i]:.6f}" for i in range(count))
+        confidence = np.clip(ease + chance.normal(0, 0.03, count), 0, 1).round(6)
+        rows = (f"i{i},c{predicted[i]},{confidence[i] if name == 'small' else ''}" for i in range(count))
         files[f"results/saved/{name}/predictions.csv"] = "\n".join(["id,label,confidence", *rows])
     write(folder, files)
     return folder

@@ -111,12 +111,14 @@ def quality_against_cost(scores: AnyScores, found: Recommendation) -> Figure:
 
 
 def _cascade(saving: Saving, dash: str) -> go.Scatter:
-    scores, points = saving.found.scores, saving.points
+    """A ring marks the run that would be saved."""
+    scores, points = saving.found.scores, sorted([*saving.points, saving.saved])
     cheap, dear = (plain(scores.label(model), 30) for model in (saving.cheap, saving.dear))
     return go.Scatter(
         x=[point.cost for point in points],
         y=[point.score for point in points],
-        mode="lines",
+        mode="lines+markers",
+        marker={"symbol": "circle-open", "size": [12 * (point is saving.saved) for point in points]},
         name=f"{cheap}, then {dear} where it is unsure",
         line={"color": model_colour(scores, saving.cheap), "dash": dash, "width": 1.5},
         hovertext=[
