@@ -12,6 +12,7 @@ from pagelens.scoring.analysis.cascade import Cascade, cascade_of
 from pagelens.scoring.analysis.costs import TotalCost, is_cheaper, item_prices, total_cost
 from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.arrays import Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.settings import Settings
@@ -98,7 +99,8 @@ def _answers(found: Recommendation, *models: ModelId) -> list[Confidences]:
 def savings(found: Recommendation) -> list[Saving]:
     """The few that are worth drawing, best first. Each ends in the leader or the recommended model."""
     scores = found.scores
-    prices = {m: price for m in scores.ranked() if (price := found.costs[m].per_1000_pages) is not None}
+    models = [model for model in scores.ranked() if model not in _saved_cascades(scores)]
+    prices = {m: price for m in models if (price := found.costs[m].per_1000_pages) is not None}
     best = [model for model in prices if model not in found.failing][:1]
     candidates = [
         Saving(found, cheap, dear, cascade)
@@ -131,10 +133,16 @@ def _is_better(saving: Saving) -> bool:
     return found.basis == "total" or loss <= ABOUT_THE_SAME
 
 
+def _saved_cascades(scores: Scores) -> dict[ModelId, list[str]]:
+    """The models that are cascades already, each with its two sources."""
+    runs = scores.benchmark.runs
+    records = {m: runs[m.results].models.get(m.name) for m in scores.models if m.results in runs}
+    cascades = {m: record for m, record in records.items() if record and record.family == "cascade"}
+    return {m: [source.model for source in record.sources] for m, record in cascades.items()}
+
+
 def proposed(found: Recommendation) -> Saving | None:
-    """Nothing is proposed that is already among the models."""
+    """The best cascade, if it beats the recommended model and is not saved yet."""
     best = next(filter(_is_better, savings(found)), None)
-    runs = found.scores.benchmark.runs
-    records = (runs[m.results].models.get(m.name) for m in found.scores.models if m.results in runs)
-    saved = [[own.model for own in each.sources] for each in records if each and each.family == "cascade"]
-    return None if best and [str(best.cheap), str(best.dear)] in saved else best
+    is_saved = best and [str(best.cheap), str(best.dear)] in _saved_cascades(found.scores).values()
+    return None if is_saved else best

@@ -1,4 +1,4 @@
-"""Two synthetic classifiers. The weaker one mostly knows when it is wrong, and the other has no confidences."""
+"""Two synthetic classifiers. Only the weaker one has confidences, and it mostly knows when it is wrong."""
 
 import numpy as np
 
