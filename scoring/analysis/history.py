@@ -218,8 +218,8 @@ def tunings(runs: AnyScores, metric: AnyMetric) -> dict[str, Tuning]:
     for name, plan in reversed(list(benchmark.runs.items())):
         if not plan.sweep:
             continue
-        sets = {name, *plan.sweep.sets.values()}
-        models = [model for model in benchmark.results if model.results in sets]
+        sets = (name, *plan.sweep.sets.values())
+        models = [model for own in sets for model in benchmark.results if model.results == own]
         scores = runs.of_models(tuple(models))
         entries = _entries(scores, metric, models)
         scored = {entry.model.results: entry for entry in entries if entry.value is not None}

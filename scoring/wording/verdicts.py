@@ -214,7 +214,7 @@ def optimism(scores: Scores) -> str:
     fair = shlex.quote(f"best:{'+'.join(map(scores.label, tried))}")
     return (
         f"{scores.label(ranked[0])} is the best of {len(tried)} runs of one model, so its score is "
-        f"optimistic; `pagelens run FOLDER --model {fair}` gives a fair one."
+        f"optimistic; “pagelens run FOLDER --model {fair}” gives a fair one."
     )
 
 

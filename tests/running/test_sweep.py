@@ -5,10 +5,12 @@ import re
 import shlex
 import shutil
 import sys
+from unittest.mock import patch
 
 import pytest
 
 from pagelens import scoring, workflow
+from pagelens.runners.splitting.work import SplitWork
 from pagelens.scoring.wording.verdicts import optimism
 
 from support.commands import pagelens
@@ -79,6 +81,24 @@ def test_a_resumed_sweep_makes_only_the_calls_that_are_left(folder, tmp_path, ag
     assert not any(plan.is_unfinished for plan in scores.benchmark.runs.values())
 
 
+def test_a_stopped_sweep_shows_in_the_history_and_goes_on(folder, tmp_path):
+    split = SplitWork._split
+
+    def stop_at_second_value(work, call):
+        if call.model.params["cut"] == 2:
+            raise KeyboardInterrupt
+        split(work, call)
+
+    with patch.object(SplitWork, "_split", stop_at_second_value):
+        assert pagelens("run", folder, MODEL, "--name=s", "--sweep=cut=1,2,3").status == 130
+    site = Site(folder)
+    shown = site.open("history")
+    assert shown.text("unfinished").endswith("--resume s") and "no fair score yet" in shown.text()
+    site.open("")
+    assert pagelens("run", folder, "--resume=s").status == 0
+    assert len((tmp_path / "calls").read_text()) == 3 * len(CUTS)
+
+
 def test_a_paid_sweep_states_the_whole_bill_before_any_call(retab, tmp_path):
     paid_folder(tmp_path, retab, "de")
     bill = "6 paid calls to Retab, on 18 pages"
@@ -116,7 +136,7 @@ def test_the_best_of_several_runs_is_called_optimistic_and_the_named_command_giv
     sentence = optimism(before)
     assert "best of 3 runs" in sentence and sentence in html.unescape(Site(folder).open("").text())
     assert "optimistic" in pagelens("score", folder).out
-    _, _, _, *options = shlex.split(re.search("`(.*)`", sentence)[1])
+    _, _, _, *options = shlex.split(re.search("“(.*)”", sentence)[1])
     assert pagelens("run", folder, *options, "--name=fair").status == 0
     (fair,) = values(scoring.score(folder, results="live/fair")).values()
     assert fair < max(values(before).values())

@@ -24,6 +24,10 @@ def parameters(setup: Model) -> str:
     return ", ".join(f"{key}={_value(value)}" for key, value in setup.params.items())
 
 
+def swept(plan: Plan) -> str:
+    return f"{plan.sweep.key}={','.join(plan.sweep.sets)}" if plan.sweep else ""
+
+
 def commit(setup: Model) -> str:
     if not (setup.code and setup.code.commit):
         return ""

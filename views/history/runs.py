@@ -68,7 +68,7 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
     def row(entry: Entry) -> list[Cell]:
         model, plan, found = entry.model, entry.plan, history.steps.get(entry.model)
         repeat = f"repeat of {label(first_of[model])}" if model in first_of else ""
-        run, parameters = run_name(model), records.parameters(entry.setup)
+        run, parameters = run_name(model), records.swept(plan) or records.parameters(entry.setup)
         code = entry.setup.code or Code()
         style = "best" if entry is history.best else "" if entry.is_whole else "faint"
         link = "" if entry.value is None else score_link(scene, metric, entry)
@@ -94,7 +94,7 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
         Column("started", only="file"),
         optional("Model", len({entry.model.name for entry in entries}) > 1 or bool(first_of)),
         optional("Note", any(entry.plan.note for entry in entries)),
-        optional("Parameters", any(entry.setup.params for entry in entries)),
+        optional("Parameters", any(entry.setup.params or entry.plan.sweep for entry in entries)),
         optional("Commit", any(records.commit(entry.setup) for entry in entries)),
         Column("uncommitted_changes", only="file"),
         Column(metric.title, metric.key, numbers.definition(metric)),

@@ -25,7 +25,7 @@ def value_plot(tuning: Tuning) -> charts.Figure:
         y=[score for _, _, score in points],
         name="Each value, on all labels",
         mode="lines+markers",
-        marker={"color": model_colour(tuning.history.scores, tuning.best[1].model), "size": 8},
+        marker={"color": model_colour(tuning.history.scores, tuning.history.entries[0].model), "size": 8},
         hovertext=[f"{name}: {numbers.shown(metric, score)}" for _, name, score in points],
         hoverinfo="text",
     )
