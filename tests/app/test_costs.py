@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pagelens import scoring
-from pagelens.folders.saved_terms import save_terms
+from pagelens.folders.saved_terms import save_conclusion, save_terms
 from pagelens.scoring.analysis.costs import Terms
 from pagelens.scoring.analysis.recommendation import recommend
 from pagelens.scoring.core.notes import InputError
@@ -80,6 +80,13 @@ def test_a_saved_price_is_no_example_and_the_others_stay_examples(tmp_path):
     save_terms(scores, Terms({scores.models[0]: 3}))
     shown = Site(tmp_path).open("decision")
     assert (shown.text("priced 0"), shown.text("priced 1")) == ("m from the config", "n example price")
+
+
+def test_a_saved_conclusion_is_in_the_briefing_and_the_prices_stay(tmp_path):
+    before = scoring.score(priced(tmp_path))
+    save_conclusion(before, "We switch in März.")
+    assert "We switch in März." in Site(tmp_path).open("briefing").text("deck")
+    assert scoring.score(tmp_path).benchmark.config.prices == before.benchmark.config.prices
 
 
 def test_a_broken_config_is_not_replaced(tmp_path):

@@ -107,7 +107,8 @@ def quality_against_cost(scores: AnyScores, found: Recommendation) -> Figure:
     title = f"{'Total' if found.counts_people else 'Price'} for 1,000 {found.per}"
     across = {"title": {"text": f"{title} ({plain(currency)})" if currency else title}, "rangemode": "tozero"}
     traces += [_cascade(each, dash) for each, dash in zip(savings(found), _DASHES, strict=False)]
-    return figure(traces, 320, xaxis=across, yaxis=score_axis(metric), showlegend=True)
+    beside = {"x": 1.02, "y": 1}  # above the plot, many long names would leave it no height
+    return figure(traces, 340, xaxis=across, yaxis=score_axis(metric), showlegend=True, legend=beside)
 
 
 def _cascade(saving: Saving, dash: str) -> go.Scatter:
@@ -119,7 +120,7 @@ def _cascade(saving: Saving, dash: str) -> go.Scatter:
         y=[point.score for point in points],
         mode="lines+markers",
         marker={"symbol": "circle-open", "size": [12 * (point is saving.saved) for point in points]},
-        name=f"{cheap}, then {dear} where it is unsure",
+        name=f"{cheap},<br>then {dear}",
         line={"color": model_colour(scores, saving.cheap), "dash": dash, "width": 1.5},
         hovertext=[
             f"{point.sent:.0%} sent on to {dear}: {shown(scores.ranking_metric, point.score)} "
