@@ -22,6 +22,7 @@ from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.progress import advance
 from pagelens.scoring.images.benchmark import ImageBenchmark
 from pagelens.scoring.readers.folder import open_truth
+from pagelens.scoring.readers.versions import Memory, remembering
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 
 _LONGEST_TIMEOUT = 1_000_000
@@ -64,7 +65,9 @@ def run_models(
     """
     if timeout is not None and not 0 < timeout <= _LONGEST_TIMEOUT:
         raise InputError(f"--timeout must be above 0, and at most {_LONGEST_TIMEOUT:,} seconds.")
-    console, benchmark = console or Console(), open_truth(Path(folder))
+    read: Memory = {}  # a model made from saved answers opens the folder again, with its results
+    with remembering(read):
+        console, benchmark = console or Console(), open_truth(Path(folder))
     order = Order(
         folder=benchmark.folder,
         earlier=_run_to_resume(benchmark.folder, resume, name),
@@ -83,7 +86,8 @@ def run_models(
     is_sweep = sweep is not None or (order.earlier and order.earlier.plan.sweep)
     if is_sweep and not benchmark.progress.reviewed:
         raise InputError("--sweep chooses a value by the truth, and there is none yet.", benchmark.folder)
-    work = SweepWork(order, sweep, name, console, make) if is_sweep else make(order)
+    with remembering(read):
+        work = SweepWork(order, sweep, name, console, make) if is_sweep else make(order)
     if dry_run:
         work.describe()
         return Outcome(None, [])

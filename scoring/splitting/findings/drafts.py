@@ -81,8 +81,9 @@ def _type_votes(answers: Sequence[Sequence[Segment]]) -> dict[int, list[tuple[st
     votes = defaultdict(list)
     for segment in (segment for answer in answers for segment in answer):
         if segment.type:
+            vote = segment.type, _weight(segment)
             for page in segment.pages:
-                votes[page].append((segment.type, _weight(segment)))
+                votes[page].append(vote)
     return votes
 
 
