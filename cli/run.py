@@ -114,7 +114,7 @@ def _print_scores(folder: Path, result_set: str) -> None:
         entries = [entry for entry in found.entries if entry.model.results == result_set]
         lines = [line for entry in entries if entry.answered for line in _lines(found, entry)]
         if tuning := tunings(found.scores, found.metric).get(result_set):
-            values = (f"  {tuning.key}={value}: {figure(e.value)}" for value, e in tuning.singles.items())
+            values = (f"  {tuning.key}={value}: {figure(own)}" for value, own in tuning.values.items())
             lines = [sweep_summary(tuning), *values, *lines]
     for line in lines:
         say(line)

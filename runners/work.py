@@ -147,9 +147,9 @@ class Work(ABC):
     """What a run does for one task. Making it plans the run, and writes nothing."""
 
     plan: Plan
-    task: ClassVar[str]
+    task: str
     """The title of the progress bar."""
-    noun: ClassVar[str]
+    noun: str
     """What can fail without ending the run."""
     paid: Sequence[tuple[str, int]] = ()
     """The recipient and the pages of each call that will cost money."""

@@ -203,12 +203,32 @@ class Tuning:
     history: History
     singles: dict[str, Entry]
     """By value. Only those that have a score."""
-    fair: float | None
-    """The sweep's own score, which is out of fold."""
+    own: Entry | None
+    """The sweep's model, whose answers are out of fold."""
+
+    @cached_property
+    def items(self) -> dict[str, Ints]:
+        """What any single run answered, by partition. A sweep of a slice is scored on that slice."""
+        found: dict[str, Ints] = {}
+        for entry in self.singles.values():
+            for name, items in entry.answered.items():
+                found[name] = np.union1d(found.get(name, items), items)
+        return found
+
+    @cached_property
+    def values(self) -> dict[str, float]:
+        return {value: self._score(entry) for value, entry in self.singles.items()}
 
     @property
-    def best(self) -> tuple[str, Entry]:
-        return max(self.singles.items(), key=lambda pair: self.history.metric.sign * (pair[1].value or 0))
+    def best(self) -> str:
+        return max(self.values, key=lambda value: self.history.metric.sign * self.values[value])
+
+    @property
+    def fair(self) -> float | None:
+        return self._score(self.own) if self.own else None
+
+    def _score(self, entry: Entry) -> float:
+        return entry.value_on({name: items for name, items in self.items.items() if name in entry.tallies})
 
 
 @memoised
@@ -222,10 +242,9 @@ def tunings(runs: AnyScores, metric: AnyMetric) -> dict[str, Tuning]:
         models = [model for own in sets for model in benchmark.results if model.results == own]
         scores = runs.of_models(tuple(models))
         entries = _entries(scores, metric, models)
-        scored = {entry.model.results: entry for entry in entries if entry.value is not None}
+        scored = {entry.model.results: entry for entry in entries if entry.answered}
         if singles := {value: scored[own] for value, own in plan.sweep.sets.items() if own in scored}:
-            fair = scored[name].value if name in scored else None
-            found[name] = Tuning(plan.sweep.key, History(scores, metric, entries), singles, fair)
+            found[name] = Tuning(plan.sweep.key, History(scores, metric, entries), singles, scored.get(name))
     return found
 
 

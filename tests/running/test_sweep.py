@@ -99,6 +99,11 @@ def test_a_stopped_sweep_shows_in_the_history_and_goes_on(folder, tmp_path):
     assert len((tmp_path / "calls").read_text()) == 3 * len(CUTS)
 
 
+def test_a_sweep_of_some_documents_is_scored_on_those(folder):
+    out = pagelens("run", folder, MODEL, "--sweep=cut=1,2", "--document=c", "--document=d").out
+    assert "cut=2 looks best, with 100.0% on the 2 of 5 documents" in out and "sweep scores 100.0%" in out
+
+
 def test_a_paid_sweep_states_the_whole_bill_before_any_call(retab, tmp_path):
     paid_folder(tmp_path, retab, "de")
     bill = "6 paid calls to Retab, on 18 pages"

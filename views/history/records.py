@@ -43,7 +43,7 @@ def what_changed(benchmark: AnyBenchmark, a: ModelId, b: ModelId) -> str:
     old, new = benchmark.runs[a.results], benchmark.runs[b.results]
     if a.name not in old.models or b.name not in new.models:
         return "One of the runs has no record, so what changed is unknown."
-    before, after = old.models[a.name], new.models[b.name]
+    before, after = _stated(old, a), _stated(new, b)
     changes = _changed_settings(before, after)
     if before.code and after.code and before.code.commit != after.code.commit:
         changes.append(f"the commit ({commit(before) or 'none'} → {commit(after) or 'none'})")
@@ -52,6 +52,12 @@ def what_changed(benchmark: AnyBenchmark, a: ModelId, b: ModelId) -> str:
     stated = f"Changed: {', '.join(changes)}." if changes else ""
     unknown = "The records do not show whether the code is the same." if None in setups else ""
     return f"{stated} {unknown}".strip() or "The runs have different setups."
+
+
+def _stated(plan: Plan, model: ModelId) -> Model:
+    """A sweep's recorded name lists all of its single runs, so its values stand in for that."""
+    setup = plan.models[model.name]
+    return setup.model_copy(update={"name": f"a sweep of {swept(plan)}"}) if plan.sweep else setup
 
 
 def _changed_settings(before: Model, after: Model) -> list[str]:

@@ -19,7 +19,7 @@ def value_plot(tuning: Tuning) -> charts.Figure:
     singles, metric = tuning.singles, tuning.history.metric
     names = [charts.plain(value, 24) for value in singles]
     places = _places(list(singles))
-    points = sorted(zip(places, names, (entry.value for entry in singles.values()), strict=True))
+    points = sorted(zip(places, names, tuning.values.values(), strict=True))
     line = go.Scatter(
         x=[place for place, _, _ in points],
         y=[score for _, _, score in points],
@@ -58,7 +58,7 @@ def value_table(scene: Scene[AnyScores], tuning: Tuning) -> Table:
     def row(value: str) -> list[Cell]:
         entry = tuning.singles[value]
         link, detail = score_link(scene, metric, entry), answered_phrase(tuning.history, entry)
-        style = "best" if value == tuning.best[0] else ""
+        style = "best" if value == tuning.best else ""
         return [
             Cell(value, link=link),
             score_cell(metric, entry.value, link=link, detail=detail, style=style),
