@@ -54,7 +54,7 @@ def derived_model(scores: AnyScores, label: str, model: Model) -> tuple[Model, D
 
 
 def save_derived(derived: Derived, folder: Path) -> None:
-    for name, content in result_files(derived.scores.reviewed, derived.model).items():
+    for name, content in result_files(derived.scores, derived.model).items():
         write_atomic(folder / name, content)
 
 

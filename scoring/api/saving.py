@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 
 import numpy as np
 
-from pagelens.scoring.analysis.kinds import AnyBenchmark
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import UNKNOWN_SPEND, Benchmark, ModelId, Results
 from pagelens.scoring.core.csv_files import csv_text
 from pagelens.scoring.core.notes import InputError
@@ -50,8 +50,9 @@ def _write(path: Path, content: object) -> None:
             (shutil.copytree if content.is_dir() else shutil.copyfile)(content, path)
 
 
-def result_files(benchmark: AnyBenchmark, model: ModelId) -> dict[str, bytes]:
+def result_files(scores: AnyScores, model: ModelId) -> dict[str, bytes]:
     """A model's segments, predictions and rankings, by their place in its folder."""
+    benchmark = scores.benchmark
     if isinstance(benchmark, SplitBenchmark):
         return {"answers.jsonl": "".join(_responses(benchmark, model)).encode()}
     results, catalogue = benchmark.results[model], benchmark.catalogue

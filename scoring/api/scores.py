@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, cast
 from pagelens.scoring.analysis.acceptance import Threshold
 from pagelens.scoring.analysis.derived.rules import derive, parsed
 from pagelens.scoring.analysis.gains import gains
-from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.requirements import checked, with_requirements
 from pagelens.scoring.analysis.slices import slice_rows
 from pagelens.scoring.api import answers
@@ -138,7 +138,7 @@ class _LibraryScores(Scores, Displayed):
         made = derive(scores, *parsed(scores, name), params, label)
         benchmark, written = made.scores.reviewed, dict(self.reviewed.written)
         if written:
-            files = result_files(cast(AnyBenchmark, benchmark), made.model)
+            files = result_files(made.scores, made.model)
             written |= {f"results/{made.model}/{place}": content for place, content in files.items()}
         notes = (*benchmark.notes, Note(label, " ".join(outcome(made)), problem=False))
         return self.on(replace(benchmark, notes=notes, written=written), [*self.models, made.model])

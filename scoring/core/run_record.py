@@ -1,9 +1,10 @@
 """The record that `pagelens run` keeps in a run's folder: what ran, how, and when."""
 
 from collections.abc import Mapping
+from pathlib import PureWindowsPath
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, field_validator
 
 
 class Code(BaseModel):
@@ -28,6 +29,14 @@ class Source(BaseModel):
     """The share of the pages that it would be called on."""
     price: dict[str, Any] | None = None
     """The config's price, which the saved costs rest on."""
+
+    @field_validator("place")
+    @classmethod
+    def _among_results(cls, place: str) -> str:
+        """Opening someone else's folder must not read files outside it."""
+        if not place.startswith("results/") or ".." in PureWindowsPath(place).parts:
+            raise ValueError("A source lies under results/")
+        return place
 
 
 class Model(BaseModel):

@@ -104,8 +104,8 @@ def result_sets(folder: Path, wanted: Wanted, *, files_are_models: bool) -> Resu
         read = wanted if isinstance(wanted, list) else {*wanted.among(listed, runs), *found.keys() - listed}
         unread = [ModelId(name, model) for name in listed if name not in read for model in listed[name]]
         found = {name: path for name, path in found.items() if name in read}
-    notes += [note for name in found if name in records for note in records[name][1]]
-    notes += [note for name in found if name in runs for note in _source_notes(folder, name, runs[name])]
+    for name in filter(records.__contains__, found):
+        notes += [*records[name][1], *_source_notes(folder, name, runs[name])]
     return ResultSets(found, runs, tuple(unread), tuple(notes))
 
 

@@ -222,6 +222,13 @@ def test_a_run_says_when_a_source_has_changed_and_resuming_makes_it_anew(tmp_pat
     assert value(scores, "made", "accuracy") == value(scores, "large", "accuracy")
 
 
+def test_a_record_cannot_name_a_source_outside_the_results(tmp_path):
+    made(cheap_and_dear(tmp_path, 20), "vote:small+large")
+    record = tmp_path / "results/live/made/.run.json"
+    record.write_text(record.read_text().replace("results/saved/small", "results/../labels.csv"))
+    assert "left unused" in str(notes(tmp_path))
+
+
 def test_the_library_gives_what_a_run_saves_on_a_slice_too(tmp_path):
     where = ["source=fax"]
     scores = scoring.score(cheap_and_dear(tmp_path, 300), where=where).derive("cascade:small+large")
