@@ -1,5 +1,6 @@
 """Events are handled in order and once each, and only one module reads Streamlit's copy of the URL."""
 
+import re
 from pathlib import Path
 
 import pagelens.components
@@ -47,7 +48,7 @@ def test_the_url_has_one_reader_and_one_writer():
             path.name
             for pattern in patterns
             for path in root.glob(pattern)
-            if text in path.read_text("utf-8")
+            if re.search(rf"\b{re.escape(text)}", path.read_text("utf-8"))
         }
 
     assert files_with("st.query_params.", "components/**/*.py", "pages/*.py") == {"address.py"}

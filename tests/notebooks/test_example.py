@@ -1,5 +1,7 @@
 """The example notebook runs in a real Jupyter kernel."""
 
+import re
+
 import nbformat
 from nbclient import NotebookClient
 
@@ -13,5 +15,7 @@ def test_its_cells_show_tables_and_pages(tmp_path):
     assert [output.output_type for output in outputs] == ["execute_result"] * 4
     _, scores, comparison, strip = (output.data["text/html"] for output in outputs)
     assert "<table" in scores and "Typed IoU F1" in scores
-    assert "<table" in comparison and "page-numbers leads" in comparison
+    said = re.search(r"page-numbers \w+ better than layout-change, with (\S+)% against (\S+)%", comparison)
+    assert "<table" in comparison and float(said[1]) > float(said[2])
+    assert all(f"{figure}%" in scores for figure in said.groups())
     assert "<iframe" in strip and "data:image/jpeg" in strip
