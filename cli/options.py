@@ -28,10 +28,11 @@ _HELP = {
     "where": "Only the items with this attribute. Repeatable.",
     "own_metrics": "Add the metrics of a module, installed or in the current folder. Repeatable.",
     "baseline": "The model that is in use today. It overrules the config.",
+    "group_by": "Count items with one value of this attribute as one in intervals and tests.",
 }
 _NAMING_A_LEADER = ("decide", "report", "view", "review")
 """The commands that take `--baseline`."""
-_METAVARS = {"baseline": "NAME", "where": "NAME=VALUE", "own_metrics": "MODULE"}
+_METAVARS = {"baseline": "NAME", "group_by": "NAME", "where": "NAME=VALUE", "own_metrics": "MODULE"}
 Where = Annotated[list[str] | None, typer.Option(metavar=_METAVARS["where"], help=_HELP["where"])]
 
 

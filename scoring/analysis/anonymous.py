@@ -6,7 +6,7 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.base.benchmark import Benchmark, ModelId, Results
+from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.attributes import DIGITAL, LENGTH, PDF, SCANNED, described, parse_condition
 from pagelens.scoring.core.config import Config
 from pagelens.scoring.core.notes import Note
@@ -56,11 +56,11 @@ def anonymised(scores: AnyScores) -> AnyScores:
         config=_config(scores, names),
         notes=tuple(Note("", "Withheld, since it may hold a name.", note.problem) for note in scores.notes),
         left_out=("",) * len(benchmark.left_out),
-        attributes=nameless | _groups(benchmark),
+        attributes=nameless | _groups(scores),
         narrowed_to=_narrowed_to(scores, nameless),
     )
-    # `hidden` is the slice already, and its config has the baseline.
-    whole = scores.with_settings(replace(scores.settings, where=(), baseline=None))
+    # `hidden` is the slice already, and its config has the baseline and the groups.
+    whole = scores.with_settings(replace(scores.settings, where=(), baseline=None, group_by=None))
     shown = whole.on(hidden, [names[model] for model in scores.models])
     # The hidden benchmark has no history.
     by_name = {str(model): alias.name for model, alias in names.items()}
@@ -76,14 +76,14 @@ def _config(scores: AnyScores, names: Names) -> Config:
         name="Benchmark",
         prices={str(alias): price for model, alias in names.items() if (price := benchmark.price(model))},
         baseline=str(names[scores.baseline]) if scores.baseline else "",
-        group_by=_GROUP if _groups(benchmark) else "",
+        group_by=_GROUP if scores.group_by else "",
         **{key: getattr(benchmark.config, key) for key in _KEPT},
     )
 
 
-def _groups(benchmark: Benchmark[Results]) -> dict[str, Sequence[str]]:
+def _groups(scores: AnyScores) -> dict[str, Sequence[str]]:
     """The groups that are resampled together, numbered in their order so that intervals stay the same."""
-    cells = benchmark.attributes.get(benchmark.config.group_by, ())
+    cells = scores.benchmark.attributes.get(scores.group_by, ())
     numbers = {cell: f"Group {number:06}" for number, cell in enumerate(sorted(set(cells) - {""}), 1)}
     return {_GROUP: [numbers.get(cell, "") for cell in cells]} if numbers else {}
 

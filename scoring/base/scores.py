@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 
 from pagelens.scoring.base.benchmark import Benchmark, Cost, ModelId, Results
-from pagelens.scoring.base.selection import narrowed
+from pagelens.scoring.base.selection import grouping, groups_of, narrowed
 from pagelens.scoring.base.truth_progress import Progress
 from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.config import CONFIG_FILE
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric, MacroF1Tally, Tally, with_own
 from pagelens.scoring.core.notes import InputError, Note, counted, quoted
@@ -68,6 +69,8 @@ class Scores(ABC):
         self.unsliced = benchmark.original if settings.original_truth else benchmark
         """The benchmark before `settings.where` narrows it."""
         self.benchmark = narrowed(self.unsliced, tuple(settings.where))
+        self.group_by = grouping(self.benchmark, settings.group_by)
+        """The attribute whose items count as one in intervals, tests, folds and error bounds, if any."""
         self.models = tuple(dict.fromkeys(models))
         self.settings = settings
         imported = dict.fromkeys(metric for name in settings.own_metrics for metric in self._suited(name))
@@ -125,6 +128,11 @@ class Scores(ABC):
     def item_noun(self, metric: AnyMetric) -> tuple[str, str]:
         """What the metric counts over, in the singular and the plural."""
         return "item", "items"
+
+    @property
+    def groups(self) -> Ints:
+        """A number for each of the benchmark's items, which those of one group share."""
+        return groups_of(self.benchmark, self.group_by)
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
         """Every metric, by partition or by what else `breakdown_name` names."""
@@ -369,6 +377,8 @@ class Scores(ABC):
         of_models = [note for model in self.models for note in self.benchmark.results[model].notes]
         unused = "None of its metrics is for this benchmark. Check the `task` of each."
         of_modules = [Note(name, unused) for name in self.settings.own_metrics if not self._suited(name)]
+        if (name := self.benchmark.config.group_by) and not grouping(self.benchmark):
+            of_modules.append(Note(CONFIG_FILE, f"`group_by` is {quoted(name)}, which is no attribute."))
         return [*self.benchmark.notes, *self.reviewed.name_notes, *of_models, *of_modules]
 
     @property
@@ -377,6 +387,7 @@ class Scores(ABC):
         chosen = {name: getattr(self.settings, name) for name in self.option_names}
         chosen |= {"metric": self.ranking_metric.key, "common": self.settings.common}
         chosen |= {"where": list(self.settings.where)} if self.settings.where else {}
+        chosen |= {"group_by": self.group_by} if self.group_by else {}
         return chosen | ({"original_truth": True} if self.settings.original_truth else {})
 
     def summary_rows(self) -> list[Row]:

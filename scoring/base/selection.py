@@ -8,7 +8,7 @@ from typing import cast
 import numpy as np
 
 from pagelens.scoring.base.benchmark import Benchmark, OneKind, Results
-from pagelens.scoring.core.arrays import Mask
+from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.attributes import PDF, Attribute, by_name, described, find_name
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import InputError, examples, quoted
@@ -26,6 +26,22 @@ def attribute(benchmark: Benchmark[Results], name: str) -> Attribute:
 @memoised
 def _attribute(benchmark: Benchmark[Results], name: str) -> Attribute:
     return Attribute(name, benchmark.attributes[name], benchmark.sliced_items)
+
+
+def grouping(benchmark: Benchmark[Results], name: str | None = None) -> str:
+    """The attribute that groups the items, or "". The config's is the default, and has a note if wrong."""
+    if name is not None:
+        return name and attribute(benchmark, name).name
+    wanted = benchmark.config.group_by.strip().casefold()
+    return next((known for known in benchmark.attributes if known.casefold() == wanted), "")
+
+
+@memoised
+def groups_of(benchmark: Benchmark[Results], name: str) -> Ints:
+    """For each item, the position of the first item of its group. One without a value is its own group."""
+    first: dict[str, int] = {}
+    cells = benchmark.attributes[name] if name else [""] * len(benchmark.item_names)
+    return np.array([first.setdefault(cell, n) if cell else n for n, cell in enumerate(cells)], dtype=int)
 
 
 def dividing_attributes(benchmark: Benchmark[Results]) -> list[str]:

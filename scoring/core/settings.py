@@ -54,6 +54,11 @@ class Settings:
     """Modules, installed or in the current folder, whose `Metric`s are imported and added."""
     baseline: str | None = None
     """The model that is in use today. By default, the config's. An empty name stands for none."""
+    group_by: str | None = None
+    """Items with one value of this attribute count as one in intervals, tests, folds and error bounds.
+
+    By default, the config's. An empty name stands for none.
+    """
 
     def __post_init__(self) -> None:
         modules = [self.own_metrics] if isinstance(self.own_metrics, str) else self.own_metrics
@@ -92,6 +97,7 @@ class Options(TypedDict, total=False):
     where: Sequence[str]
     own_metrics: Sequence[str]
     baseline: str | None
+    group_by: str | None
 
 
 def with_options(settings: Settings | None, options: Options) -> Settings:

@@ -9,7 +9,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.arrays import Floats, Ints, mask_of
 from pagelens.scoring.core.metric import MacroF1Tally, Tally
-from pagelens.scoring.core.notes import InputError, examples, quoted
+from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.statistics.cascades import MAX_LOSS, cascade_curve
 from pagelens.scoring.statistics.folds import Choice, out_of_fold
 
@@ -67,17 +67,4 @@ def _fair(
     """An item that no model answered says nothing on the choice."""
     answered = np.concatenate([tally.items[tally.answered] for tally in tallies])
     labelled = mask_of(answered, len(scores.benchmark.item_names))
-    return out_of_fold(lambda known: choose(np.flatnonzero(known)), labelled, _groups(scores))
-
-
-def _groups(scores: Scores) -> Ints:
-    """A number for each item. One without a value of `group_by` is a group of its own."""
-    benchmark = scores.benchmark
-    own, name = np.arange(len(benchmark.item_names)), benchmark.config.group_by
-    if not name:
-        return own
-    if name not in benchmark.attributes:
-        known = examples(benchmark.attributes, 10) or "none"
-        raise InputError(f"`group_by` is {quoted(name)}, which is no attribute. There are {known}.")
-    cells = np.array(benchmark.attributes[name])
-    return np.where(cells == "", len(own) + own, np.unique(cells, return_inverse=True)[1])
+    return out_of_fold(lambda known: choose(np.flatnonzero(known)), labelled, scores.groups)
