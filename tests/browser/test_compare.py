@@ -79,7 +79,8 @@ def test_each_part_of_the_errors_page_draws(bundled, visit, query, selector):
 @pytest.mark.parametrize("folder", [PACKETS, PAGES])
 def test_every_declared_metric_is_explained(bundled, visit, folder):
     page = visit(f"{bundled}/metrics?benchmark={folder.name}")
-    keys = [metric.key for metric in scoring.score(folder).metrics]
+    scores = scoring.score(folder)
+    keys = [metric.key for metric in dict.fromkeys([scores.ranking_metric, *scores.metrics])]
     expect(page.locator(".pl-metric code")).to_have_text(keys)
 
 
@@ -99,7 +100,10 @@ def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
         expect(page.locator(".pl-lead")).to_contain_text("Typed IoU F1")
 
         page = visit(f"{url}/compare?sets=s&a=live/0/mine&b=s/steady")
-        expect(page.locator(".pl-verdict")).to_contain_text("mine answered 1 of 8")
+        benchmark = scoring.score(tmp_path).benchmark
+        name = benchmark.label(*benchmark.models_called("live/0/mine"))
+        expect(page.get_by_role("combobox", name="Reference")).to_have_value(name)
+        expect(page.locator(".pl-verdict")).to_contain_text(f"{name} answered 1 of 8")
 
 
 def test_the_history_leads_from_a_point_to_compare_and_from_repeats_to_their_pages(browser, visit, tmp_path):

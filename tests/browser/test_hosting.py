@@ -1,6 +1,8 @@
+import random
 import re
 import shutil
 
+import pymupdf
 import pytest
 import requests
 from playwright.sync_api import expect
@@ -54,12 +56,15 @@ def test_under_a_sub_path_behind_a_login(proxied, visit, cache_folder):
 
 @pytest.mark.parametrize("proxied", [[]], indirect=True, ids=["uploads"])
 def test_a_large_upload_passes_the_proxy_and_lasts_through_a_reload(proxied, visit, tmp_path):
-    write(tmp_path, {"scan.pdf": b"0" * 3 * 2**20})  # nginx refuses more than 1 MB unless it is told
+    with pymupdf.open() as scan:  # nginx refuses more than 1 MB unless it is told
+        scan.new_page()
+        scan.embfile_add("noise", random.Random(0).randbytes(3 * 2**20))
+        scan.save(tmp_path / "scan.pdf")
     page = visit(f"{proxied}/open", http_credentials=LOGIN)
     page.locator("[class*=st-key-drop-pages-] input").set_input_files(tmp_path / "scan.pdf")
-    expect(page.locator(".pl-lead")).to_have_text("Add the truth, or the pages.")
+    expect(page.locator(".pl-lead")).to_contain_text("Found 1 document, 1 page")
     page.reload()
-    expect(page.locator(".pl-part")).to_contain_text("3 MB · not in use")
+    expect(page.locator(".pl-part")).to_contain_text("3 MB")
 
 
 def test_the_cache_is_listed_and_cleared(cache_folder, tmp_path):

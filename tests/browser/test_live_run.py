@@ -2,7 +2,7 @@ import subprocess
 
 from playwright.sync_api import expect
 
-from support.app import serving, wait_until
+from support.app import downloaded_rows, serving, wait_until
 from support.commands import PAGELENS, pagelens
 from support.retab import paid_folder
 
@@ -22,5 +22,9 @@ def test_a_troubled_run_finishes_on_resume_paid_once_and_shows_in_the_open_app(r
         assert pagelens("run", tmp_path, "--resume", run.name).status == 0
         assert retab.billed == {f"{name}.pdf": 1 for name in "abcdef"}
         board = page.get_by_role("group", name="Leaderboard")
-        for text in ("org-big", "6 of 6", "Seconds", "2.50"):
+        expect(board).to_contain_text("org-big")
+        expect(board).not_to_contain_text("of 6")  # said only while some answers are missing
+        assert [row["coverage"] for row in downloaded_rows(page, "leaderboard")] == ["6 of 6"]
+        page.get_by_text("More metrics").click()
+        for text in ("Seconds", "2.50"):
             expect(board).to_contain_text(text)

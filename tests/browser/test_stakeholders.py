@@ -12,6 +12,7 @@ from support.commands import pagelens
 from support.folders import PACKETS, PAGES, pdf, picture, split_folder, table, write
 
 TAG, FORMULA = "</script><b>x</b>", "=1+1"
+SLIDE_WIDTH = 1920
 
 
 def report_of(folder, tmp_path, *flags):
@@ -33,7 +34,9 @@ def test_a_report_opens_offline_with_pictures_and_the_commands_figures(visit, tm
         }:
             expect(row).to_contain_text(percent(model["metrics"][key]))
     with pymupdf.open(stream=page.pdf()) as printed:
-        assert sum(len(sheet.get_images()) for sheet in printed) > 50
+        page.emulate_media(media="print")
+        on_paper = set(page.locator("img:visible").evaluate_all("all => all.map(image => image.src)"))
+        assert sum(len(sheet.get_images()) for sheet in printed) >= len(on_paper) > 30
         assert "Fingerprint" in printed[-1].get_text()
     assert report.stat().st_size < 20_000_000
 
@@ -65,14 +68,16 @@ def test_a_strip_or_a_rank_grid_saves_as_a_png_with_its_pictures(bundled, visit,
         page.get_by_role("button", name="Save PNG").first.click()
     with Image.open(download.value.path()) as saved:
         paper = saved.convert("L").point(lambda grey: grey > 235)
-        assert saved.width > 2000 and 0.1 < ImageStat.Stat(paper).mean[0] < 0.8
+        assert saved.width >= SLIDE_WIDTH and 0.1 < ImageStat.Stat(paper).mean[0] < 0.8
 
 
 def odd_names(root):
     truth = {"<b>x<b>": [(TAG, 1, 2), (FORMULA, 3, 4)]}
     wrong = {"<b>x<b>": [(FORMULA, 1, 2), (TAG, 3, 3), ("<b>x</b>", 4, 4)]}
     packets = split_folder(root / "packets", truth, **{"<b>x": truth, FORMULA: wrong})
-    write(packets, {"pdfs/<b>x<b>.pdf": pdf(4), "benchmark_config.json": {"name": TAG, "description": TAG}})
+    published = [{"name": TAG, "source": TAG, "metrics": {"typed_iou_f1": 0.5}}]
+    config = {"name": TAG, "description": TAG, "published": published}
+    write(packets, {"pdfs/<b>x<b>.pdf": pdf(4), "benchmark_config.json": config})
     labels = [(f"{TAG}{number}", (TAG, FORMULA)[number % 2]) for number in range(4)]
     files = {"labels.csv": table("id,label,path", [(*row, "p.png") for row in labels]), "p.png": picture()}
     for model, said in (("<b>x", TAG), (FORMULA, FORMULA)):
@@ -100,8 +105,10 @@ def test_names_stay_text_on_every_page_and_in_every_export(browser, visit, tmp_p
     routes += ["errors?part=sensitivity", "retrieval", "classification"]
     routes += [f"{route}?benchmark=pages" for route in ("", "compare", "errors", "briefing")]
     with serving(*folders) as url:
-        page = visit(url)
-        expect(page.locator(".legendtext")).to_have_text(["<b>x", FORMULA])
+        page = visit(f"{url}/?detail=published")
+        expect(page.locator(".legendtext")).to_have_text(["<b>x", FORMULA, f"Published: {TAG}"])
+        assert_stays_text(page)
+        page.get_by_role("radio", name="F1 by type").click()
         assert {row["Type"] for row in downloaded_rows(page, "types")} == {TAG, f"'{FORMULA}"}
         for route in routes:
             page.goto(f"{url}/{route}")

@@ -134,9 +134,12 @@ def test_changes_and_a_link_in_quick_succession_all_count(open_slowly):
 
 
 def test_a_link_lands_on_its_section_and_again_after_a_reload(open_slowly):
-    page = open_slowly("/")
+    page = open_slowly("/compare")
+    page.set_viewport_size({"width": 1440, "height": 250})
     section = page.locator("[data-section=disagreement]")
+    expect(section).not_to_be_in_viewport()
     page.locator(".pl a[href$='#disagreement']").first.click()
+    wait_for_parameter(page, "group")
     for _ in range(2):
         section.wait_for()
         settle(page)
