@@ -10,7 +10,13 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.splitting.findings.conditions import drops
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.scene import Scene
-from pagelens.views.splitting.conditions import drop_table, drops_of, in_both_conditions, largest_drop, sentence
+from pagelens.views.splitting.conditions import (
+    drop_table,
+    drops_of,
+    in_both_conditions,
+    largest_drop,
+    sentence,
+)
 
 _PACKETS_PER_PAGE = 3
 
@@ -31,7 +37,11 @@ def condition_pages(scene: Scene[SplitScores]) -> None:
         answer = st.container()
         model = pickers.model(scores, models, width=220, label_visibility="collapsed")
         own = {drop.condition: drop for drop in found if drop.model == model}
-        drop = own[url.select("Condition", "condition", list(own), held=True, width=160, label_visibility="collapsed")]
+        drop = own[
+            url.select(
+                "Condition", "condition", list(own), held=True, width=160, label_visibility="collapsed"
+            )
+        ]
     with answer:
         blocks.text("drop", sentence(scores, drop), "lead")
     blocks.listing("packets", drop.pairs, _PACKETS_PER_PAGE, partial(in_both_conditions, scene, drop))

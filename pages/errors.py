@@ -7,6 +7,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from pagelens.components import blocks, pickers
+from pagelens.components.conditions import condition_pages
 from pagelens.components.frame.shell import Page
 from pagelens.components.pickers import Part
 from pagelens.components.requirements import requirement_pages
@@ -29,6 +30,7 @@ from pagelens.scoring.images.findings.cases import chosen_images, failed_by_all
 from pagelens.scoring.images.findings.suspects import suspects as suspect_images
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.findings.cases import confused_pages, errors_by_type, scored_errors
+from pagelens.scoring.splitting.findings.conditions import drops
 from pagelens.scoring.splitting.findings.errors import ERROR_KINDS
 from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
 from pagelens.scoring.splitting.scores import SplitScores
@@ -69,7 +71,8 @@ def _parts(scores: AnyScores) -> dict[str, Part]:
     """The parts that apply, by their name in the URL."""
     match scores:
         case SplitScores():
-            return _split_parts(scores)
+            conditions = {"conditions": Part("Conditions", condition_pages)} if drops(scores) else {}
+            return _split_parts(scores) | conditions
         case ImageScores():
             return _image_parts(scores)
         case _:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from pagelens.components import blocks, findings, pickers
 from pagelens.components.agreement import agreement
+from pagelens.components.conditions import drop_panel
 from pagelens.components.frame.shell import Page
 from pagelens.components.label_map import label_map_panel
 from pagelens.components.requirements import requirements_panel
@@ -32,6 +33,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     label_map_panel(scores)
     metrics = scores.main_metrics(further=url.flag("further")) if scores.applicable() else []
     if metrics:
+        drop_panel(scene)
         _scores(scene, metrics)
         _breakdown(scene, metrics)
     if scores.progress.reviewed < scores.progress.total:

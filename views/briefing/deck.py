@@ -18,6 +18,7 @@ from pagelens.views.briefing.story import (
 )
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
+from pagelens.views.splitting.conditions import conditions_slide
 
 
 def build_deck(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = None) -> Deck:
@@ -26,7 +27,10 @@ def build_deck(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = 
     conclusion = scores.benchmark.config.conclusion if choices.conclusion is None else choices.conclusion
     slides = list(_with_pages(scene, examples(scene, terms), choices))
     if story := story_of(decision):
-        slides += filter(None, [result_slide(story), requirements_slide(story), cost_slide(story)])
+        conditions = conditions_slide(scores, story.model)
+        slides += filter(
+            None, [result_slide(story), conditions, requirements_slide(story), cost_slide(story)]
+        )
     else:
         slides.append(no_result_slide(scene))
     slides.append(recommendation_slide(decision, story, conclusion.strip()))

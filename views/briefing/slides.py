@@ -9,6 +9,7 @@ TITLES = {
     "result": "The result",
     "success": "The difference",
     "failure": "Where it still fails",
+    "conditions": "In other conditions",
     "requirements": "The requirements",
     "cost": "The cost",
     "recommendation": "The recommendation",

@@ -33,7 +33,8 @@ _ATTRIBUTES, _SLICES = 3, 12
 _NOTES = 50
 _CORRECTIONS = 200
 _ON_THE_FIRST_PAGE = ("recommendation", "result", "failure")
-_EXPLAINED = (*_ON_THE_FIRST_PAGE, "cost")
+_AS_EVIDENCE = ("conditions", "cost")
+_EXPLAINED = (*_ON_THE_FIRST_PAGE, *_AS_EVIDENCE)
 
 
 def first_page(scene: Scene[AnyScores], deck: Deck) -> Parts:
@@ -49,8 +50,8 @@ def first_page(scene: Scene[AnyScores], deck: Deck) -> Parts:
 
 
 def evidence(scene: Scene[AnyScores], deck: Deck) -> Parts:
-    """The cost, the requirements and real pages, with no statistics."""
-    yield from (slide_html(scene, slide) for slide in deck.slides if slide.key == "cost")
+    """The conditions, the cost, the requirements and real pages, with no statistics."""
+    yield from (slide_html(scene, slide) for slide in deck.slides if slide.key in _AS_EVIDENCE)
     if scene.scores.applicable():
         yield in_full(scene)
         yield from _differences(scene)

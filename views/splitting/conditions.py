@@ -34,8 +34,8 @@ def largest_drop(scores: Scores, model: ModelId) -> Drop | None:
 
 def sentence(scores: Scores, drop: Drop) -> str:
     clean, changed = (numbers.shown(scores.ranking_metric, value) for value in (drop.clean, drop.changed))
-    packets = counted(len(drop.pairs), "clean packet")
-    said = f"{scores.label(drop.model)} scores {clean} on {packets}, and {changed} with {quoted(drop.condition)}."
+    name, packets = scores.label(drop.model), counted(len(drop.pairs), "clean packet")
+    said = f"{name} scores {clean} on {packets}, and {changed} with {quoted(drop.condition)}."
     missing = counted(drop.unanswered, "missing answer counts", "missing answers count")
     return f"{said} {missing} as wrong." if drop.unanswered else said
 
@@ -94,7 +94,9 @@ def conditions_slide(scores: Scores, model: ModelId) -> Slide | None:
     ]
     end = 1.15 * max(float(metric.unit == "share"), *(drop.size for drop in shown)) or 1.0
     notes = [sentence(scores, drop) for drop in every]
-    return Slide("conditions", TITLES["conditions"], sentence(scores, largest), Bars(title, bars, end), "", notes)
+    return Slide(
+        "conditions", TITLES["conditions"], sentence(scores, largest), Bars(title, bars, end), "", notes
+    )
 
 
 def shown_pages(scores: SplitScores, model: ModelId, pair: Pair) -> tuple[int, int] | None:
