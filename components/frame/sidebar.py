@@ -1,6 +1,7 @@
 """The sidebar's choices: which results, and how they are scored."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -13,11 +14,13 @@ from pagelens.components.server.launch import launch
 from pagelens.components.slices import pick_where
 from pagelens.components.state import url
 from pagelens.components.state.benchmarks import Loaded, OpenFolder
-from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.core.notes import quoted
+from pagelens.scoring.analysis.kinds import AnyBenchmark, AnyScores
+from pagelens.scoring.base.selection import attribute, grouping
+from pagelens.scoring.core.notes import InputError, quoted
 
 _AUTO = "auto"
 """In the URL: the benchmark's own ranking metric."""
+_NONE = "(none)"
 
 
 def pick_benchmark(folders: dict[str, OpenFolder], name: str) -> None:
@@ -49,7 +52,12 @@ def pick_scores(
     baseline = pick_baseline(benchmark, models, notices, with_control=picks_models)
     where = pick_where(benchmark, tuple(launch().settings.where))
     names = [*benchmark.adjustable_settings, "common", *(["original_truth"] if benchmark.corrected else [])]
-    settings = replace(settings_in_url(names, notices), where=where, baseline=baseline)
+    groupings, usual_group = _groupings(benchmark)
+    group = url.choice("group_by", groupings, usual_group)
+    if url.text("group_by", group) != group:
+        notices.append(url.ignored("group_by", "no such attribute groups the items"))
+    group_by = None if group == (grouping(benchmark) or _NONE) else "" if group == _NONE else group
+    settings = replace(settings_in_url(names, notices), where=where, baseline=baseline, group_by=group_by)
     scores = loaded.scores(models, settings)
     metric = _metric_in_url(scores, notices)
     if offered := [name for name in ("metric", *names) if options is None or name in options]:
@@ -59,9 +67,13 @@ def pick_scores(
                     _pick_metric(scores, metric)
                 else:
                     control(name, settings)
+            if options is None and len(groupings) > 1:
+                hint = "`--group-by`: items with one value count as one in intervals, tests and error bounds."
+                url.select("Group by", "group_by", groupings, usual_group, help=hint)
     scores = loaded.scores(models, replace(settings, metric=None if metric == _AUTO else metric))
     ranking = [] if metric == _AUTO else [f"Ranked by {scores.ranking_metric.title}"]
-    if changed := [*ranking, *changes(settings, names)]:
+    regrouped = [] if group_by is None else [f"Grouped by {group_by}" if group_by else "Not grouped"]
+    if changed := [*ranking, *regrouped, *changes(settings, names)]:
         blocks.text("changed scoring", " · ".join(changed), "quiet")
     if url.text("partition") not in ("", *scores.partitions):
         notices.append(url.ignored("partition", "the benchmark has no such partition"))
@@ -69,6 +81,16 @@ def pick_scores(
         with above:
             blocks.text("selection notice", " ".join(notices), "warning")
     return scores
+
+
+def _groupings(benchmark: AnyBenchmark) -> tuple[list[str], str]:
+    """The choices and the default. One `--group-by` serves every open benchmark, so it may not fit this."""
+    usual = grouping(benchmark)
+    with suppress(InputError):
+        usual = grouping(benchmark, launch().settings.group_by)
+    count = len(benchmark.sliced_items)
+    shared = [name for name in benchmark.attributes if 1 < len(attribute(benchmark, name).distinct) < count]
+    return list(dict.fromkeys([_NONE, *shared, usual or _NONE])), usual or _NONE
 
 
 def _pick_metric(scores: AnyScores, chosen: str) -> None:

@@ -7,11 +7,11 @@ cross-validation on the training part of Tobacco800.
 
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +27,7 @@ from pagelens.runners.run import CallError, located
 from pagelens.runners.splitting.calls import Call, as_output, local_pdf
 from pagelens.runners.splitting.family import Family, Splitter, Workplace
 from pagelens.runners.work import FEATURES, Order
-from pagelens.scoring.base.selection import narrowed
+from pagelens.scoring.base.selection import grouping, groups_of, narrowed
 from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.progress import advance
@@ -170,24 +170,36 @@ def _fitted(features: Floats, labels: Sequence[object]) -> Any:
 
 
 class Folds:
-    """The training documents, dealt into folds. Copies of one PDF share a fold."""
+    """The training documents, dealt into folds. No model sees a copy of its target, or any of its group."""
 
-    def __init__(self, training: Sequence[Embedded]) -> None:
-        self._training = training
-        contents = dict.fromkeys(one.content for one in training)
-        self._folds = {content: place % FOLDS for place, content in enumerate(contents)}
-        self._models: dict[int | None, TrainedSplitter] = {}
+    def __init__(self, training: Sequence[Embedded], groups: Mapping[str, int]) -> None:
+        """`groups` has the group of each document by its name."""
+        self._groups = groups
+        self._folds: dict[Embedded, int] = {}
+        dealt: dict[str | int, int] = {}
+        turns = cycle(range(FOLDS))
+        for one in training:
+            keys = (groups[one.document.name], one.content)
+            known = [dealt[key] for key in keys if key in dealt]
+            self._folds[one] = known[0] if known else next(turns)
+            dealt |= {key: self._folds[one] for key in keys if key not in dealt}
+        self._models: dict[frozenset[int], TrainedSplitter] = {}
 
     def model_for(self, target: Embedded) -> TrainedSplitter:
         """Trained on the other folds or, if the target is in none, on all of them."""
-        fold = self._folds.get(target.content)
-        if fold not in self._models:
-            others = [one for one in self._training if self._folds[one.content] != fold]
+        group = self._groups[target.document.name]
+        own = frozenset(
+            fold
+            for one, fold in self._folds.items()
+            if one.content == target.content or self._groups[one.document.name] == group
+        )
+        if own not in self._models:
+            others = [one for one, fold in self._folds.items() if fold not in own]
             if reason := shortage([one.document for one in others]):
-                held_out = "" if fold is None else "Its own fold is kept out of training. "
+                held_out = "Its own fold is kept out of training. " if own else ""
                 raise CallError(held_out + reason)
-            self._models[fold] = TrainedSplitter(others)
-        return self._models[fold]
+            self._models[own] = TrainedSplitter(others)
+        return self._models[own]
 
 
 class Learned(Family):
@@ -238,7 +250,7 @@ class _Learner:
         self._work = call.result.parent / FEATURES
         self._unanswered += 1
         target = self._embed(call.document, self._work)
-        self._folds = self._folds or Folds(list(self._readable_training(self._work)))
+        self._folds = self._folds or Folds(list(self._readable_training(self._work)), self._groups())
         model = self._folds.model_for(target)
         started = time.perf_counter()
         segments = model.split(target.vectors)
@@ -251,6 +263,11 @@ class _Learner:
         """Remove the vectors, unless a resumed run will need them."""
         if self._work and not self._unanswered:
             shutil.rmtree(self._work, ignore_errors=True)
+
+    def _groups(self) -> dict[str, int]:
+        benchmark = self._workplace.benchmark
+        groups = groups_of(benchmark, grouping(benchmark)).tolist()
+        return dict(zip(benchmark.item_names, groups, strict=True))
 
     def _readable_training(self, work: Path) -> Iterator[Embedded]:
         task = "Encoding the training documents"

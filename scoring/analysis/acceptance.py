@@ -4,6 +4,7 @@ An answer is accepted when its confidence is at least the threshold. People revi
 """
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +39,12 @@ class Acceptance(NamedTuple):
     max_error: float | None = None
     """The promise that was asked for, if the threshold was not given."""
     labels_needed: int | None = None
-    """Where there is no threshold: roughly how many labelled images or documents, in all, would give one.
+    """Where there is no threshold: roughly how many labelled images, documents or groups would give one.
 
     None if more labels are unlikely to help.
     """
+    group_noun: str = ""
+    """What `labels_needed` counts, if that is groups."""
 
     @property
     def share(self) -> float:
@@ -56,7 +59,7 @@ class Acceptance(NamedTuple):
         return self.total - self.accepted
 
     def to_json(self) -> Row:
-        return self._asdict()
+        return {key: value for key, value in self._asdict().items() if key != "group_noun"}
 
 
 class Bin(NamedTuple):
@@ -77,7 +80,12 @@ def confidences_of(scores: Scores, model: ModelId, unit: Unit | None = None) -> 
 @memoised
 def answers_of(scores: Scores, model: ModelId, unit: Unit) -> Confidences | None:
     """The scored answers, whether or not they have confidences."""
-    return scores.confidences(model, unit)
+    found = scores.confidences(model, unit)
+    if found is None or not scores.group_by:
+        return found
+    one, many = scores.sample_noun(scores.ranking_metric)
+    remarks = (f"Each {one} counts as one item.", *found.remarks)
+    return replace(found, groups=scores.groups, group_noun=many, remarks=remarks)
 
 
 def checked_unit(scores: Scores, unit: Unit) -> Unit:
@@ -124,8 +132,9 @@ def for_max_error(confidences: Confidences, max_error: float = DEFAULT_MAX_ERROR
         threshold = as_stated(confidences, curve.rounded(step))
         return at_threshold(confidences, threshold)._replace(max_error=max_error)
     growth = curve.growth_needed(max_error)
-    needed = None if growth is None else _rounded_up(growth * len(np.unique(confidences.items)))
-    return Acceptance(confidences.unit, None, 0, 0, len(confidences), None, max_error, needed)
+    needed = None if growth is None else _rounded_up(growth * len(np.unique(confidences.clusters)))
+    nothing = Acceptance(confidences.unit, None, 0, 0, len(confidences), None, max_error, needed)
+    return nothing._replace(group_noun=confidences.group_noun)
 
 
 def _rounded_up(count: float) -> int:

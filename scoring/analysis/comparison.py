@@ -23,7 +23,7 @@ from pagelens.scoring.statistics.ranking import (
     passes_by_not_answering,
     pooled,
 )
-from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, Pair, items_of
+from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, Pair, units_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -72,7 +72,7 @@ class Difference:
 
     @property
     def items(self) -> int:
-        """How many different documents, images or queries were compared."""
+        """How many different documents, images, queries or groups were compared."""
         return sum(self.record)
 
 
@@ -231,11 +231,11 @@ def item_record(scores: Scores, a: ModelId, b: ModelId) -> Record | None:
 
 def _difference(metric: AnyMetric, pair: Pair, interval: Interval | None, p: float | None) -> Difference:
     a, b = pair
-    # An item that several partitions test counts once, by its summed gain.
-    items = items_of(a)
+    # An item that several partitions test counts once, by its summed gain. So does a group.
+    items = units_of(a)
     gains = np.zeros(len(items))
     for of_a, of_b in zip(a, b, strict=True):
-        gains[np.searchsorted(items, of_a.items)] += item_gains(metric, of_a, of_b)
+        np.add.at(gains, np.searchsorted(items, of_a.units), item_gains(metric, of_a, of_b))
     found = Difference(metric, headline(a), headline(b), interval, p, Record.of(gains))
     if passes_by_not_answering(metric, a, b):
         return replace(found, unearned="a")
@@ -304,7 +304,7 @@ def more_items(pair: Pair) -> int | None:
         return None
     z = NormalDist().inv_cdf
     detectable = z(1 - SIGNIFICANCE / 2) * spread.swapped + z(POWER) * spread.resampled
-    present = len(items_of(pair[0]))
+    present = len(units_of(pair[0]))
     return _rounded_up(max(1.0, present * (detectable / lead) ** 2 - present))
 
 
@@ -318,7 +318,7 @@ class Standing(NamedTuple):
 
     value: float
     items: int
-    """How many different documents, images or queries the score rests on."""
+    """How many different documents, images, queries or groups the score rests on."""
     interval: Interval | None
     p: float | None
     """Against the leader, as `compare` gives it. None for the leader, and where there are too few items."""
@@ -343,7 +343,7 @@ def against_leader(scores: Scores) -> dict[ModelId, Standing]:
     tests = resampling.p_values(list(pairs.values()))
     p, holm_p = (dict(zip(pairs, values, strict=True)) for values in (tests, resampling.holm(tests)))
     return {
-        model: Standing(headline(sample), len(items_of(sample)), interval, p.get(model), holm_p.get(model))
+        model: Standing(headline(sample), len(units_of(sample)), interval, p.get(model), holm_p.get(model))
         for model, sample, interval in zip(ranked, samples, resampling.score_intervals(samples), strict=True)
     }
 

@@ -310,5 +310,5 @@ def total_cost(
     if review is None or correction is None:
         return TotalCost(price, None, None, reviewed, corrected, promised, None)
     people = review * reviews + correction * corrections
-    tally = None if price is None else Tally.summed(items, price * pages + people, pages)
+    tally = None if price is None else scores.grouped(Tally.summed(items, price * pages + people, pages))
     return TotalCost(price, review * reviewed, correction * corrected, reviewed, corrected, promised, tally)

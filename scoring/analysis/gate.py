@@ -60,7 +60,7 @@ class Gate:
         differing = found.record.wins + found.record.losses
         if not 0 < differing < FEWEST_ITEMS:
             return []
-        items = counted(found.items, *comparison.scores.item_noun(found.metric))
+        items = counted(found.items, *comparison.scores.sample_noun(found.metric))
         advice = " Add --max-drop to fail on the size of a drop." if self.max_drop is None else ""
         return [
             f"The models differ on only {differing} of {items}, so --fail-on-regression cannot fail: "

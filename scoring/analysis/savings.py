@@ -1,6 +1,6 @@
 """The cascades that cost less than their dear model alone, and the one that is worth proposing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
@@ -48,7 +48,7 @@ class Saving:
     def threshold(self) -> float | None:
         """A run chooses its own out of fold, by the default settings. Under others it must be given one."""
         settings, usual = self.found.scores.settings, Settings()
-        names = ("iou", "tolerance", "common", "original_truth")
+        names = ("iou", "tolerance", "common", "original_truth", "group_by")
         is_usual = all(getattr(settings, name) == getattr(usual, name) for name in names)
         return None if is_usual else self.cascade.choice
 
@@ -86,7 +86,7 @@ class Saving:
 
         values, right, of_item = mixed(cheap, dear)
         truth = mixed(cheap.true_units, dear.true_units)
-        answers = Confidences(cheap.unit, values, right, of_item, of_item, cheap.in_words, of_truth=truth)
+        answers = replace(cheap, values=values, right=right, items=of_item, places=of_item, of_truth=truth)
         return total_cost(self.found.scores, self.cheap, answers, price, self.found.terms)
 
 

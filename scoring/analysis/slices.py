@@ -15,7 +15,7 @@ from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.progress import advance
 from pagelens.scoring.statistics import resampling
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline
-from pagelens.scoring.statistics.resampling import FEWEST_ITEMS, SIGNIFICANCE, Interval, items_of
+from pagelens.scoring.statistics.resampling import FEWEST_ITEMS, SIGNIFICANCE, Interval, items_of, units_of
 
 MOST_SLICES = 1000
 
@@ -48,6 +48,12 @@ class Slice:
     @cached_property
     def count(self) -> int:
         return max(map(self.count_of, self.scores.models), default=0)
+
+    @property
+    def is_testable(self) -> bool:
+        """Whether it has enough items, or groups of them, for an interval and a test."""
+        samples = (self.scores.sample(model, self.metric) for model in self.scores.models)
+        return any(len(units_of(sample)) >= FEWEST_ITEMS for sample in samples if sample)
 
     @cached_property
     def intervals(self) -> dict[ModelId, Interval | None]:
@@ -108,7 +114,7 @@ def _test_rivals(slices: list[Slice], ranked: list[ModelId]) -> None:
             one.rival = best
             if (p := resampling.p_values([pair])[0]) is not None:
                 tested[one] = p
-    possible = sum(one.count >= FEWEST_ITEMS for one in slices) * (len(ranked) - 1)
+    possible = sum(one.is_testable for one in slices) * (len(ranked) - 1)
     corrected = resampling.holm([*tested.values(), *[1.0] * (possible - len(tested))])
     for one, p in zip(tested, corrected, strict=False):
         one.p = p

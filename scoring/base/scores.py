@@ -1,5 +1,6 @@
 """The scores of some models on a benchmark: what every kind shares, and what each must supply."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -22,6 +23,7 @@ from pagelens.scoring.core.progress import advance
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.statistics.confidences import Confidences, Unit
 from pagelens.scoring.statistics.ranking import in_order
+from pagelens.scoring.statistics.resampling import items_of, units_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -134,6 +136,22 @@ class Scores(ABC):
         """A number for each of the benchmark's items, which those of one group share."""
         return groups_of(self.benchmark, self.group_by)
 
+    def grouped(self, tally: Tally) -> Tally:
+        """The tally with the groups that intervals and tests need."""
+        return replace(tally, groups=self.groups) if self.group_by else tally
+
+    def sample_noun(self, metric: AnyMetric) -> tuple[str, str]:
+        """What intervals and tests count: the groups, or else the items."""
+        return self._group_noun if self.group_by else self.item_noun(metric)
+
+    @cached_property
+    def _group_noun(self) -> tuple[str, str]:
+        """The attribute's name, where every item has a value and an "s" makes the plural."""
+        cells, name = self.benchmark.attributes[self.group_by], self.group_by.lower()
+        is_named = all(cells[item] for item in self.benchmark.sliced_items.tolist())
+        noun = name if is_named and re.fullmatch(r"[a-z]+(?<![sxyzh])", name) else "group"
+        return noun, f"{noun}s"
+
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
         """Every metric, by partition or by what else `breakdown_name` names."""
         return [
@@ -183,8 +201,19 @@ class Scores(ABC):
         """How much is scored, as in "12 documents, 468 pages, 8 types"."""
         reviewed = [self.progress.phrase] if self.progress.phrase else []
         synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
-        sizes = ", ".join([*self._sizes(), *reviewed, *self._corrections(), *synthetic])
+        sizes = ", ".join([*self._sizes(), *self._group_sizes(), *reviewed, *self._corrections(), *synthetic])
         return f"{sizes} (only where {self.benchmark.narrowed_to})" if self.benchmark.narrowed_to else sizes
+
+    def _group_sizes(self) -> list[str]:
+        """As in "8 packets, in 4 conditions"."""
+        models = self.models if self.group_by else ()
+        if not (sample := [tally for m in models for tally in self.sample(m, self.ranking_metric)]):
+            return []
+        cells = self.benchmark.attributes.get("condition")
+        conditions = {cells[item] for item in items_of(sample).tolist()} - {""} if cells else set()
+        within = [f"in {len(conditions)} conditions"] if len(conditions) > 1 else []
+        is_divided = self.group_by != "condition"
+        return [counted(len(units_of(sample)), *self._group_noun), *(within if is_divided else [])]
 
     def _corrections(self) -> list[str]:
         if not self.correction_count:
@@ -205,6 +234,8 @@ class Scores(ABC):
             sentences.insert(0, f"Only the items where {self.benchmark.narrowed_to} are scored.")
         if self.settings.common and len(self.models) > 1:
             sentences.append(self._common_items())
+        if self.group_by:
+            sentences.append(f"Intervals and tests count each {self._group_noun[0]} as one item.")
         return " ".join([*sentences, *self.progress.sentences])
 
     @cached_property
@@ -333,7 +364,7 @@ class Scores(ABC):
     def sample(self, model: ModelId, metric: AnyMetric, partition: str | None = None) -> list[Tally]:
         """A model's counts in each partition that scores it, or in the one that is named."""
         names = self.partitions if partition is None else [partition]
-        return [tally for name in names if (tally := self.tally(model, metric, name))]
+        return [self.grouped(tally) for name in names if (tally := self.tally(model, metric, name))]
 
     def standings(self) -> list[ModelId]:
         """Every model: the ranked ones, then those without the ranking metric."""
@@ -465,4 +496,4 @@ def paired(
     if isinstance(of_a, MacroF1Tally) and isinstance(of_b, MacroF1Tally):
         most = max(of_a.class_count, of_b.class_count)  # a model may name classes of its own
         of_a, of_b = replace(of_a, class_count=most), replace(of_b, class_count=most)
-    return (of_a, of_b) if len(of_a.items) else None
+    return (scores.grouped(of_a), scores.grouped(of_b)) if len(of_a.items) else None

@@ -52,6 +52,8 @@ class Tally:
     """A row for each item, and a column for each name in `Metric.counts`."""
     unanswered: Ints = field(default_factory=lambda: np.zeros(0, dtype=int), kw_only=True)
     """Those of the items for which the model has no answer. `Metric.count` fills this in."""
+    groups: Ints | None = field(default=None, kw_only=True)
+    """The group of each of the benchmark's items, if they have groups. The scores fill this in."""
 
     @classmethod
     def summed(cls, items: ArrayLike, numerator: ArrayLike, denominator: ArrayLike) -> Self:
@@ -91,6 +93,11 @@ class Tally:
     def answered(self) -> Mask:
         """For each item, whether the model answered it."""
         return ~np.isin(self.items, self.unanswered)
+
+    @property
+    def units(self) -> Ints:
+        """For each item, what it is resampled with: its group, or else itself."""
+        return self.items if self.groups is None else self.groups[self.items]
 
     @property
     def addends(self) -> Any:

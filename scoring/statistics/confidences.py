@@ -31,6 +31,8 @@ class Accepted(NamedTuple):
     aa: Floats
     aw: Floats
     ww: Floats
+    distinct: Floats
+    """`a` if the documents or images of each group were copies of one. With no groups it is `a`."""
 
     def at(self, index: int | Ints) -> "Accepted":
         return Accepted(*(np.asarray(column[index]) for column in self))
@@ -58,7 +60,8 @@ class Accepted(NamedTuple):
         rate = (self.w + extra) / count
         spread = self.ww - 2 * rate * self.aw + rate**2 * self.aa + (extra * (1 - rate)) ** 2
         with np.errstate(divide="ignore", invalid="ignore"):
-            size = np.minimum(rate * (1 - rate) * count**2 / spread, self.a + 1)
+            most = np.maximum(self.distinct, self.effective_clusters) + 1
+            size = np.minimum(rate * (1 - rate) * count**2 / spread, most)
             return np.where(self.w < self.a, betaincinv(rate * size, (1 - rate) * size, 1 - risk), 1.0)
 
 
@@ -70,14 +73,14 @@ class ErrorCurve:
     accepted: Accepted
 
     @classmethod
-    def of(cls, confidence: Floats, wrong: Mask, cluster: Ints) -> "ErrorCurve":
-        """An item whose confidence is NaN is never accepted."""
+    def of(cls, confidence: Floats, wrong: Mask, cluster: Ints, copies: Ints | int = 1) -> "ErrorCurve":
+        """An item whose confidence is NaN is never accepted. `copies` is the size of each item's group."""
         rated = np.flatnonzero(~np.isnan(confidence))
         order = rated[np.argsort(-confidence[rated], kind="stable")]
         confidence, cluster, is_wrong = confidence[order], cluster[order], wrong[order].astype(float)
-        ones = np.ones(len(order))
+        ones, distinct = np.ones(len(order)), (np.ones(len(wrong)) / copies)[order]
         a, w = _earlier_in_cluster(ones, cluster), _earlier_in_cluster(is_wrong, cluster)
-        gains = (ones, is_wrong, 2 * a + 1, w + (a + 1) * is_wrong, (2 * w + 1) * is_wrong)
+        gains = (ones, is_wrong, 2 * a + 1, w + (a + 1) * is_wrong, (2 * w + 1) * is_wrong, distinct)
         last_of_value = np.flatnonzero(np.diff(confidence, append=-np.inf))
         return cls(confidence[last_of_value], Accepted(*(np.cumsum(gain)[last_of_value] for gain in gains)))
 
@@ -180,6 +183,10 @@ class Confidences:
     """Sentences on what was counted."""
     of_truth: TrueUnits | None = None
     """Only where the answers and the true units differ, as segments do."""
+    groups: Ints | None = None
+    """The group of each of the benchmark's items, if they have groups. A group is then the cluster."""
+    group_noun: str = ""
+    """What the groups are called, in the plural."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -192,9 +199,15 @@ class Confidences:
     def rated(self) -> Mask:
         return np.asarray(~np.isnan(self.values))
 
+    @property
+    def clusters(self) -> Ints:
+        return self.items if self.groups is None else self.groups[self.items]
+
     @cached_property
     def curve(self) -> ErrorCurve:
-        return ErrorCurve.of(self.values, ~self.right, self.items)
+        clusters = self.clusters
+        members = np.bincount(clusters[np.unique(self.items, return_index=True)[1]])
+        return ErrorCurve.of(self.values, ~self.right, clusters, members[clusters])
 
 
 def comparable(numbers: Floats) -> Floats:

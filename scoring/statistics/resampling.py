@@ -2,7 +2,7 @@
 
 Each draw recomputes the score from resampled counts. With several partitions, an image has the same weight
 in every partition that tests it, and the median is taken again. Samples of the same items share their draws,
-so a figure is the same whatever else is computed beside it.
+so a figure is the same whatever else is computed beside it. Where a tally has groups, a group is one item.
 """
 
 from collections import defaultdict
@@ -56,6 +56,12 @@ def items_of(sample: Sample) -> Ints:
     return sample[0].items if len(sample) == 1 else np.unique(np.concatenate([t.items for t in sample]))
 
 
+def units_of(sample: Sample) -> Ints:
+    """What is resampled, ascending: the groups of the items, or else the items."""
+    items, groups = items_of(sample), sample[0].groups
+    return items if groups is None else np.unique(groups[items])
+
+
 def score_intervals(samples: Sequence[Sample], seed: int = 0) -> list[Interval | None]:
     """The 95% interval of each sample's score, or None where there are too few items."""
 
@@ -76,7 +82,7 @@ def p_values(pairs: Sequence[Pair], seed: int = 0) -> list[float | None]:
     def p_value(a: Sample, b: Sample, drawn: Floats) -> float:
         as_large = int((np.abs(drawn) >= abs(headline(b) - headline(a)) - EQUAL_WITHIN).sum())
         # Random swaps do not include the observed arrangement, so it is added.
-        observed = int(len(items_of(a)) > _ENUMERATED_UP_TO)
+        observed = int(len(units_of(a)) > _ENUMERATED_UP_TO)
         return (as_large + observed) / (len(drawn) + observed)
 
     draws = _swapped_differences(pairs, seed)
@@ -107,8 +113,8 @@ def _resampled_differences(pairs: Sequence[Pair], seed: int) -> list[Floats]:
 
 
 def _swapped_differences(pairs: Sequence[Pair], seed: int) -> list[Floats]:
-    groups = [[*a, *b] for a, b in pairs]
-    whole = {tally: tally.totals(np.ones((1, len(tally.items)))) for group in groups for tally in group}
+    samples = [[*a, *b] for a, b in pairs]
+    whole = {tally: tally.totals(np.ones((1, len(tally.items)))) for sample in samples for tally in sample}
 
     def difference(index: int, swapped: Totals) -> Floats:
         a, b = pairs[index]
@@ -116,7 +122,7 @@ def _swapped_differences(pairs: Sequence[Pair], seed: int) -> list[Floats]:
         of_b: Totals = {y: whole[y] - swapped[y] + swapped[x] for x, y in zip(a, b, strict=True)}
         return _median_score(b, of_b) - _median_score(a, of_a)
 
-    return _resample(groups, _swaps, difference, seed)
+    return _resample(samples, _swaps, difference, seed)
 
 
 def _interval(drawn: Floats) -> Interval | None:
@@ -136,44 +142,44 @@ def _median_score(sample: Sample, totals: Totals) -> Floats:
 
 
 def _resample(
-    groups: Sequence[Sample], draw: Draw, statistic: Callable[[int, Totals], Floats], seed: int
+    samples: Sequence[Sample], draw: Draw, statistic: Callable[[int, Totals], Floats], seed: int
 ) -> list[Floats]:
-    """Each group's statistic in every draw. A group with too few items gets no draws."""
+    """Each sample's statistic in every draw. A sample with too few items gets no draws."""
     by_items: dict[bytes, list[int]] = defaultdict(list)
-    blocks: list[list[Floats]] = [[np.zeros(0)] for _ in groups]
-    for index, group in enumerate(groups):
-        if pools := _pools(group):
+    blocks: list[list[Floats]] = [[np.zeros(0)] for _ in samples]
+    for index, sample in enumerate(samples):
+        if pools := _pools(sample):
             rows, sizes = pools
             for weights in draw(sizes, np.random.default_rng(seed)):
-                blocks[index].append(statistic(index, {t: weights @ t.addends[rows] for t in group}))
-        elif len(items := items_of(group)) >= FEWEST_ITEMS:
+                blocks[index].append(statistic(index, {t: weights @ t.addends[rows] for t in sample}))
+        elif len(items := units_of(sample)) >= FEWEST_ITEMS:
             by_items[items.astype(np.int64).tobytes()].append(index)
     for indices in by_items.values():
-        tallies = list(dict.fromkeys(tally for index in indices for tally in groups[index]))
-        for totals in _drawn_totals(tallies, items_of(groups[indices[0]]), draw, seed):
+        tallies = list(dict.fromkeys(tally for index in indices for tally in samples[index]))
+        for totals in _drawn_totals(tallies, units_of(samples[indices[0]]), draw, seed):
             for index in indices:
                 blocks[index].append(statistic(index, totals))
     return [np.concatenate(found) for found in blocks]
 
 
-def _pools(group: Sample) -> tuple[Ints, Ints] | None:
+def _pools(sample: Sample) -> tuple[Ints, Ints] | None:
     """Where many items have few different counts, as right or wrong answers do: one of each, and how many.
 
     To draw how often each comes is the same as to draw the items, and much faster.
     """
-    items = group[0].items if group else np.zeros(0, dtype=int)
-    if len(items) < _POOLED_FROM:
+    items = sample[0].items if sample else np.zeros(0, dtype=int)
+    if len(items) < _POOLED_FROM or sample[0].groups is not None:
         return None
-    if not all(isinstance(t.addends, np.ndarray) and np.array_equal(t.items, items) for t in group):
+    if not all(isinstance(t.addends, np.ndarray) and np.array_equal(t.items, items) for t in sample):
         return None
-    counts = np.ascontiguousarray(np.hstack([tally.addends for tally in group]))
+    counts = np.ascontiguousarray(np.hstack([tally.addends for tally in sample]))
     _, rows, sizes = np.unique(counts.view(f"V{counts[0].nbytes}"), return_index=True, return_counts=True)
     return (rows, sizes) if len(rows) * _ITEMS_PER_POOL <= len(items) else None
 
 
 def _drawn_totals(tallies: Sequence[Tally], items: Ints, draw: Draw, seed: int) -> Iterator[Totals]:
     """The totals of a few hundred draws at a time, which bounds the memory that many classes take."""
-    rows = {tally: np.searchsorted(items, tally.items) for tally in tallies}
+    rows = {tally: np.searchsorted(items, tally.units) for tally in tallies}
     dense = [tally for tally in tallies if isinstance(tally.addends, np.ndarray)]
     sparse = [tally for tally in tallies if tally not in dense]
     edges = offsets(np.array([tally.addends.shape[1] for tally in [*dense, *sparse]]))
@@ -182,7 +188,7 @@ def _drawn_totals(tallies: Sequence[Tally], items: Ints, draw: Draw, seed: int) 
     # The tallies stand side by side in one matrix, so that one product sums all of them.
     stacked = np.zeros((len(items), edges[len(dense)]))
     for tally in dense:
-        stacked[rows[tally], columns[tally]] = tally.addends
+        np.add.at(stacked[:, columns[tally]], rows[tally], tally.addends)
     matrices: list[Any] = [stacked]
     if sparse:
         from scipy.sparse import csr_array, hstack  # slow to import, and only macro F1 needs it

@@ -33,7 +33,7 @@ def who_leads(comparison: Comparison) -> str:
         return f"{ahead} leads {where}. {_held_back(scores, [behind])}"
     if not found.gain:
         return f"{a} and {b} tie {where}, with {shown(metric, found.a)}."
-    items = counted(found.items, *scores.item_noun(metric))
+    items = counted(found.items, *scores.sample_noun(metric))
     wins, _, losses = found.record
     word, verb, count = ("better", "wins", wins) if found.gain > 0 else ("worse", "loses", losses)
     claim = f"{word} than {a}, with {shown(metric, found.b)} against {shown(metric, found.a)} {where}"
@@ -88,7 +88,7 @@ def what_would_settle(
     """What follows "could be chance". Empty for a tie, and where there are too few items to estimate it."""
     if (more := more_items_to_settle(scores, a, b, partition)) is None:
         return ""
-    one, many = scores.item_noun(scores.ranking_metric)
+    one, many = scores.sample_noun(scores.ranking_metric)
     items = counted(more, f"more labelled {one}", f"more labelled {many}")
     return f"If {lead} is as large as it looks, about {items} would probably settle it."
 
@@ -224,7 +224,7 @@ def _chance(scores: Scores) -> str:
         model for model in standings if model not in held_back(scores) or model == scores.ranked()[0]
     )
     first, tied = standings[leader], leaders(scores)
-    items = counted(first.items, *scores.item_noun(metric)) + _scope(scores, None)
+    items = counted(first.items, *scores.sample_noun(metric)) + _scope(scores, None)
     if first.interval is None:
         return f"With only {items}, there is no saying how much of that is chance."
     if not rest and not scores.progress.is_random:

@@ -104,7 +104,7 @@ def _beside_rival(story: Story, metric: AnyMetric) -> str:
 def _doubt(story: Story) -> str:
     scores, _, model, rival = story
     metric, standing = scores.ranking_metric, against_leader(scores)[model]
-    one, many = scores.item_noun(metric)
+    one, many = scores.sample_noun(metric)
     tested = f"With {counted(standing.items, one, many)}"
     if not scores.progress.is_random:
         return f"These {many} may not be typical of the rest."

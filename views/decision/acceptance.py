@@ -75,7 +75,7 @@ def promise(found: Acceptance, max_error: float) -> str:
             f"No threshold can be promised to keep {aim}. Even the most confident {found.unit}s are wrong "
             "that often, so more labels are unlikely to help."
         )
-    labelled = "images" if found.unit == "image" else "documents"
+    labelled = found.group_noun or ("images" if found.unit == "image" else "documents")
     return (
         f"No threshold can be promised to keep {aim}. That would take roughly {found.labels_needed:,} "
         f"labelled {labelled} in all, if the error rates stay as measured."

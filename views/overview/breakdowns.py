@@ -98,8 +98,8 @@ def slice_verdict(scores: AnyScores, name: str) -> str:
     slices, ranked = slices_of(scores, name), scores.ranked()
     if len(ranked) < 2 or not any(one.is_sample for one in slices):
         return ""
-    if all(one.count < FEWEST_ITEMS for one in slices):
-        noun = scores.item_noun(scores.ranking_metric)[1]
+    if not any(one.is_testable for one in slices):
+        noun = scores.sample_noun(scores.ranking_metric)[1]
         return f"No value has the {FEWEST_ITEMS} {noun} that an interval or a test needs."
     wins: dict[str, list[str]] = {}
     for one in slices:

@@ -74,7 +74,7 @@ def _sureness(scores: AnyScores) -> list[str]:
     record = item_record(scores, rival, ranked[0]) if rival and is_fair else None
     if not rival or not record or len(sentences.leaders(scores)) > 1:
         return [how_sure(scores)]
-    items = counted(sum(record), *scores.item_noun(scores.ranking_metric))
+    items = counted(sum(record), *scores.sample_noun(scores.ranking_metric))
     won = f"all {items}" if record.wins == sum(record) > 1 else f"{record.wins:,} of {items}"
     lost = f", and worse on {record.losses:,}" if record.losses else ""
     standing, doubt = against_leader(scores)[rival], ""
@@ -192,7 +192,7 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
         )
         return [drawn, *map(Cell, (*standing.interval, standing.p, standing.holm_p))]
 
-    hint = f"Where “{metric.title}” would probably lie on more of the same {scores.item_noun(metric)[1]}."
+    hint = f"Where “{metric.title}” would probably lie on more of the same {scores.sample_noun(metric)[1]}."
     columns = [Column("95% interval", hint=hint, numeric=False, only="screen")]
     names = ("low", "high", "p_against_leader", "p_holm")
     return Columns([*columns, *(Column(name, only="file") for name in names)], row)
