@@ -66,7 +66,7 @@ def test_the_curves_sums_are_those_of_the_accepted_items():
     curve = ErrorCurve.of(confidence, wrong, document)
     for step, threshold in enumerate(curve.thresholds):
         a, w = (np.bincount(document, (confidence >= threshold) & kept) for kept in (True, wrong))
-        assert list(curve.accepted.at(step)) == [a.sum(), w.sum(), a @ a, a @ w, w @ w]
+        assert list(curve.accepted.at(step)) == [a.sum(), w.sum(), a @ a, a @ w, w @ w, a.sum()]
 
 
 def test_the_promise_holds_where_errors_cluster_and_a_threshold_is_still_found():
