@@ -8,14 +8,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from pagelens.cli import cache, check, compare, decide, export, init, run, score, view
+from pagelens.cli import assemble, cache, check, compare, decide, export, init, run, score, view
 from pagelens.cli.terminal import UNUSABLE, complain, say
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.own_code import CrashedCodeError
 
 _HEADINGS: dict[str, list[Callable[..., None]]] = {
     "Main commands": [view.view, score.score, compare.compare, decide.decide, export.report, run.run],
-    "Making a benchmark": [init.init, init.fetch, view.review, init.partition],
+    "Making a benchmark": [init.init, assemble.assemble, init.fetch, view.review, init.partition],
     "Housekeeping": [check.check, check.duplicates, export.export, cache.cache],
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 import pymupdf
 from PIL import Image
 
+from pagelens.media.scanner import stored_scan
 from pagelens.tools.demo.sheet import FONTS, HEIGHT, WIDTH, Sheet, Text
 
 
@@ -23,11 +24,7 @@ class Binder:
 
     def add_scan(self, scan: Image.Image, hidden_text: Sequence[Text]) -> None:
         """A 1-bit picture of a page, with invisible text over it as OCR software leaves it."""
-        picture = self._add_object(
-            f"<</Type/XObject/Subtype/Image/Width {scan.width}/Height {scan.height}"
-            "/ColorSpace/DeviceGray/BitsPerComponent 1>>"
-        )
-        self._document.update_stream(picture, scan.tobytes())
+        picture = stored_scan(self._document, scan)
         operators = [f"q {WIDTH} 0 0 {HEIGHT} 0 0 cm/Scan Do Q 3 Tr"]
         operators += [text.operators() for text in hidden_text]
         self._add_page(operators, f"/XObject<</Scan {picture} 0 R>>")
