@@ -48,6 +48,9 @@ def init(
             "A blank header says that there is no such column.",
         ),
     ] = None,
+    batch: Annotated[
+        str, typer.Option(metavar="NAME", help="Gives the new documents this value of the attribute batch.")
+    ] = "",
     more: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
 ) -> None:
     """Make a benchmark folder from files that lie elsewhere. Nothing is changed or overwritten."""
@@ -81,6 +84,7 @@ def init(
                     result_choices=by_model,
                     readings=readings,
                     is_scanned=renderer.is_scanned,
+                    batch=batch.strip(),
                 )
         except InputError as error:
             if not (choice := error.choice):

@@ -49,6 +49,7 @@ def init_folder(
     link: bool = False,
     readings: list[Reading] | None = None,
     is_scanned: ScanTest | None = None,
+    batch: str = "",
 ) -> list[Note]:
     """Make a benchmark of the kind that the truth shows, or add to one.
 
@@ -65,6 +66,7 @@ def init_folder(
         link: Allows hard links in place of copies, for sources that never change.
         readings: A list to which is added how each source was read.
         is_scanned: Tells a scanned PDF from a digital one, for the attribute `pdf`.
+        batch: The attribute `batch` of the documents that are new.
 
     Returns:
         Notes on the source files.
@@ -76,6 +78,10 @@ def init_folder(
     readings = [] if readings is None else readings
     with recording() as record:
         plan = _plan(folder, truth, choices, pdfs, images, count_pages, is_scanned, notes)
+    if batch:
+        if not isinstance(plan, SplittingPlan):
+            raise InputError("--batch is for documents. For images, give their labels a column “batch”.")
+        plan.name_batch(batch)
     readings += source_readings(without_converted(record), "The truth")
     used = {header for how in record.reports.values() for header, _ in how.used}
     files = {path: _stored(content) for path, content in plan.files.items()}

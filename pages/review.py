@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import assert_never
 
 import streamlit as st
+from markupsafe import Markup
 
 from pagelens.components import blocks, pickers
 from pagelens.components.frame.shell import Page
@@ -13,9 +14,12 @@ from pagelens.components.server.launch import launch
 from pagelens.components.state import editing, url
 from pagelens.components.state.editing import Editor
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.base.batches import open_batches
+from pagelens.scoring.core.attributes import BATCH
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.scores import SplitScores
+from pagelens.views.elements.markup import link
 from pagelens.views.scene import Scene
 
 _READ_ONLY = "Editing is off, since the app was started with --read-only."
@@ -53,6 +57,7 @@ def _edit(scene: Scene[AnyScores]) -> None:
     elif scene.scores.settings.original_truth and scene.scores.reviewed.corrected:
         blocks.text("editing off", _ORIGINAL_TRUTH, "warning")
     else:
+        blocks.show("sample", _sample(scene))
         match scene.scores:
             case SplitScores():
                 splitting.draw(scene.of(scene.scores), editor)
@@ -60,6 +65,26 @@ def _edit(scene: Scene[AnyScores]) -> None:
                 images.draw(scene.of(scene.scores), editor)
             case _:
                 assert_never(scene.scores)
+
+
+def _sample(scene: Scene[AnyScores]) -> Markup:
+    """The way to a random sample of each new batch and, within one, to the score that it gives."""
+    scores, progress = scene.scores, scene.scores.progress
+    batches = open_batches(scores.benchmark)
+    if not batches:
+        return Markup()
+    if any(own.total == progress.total for own in batches.values()):
+        said = (
+            progress.caveat
+            or f"These {progress.noun}s come in a random order. Skip none, and a few give a fair score."
+        )
+        links = [link("See the scores →", scene.link(""))] if progress.reviewed else []
+    else:
+        said, links = "For a fair score of new items, label a random sample:", []
+        for name, own in batches.items():
+            address = scene.link("review", where=[*scores.settings.where, f"{BATCH}={name}"])
+            links.append(link(f"{name} ({own.phrase}) →", address))
+    return Markup('<p class="pl-quiet">{} {}</p>').format(said, Markup(" · ").join(links))
 
 
 def _reviewer_controls(editor: Editor) -> None:

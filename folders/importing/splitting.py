@@ -22,7 +22,7 @@ from pagelens.folders.inputs import base_name, file_stem, input_file, stored_nam
 from pagelens.folders.new_files import Content
 from pagelens.media.sources import PictureError, pdf_source
 from pagelens.scoring.base.corrections import LOG_FILE
-from pagelens.scoring.core.attributes import PDF
+from pagelens.scoring.core.attributes import BATCH, PDF
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, quoted
 from pagelens.scoring.core.readings import How, recording, report, report_attributes
 from pagelens.scoring.readers.attributes import Stated, further_columns
@@ -104,9 +104,23 @@ class SplittingPlan:
         self.files |= {_input_path(folder, draft): input_file(draft) for draft in drafts}
         found |= {draft.name: draft.source for draft in unlabelled}
         kinds = pdf_kinds(_pdfs_of_unknown_kind(folder) | found, is_scanned)
-        added = attribute_files(folder, [beside_truth(truth, notes), _truth_attributes(table), kinds], notes)
+        self._attributes = [beside_truth(truth, notes), _truth_attributes(table), kinds]
+        self._new = [draft.name for draft in drafts if not _input_path(folder, draft).exists()]
+        self._plan_attributes()
+
+    def name_batch(self, name: str) -> None:
+        """Give the attribute `batch` to the documents that the folder does not have yet."""
+        if self._new:
+            self._attributes.insert(0, {BATCH: dict.fromkeys(self._new, name)})
+            self._plan_attributes()
+        else:
+            message = f"No document is new, so none was put in the batch {quoted(name)}."
+            self._notes.append(Note(str(self._folder), message, problem=False))
+
+    def _plan_attributes(self) -> None:
+        added = attribute_files(self._folder, self._attributes, self._notes)
         self.files |= added
-        self.placeholders = [*self.placeholders, *(path for path in added if path.exists())]
+        self.placeholders = {*self.placeholders, *(path for path in added if path.exists())}
 
     def _fill_placeholders(self, drafts: Iterable[Draft]) -> set[Path]:
         """The files of unlabelled documents that get a truth now. Their drafts keep what the files knew."""

@@ -15,6 +15,8 @@ from pagelens.scoring.core.spelling import NOT_STATED, composed
 NO_VALUE = "(none)"
 LENGTH = "length"
 """A document's number of pages."""
+BATCH = "batch"
+"""What `init --batch` calls the documents that it adds."""
 PDF, SCANNED, DIGITAL = "pdf", "scanned", "digital"
 
 _MOST_UNBANDED = 8

@@ -1,0 +1,60 @@
+"""Next month's documents: the manual's commands, and a review that gives them a fair score."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from pagelens import scoring
+
+from support.commands import pagelens
+from support.folders import ROOT, pdf, table, write
+from support.pages import Site
+
+OLD, NEW = ["old-1", "old-2"], [f"new-{number}" for number in range(9)]
+
+
+def manual_commands():
+    section = (ROOT / "docs/slices.md").read_text().partition("## A new batch")[2]
+    return [shlex.split(line)[1:] for line in re.findall("^pagelens .*", section, re.MULTILINE)]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    """The benchmark after the manual's commands that come before the review."""
+    monkeypatch.chdir(tmp_path)
+    header = "document,type,start_page,end_page"
+    for month, names in (("february", OLD), ("march", NEW)):
+        write(tmp_path, {f"{month}/{name}.pdf": pdf(2) for name in names})
+    write(tmp_path, {"truth.csv": table(header, [(name, "a", 1, 2) for name in OLD])})
+    commands = manual_commands()
+    for command in commands[: [words[0] for words in commands].index("review")]:
+        outcome = pagelens(*command)
+        assert outcome.status == 0, outcome
+    return tmp_path / "trial"
+
+
+def test_init_names_only_the_documents_that_it_adds(folder):
+    again = pagelens("init", folder, "--pdfs", "march", "--batch", "april")
+    assert "No document is new" in again.out + again.err
+    benchmark = scoring.open_benchmark(folder)
+    batches = dict(zip(benchmark.item_names, benchmark.attributes["batch"], strict=True))
+    assert batches == dict.fromkeys(OLD, "february") | dict.fromkeys(NEW, "march")
+
+
+def test_a_few_labels_in_the_offered_order_stand_for_their_batch(folder, monkeypatch):
+    monkeypatch.setattr("pagelens.components.state.editing.is_editable", lambda *_: True)
+    site = Site(folder)
+    [(_, address)] = site.open("review").links("sample")
+    order = site.open(address).app.session_state["review_order"][1]
+    assert sorted(order) == NEW != order
+    for name in order[:3]:
+        line = {"document": name, "sub_documents": [{"type": "a", "start_page": 1, "end_page": 2}]}
+        with (folder / "corrections.jsonl").open("a") as log:
+            print(json.dumps(line), file=log)
+
+    progress = scoring.score(folder, where=["batch=march"]).progress
+    assert (progress.reviewed, progress.total, progress.is_random) == (3, 9, True)
+    slices = pagelens(*manual_commands()[-1], "--json").json["models"][0]["slices"]
+    assert {one["value"]: one["count"] for one in slices} == {"february": 2, "march": 3}
