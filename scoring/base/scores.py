@@ -149,7 +149,7 @@ class Scores(ABC):
         """The attribute's name, where every item has a value and an "s" makes the plural."""
         cells, name = self.benchmark.attributes[self.group_by], self.group_by.lower()
         is_named = all(cells[item] for item in self.benchmark.sliced_items.tolist())
-        noun = name if is_named and re.fullmatch(r"[a-z]+(?<![sxyzh])", name) else "group"
+        noun = name if is_named and re.fullmatch(r"[a-z]+(?<![fhsxyz])", name) else "group"
         return noun, f"{noun}s"
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
