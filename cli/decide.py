@@ -1,6 +1,7 @@
 """`pagelens decide`"""
 
 import math
+from pathlib import Path
 from typing import Annotated, cast
 
 import typer
@@ -20,14 +21,19 @@ from pagelens.cli.terminal import (
 from pagelens.scoring.analysis import acceptance
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
 from pagelens.scoring.analysis.savings import proposed
+from pagelens.scoring.analysis.shifts import shifts, shifts_of_best
+from pagelens.scoring.analysis.unlabelled import QUEUE_COLUMNS
 from pagelens.scoring.api.decision import Decision
-from pagelens.scoring.core.notes import InputError, quoted
+from pagelens.scoring.core.csv_files import spreadsheet_csv
+from pagelens.scoring.core.notes import InputError, counted, quoted
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Unit
 from pagelens.scoring.wording import savings, sentences
+from pagelens.scoring.wording import shifts as shift_wording
 from pagelens.scoring.wording.advice import Advice, worded
 from pagelens.scoring.wording.numbers import money
+from pagelens.storage import write_atomic
 from pagelens.views.decision import acceptance as wording
 
 
@@ -60,6 +66,12 @@ def decide(
         float | None,
         typer.Option(metavar="C", help="The cost of correcting one. By default, that of a review."),
     ] = None,
+    queue: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Write each unlabelled answer with its route, accept or review, as CSV."
+        ),
+    ] = None,
     as_json: AsJson = False,
     *,
     settings: Settings,
@@ -76,9 +88,12 @@ def decide(
             review_cost=review_cost,
             correction_cost=correction_cost,
         )
+    queued = _write_queue(decision, queue) if queue else []
     if as_json:
         print_json(decision.to_json())
         say_left_out(scores, model, complain)
+        for line in queued:
+            complain(line)
         return
     say(f"{scores.benchmark.name}: {scores.extent()}")
     say_left_out(scores, model)
@@ -96,9 +111,47 @@ def decide(
         # A threshold is a promise about the rest, which needs a random sample of scored items.
         if not (scores.progress.is_hand_picked or sentences.nothing_in_common(scores)):
             _print_acceptance(decision)
+        _print_shifts(decision)
+    if queued:
+        say()
+    for line in queued:
+        say(line)
     if notes := decision.notes:
         say()
         print_notes(notes)
+
+
+def _write_queue(decision: Decision, path: Path) -> list[str]:
+    """Returns what to say of it."""
+    scores = decision.scores
+    queues = {model: rows for model in scores.standings() if (rows := decision.queue(model))}
+    if not queues:
+        raise InputError(
+            "There is nothing to queue, since no chosen model has classified or split an unlabelled item. "
+            "Add new items with `pagelens init`, and answer them with `pagelens run`."
+        )
+    table = [QUEUE_COLUMNS, *(row.values() for rows in queues.values() for row in rows)]
+    write_atomic(path, spreadsheet_csv(table))
+    said = [f"Wrote the queue to {path}."]
+    for model, rows in queues.items():
+        label, total = scores.label(model), counted(len(rows), decision.recommendation.terms.unit)
+        if (threshold := decision.queue_threshold(model)) is None:
+            said.append(f"{label} has no threshold to promise, so everything goes to review: {total}.")
+            continue
+        accepted = sum(row["route"] == "accept" for row in rows)
+        said.append(f"{label}: {accepted:,} of {total} accepted, at a confidence of {threshold} or more.")
+        if (compared := shifts(scores, model)) and compared.found:
+            said.append(f"Warning: {shift_wording.promise_in_doubt(scores, compared)}")
+    return said
+
+
+def _print_shifts(decision: Decision) -> None:
+    scores = decision.scores
+    if compared := shifts_of_best(scores, decision.model):
+        say()
+        say(f"{shift_wording.headline(scores, compared)} {shift_wording.limits(compared)}".strip())
+        for shift in compared.found:
+            say(f"  - {shift_wording.finding(scores, compared, shift)}")
 
 
 def _named_price(given: str) -> tuple[str, float]:

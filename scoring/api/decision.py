@@ -9,6 +9,8 @@ from pagelens.scoring.analysis import acceptance, requirements
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance, Threshold
 from pagelens.scoring.analysis.costs import Terms, price_notes
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend
+from pagelens.scoring.analysis.shifts import shifts
+from pagelens.scoring.analysis.unlabelled import routed
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, frame, model_columns
 from pagelens.scoring.core.display import Displayed, Summary
@@ -51,6 +53,19 @@ class Decision(Displayed):
         """The expected calibration error. None unless the model's confidences are probabilities."""
         return acceptance.calibration_error(self.confidences[model]) if model in self.confidences else None
 
+    def queue_threshold(self, model: ModelId) -> Threshold | None:
+        """The given or the promised threshold. Labels that were not picked at random promise none."""
+        found = self.acceptance.get(model)
+        if found is None or (found.max_error is not None and self.scores.progress.is_hand_picked):
+            return None
+        return found.threshold
+
+    def queue(self, model: ModelId) -> list[Row]:
+        """A row for each of a model's answers on unlabelled items, with its `route`: accept or review."""
+        threshold = self.queue_threshold(model)
+        lowest = math.nan if threshold is None else acceptance.on_scale(self.confidences[model], threshold)
+        return routed(self.scores, model, self.recommendation.terms.unit, lowest)
+
     def table(self) -> "pd.DataFrame":
         """A row per model, best first: its score, price, total and speed, and what goes unchecked."""
         scores, metric = self.scores, self.scores.ranking_metric
@@ -83,11 +98,19 @@ class Decision(Displayed):
                 | {"total_per_1000_pages": found.total(model), "total_parts": self._parts(model)}
                 | {"calibration_error": self.calibration_error(model)}
                 | {"auto_accept": self._auto_accept(model)}
+                | self._unlabelled(model)
                 | {"requirements": [one.to_json() for one in requirements.checked(self.scores, model)]}
                 for model, cost in self.recommendation.costs.items()
             ],
             "recommendation": self.recommendation.to_json(),
         }
+
+    def _unlabelled(self, model: ModelId) -> Row:
+        if self.scores.progress.reviewed == self.scores.progress.total:
+            return {}
+        routes, compared = [row["route"] for row in self.queue(model)], shifts(self.scores, model)
+        found = [{"name": shift.name, "p": shift.p} for shift in compared.found] if compared else []
+        return {"unlabelled": {"count": len(routes), "accepted": routes.count("accept"), "shifts": found}}
 
     def _parts(self, model: ModelId) -> Row | None:
         if (total := self.recommendation.totals.get(model)) is None:
