@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from threading import Event
 from typing import NamedTuple
 
 from pagelens.folders.inputs import portable
@@ -42,6 +42,11 @@ class _Packet(NamedTuple):
     attributes: Mapping[str, str] = {}
 
 
+class _Written(NamedTuple):
+    attributes: dict[str, str]
+    is_unshuffled: bool
+
+
 class _Sources(NamedTuple):
     config: Config
     singles: list[Single]
@@ -60,8 +65,8 @@ def assemble_folder(
     reuse: bool = False,
 ) -> list[Note]:
     """Make the folder whole or not at all, and return remarks. By default, it has every condition."""
-    if folder.is_file() or (folder.exists() and any(folder.iterdir())):
-        raise InputError("It is not empty. Choose a new folder.", folder)
+    if folder.exists():
+        raise InputError("It exists already. Name a new folder.", folder)
     notes: list[Note] = []
     config, singles, packets = _read(source, notes)
     conditions = [condition for condition in Condition if condition in conditions or not conditions]
@@ -87,43 +92,56 @@ def assemble_folder(
             for name in described | dict.fromkeys(sorted(filter(None, types)))
         ],
     }
-    folder = folder.resolve()
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".assembling-", dir=folder.parent) as scratch:
-        staged, threads = Path(scratch, "benchmark"), ThreadPoolExecutor(renderer.pool.size)
-        rows, unshuffled = [], []
-        try:
-            written = threads.map(partial(_write, staged, conditions, seed, renderer), packets)
-            for done, packet in enumerate(packets):
-                advance("Assembling packets", done, len(packets))
-                own_rows, stays_in_order = next(written)
-                rows += own_rows
-                unshuffled += [packet.name] * stays_in_order
-        finally:
-            threads.shutdown(cancel_futures=True)
-        write_atomic(staged / "attributes.csv", csv_text([list(rows[0]), *(row.values() for row in rows)]))
+        staged = Path(scratch, "benchmark")
+        jobs = [_write(staged, packet, conditions, seed, renderer) for packet in packets]
+        written = _all_of(jobs, len(packets) * len(conditions), renderer.pool.size)
+        rows = [list(written[0].attributes), *(pdf.attributes.values() for pdf in written)]
+        write_atomic(staged / "attributes.csv", csv_text(rows))
         write_atomic(staged / CONFIG_FILE, json.dumps(settings, indent=1, ensure_ascii=False) + "\n")
         staged.replace(folder)
-    if unshuffled:
-        message = f"Shuffling changes nothing in {counted(len(unshuffled), 'packet')}"
-        notes.append(Note("", f"{message}, since it takes a segment of several pages before another one."))
+    if unshuffled := sum(pdf.is_unshuffled for pdf in written):
+        message = f"The shuffled copy of {counted(unshuffled, 'packet')} is the same as the clean one"
+        notes.append(Note("", f"{message}. Only documents of several pages can be interleaved."))
     return notes
 
 
+def _all_of(jobs: Sequence[Iterator[_Written]], total: int, threads: int) -> list[_Written]:
+    """Run the jobs side by side. After an error or Ctrl-C, each only finishes its current PDF."""
+    stopped, executor, done = Event(), ThreadPoolExecutor(threads), list[_Written]()
+
+    def run(job: Iterator[_Written]) -> None:
+        for pdf in job:
+            done.append(pdf)
+            if stopped.is_set():
+                return
+
+    try:
+        pending = {executor.submit(run, job) for job in jobs}
+        while pending:
+            advance("Writing PDFs", len(done), total)
+            finished, pending = wait(pending, timeout=0.5)
+            for future in finished:
+                future.result()
+    finally:
+        stopped.set()
+        executor.shutdown(cancel_futures=True)
+    return sorted(done, key=lambda pdf: pdf.attributes["document"])
+
+
 def _write(
-    folder: Path, conditions: Sequence[Condition], seed: int, renderer: Renderer, packet: _Packet
-) -> tuple[list[dict[str, str]], bool]:
-    """Write a packet in each condition. Return their attributes, and whether shuffling changed nothing."""
+    folder: Path, packet: _Packet, conditions: Sequence[Condition], seed: int, renderer: Renderer
+) -> Iterator[_Written]:
+    """Write a packet's PDF and truth in each condition."""
     pdfs, lengths = zip(*(_pdf_of(single, renderer) for single in packet.singles), strict=True)
     truth = packet.truth or [
         Segment(single.type, range(end - length + 1, end + 1))
         for single, length, end in zip(packet.singles, lengths, accumulate(lengths), strict=True)
     ]
-    rows, stays_in_order = [], False
     for condition in conditions:
         name, own_seed = f"{packet.name}-{condition}", f"{seed} {packet.name} {condition}"
-        sheets: list[Sheet] = sheets_in(condition, sum(lengths), truth, Random(own_seed))
-        stays_in_order |= condition == Condition.SHUFFLED and sheets == sorted(sheets)
+        sheets = sheets_in(condition, sum(lengths), truth, Random(own_seed))
         path = folder / "pdfs" / f"{name}.pdf"
         seconds = _SECONDS_FOR_A_FILE + _SECONDS_FOR_A_PAGE * len(sheets)
         with _naming(examples(dict.fromkeys(_name_of(single.source) for single in packet.singles))):
@@ -133,8 +151,8 @@ def _write(
         body = {"file_name": path.name, "page_count": len(sheets), "sub_documents": segments}
         write_atomic(folder / "inputs" / f"{name}.json", json.dumps(body, indent=1, ensure_ascii=False))
         own = {"document": name, "packet": packet.name, "condition": condition, PDF: kind}
-        rows.append(own | {key: value for key, value in packet.attributes.items() if key not in own})
-    return rows, stays_in_order
+        own |= {key: value for key, value in packet.attributes.items() if key not in own}
+        yield _Written(own, condition == Condition.SHUFFLED and sheets == sorted(sheets))
 
 
 def _pdf_of(single: Single, renderer: Renderer) -> tuple[bytes, int]:
@@ -169,6 +187,11 @@ def _read(source: Path, notes: list[Note]) -> _Sources:
         if left_out := {*others, *(path for path in children(source) if path.is_file())}:
             names = examples(sorted(str(path.relative_to(source)) for path in left_out))
             notes.append(Note(str(source), f"Left out, as no PDF or scan in a type's folder: {names}."))
+        if nested := [
+            kind for kind, paths in by_type.items() if any(p.parent != source / kind for p in paths)
+        ]:
+            message = f"The type is the top folder's name, also for the subfolders of {examples(nested)}."
+            notes.append(Note(str(source), message))
         return _Sources(Config(), [single for single in singles if single.source.path not in left_out], [])
     benchmark = open_truth(source)
     notes += benchmark.notes
