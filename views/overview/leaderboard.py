@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.analysis.comparison import against_leader, held_back, item_record
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.shifts import shifts_of_best
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.model_choice import ALL
 from pagelens.scoring.base.scores import Scores
@@ -16,6 +17,7 @@ from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import passes_by_not_answering
 from pagelens.scoring.wording import numbers, sentences
+from pagelens.scoring.wording.shifts import finding, headline
 from pagelens.scoring.wording.verdicts import (
     how_sure,
     is_uneven,
@@ -63,6 +65,10 @@ def overall_verdict(scene: Scene[AnyScores]) -> Markup:
                 left_out,
             ]
             return verdict(sentences.NO_TRUTH, more, links)
+    if (compared := shifts_of_best(scores)) and compared.found:
+        shifted = f"{headline(scores, compared)} {finding(scores, compared, compared.found[0])}"
+        more = [*(sentence for sentence in more if sentence != scores.progress.caveat), shifted]
+        links.append((f"See the new {scores.progress.noun}s", scene.link("#new")))
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
     return verdict(lead, more, links, folded=[] if how_sure(scores) in more else [how_sure(scores)])
 
