@@ -11,7 +11,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.base.selection import attribute, dividing_attributes
 from pagelens.scoring.core.arrays import Floats, Ints
-from pagelens.scoring.core.attributes import NO_VALUE
+from pagelens.scoring.core.attributes import BATCH, NO_VALUE
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.statistics.resampling import SIGNIFICANCE, holm
 from pagelens.scoring.statistics.two_samples import p_of_difference
@@ -73,7 +73,9 @@ def shifts_of_best(scores: Scores, preferred: ModelId | None = None) -> Shifts |
 def _figures(scores: Scores, answers: Answers) -> Iterator[tuple[Aspect, str, Mapping[str, Floats]]]:
     """What is compared: a figure for every item, or one for each value. NaN stands for unknown."""
     size = len(scores.benchmark.item_names)
-    for name in (name for name in dividing_attributes(scores.benchmark) if name != scores.group_by):
+    for name in dividing_attributes(scores.benchmark):
+        if name in (scores.group_by, BATCH):  # these differ by their nature
+            continue
         found = attribute(scores.benchmark, name)
         unknown = np.where(found.having(NO_VALUE), np.nan, 0)
         yield "attribute", name, {v: found.having(v) + unknown for v in found.values if v != NO_VALUE}

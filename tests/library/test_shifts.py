@@ -1,6 +1,7 @@
 """Whether new, unlabelled items look like the labelled ones, and where their answers are routed."""
 
 import csv
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +42,7 @@ def rows_of(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
-@pytest.mark.parametrize(("labelled", "new", "copies"), [(20, 20, 1), (60, 6, 1), (8, 8, 4)])
+@pytest.mark.parametrize(("labelled", "new", "copies"), [(40, 10, 1), (8, 8, 4)])
 def test_a_shift_is_rarely_reported_where_there_is_none(tmp_path, labelled, new, copies):
     """The documents of one group are copies, which would look like evidence if each counted."""
     base = scoring.score(packets(tmp_path, [halves(1)] * labelled * copies, [halves(1)] * new * copies))
@@ -69,6 +70,16 @@ def test_a_shift_is_rarely_reported_where_there_is_none(tmp_path, labelled, new,
     assert sum(is_reported() for _ in range(100)) <= 7
 
 
+@pytest.mark.thorough
+def test_faxed_copies_of_real_packets_are_reported(real_data, tmp_path):
+    folder = shutil.copytree(real_data / "irs-packets", tmp_path / "irs", copy_function=shutil.copyfile)
+    pagelens("assemble", tmp_path / "faxed", "--from", folder, "--condition", "fax")
+    pagelens("init", folder, "--pdfs", tmp_path / "faxed" / "pdfs")
+    pagelens("run", folder, "--model", "page-numbers")
+    said = pagelens("decide", folder, "--model", "page-numbers").out
+    assert "6 of the 6 new documents are scans, against 0 of 6 labelled." in said
+
+
 def test_one_odd_item_among_a_few_new_ones_is_no_evidence():
     assert p_of_difference(np.eye(100)[0], np.zeros(900)) == pytest.approx(0.1)
 
@@ -94,7 +105,8 @@ def test_each_kind_of_shift_is_found_and_counted(tmp_path):
 
 @pytest.mark.parametrize(("count", "said"), [(2, "too few to tell"), (20, "does not prove")])
 def test_finding_no_shift_promises_nothing(tmp_path, count, said):
-    packets(tmp_path, [halves(0.9)] * count, [halves(0.9)] * count)
+    batches = table("document,batch", [(f"{side}{n}", side) for side in ("old", "new") for n in range(count)])
+    packets(tmp_path, [halves(0.9)] * count, [halves(0.9)] * count, **{"attributes.csv": batches})
     assert said in pagelens("decide", tmp_path).out
     assert unlabelled(tmp_path)["shifts"] == []
 
