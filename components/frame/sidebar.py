@@ -52,11 +52,7 @@ def pick_scores(
     baseline = pick_baseline(benchmark, models, notices, with_control=picks_models)
     where = pick_where(benchmark, tuple(launch().settings.where))
     names = [*benchmark.adjustable_settings, "common", *(["original_truth"] if benchmark.corrected else [])]
-    groupings, usual_group = _groupings(benchmark)
-    group = url.choice("group_by", groupings, usual_group)
-    if url.text("group_by", group) != group:
-        notices.append(url.ignored("group_by", "no such attribute groups the items"))
-    group_by = None if group == (grouping(benchmark) or _NONE) else "" if group == _NONE else group
+    group_by = _group_in_url(benchmark, notices)
     settings = replace(settings_in_url(names, notices), where=where, baseline=baseline, group_by=group_by)
     scores = loaded.scores(models, settings)
     metric = _metric_in_url(scores, notices)
@@ -67,9 +63,8 @@ def pick_scores(
                     _pick_metric(scores, metric)
                 else:
                     control(name, settings)
-            if options is None and len(groupings) > 1:
-                hint = "`--group-by`: items with one value count as one in intervals, tests and error bounds."
-                url.select("Group by", "group_by", groupings, usual_group, help=hint)
+            if options is None:
+                _pick_group(benchmark)
     scores = loaded.scores(models, replace(settings, metric=None if metric == _AUTO else metric))
     ranking = [] if metric == _AUTO else [f"Ranked by {scores.ranking_metric.title}"]
     regrouped = [] if group_by is None else [f"Grouped by {group_by}" if group_by else "Not grouped"]
@@ -91,6 +86,22 @@ def _groupings(benchmark: AnyBenchmark) -> tuple[list[str], str]:
     count = len(benchmark.sliced_items)
     shared = [name for name in benchmark.attributes if 1 < len(attribute(benchmark, name).distinct) < count]
     return list(dict.fromkeys([_NONE, *shared, usual or _NONE])), usual or _NONE
+
+
+def _group_in_url(benchmark: AnyBenchmark, notices: list[str]) -> str | None:
+    """`Settings.group_by`, which is None for the config's."""
+    chosen = url.choice("group_by", *_groupings(benchmark))
+    if url.text("group_by", chosen) != chosen:
+        notices.append(url.ignored("group_by", "no such attribute groups the items"))
+    name = "" if chosen == _NONE else chosen
+    return None if name == grouping(benchmark) else name
+
+
+def _pick_group(benchmark: AnyBenchmark) -> None:
+    choices, usual = _groupings(benchmark)
+    if len(choices) > 1:
+        hint = "`--group-by`: items with one value count as one in intervals, tests and error bounds."
+        url.select("Group by", "group_by", choices, usual, help=hint)
 
 
 def _pick_metric(scores: AnyScores, chosen: str) -> None:

@@ -147,8 +147,8 @@ class Scores(ABC):
     @cached_property
     def _group_noun(self) -> tuple[str, str]:
         """The attribute's name, where every item has a value and an "s" makes the plural."""
-        cells, name = self.benchmark.attributes[self.group_by], self.group_by.lower()
-        is_named = all(cells[item] for item in self.benchmark.sliced_items.tolist())
+        cells, name = self.benchmark.attributes.get(self.group_by), self.group_by.lower()
+        is_named = cells and all(cells[item] for item in self.benchmark.sliced_items.tolist())
         noun = name if is_named and re.fullmatch(r"[a-z]+(?<![fhsxyz])", name) else "group"
         return noun, f"{noun}s"
 
