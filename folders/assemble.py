@@ -74,24 +74,15 @@ def assemble_folder(
         chosen = drawn(singles, count, Random(seed), reuse=reuse)
         packets = [_Packet(f"packet-{n:0{len(str(len(chosen)))}}", own) for n, own in enumerate(chosen, 1)]
     used = [single for packet in packets for single in packet.singles]
+    name = config.name or source.resolve().name
     description = (
-        f"Assembled from {counted(len(set(used)), 'document')} of “{config.name or source.resolve().name}” "
+        f"Assembled from {counted(len(set(used)), 'document')} of “{name}” "
         f"with seed {seed}. Each packet is written as: {', '.join(conditions)}."
     )
     if len(set(used)) < len(used):
         description += f" {_TOO_NARROW}"
         notes.append(Note("", _TOO_NARROW))
-    types = {segment.type for packet in packets for segment in packet.truth or packet.singles}
-    described = {subdocument.name: subdocument.description for subdocument in config.subdocuments}
-    settings = config.model_dump(include={"synthetic", "instructions", "models"}, exclude_defaults=True) | {
-        "name": f"{config.name or source.resolve().name}, assembled",
-        "description": description,
-        "group_by": "packet",
-        "subdocuments": [
-            {"name": name, "description": described.get(name, ""), "allow_multiple_instances": True}
-            for name in described | dict.fromkeys(sorted(filter(None, types)))
-        ],
-    }
+    settings = _settings(config, name, description, packets)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".assembling-", dir=folder.parent) as scratch:
         staged = Path(scratch, "benchmark")
@@ -105,6 +96,20 @@ def assemble_folder(
         message = f"The shuffled copy of {counted(unshuffled, 'packet')} is the same as the clean one"
         notes.append(Note("", f"{message}. Only documents of several pages can be interleaved."))
     return notes
+
+
+def _settings(config: Config, title: str, description: str, packets: Sequence[_Packet]) -> dict[str, object]:
+    types = {segment.type for packet in packets for segment in packet.truth or packet.singles}
+    described = {subdocument.name: subdocument.description for subdocument in config.subdocuments}
+    return config.model_dump(include={"synthetic", "instructions", "models"}, exclude_defaults=True) | {
+        "name": f"{title}, assembled",
+        "description": description,
+        "group_by": "packet",
+        "subdocuments": [
+            {"name": name, "description": described.get(name, ""), "allow_multiple_instances": True}
+            for name in described | dict.fromkeys(sorted(filter(None, types)))
+        ],
+    }
 
 
 def _all_of(jobs: Sequence[Iterator[_Written]], total: int, threads: int) -> list[_Written]:
@@ -177,22 +182,8 @@ def _naming(source: str) -> Iterator[None]:
 
 
 def _read(source: Path, notes: list[Note]) -> _Sources:
-    by_type = {kind.name: list(files_under(kind)) for kind in children(source) if kind.is_dir()}
-    has_pdfs = any(path.suffix.lower() == ".pdf" for paths in by_type.values() for path in paths)
-    has_labels = any(stem_of(path).lower() in ("labels", "qrels") for path in children(source))
-    if has_pdfs and not has_labels and not holds_splitting(source):
-        singles = [Single(kind, Source(path)) for kind, paths in by_type.items() for path in paths]
-        usable = {*PICTURE_SUFFIXES, ".pdf"}
-        others = [p for paths in by_type.values() for p in paths if p.suffix.lower() not in usable]
-        if left_out := {*others, *(path for path in children(source) if path.is_file())}:
-            names = examples(sorted(str(path.relative_to(source)) for path in left_out))
-            notes.append(Note(str(source), f"Left out, as no PDF or scan in a type's folder: {names}."))
-        if nested := [
-            kind for kind, paths in by_type.items() if any(p.parent != source / kind for p in paths)
-        ]:
-            message = f"The type is the top folder's name, also for the subfolders of {examples(nested)}."
-            notes.append(Note(str(source), message))
-        return _Sources(Config(), [single for single in singles if single.source.path not in left_out], [])
+    if _holds_pdfs_by_type(source):
+        return _Sources(Config(), _files_by_type(source, notes), [])
     benchmark = open_truth(source)
     notes += benchmark.notes
     if isinstance(benchmark, ImageBenchmark):
@@ -202,7 +193,10 @@ def _read(source: Path, notes: list[Note]) -> _Sources:
     packets = list(_own_packets(benchmark))
     if skipped := len(benchmark.documents) - len(packets):
         notes.append(
-            Note(str(source), f"Left out, as unlabelled or not clean: {counted(skipped, 'document')}.")
+            Note(
+                str(source),
+                f"Only labelled, clean packets are used, which leaves out {counted(skipped, 'document')}.",
+            )
         )
     singles = [
         Single(
@@ -214,6 +208,41 @@ def _read(source: Path, notes: list[Note]) -> _Sources:
         for segment in packet.truth
     ]
     return _Sources(benchmark.config, singles, packets)
+
+
+def _holds_pdfs_by_type(source: Path) -> bool:
+    """Scans alone, in a folder for each type, are read as an image benchmark."""
+    if holds_splitting(source) or any(
+        stem_of(path).lower() in ("labels", "qrels") for path in children(source)
+    ):
+        return False
+    return any(path.suffix.lower() == ".pdf" and path.parent != source for path in files_under(source))
+
+
+def _files_by_type(source: Path, notes: list[Note]) -> list[Single]:
+    singles, left_out, nested = [], [], set()
+    for path in files_under(source):
+        kind, *below = path.relative_to(source).parts
+        if below and path.suffix.lower() in (".pdf", *PICTURE_SUFFIXES):
+            singles.append(Single(kind, Source(path)))
+            if len(below) > 1:
+                nested.add(kind)
+        else:
+            left_out.append("/".join([kind, *below]))
+    if left_out:
+        notes.append(
+            Note(
+                str(source), f"Only PDFs and scans in a type's folder are used, and not {examples(left_out)}."
+            )
+        )
+    if nested:
+        notes.append(
+            Note(
+                str(source),
+                f"The subfolders of {examples(sorted(nested))} have that folder's name as their type.",
+            )
+        )
+    return singles
 
 
 def _images(benchmark: ImageBenchmark) -> Iterator[Single]:

@@ -47,7 +47,7 @@ def drawn(singles: Sequence[Single], count: int | None, rng: Random, *, reuse: b
             f"{counted(count, 'packet')} of at least {_FEWEST}. {advice}"
         )
     piles: dict[str | None, list[Single]] = {}
-    packets, left = [], 0
+    packets, left = list[list[Single]](), 0
     for to_make in range(count, 0, -1):
         share = len(singles) if reuse else left // to_make if packets else len(singles) // count
         size = min(rng.randint(_USUAL - _SPREAD, _USUAL + _SPREAD), share)

@@ -126,6 +126,16 @@ def test_a_tiff_gives_all_its_pages(renderer, tmp_path):
     assert {segment.type: len(segment.pages) for segment in document.truth} == {"form": 3, "memo": 1}
 
 
+def test_stray_files_and_subfolders_are_named(renderer, tmp_path):
+    for name in ("letter/a.pdf", "memo/2021/b.pdf", "loose.pdf"):
+        write_pdf(tmp_path / "singles" / name, ["text"])
+    stray, nested = assemble_folder(
+        tmp_path / "made", tmp_path / "singles", renderer, conditions=[Condition.CLEAN]
+    )
+    assert "loose.pdf" in stray.message and "memo" in nested.message
+    assert open_truth(tmp_path / "made").types == {"letter", "memo"}
+
+
 def test_an_unreadable_source_is_named_and_nothing_is_left(renderer, tmp_path):
     write_pdf(tmp_path / "singles/letter/good.pdf", ["letter"])
     (tmp_path / "singles/letter/bad.pdf").write_text("no PDF")
