@@ -15,7 +15,8 @@ from pagelens.components.state import editing, url
 from pagelens.components.state.editing import Editor
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.batches import open_batches
-from pagelens.scoring.core.attributes import BATCH
+from pagelens.scoring.base.truth_progress import Progress
+from pagelens.scoring.core.attributes import BATCH, parse_condition
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.scores import SplitScores
@@ -57,7 +58,9 @@ def _edit(scene: Scene[AnyScores]) -> None:
     elif scene.scores.settings.original_truth and scene.scores.reviewed.corrected:
         blocks.text("editing off", _ORIGINAL_TRUTH, "warning")
     else:
-        blocks.show("sample", _sample(scene))
+        with st.container():  # it is always there, so that the editor keeps its place
+            if batches := open_batches(scene.scores.benchmark):
+                blocks.show("sample", _sample(scene, batches))
         match scene.scores:
             case SplitScores():
                 splitting.draw(scene.of(scene.scores), editor)
@@ -67,22 +70,20 @@ def _edit(scene: Scene[AnyScores]) -> None:
                 assert_never(scene.scores)
 
 
-def _sample(scene: Scene[AnyScores]) -> Markup:
+def _sample(scene: Scene[AnyScores], batches: dict[str, Progress]) -> Markup:
     """The way to a random sample of each new batch and, within one, to the score that it gives."""
     scores, progress = scene.scores, scene.scores.progress
-    batches = open_batches(scores.benchmark)
-    if not batches:
-        return Markup()
     if any(own.total == progress.total for own in batches.values()):
         said = (
             progress.caveat
-            or f"These {progress.noun}s come in a random order. Skip none, and a few give a fair score."
+            or f"These {progress.noun}s come in a random order. Label the first few for a fair score."
         )
         links = [link("See the scores →", scene.link(""))] if progress.reviewed else []
     else:
         said, links = "For a fair score of new items, label a random sample:", []
+        others = [text for text in scores.settings.where if parse_condition(text)[0].casefold() != BATCH]
         for name, own in batches.items():
-            address = scene.link("review", where=[*scores.settings.where, f"{BATCH}={name}"])
+            address = scene.link("review", where=[*others, f"{BATCH}={name}"])
             links.append(link(f"{name} ({own.phrase}) →", address))
     return Markup('<p class="pl-quiet">{} {}</p>').format(said, Markup(" · ").join(links))
 

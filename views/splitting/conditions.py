@@ -35,7 +35,8 @@ def largest_drop(scores: Scores, model: ModelId) -> Drop | None:
 def sentence(scores: Scores, drop: Drop) -> str:
     clean, changed = (numbers.shown(scores.ranking_metric, value) for value in (drop.clean, drop.changed))
     name, packets = scores.label(drop.model), counted(len(drop.pairs), "clean packet")
-    said = f"{name} scores {clean} on {packets}, and {changed} with {quoted(drop.condition)}."
+    condition = quoted(drop.condition)
+    said = f"{name} scores {clean} on {packets}, and {changed} on the same with {condition}."
     missing = counted(drop.unanswered, "missing answer counts", "missing answers count")
     return f"{said} {missing} as wrong." if drop.unanswered else said
 
@@ -48,8 +49,13 @@ def _change(scores: Scores, drop: Drop) -> str:
     return numbers.signed_with_unit(scores.ranking_metric, drop.changed - drop.clean if drop.size else 0.0)
 
 
+def _scale(scores: Scores) -> float:
+    """The drop that fills a bar or a cell."""
+    return max(float(scores.ranking_metric.unit == "share"), *(drop.size for drop in drops_of(scores))) or 1.0
+
+
 def drop_table(scene: Scene[AnyScores]) -> Table:
-    scores, metric = scene.scores, scene.scores.ranking_metric
+    scores = scene.scores
     found = {(drop.model, drop.condition): drop for drop in drops_of(scores)}
     sizes = {condition: len(drop.pairs) for (_, condition), drop in found.items()}
 
@@ -60,23 +66,22 @@ def drop_table(scene: Scene[AnyScores]) -> Table:
             drop.changed - drop.clean,
             _change(scores, drop),
             pages_link(scene, drop),
-            f"{numbers.shown(metric, drop.clean)} → {numbers.shown(metric, drop.changed)}",
-            sentence(scores, drop),
-            style="" if drop.size > 0 else "faint",
+            hint=sentence(scores, drop),
+            shade=max(drop.size, 0.0) / _scale(scores),
         )
 
     def row(model: ModelId) -> list[Cell]:
         return [model_cell(scores, model), *(cell(found.get((model, name))) for name in sizes)]
 
     columns = [Column(name, plain=counted(size, "packet")) for name, size in sizes.items()]
-    return Table("Change from clean", [text_column("Model"), *columns], scores.ranked(), row)
+    return Table("Change from clean", [text_column("Model"), *columns], scores.ranked(), row, "heat")
 
 
 def conditions_slide(scores: Scores, model: ModelId) -> Slide | None:
     """Where there are too many drops for one chart, it has each model's largest."""
     if (largest := largest_drop(scores, model)) is None:
         return None
-    metric, models = scores.ranking_metric, list(dict.fromkeys([model, *scores.ranked()]))
+    models = list(dict.fromkeys([model, *scores.ranked()]))
     every = sorted(drops_of(scores), key=lambda drop: models.index(drop.model))
     shown, title = every, "The drop from clean, on the same packets"
     if len(every) > _MOST_BARS:
@@ -92,7 +97,7 @@ def conditions_slide(scores: Scores, model: ModelId) -> Slide | None:
         )
         for drop in shown
     ]
-    end = 1.15 * max(float(metric.unit == "share"), *(drop.size for drop in shown)) or 1.0
+    end = 1.15 * _scale(scores)  # room for the figure
     notes = [sentence(scores, drop) for drop in every]
     return Slide(
         "conditions", TITLES["conditions"], sentence(scores, largest), Bars(title, bars, end), "", notes
