@@ -13,7 +13,7 @@ _KINDS_OF_PDF = {(PDF, SCANNED): "are scans", (PDF, DIGITAL): "are digital PDFs"
 def headline(scores: Scores, shifts: Shifts) -> str:
     new = counted(len(shifts.answers.new), f"new {scores.progress.noun}")
     if shifts.found:
-        return f"The scores may not carry over to the {new}, which are unlike the labelled ones."
+        return f"The scores may not carry over to the new {scores.progress.noun}s."
     if shifts.too_few:
         return (
             f"{new} and {len(shifts.answers.labelled):,} labelled are too few to tell whether they are alike."
@@ -23,7 +23,7 @@ def headline(scores: Scores, shifts: Shifts) -> str:
 
 def limits(shifts: Shifts) -> str:
     if shifts.found:
-        return "A difference is no estimate of their score: only labels give that."
+        return "They differ from the labelled ones. Only labels can tell whether they score worse."
     return "" if shifts.too_few else "That does not prove that the scores carry over."
 
 

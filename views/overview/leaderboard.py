@@ -67,7 +67,7 @@ def overall_verdict(scene: Scene[AnyScores]) -> Markup:
             return verdict(sentences.NO_TRUTH, more, links)
     if (compared := shifts_of_best(scores)) and compared.found:
         shifted = f"{headline(scores, compared)} {finding(scores, compared, compared.found[0])}"
-        more = [*(sentence for sentence in more if sentence != scores.progress.caveat), shifted]
+        more = [*_sureness(scores), shifted, scores.progress.warning, left_out, flawed]
         links.append((f"See the new {scores.progress.noun}s", scene.link("#new")))
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
     return verdict(lead, more, links, folded=[] if how_sure(scores) in more else [how_sure(scores)])
