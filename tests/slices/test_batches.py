@@ -35,15 +35,13 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "trial"
 
 
-def test_init_names_only_the_documents_that_it_adds(folder):
+def test_a_few_labels_in_the_offered_order_stand_for_their_batch(folder, monkeypatch):
     again = pagelens("init", folder, "--pdfs", "march", "--batch", "april")
     assert "No document is new" in again.out + again.err
     benchmark = scoring.open_benchmark(folder)
     batches = dict(zip(benchmark.item_names, benchmark.attributes["batch"], strict=True))
     assert batches == dict.fromkeys(OLD, "february") | dict.fromkeys(NEW, "march")
 
-
-def test_a_few_labels_in_the_offered_order_stand_for_their_batch(folder, monkeypatch):
     monkeypatch.setattr("pagelens.components.state.editing.is_editable", lambda *_: True)
     site = Site(folder)
     [(_, address)] = site.open("review").links("sample")

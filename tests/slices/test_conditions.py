@@ -48,7 +48,7 @@ def test_a_drop_counts_only_the_packets_in_both_conditions(folder, tmp_path):
         sides = [[f"{packet}-{side}" for packet in packets] for side in ("clean", condition)]
         true = [numbers.percent(alone(tmp_path / "".join(names), names, key)) for names in sides]
         assert re.findall(r"[\d.]+%", page.text("drop")) == true
-        assert f"{len(packets)} clean packet" in page.text("drop") and condition in page.text("drop")
+        assert f"{len(packets)} packet" in page.text("drop") and condition in page.text("drop")
     opened = pages[0]
     assert opened.text("drop") in overview.text("section Change from clean")
 

@@ -34,9 +34,8 @@ def largest_drop(scores: Scores, model: ModelId) -> Drop | None:
 
 def sentence(scores: Scores, drop: Drop) -> str:
     clean, changed = (numbers.shown(scores.ranking_metric, value) for value in (drop.clean, drop.changed))
-    name, packets = scores.label(drop.model), counted(len(drop.pairs), "clean packet")
-    condition = quoted(drop.condition)
-    said = f"{name} scores {clean} on {packets}, and {changed} on the same with {condition}."
+    name, packets = scores.label(drop.model), counted(len(drop.pairs), "packet")
+    said = f"On {packets}, {name} goes from {clean} when clean to {changed} with {quoted(drop.condition)}."
     missing = counted(drop.unanswered, "missing answer counts", "missing answers count")
     return f"{said} {missing} as wrong." if drop.unanswered else said
 
