@@ -6,7 +6,7 @@ import pytest
 from pagelens import scoring
 from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.splitting.rules import SPLITTERS
-from pagelens.tools.demo.packets import write_packets
+from pagelens.tools.demo.packets import Packet, write_packets
 from pagelens.tools.demo.page_images import write_page_images
 from pagelens.tools.demo.search import QUESTIONS, write_search
 
@@ -34,7 +34,9 @@ def test_the_saved_splits_are_what_the_splitters_give(name):
     assert SPLITTERS[name](PACKETS / "pdfs/loan-file-04.pdf", taxonomy) == saved["output"]
 
 
-@pytest.mark.parametrize(("generate", "size"), [(write_packets, [8]), (write_page_images, 1)])
+@pytest.mark.parametrize(
+    ("generate", "size"), [(write_packets, [Packet(4, (0.5,), has_fax=True)]), (write_page_images, 1)]
+)
 def test_a_seed_gives_the_same_files_and_another_does_not(tmp_path, monkeypatch, generate, size):
     monkeypatch.setattr("time.perf_counter", lambda: 0.0)  # the results hold measured times
     for name, seed in {"first": 1, "again": 1, "other": 2}.items():
@@ -60,7 +62,7 @@ def test_the_search_snapshot_is_clean_and_its_bm25_rankings_repeat(tmp_path):
 
 
 def test_the_search_judgements_agree_with_the_text_of_the_pdfs(tmp_path):
-    pages = write_packets(tmp_path / "packets", 1, [40])
+    (pages,) = write_packets(tmp_path / "packets", 1, [Packet(40, (0.2,))])
     write_search(tmp_path / "search", pages, 1)
     benchmark = scoring.open_benchmark(tmp_path / "search")
     texts = read_corpus(benchmark).texts

@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 from pagelens.scoring.core.notes import InputError
-from pagelens.tools.demo.packets import write_packets
+from pagelens.tools.demo.cast import write_results
+from pagelens.tools.demo.packets import LONG_PACKETS, write_packets
 from pagelens.tools.demo.page_images import write_page_images
 from pagelens.tools.demo.search import write_search, write_search_results
 
@@ -17,9 +18,11 @@ def main() -> None:
     if arguments.seed < 0:
         parser.error("the seed cannot be negative")
     try:
-        pages = write_packets(arguments.out / "packets", arguments.seed)
+        packets = write_packets(arguments.out / "packets", arguments.seed)
+        write_results(arguments.out / "packets", arguments.seed)
         write_page_images(arguments.out / "pages", arguments.seed)
-        write_search(arguments.out / "search", pages, arguments.seed)
+        searched = [page for pages in packets[: len(LONG_PACKETS)] for page in pages]
+        write_search(arguments.out / "search", searched, arguments.seed)
         write_search_results(arguments.out / "search")
     except (InputError, OSError) as error:
         parser.error(str(error))

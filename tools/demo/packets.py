@@ -1,27 +1,49 @@
-"""The splitting benchmark: loan files bound from invented documents, and what the splitters make of them."""
+"""The splitting benchmark's PDFs and truth: loan files bound from invented documents."""
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import pymupdf
+
+from pagelens.media.scanner import scanned
 from pagelens.runners.output import write_csv, write_json
-from pagelens.runners.splitting.rules import SPLITTERS
 from pagelens.storage import write_atomic
-from pagelens.tools.demo import RESULTS
 from pagelens.tools.demo.issuer import Issuer, invent_issuer
 from pagelens.tools.demo.kinds import SEGMENT_KINDS, SegmentKind
 from pagelens.tools.demo.page import Page
-from pagelens.tools.demo.pdf import Binder
+from pagelens.tools.demo.pdf import Binder, rendered
 from pagelens.tools.demo.scanner import recognise, scan
 
-PAGE_COUNTS = (36, 12, 58, 24, 120, 10, 44, 18, 72, 28, 14, 32)
 _ISSUERS_PER_KIND = 7
 _RUN_SHARE = 0.3
-_SCANNED_SHARES = (0.05, 0.15, 0.2, 0.45)
 _OCR_SHARE = 0.6
-_SCAN_DPI = 110
+_SCAN_DPI, _FAX_DPI = 110, 100
+
+
+class Packet(NamedTuple):
+    page_count: int
+    scanned_shares: tuple[float, ...] = (0, 0, 0.1, 0.2)
+    """One of these is the chance that a segment is scanned. A scan takes ten times the bytes."""
+    has_fax: bool = False
+    """Whether a faxed copy of it is a further document."""
+    is_labelled: bool = True
+
+
+def short_packets(count: int, fax_every: int, *, is_labelled: bool = True) -> list[Packet]:
+    """Of 10 to 20 pages. Many short files bound an error rate better than a few long ones."""
+    return [
+        Packet(10 + 7 * place % 11, has_fax=place % fax_every == 0, is_labelled=is_labelled)
+        for place in range(1, count + 1)
+    ]
+
+
+LONG_PACKETS = [
+    Packet(page_count, (0.05, 0.15, 0.2, 0.45))
+    for page_count in (36, 12, 58, 24, 120, 10, 44, 18, 72, 28, 14, 32)
+]
+PACKETS = [*LONG_PACKETS, *short_packets(138, 7), *short_packets(6, 7, is_labelled=False)]
 
 
 class BoundPage(NamedTuple):
@@ -36,21 +58,30 @@ class BoundPage(NamedTuple):
     has_text: bool
 
 
-def write_packets(folder: Path, seed: int, page_counts: Sequence[int] = PAGE_COUNTS) -> list[BoundPage]:
+def write_packets(
+    folder: Path, seed: int | str, packets: Sequence[Packet] = PACKETS
+) -> list[list[BoundPage]]:
+    """Returns the pages of each packet."""
     rng = Random(f"issuers {seed}")
     issuers = {
         kind: [invent_issuer(rng, kind.trade) for _ in range(_ISSUERS_PER_KIND)] for kind in SEGMENT_KINDS
     }
-    _write_config(folder)
-    attributes, every_page = [], list[BoundPage]()
-    for number, page_count in enumerate(page_counts, 1):
-        pdf = folder / "pdfs" / f"loan-file-{number:02}.pdf"
-        pages = _write_document(folder, pdf, page_count, issuers, Random(f"packet {seed} {number}"))
-        attributes.append((pdf.stem, *_attributes(pages)))
-        every_page += pages
-        _write_results(folder, pdf)
-    write_csv(folder / "attributes.csv", ("document", "scans", "text layer"), attributes)
-    return every_page
+    attributes, every_packet = [], []
+    for number, packet in enumerate(packets, 1):
+        name, rng = f"loan-file-{number:02}", Random(f"packet {seed} {number}")
+        pdf, segments, pages = _bind(name, packet, issuers, rng)
+        copies = [(name, "clean", pdf, pages)]
+        if packet.has_fax:
+            pictures = [page._replace(is_scanned=True, has_text=False) for page in pages]
+            copies.append((f"{name}-fax", "fax", _faxed(pdf, rng), pictures))
+        for document, condition, content, shown in copies:
+            _write_document(folder, document, content, packet, segments)
+            attributes.append((document, condition, name, *_attributes(shown)))
+        every_packet.append(pages)
+    write_csv(
+        folder / "attributes.csv", ("document", "condition", "packet", "scans", "text layer"), attributes
+    )
+    return every_packet
 
 
 def _attributes(pages: Sequence[BoundPage]) -> tuple[str, str]:
@@ -59,60 +90,46 @@ def _attributes(pages: Sequence[BoundPage]) -> tuple[str, str]:
     return scans, "complete" if all(page.has_text for page in pages) else "has gaps"
 
 
-def _write_config(folder: Path) -> None:
-    config = {
-        "name": "Loan files (synthetic)",
-        "description": "A synthetic benchmark: files of invented paperwork, some of it scanned, "
-        "split by three simple rule-based splitters.",
-        "synthetic": True,
-        "instructions": "Split this loan file into its documents. Keep neighbours of one type apart, "
-        "and keep an appendix with the document that it belongs to.",
-        "subdocuments": [
-            {"name": kind.name, "description": kind.description, "allow_multiple_instances": True}
-            for kind in SEGMENT_KINDS
-        ],
-        "prices": {
-            "page-numbers": {"page": 0.01},
-            "title-keywords": {"page": 0.002},
-            "layout-change": {"page": 0.005},
-        },
-        "review_cost": 0.25,
-        "currency": "$",
-        "example_prices": True,
-    }
-    write_json(folder / "benchmark_config.json", config)
-
-
 def _write_document(
-    folder: Path, pdf: Path, page_count: int, issuers: Mapping[SegmentKind, Sequence[Issuer]], rng: Random
-) -> list[BoundPage]:
+    folder: Path, name: str, pdf: bytes, packet: Packet, segments: Sequence[Mapping[str, object]]
+) -> None:
+    write_atomic(folder / "pdfs" / f"{name}.pdf", pdf)
+    known = {"file_name": f"{name}.pdf", "page_count": packet.page_count, "pdf_path": f"pdfs/{name}.pdf"}
+    truth = {"sub_documents": segments} if packet.is_labelled else {}
+    write_json(folder / "inputs" / f"{name}.json", known | truth)
+
+
+def _bind(
+    name: str, packet: Packet, issuers: Mapping[SegmentKind, Sequence[Issuer]], rng: Random
+) -> tuple[bytes, list[dict[str, object]], list[BoundPage]]:
+    """The PDF, its true segments and its pages."""
     binder = Binder()
-    scanned_share = rng.choice(_SCANNED_SHARES)
-    sub_documents = []
-    bound: list[BoundPage] = []
-    for kind, pages in _documents(page_count, issuers, rng):
-        scanned, has_ocr = rng.random() < scanned_share, rng.random() < _OCR_SHARE
-        start, has_text = len(bound) + 1, has_ocr or not scanned
+    scanned_share = rng.choice(packet.scanned_shares)
+    segments, bound = list[dict[str, object]](), list[BoundPage]()
+    for kind, pages in _documents(packet.page_count, issuers, rng):
+        is_scanned, has_ocr = rng.random() < scanned_share, rng.random() < _OCR_SHARE
+        start, has_text = len(bound) + 1, has_ocr or not is_scanned
         for page in pages:
-            if scanned:
+            if is_scanned:
                 picture = scan(page.sheet, rng, dpi=_SCAN_DPI, drift=0.006)
                 binder.add_scan(picture, recognise(page.sheet, rng) if has_ocr else [])
             else:
                 binder.add_sheet(page.sheet)
             lines = [text.words for text in page.sheet.texts]
             bound.append(
-                BoundPage(pdf.stem, len(bound) + 1, kind.name, page.issuer.name, lines, scanned, has_text)
+                BoundPage(name, len(bound) + 1, kind.name, page.issuer.name, lines, is_scanned, has_text)
             )
-        sub_documents.append({"type": kind.name, "start_page": start, "end_page": len(bound)})
-    write_atomic(pdf, binder.to_bytes())
-    truth = {
-        "file_name": pdf.name,
-        "page_count": page_count,
-        "pdf_path": pdf.relative_to(folder).as_posix(),
-        "sub_documents": sub_documents,
-    }
-    write_json(folder / "inputs" / f"{pdf.stem}.json", truth)
-    return bound
+        segments.append({"type": kind.name, "start_page": start, "end_page": len(bound)})
+    return binder.to_bytes(), segments, bound
+
+
+def _faxed(pdf: bytes, rng: Random) -> bytes:
+    """As the condition `fax` of `pagelens assemble`: pictures with no text."""
+    binder = Binder()
+    with pymupdf.open(stream=pdf) as document:
+        for page in document.pages():
+            binder.add_scan(scanned(rendered(page, _FAX_DPI), rng, drift=0.01), [])
+    return binder.to_bytes()
 
 
 def _documents(
@@ -130,16 +147,3 @@ def _documents(
                 remaining -= length
                 if not remaining:
                     return
-
-
-def _write_results(folder: Path, pdf: Path) -> None:
-    taxonomy = {kind.name: kind.description for kind in SEGMENT_KINDS}
-    for model, split in SPLITTERS.items():
-        started = time.perf_counter()
-        result = {
-            "file": {"filename": pdf.name, "mime_type": "application/pdf"},
-            "model": model,
-            "output": split(pdf, taxonomy),
-            "seconds": round(time.perf_counter() - started, 4),
-        }
-        write_json(folder / RESULTS / model / f"{pdf.stem}.json", result)

@@ -23,10 +23,15 @@ _PARTITIONS = 10
 _TRAIN_SHARE, _VAL_SHARE = 0.5, 0.1
 _SCAN_DPI = 96
 _CONFIG = {
-    "name": "Scanned pages (synthetic)",
-    "description": "A synthetic benchmark: scans of invented paperwork in ten classes, "
+    "name": "Scanned pages",
+    "description": "Scans of invented paperwork in ten classes, "
     "classified and retrieved with three hand-made image features.",
     "synthetic": True,
+    "names": {
+        "gradient-histograms": "Edge directions",
+        "ink-profiles": "Ink profiles",
+        "tiny-pixels": "Thumbnails",
+    },
     "prices": {
         "gradient-histograms": {"page": 0.004},
         "ink-profiles": {"page": 0.002},

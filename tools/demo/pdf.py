@@ -9,6 +9,11 @@ from pagelens.media.scanner import stored_scan
 from pagelens.tools.demo.sheet import FONTS, HEIGHT, WIDTH, Sheet, Text
 
 
+def rendered(page: pymupdf.Page, dpi: int) -> Image.Image:
+    picture = page.get_pixmap(dpi=dpi, colorspace=pymupdf.csGRAY)
+    return Image.frombytes("L", (picture.width, picture.height), picture.samples)
+
+
 class Binder:
     def __init__(self) -> None:
         self._document = pymupdf.open()
@@ -30,8 +35,7 @@ class Binder:
         self._add_page(operators, f"/XObject<</Scan {picture} 0 R>>")
 
     def render_last_page(self, dpi: int) -> Image.Image:
-        picture = self._document[-1].get_pixmap(dpi=dpi, colorspace=pymupdf.csGRAY)
-        return Image.frombytes("L", (picture.width, picture.height), picture.samples)
+        return rendered(self._document[-1], dpi)
 
     def to_bytes(self) -> bytes:
         # A new id would differ on every run.

@@ -19,6 +19,13 @@ from pagelens.tools.demo import RESULTS
 from pagelens.tools.demo.packets import BoundPage
 
 MODELS = {"bm25": "bm25", "all-MiniLM-L6-v2": "text:sentence-transformers/all-MiniLM-L6-v2"}
+_CONFIG = {
+    "name": "Loan file search",
+    "description": "Generated questions about the pages of twelve loan files, "
+    "searched by BM25 and by a small text encoder.",
+    "synthetic": True,
+    "names": {"bm25": "Keyword search", "all-MiniLM-L6-v2": "Semantic search"},
+}
 _QUERIES_PER_KIND = 6
 _WORDINGS = ("literal", "paraphrased")
 
@@ -56,13 +63,7 @@ QUESTIONS = {
 
 def write_search(folder: Path, pages: Sequence[BoundPage], seed: int) -> None:
     """The truth. Its pages are those of the PDFs in `packets`, beside this folder."""
-    config = {
-        "name": "Loan file search (synthetic)",
-        "description": "A synthetic benchmark: generated questions about the pages of the loan files, "
-        "searched by BM25 and by a small text encoder.",
-        "synthetic": True,
-    }
-    write_json(folder / "benchmark_config.json", config)
+    write_json(folder / "benchmark_config.json", _CONFIG)
     rows = ((_id(page), f"../packets/pdfs/{page.document}.pdf", str(page.number)) for page in pages)
     write_csv(folder / "pages.csv", ("id", "path", "page"), rows)
     queries, qrels = [], list[str]()
