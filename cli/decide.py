@@ -134,7 +134,7 @@ def _write_queue(decision: Decision, path: Path) -> list[str]:
     write_atomic(path, spreadsheet_csv(table))
     said = [f"Wrote the queue to {path}."]
     for model, rows in queues.items():
-        label, total = scores.label(model), counted(len(rows), decision.recommendation.terms.unit)
+        label, total = scores.label(model), counted(len(rows), decision.recommendation.terms.unit or "answer")
         if (threshold := decision.queue_threshold(model)) is None:
             said.append(f"{label} has no threshold to promise, so everything goes to review: {total}.")
             continue

@@ -77,8 +77,8 @@ def _figures(scores: Scores, answers: Answers) -> Iterator[tuple[Aspect, str, Ma
         if name in (scores.group_by, BATCH):  # these differ by their nature
             continue
         found = attribute(scores.benchmark, name)
-        unknown = np.where(found.having(NO_VALUE), np.nan, 0)
-        yield "attribute", name, {v: found.having(v) + unknown for v in found.values if v != NO_VALUE}
+        unknown, values = found.having(NO_VALUE), [value for value in found.values if value != NO_VALUE]
+        yield "attribute", name, {value: np.where(unknown, np.nan, found.having(value)) for value in values}
     yield "confidence", "confidence", {"": _means(answers.confidences, answers.items, size)}
     names, codes = np.unique(answers.types, return_inverse=True)
     shares = {

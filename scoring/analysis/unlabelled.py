@@ -71,7 +71,7 @@ def _classes(scores: ImageScores, model: ModelId) -> Answers | None:
     return None
 
 
-def routed(scores: Scores, model: ModelId, unit: Unit, threshold: float) -> list[Row]:
+def routed(scores: Scores, model: ModelId, unit: Unit | None, threshold: float) -> list[Row]:
     """A row for each answer on a new item. What the model left out gets a row too, and goes to review.
 
     `threshold` is on the scale of the confidences, and NaN accepts nothing.

@@ -23,4 +23,4 @@ def p_of_difference(a: Floats, b: Floats) -> float | None:
     usual = values[counts.argmax()]
     beyond = np.greater if counts[values > usual].sum() >= counts[values < usual].sum() else np.less
     table = [np.bincount(beyond(sample, usual), minlength=2) for sample in (a, b)]
-    return float(stats.fisher_exact(table).pvalue)
+    return float(stats.fisher_exact(np.array(table)).pvalue)
