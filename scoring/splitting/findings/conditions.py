@@ -82,7 +82,7 @@ def same_pages(clean: Document, changed: Document) -> dict[int, int]:
     A condition may move pages or add backs, but it keeps the order of the segments and of the pages in each.
     """
     sides = max(1, changed.page_count // clean.page_count)
-    waiting, found = list(clean.truth), {}
+    waiting, found = list(clean.truth), dict[int, int]()
     for segment in changed.truth:
         fronts = segment.pages[::sides]
         if twin := next((s for s in waiting if (s.type, len(s.pages)) == (segment.type, len(fronts))), None):
