@@ -1,13 +1,12 @@
 """How soon input past a limit is refused, under a cap of 2 GB. `python benchmarks/refusals.py`"""
 
-from pagelens.components.server.launch import BUNDLED
-
 from harness import PAGELENS, report, run, scratch
+from support.folders import PACKETS
 from support.oversized import CAPPED, OVERSIZED, oversized_folder
 
 if __name__ == "__main__":
     with scratch() as root:
-        small = min(run([*PAGELENS, "score", BUNDLED[0]]).seconds for _ in range(3))
+        small = min(run([*PAGELENS, "score", PACKETS]).seconds for _ in range(3))
         for name, (_, status) in OVERSIZED.items():
             folder = oversized_folder(root / name, name)
             seconds = min(run([*CAPPED, *PAGELENS, "score", folder], status).seconds for _ in range(3))

@@ -11,13 +11,12 @@ from statistics import median
 import pandas as pd
 import psutil
 
-from pagelens.components.server.launch import BUNDLED
-
 import synthetic
 from browsing import let_start, peer
 from harness import median_seconds, report, scratch
 from protocol import click, visitor
 from support.app import free_port, running, serving, view_command
+from support.folders import PACKETS
 
 SPLITTING = ("", "document", "compare", "errors", "errors?part=types", "errors?part=suspects", "briefing")
 IMAGES = ("", "retrieval", "classification", "compare?show=map@10", "errors", "briefing")
@@ -84,7 +83,7 @@ def first_view(folder: Path) -> None:
 
     times = []
     for _ in range(3):
-        with serving(BUNDLED[0], folder) as url:  # the first folder is read at start-up
+        with serving(PACKETS, folder) as url:  # the first folder is read at start-up
             let_start()
             times.append(asyncio.run(overview(url)))
     tables = median_seconds(lambda: [pd.read_csv(path, dtype=str) for path in folder.rglob("*.csv")], 3)

@@ -11,10 +11,8 @@ from pagelens.scoring.splitting.findings.error_pages import first_differing_page
 from pagelens.scoring.splitting.findings.marks import marks
 from pagelens.scoring.wording import numbers, verdicts
 
-from support.folders import PACKETS, PAGES, split_folder
+from support.folders import PACKETS, PAGES, SEARCH, split_folder
 from support.pages import Site
-
-SEARCH = PACKETS.with_name("search")
 
 
 def folder_of(name, request):

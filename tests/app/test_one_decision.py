@@ -9,12 +9,11 @@ from urllib.parse import urlencode
 import pytest
 
 from pagelens import scoring
-from pagelens.components.server.launch import BUNDLED
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.wording.numbers import money
 
 from support.commands import pagelens
-from support.folders import write
+from support.folders import PACKETS, PAGES, SEARCH, write
 from support.pages import Shown, Site
 
 SHARED = [
@@ -104,7 +103,7 @@ def table_rows(shown, style):
     return {name: cells for name, *cells in texts}
 
 
-@pytest.mark.parametrize("source", BUNDLED, ids=lambda folder: folder.name)
+@pytest.mark.parametrize("source", [PACKETS, PAGES, SEARCH], ids=lambda folder: folder.name)
 def test_a_bundled_benchmark_has_one_decision(source, tmp_path):
     check_one_decision(with_a_run(source, tmp_path / "copy"))
 

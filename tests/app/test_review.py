@@ -23,7 +23,7 @@ from pagelens.scoring.core.segments import Segment
 from pagelens.views.briefing.slides import Choices
 from pagelens.views.report.page import Report
 
-from support.folders import PACKETS, PAGES, split_folder
+from support.folders import DEMO, PAGES, split_folder
 from support.pages import Site
 
 TWO, ONE = [("a", 1, 2), ("b", 3, 4)], [("a", 1, 4)]
@@ -172,7 +172,7 @@ def test_with_editing_off_nothing_is_offered_or_written(start, folder, options, 
 
 
 def test_a_bundled_benchmark_is_edited_on_one_browsers_own_copy(start):
-    before, site = files(PACKETS), start(PACKETS, reviewer="Dana")
+    before, site = files(DEMO), start(DEMO, reviewer="Dana")
     with browser("a"):
         editor, original = editor_of(site), site.open().text("table leaderboard")
         editor.save([Correction(editor.benchmark.documents[0].name, excluded=True)])
@@ -183,14 +183,14 @@ def test_a_bundled_benchmark_is_edited_on_one_browsers_own_copy(start):
     with browser("a"):
         editor.discard()
         assert site.open().text("table leaderboard") == original
-    assert files(PACKETS) == before
-    assert editor_of(start(PACKETS, read_only=True)) is None
+    assert files(DEMO) == before
+    assert editor_of(start(DEMO, read_only=True)) is None
 
 
 @pytest.mark.parametrize(
     ("bundled", "addresses", "item"),
     [
-        (PACKETS, ["document", "errors", "compare", "errors?part=suspects"], "doc"),
+        (DEMO, ["document", "errors", "compare", "errors?part=suspects"], "doc"),
         (PAGES, ["classification", "retrieval", "errors", "errors?part=suspects"], "image"),
     ],
 )

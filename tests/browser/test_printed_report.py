@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 
 from support.commands import pagelens
-from support.folders import PACKETS, split_folder, write
+from support.folders import PACKETS, PAGES, SEARCH, split_folder, write
 
 pytestmark = pytest.mark.thorough
 
@@ -23,7 +23,9 @@ def crowded(folder):
 
 @pytest.mark.parametrize("name", ["packets", "pages", "search", "crowded"])
 def test_the_answer_fits_the_first_page_and_no_page_ends_in_a_heading(visit, tmp_path, name):
-    folder = crowded(tmp_path / name) if name == "crowded" else PACKETS.with_name(name)
+    folder = (
+        crowded(tmp_path / name) if name == "crowded" else {f.name: f for f in (PACKETS, PAGES, SEARCH)}[name]
+    )
     assert pagelens("report", folder, "--out", tmp_path / "report.html").status == 0
     page = visit((tmp_path / "report.html").as_uri(), offline=True)
     headings = page.locator("main > :is(header, h3)").all_inner_texts()

@@ -16,9 +16,8 @@ from pagelens.views.report.page import Report
 from pagelens.views.scene import NoPictures, Scene
 
 from support.commands import pagelens
-from support.folders import PACKETS, PAGES, split_folder, write
+from support.folders import PACKETS, PAGES, SEARCH, split_folder, write
 
-SEARCH = PACKETS.with_name("search")
 TRUTH = {"d": [("memo", 1, 2), ("form", 3, 4)]}
 MERGED = {"d": [("memo", 1, 4)]}
 

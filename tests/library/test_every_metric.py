@@ -15,7 +15,7 @@ from pagelens.scoring.api import lists
 from pagelens.scoring.splitting.matching import match_boundaries
 
 from support import literal, strategies
-from support.folders import PACKETS, PAGES, split_folder
+from support.folders import PACKETS, PAGES, ROOT, split_folder
 
 SPLITTING, IMAGES = scoring.SplitScores.declarations, scoring.ImageScores.declarations
 WHOLE, HALVES = [("a", 1, 4)], [("a", 1, 2), ("a", 3, 4)]
@@ -132,7 +132,7 @@ def test_boundaries_make_the_most_pairs_then_the_most_exact_then_the_nearest(tru
 
 
 def test_the_examples_in_the_librarys_docstrings_run(monkeypatch):
-    monkeypatch.chdir(PACKETS.parents[1])
+    monkeypatch.chdir(ROOT)
     names = {getattr(scoring, name).__module__ for name in scoring.__all__} | {match_boundaries.__module__}
     outcomes = [doctest.testmod(sys.modules[name]) for name in sorted(names)]
     assert sum(outcome.attempted for outcome in outcomes) > 10

@@ -11,7 +11,7 @@ from pagelens.tools.demo.page_images import write_page_images
 from pagelens.tools.demo.search import QUESTIONS, write_search
 
 from support.commands import pagelens
-from support.folders import PACKETS, PAGES, SEARCH
+from support.folders import DEMO, PAGES, SEARCH
 
 
 def contents(folder):
@@ -19,8 +19,8 @@ def contents(folder):
 
 
 def test_the_snapshots_are_small_synthetic_clean_and_hard():
-    assert sum(map(len, contents(PACKETS.parent).values())) < 10_000_000
-    for folder in (PACKETS, PAGES):
+    assert sum(map(len, contents(DEMO.parent).values())) < 10_000_000
+    for folder in (DEMO, PAGES):
         scores = scoring.score(folder)
         assert scores.benchmark.config.synthetic and not scores.notes
         assert [model.results for model in scores.models] == ["article_snapshot"] * 3
@@ -29,9 +29,9 @@ def test_the_snapshots_are_small_synthetic_clean_and_hard():
 
 @pytest.mark.parametrize("name", SPLITTERS)
 def test_the_saved_splits_are_what_the_splitters_give(name):
-    taxonomy = {kind.name: kind.description for kind in scoring.open_benchmark(PACKETS).config.subdocuments}
-    saved = json.loads((PACKETS / "results/article_snapshot" / name / "loan-file-04.json").read_text())
-    assert SPLITTERS[name](PACKETS / "pdfs/loan-file-04.pdf", taxonomy) == saved["output"]
+    taxonomy = {kind.name: kind.description for kind in scoring.open_benchmark(DEMO).config.subdocuments}
+    saved = json.loads((DEMO / "results/article_snapshot" / name / "loan-file-04.json").read_text())
+    assert SPLITTERS[name](DEMO / "pdfs/loan-file-04.pdf", taxonomy) == saved["output"]
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_seed_gives_the_same_files_and_another_does_not(tmp_path, monkeypatch,
     assert contents(tmp_path / "first") == contents(tmp_path / "again") != contents(tmp_path / "other")
 
 
-@pytest.mark.parametrize("folder", [PACKETS, PAGES])
+@pytest.mark.parametrize("folder", [DEMO, PAGES])
 def test_a_newcomer_sees_confidences_times_attributes_and_example_prices(folder):
     decided = pagelens("decide", folder, "--json").json
     assert decided["example_prices"] and set(scoring.open_benchmark(folder).attributes) - {"length"}
@@ -55,7 +55,7 @@ def test_a_newcomer_sees_confidences_times_attributes_and_example_prices(folder)
 def test_the_search_snapshot_is_clean_and_its_bm25_rankings_repeat(tmp_path):
     scores = scoring.score(SEARCH)
     assert scores.benchmark.config.synthetic and not scores.notes and len(scores.models) == 2
-    shutil.copytree(PACKETS / "pdfs", tmp_path / "packets/pdfs")
+    shutil.copytree(DEMO / "pdfs", tmp_path / "packets/pdfs")
     assert pagelens("run", shutil.copytree(SEARCH, tmp_path / "search"), "--model=bm25").status == 0
     (fresh,) = tmp_path.glob("search/results/live/*/bm25/rankings.csv")
     assert fresh.read_text() == (SEARCH / "results/article_snapshot/bm25/rankings.csv").read_text()

@@ -1,19 +1,22 @@
 """Small benchmark folders, written for one test."""
 
+import atexit
 import io
 import json
+import shutil
+import tempfile
 import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pymupdf
 from PIL import Image
 
 from pagelens import scoring
 
 ROOT = Path(__file__).resolve().parents[2]
-PACKETS, PAGES = ROOT / "snapshots" / "packets", ROOT / "snapshots" / "pages"
-SEARCH = ROOT / "snapshots" / "search"
+DEMO, PAGES, SEARCH = (ROOT / "snapshots" / name for name in ("packets", "pages", "search"))
 
 
 def write(folder, files):
@@ -28,6 +31,27 @@ def write(folder, files):
 def as_bytes(content):
     text = content if isinstance(content, str | bytes) else json.dumps(content)
     return text.encode() if isinstance(text, str) else text
+
+
+def _first_packets(count=12):
+    """The demo's first documents with its three rules, and with no display names, baseline or groups."""
+    folder = Path(tempfile.mkdtemp(), "packets")
+    atexit.register(shutil.rmtree, folder.parent, ignore_errors=True)
+    attributes = pd.read_csv(DEMO / "attributes.csv", usecols=["document", "scans", "text layer"])[:count]
+    rules = [f"results/article_snapshot/{path.name}" for path in DEMO.glob("results/article_snapshot/*")]
+    places = {"pdfs": "pdf"} | dict.fromkeys(["inputs", *rules], "json")
+    names = [
+        f"{place}/{name}.{ending}" for place, ending in places.items() for name in attributes["document"]
+    ]
+    config = json.loads((DEMO / "benchmark_config.json").read_text())
+    for key in ("names", "baseline", "requirements", "group_by", "correction_cost"):
+        config.pop(key, None)
+    config["prices"] = {name: price for name, price in config["prices"].items() if "learned" not in name}
+    files = {"benchmark_config.json": config, "attributes.csv": attributes.to_csv(index=False)}
+    return write(folder, files | {name: (DEMO / name).read_bytes() for name in names})
+
+
+PACKETS = _first_packets()
 
 
 def zipped(files):
