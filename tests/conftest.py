@@ -1,9 +1,11 @@
+import math
 import os
 import signal
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from streamlit.components.v2.component_manager import BidiComponentManager
 
 from support.retab import KEY, Retab
 from support.web import web_server
@@ -29,6 +31,22 @@ def pytest_configure(config):
 def _private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PAGELENS_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_progress_lines():
+    """They appear only when a command is slow, so its output would depend on the machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pagelens.cli.terminal._SECONDS_BETWEEN_LOG_LINES", math.inf)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_search_for_components():
+    """Each new AppTest would search every installed package for components, which is most of its time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
         yield
 
 

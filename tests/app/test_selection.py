@@ -11,6 +11,7 @@ from streamlit.testing.v1 import AppTest
 from pagelens import scoring
 
 from support.folders import split_folder, table, write
+from support.waiting import PATIENCE
 
 SCRIPT = """
 from pathlib import Path
@@ -39,7 +40,7 @@ def show(monkeypatch):
     )
 
     def opened(folder, page="", **query):
-        app = AppTest.from_string(SCRIPT.format(folder=str(folder), page=page), default_timeout=60)
+        app = AppTest.from_string(SCRIPT.format(folder=str(folder), page=page), default_timeout=PATIENCE)
         app.query_params.update(query)
         assert not app.run().exception
         return app

@@ -7,8 +7,9 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from support.app import chromium, serving, settle
+from support.waiting import PATIENCE
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -42,6 +43,7 @@ def visit(browser):
 
     def open_page(url, **options):
         page = browser.new_page(**{"viewport": {"width": 1440, "height": 900}} | options)
+        page.set_default_timeout(PATIENCE * 1000)
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", note_request)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from support.app import choose, open_scoring, serving, wait_for_pictures
 from support.folders import pdf, result, split_folder, truth, write
+from support.waiting import PATIENCE
 from support.web import web_server
 
 LONG = "/document?doc=loan-file-05"
@@ -107,7 +108,7 @@ def test_a_pdf_url_is_downloaded_once_with_progress(browser, visit, tmp_path, ca
     def answer(request):
         asked.append(request.path)
         request.reply(200, content[:100], length=len(content))
-        release.wait(30)
+        release.wait(PATIENCE)
         request.wfile.write(content[100:])
 
     with web_server(answer) as host:

@@ -1,10 +1,9 @@
-import subprocess
-
 from playwright.sync_api import expect
 
-from support.app import downloaded_rows, serving, wait_until
+from support.app import downloaded_rows, serving
 from support.commands import PAGELENS, pagelens
 from support.retab import paid_folder
+from support.waiting import started, wait_until
 
 
 def test_a_troubled_run_finishes_on_resume_paid_once_and_shows_in_the_open_app(retab, visit, tmp_path):
@@ -13,7 +12,7 @@ def test_a_troubled_run_finishes_on_resume_paid_once_and_shows_in_the_open_app(r
     with serving(tmp_path) as url:
         page = visit(url)
         expect(page.locator(".pl-lead")).to_contain_text("no results yet")
-        with subprocess.Popen([*PAGELENS, "run", tmp_path, "--jobs=2"]) as process:
+        with started([*PAGELENS, "run", tmp_path, "--jobs=2"]) as process:
             wait_until(lambda: retab.polled >= retab.held)
             process.kill()
         assert set(retab.billed) == {"a.pdf", "c.pdf", "d.pdf"}

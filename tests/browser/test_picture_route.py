@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from support.app import serving, wait_for_pictures
 from support.folders import pdf, split_folder, truth, write
+from support.waiting import PATIENCE
 from support.web import web_server
 
 SPLIT = [("a", 1, 3)]
@@ -12,7 +13,7 @@ SPLIT = [("a", 1, 3)]
 
 def get(url, path, **headers):
     """The path goes out as it is written, which requests would tidy."""
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=20)
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE)
     connection.request("GET", path, headers=headers)
     response = connection.getresponse()
     return response.status, response.read()

@@ -6,9 +6,10 @@ from pagelens.folders.corrections import append
 from pagelens.scoring.base.corrections import Correction
 from pagelens.scoring.readers.correction_log import read_corrections
 
-from support.app import free_port, running, settle, wait_until
+from support.app import free_port, running, settle
 from support.commands import PAGELENS
 from support.folders import split_folder
+from support.waiting import wait_until
 
 
 def test_an_edit_made_while_the_server_is_killed_is_saved_once_it_is_back(tmp_path, visit):
@@ -25,7 +26,7 @@ def test_an_edit_made_while_the_server_is_killed_is_saved_once_it_is_back(tmp_pa
         revert.dispatch_event("click")
         expect(revert).to_be_disabled()
     with running(command, port):
-        expect(revert).to_have_count(0, timeout=60_000)
+        expect(revert).to_have_count(0)
         page.reload()
         settle(page)
         expect(page.get_by_role("cell", name="Dana")).to_have_count(1)

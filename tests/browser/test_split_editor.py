@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from pagelens.scoring import open_benchmark
 from pagelens.scoring.base.truth_progress import random_rank
 
-from support.app import wait_until
 from support.folders import pdf, result, split_folder, write
 from support.review import press, reviewing, shows, starts, without_truth
+from support.waiting import wait_until
 
 TRUE = [("letter", 1, 2), ("invoice", 3, 6)]
 SAID = [("letter", 1, 2), ("invoice", 3, 4), ("memo", 5, 6)]

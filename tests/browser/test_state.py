@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.app import choose, free_port, open_scoring, running, settle
+from support.waiting import wait_until
 
 # Requests leave late, so that the file watcher's requests cross the answers to the reader's.
 SLOW_SOCKET = """() => {
@@ -114,8 +115,7 @@ def test_each_control_makes_one_history_entry_that_survives_a_reload_and_back(op
     page.evaluate(SLOW_SOCKET)
     page.evaluate("history.go(-2)")
     page.wait_for_timeout(PAST_THE_WATCHER)
-    settle(page)
-    assert (query(page), controls(page)) == states[-2]
+    wait_until(lambda: (query(page), controls(page)) == states[-2])
     assert entries(page) == start + len(actions)
 
 

@@ -2,20 +2,18 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
-import requests
 
 from pagelens.cli.process import on_interrupt
 
-from support.app import wait_until
+from support.app import answers, free_port, view_command
 from support.commands import PAGELENS
 from support.folders import pdf, split_folder, write
+from support.waiting import PATIENCE, started, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="These are POSIX's pipes, limits and signals.")
 
@@ -40,7 +38,11 @@ def after(set_up, *arguments, **options):
     """Run the command in a process that has first run the code `set_up`."""
     code = f"{set_up}\nfrom pagelens.cli.main import main\nmain()"
     return subprocess.run(
-        [sys.executable, "-P", "-c", code, *arguments], capture_output=True, text=True, timeout=60, **options
+        [sys.executable, "-P", "-c", code, *arguments],
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE,
+        **options,
     )
 
 
@@ -56,21 +58,11 @@ def test_closed_pipes_change_no_exit_status_and_fail_no_document(folder, argumen
 
 
 def test_the_app_is_served_when_nobody_reads_its_output(folder):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-
-    def answers():
-        with suppress(requests.ConnectionError):
-            return requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=30).ok
-
-    command = [*PAGELENS, "view", folder, "--no-browser", f"--port={port}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+    port = free_port()
+    with started(view_command(port, folder), stdout=subprocess.PIPE) as server:
         server.stdout.close()
-        try:
-            wait_until(lambda: server.poll() is not None or answers())
-            assert answers() and server.poll() is None
-        finally:
-            server.terminate()
+        wait_until(lambda: server.poll() is not None or answers(port))
+        assert answers(port) and server.poll() is None
 
 
 def test_a_file_that_has_no_room_is_named(folder):
@@ -83,7 +75,9 @@ def test_a_file_that_has_no_room_is_named(folder):
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="It needs a device that is always full.")
 def test_output_to_a_full_disk_is_an_error(folder):
-    ended = after("import os; os.dup2(os.open('/dev/full', os.O_WRONLY), 1)", "check", folder)
+    full = "import os; os.dup2(os.open('/dev/full', os.O_WRONLY), 1)"
+    no_progress = "from pagelens.cli import terminal; terminal._SECONDS_BETWEEN_LOG_LINES = float('inf')"
+    ended = after(f"{full}\n{no_progress}", "check", folder)
     assert (ended.returncode, ended.stderr) == (2, "Standard output: No space left on device.\n")
 
 

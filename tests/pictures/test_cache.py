@@ -1,6 +1,5 @@
 import errno
 import os
-import subprocess
 import sys
 
 import pytest
@@ -9,6 +8,7 @@ from pagelens import storage
 from pagelens.storage import DiskCache
 
 from support.folders import PAGES, metrics
+from support.waiting import PATIENCE, started
 
 SHARER = """
 import sys
@@ -59,8 +59,9 @@ def test_a_full_or_read_only_cache_changes_no_score(cache_folder, monkeypatch, c
 
 
 def test_two_processes_share_a_cache(tmp_path):
-    processes = [subprocess.Popen([sys.executable, "-c", SHARER, tmp_path]) for _ in range(2)]
-    assert [process.wait(120) for process in processes] == [0, 0]
+    command = [sys.executable, "-c", SHARER, tmp_path]
+    with started(command) as one, started(command) as other:
+        assert (one.wait(PATIENCE), other.wait(PATIENCE)) == (0, 0)
 
 
 def test_a_write_that_fails_leaves_the_old_file(tmp_path):

@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from pagelens import storage
@@ -7,6 +5,7 @@ from pagelens.media import download
 from pagelens.media.sources import PictureError
 
 from support.folders import pdf
+from support.waiting import PATIENCE
 from support.web import web_server
 
 PDF = pdf(2)
@@ -14,7 +13,7 @@ PDF = pdf(2)
 
 def stall(request):
     request.reply(200, PDF[:100], length=len(PDF))
-    threading.Event().wait(1)
+    request.rfile.read()  # until the client hangs up
 
 
 @pytest.mark.parametrize(
@@ -29,7 +28,7 @@ def stall(request):
     ],
 )
 def test_a_bad_download_says_why_and_is_not_kept(cache_folder, monkeypatch, answer, words):
-    monkeypatch.setattr(download, "STALL_SECONDS", 0.2 if answer is stall else 20)
+    monkeypatch.setattr(download, "STALL_SECONDS", 0.2 if answer is stall else PATIENCE)
     with web_server(answer) as url, pytest.raises(PictureError, match=words):
         download.Download(url, keep=True).path()
     assert storage.cache().entries("downloads") == []

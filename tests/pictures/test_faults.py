@@ -13,6 +13,7 @@ from pagelens.media.pool import RenderPool
 from pagelens.media.sources import PictureError, Source
 
 from support.folders import pdf, picture, write
+from support.waiting import PATIENCE, workers_clock
 
 
 def enormous_png():
@@ -58,7 +59,8 @@ def loader(expression):
 
 
 @pytest.mark.parametrize(
-    ("fault", "seconds", "words"), [([os.abort], 20, "crashed"), ([time.sleep, 600], 0.3, "took more than")]
+    ("fault", "seconds", "words"),
+    [([os.abort], PATIENCE, "crashed"), ([time.sleep, 600], 0.3, "took more than")],
 )
 def test_a_renderer_that_crashes_or_hangs_costs_one_picture(fault, seconds, words):
     with closing(RenderPool(1, load=loader("__import__('operator').call"))) as pool:
@@ -69,6 +71,16 @@ def test_a_renderer_that_crashes_or_hangs_costs_one_picture(fault, seconds, word
         assert pool.call(os.getpid) != first
 
 
-def test_a_slow_start_does_not_count_towards_a_pages_time():
-    with closing(RenderPool(1, load=loader("__import__('time').sleep(3) or str.upper"))) as pool:
-        assert pool.call("page", seconds=2.5) == "PAGE"
+def test_a_slow_start_does_not_count_towards_a_pages_time(tmp_path):
+    looks = []
+
+    def is_loading():
+        looks.append(None)
+        if len(looks) == 5:
+            (tmp_path / "loaded").touch()
+        return len(looks) < 5
+
+    waits = f"while not os.path.exists({str(tmp_path / 'loaded')!r}): time.sleep(0.01)"
+    load = loader(f"exec('import os, time\\n' + {waits!r}) or str.upper")
+    with workers_clock(is_loading), closing(RenderPool(1, load=load)) as pool:
+        assert pool.call("page", seconds=1) == "PAGE"

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from unittest.mock import patch
 
 import psutil
@@ -13,6 +14,7 @@ from pagelens import scoring
 from support.commands import pagelens
 from support.folders import pdf, split_folder, write
 from support.pages import Site
+from support.waiting import wait_until, workers_clock
 
 SPLIT = [("a", 1, 2), ("b", 3, 3)]
 MODEL = "--model=experiment:split"
@@ -31,7 +33,7 @@ def split(pdf, cut=2, fault="", **rest):
         os.kill(os.getpid(), 9)
     if pdf.stem == "e" and fault == "hang":
         child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
-        Path("child").write_text(str(child.pid))
+        Path(f"hanging-{os.getpid()}-{child.pid}").touch()
         time.sleep(600)
     return [("a", 1, cut, 0.75), {"type": "b", "start_page": cut + 1, "end_page": 3, "confidence": "low"}]
 
@@ -52,6 +54,11 @@ def git(*arguments):
     return subprocess.run(
         ["git", *identity, *arguments], check=True, capture_output=True, text=True
     ).stdout.strip()
+
+
+def is_alive(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
 
 
 def recorded(folder, run):
@@ -122,13 +129,16 @@ def test_history_marks_a_stopped_run_and_opens_on_the_latest_finished_pair(folde
     [("exit", "exit status 3"), ("kill", "memory runs out"), ("hang", "no answer in 2 seconds")],
 )
 def test_a_crash_or_a_hang_costs_one_document_also_when_resumed(folder, tmp_path, fault, words):
+    def hanging(which):
+        """The workers that hang, or their children, as far as they are alive."""
+        return any(is_alive(int(path.name.split("-")[which])) for path in tmp_path.glob("hanging-*"))
+
     for flags in ([MODEL, "--name=r", f"--param=fault={fault}", "--timeout=2"], ["--resume=r"]):
-        outcome = pagelens("run", folder, *flags)
+        with workers_clock(lambda: hanging(1)):
+            outcome = pagelens("run", folder, *flags)
         assert outcome.status == 1 and "failed on e: " in outcome.err and words in outcome.err
         assert sorted(path.stem for path in folder.glob("results/live/r/*/[!.]*.json")) == ["d", "f"]
-    if fault == "hang":
-        child = int((tmp_path / "child").read_text())
-        assert not psutil.pid_exists(child) or psutil.Process(child).status() == psutil.STATUS_ZOMBIE
+    wait_until(lambda: not hanging(2))
 
 
 def test_a_run_that_is_resumed_with_other_code_says_so_and_is_no_repeat(folder, tmp_path):

@@ -10,10 +10,10 @@ from pagelens import scoring
 from pagelens.runners import service
 from pagelens.runners.splitting import retab as retab_api
 
-from support.app import wait_until
 from support.commands import PAGELENS, pagelens
 from support.folders import notes, truth, write
 from support.retab import KEY, paid_folder
+from support.waiting import PATIENCE, started, wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -148,14 +148,12 @@ def test_a_refused_key_stops_at_once_and_is_never_shown(retab, tmp_path, monkeyp
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_stop_keeps_accepted_jobs_and_a_run_has_one_process_and_one_plan(retab, tmp_path, stop):
     retab.held = {"d.pdf"}
-    with subprocess.Popen(
-        [*PAGELENS, "run", paid_folder(tmp_path, retab, "d")], stderr=subprocess.PIPE
-    ) as process:
+    with started([*PAGELENS, "run", paid_folder(tmp_path, retab, "d")], stderr=subprocess.PIPE) as process:
         wait_until(lambda: retab.polled)
         resume = ["run", tmp_path, "--resume", the_run(tmp_path).name]
         assert "Another process" in pagelens(*resume).err
         process.send_signal(signal.Signals[stop])
-        said = process.communicate(timeout=60)[1].decode()
+        said = process.communicate(timeout=PATIENCE)[1].decode()
     assert process.returncode == 130 and "--resume" in said and "Traceback" not in said
     assert pagelens(*resume, "--model", "retab-small").status == 2
     retab.held.clear()

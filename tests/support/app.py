@@ -3,15 +3,14 @@
 import csv
 import shutil
 import socket
-import subprocess
 import tempfile
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import requests
 from playwright.sync_api import sync_playwright
 
 from support.commands import PAGELENS
+from support.waiting import PATIENCE, started, wait_until
 
 LOADED_PICTURES = """(selector) =>
   [...document.querySelectorAll(selector)].filter((image) => image.complete && image.naturalWidth).length"""
@@ -25,23 +24,12 @@ def free_port():
 @contextmanager
 def running(command, port, **options):
     """A server process, from the moment it answers. Gives its URL and the process."""
-    with (
-        tempfile.TemporaryFile("w+") as log,
-        subprocess.Popen(command, stdout=log, stderr=log, **options) as process,
-    ):
-        try:
-            deadline = time.monotonic() + 60
-            while not _answers(port):
-                if process.poll() is not None or time.monotonic() > deadline:
-                    log.seek(0)
-                    raise RuntimeError(f"The server did not start:\n{log.read()}")
-                time.sleep(0.05)
-            yield f"http://127.0.0.1:{port}", process
-        finally:
-            process.terminate()
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(10)
-            process.kill()
+    with tempfile.TemporaryFile("w+") as log, started(command, stdout=log, stderr=log, **options) as process:
+        wait_until(lambda: process.poll() is not None or answers(port))
+        if process.poll() is not None:
+            log.seek(0)
+            raise RuntimeError(f"The server did not start:\n{log.read()}")
+        yield f"http://127.0.0.1:{port}", process
 
 
 def view_command(port, *arguments):
@@ -56,9 +44,9 @@ def serving(*arguments, **options):
         yield url
 
 
-def _answers(port):
+def answers(port):
     try:
-        requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=5)
+        requests.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=PATIENCE)
     except requests.RequestException:
         return False
     return True
@@ -114,10 +102,3 @@ def downloaded_rows(page, table):
         page.locator(f".st-key-download-{table}-CSV").get_by_role("button").click()
     page.keyboard.press("Escape")
     return list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-
-
-def wait_until(holds):
-    deadline = time.monotonic() + 60
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)

@@ -7,10 +7,11 @@ from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import parse_qs, urlsplit
 
-from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pagelens.components.state.benchmarks import OpenFolder
+
+from support.waiting import PATIENCE
 
 
 @dataclass
@@ -44,11 +45,11 @@ class Site:
         def show(key, *html, on_event=None):
             blocks[key], handlers[key] = "".join(html), on_event
 
-        app = AppTest.from_string("from pagelens.app import main\nmain()", default_timeout=120)
+        for folder in self.folders.values():
+            folder._versions.clear()  # the app trusts its last look at the files for half a second
+        app = AppTest.from_string("from pagelens.app import main\nmain()", default_timeout=PATIENCE)
         app.query_params.update(parse_qs(parts.query))
         with (
-            # Each new AppTest would search every installed package for components, which is most of its time.
-            patch.object(BidiComponentManager, "discover_and_register_components"),
             patch("pagelens.components.state.uploads.served_folders", lambda: self.folders),
             patch("pagelens.components.state.address.route", lambda _: parts.path.strip("./")),
             patch("pagelens.components.blocks.show", show),

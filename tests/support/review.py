@@ -28,7 +28,7 @@ def reviewing(folder):
 def shows(page, /, **state):
     """Wait for the editor to show a `document`, `page`, `view` or state of `saving`."""
     for name, value in state.items():
-        expect(page.locator(".pl-editor")).to_have_attribute(f"data-{name}", str(value), timeout=20_000)
+        expect(page.locator(".pl-editor")).to_have_attribute(f"data-{name}", str(value))
 
 
 def press(page, *keys):
