@@ -1,5 +1,7 @@
 """A cascade's curve for 40,000 synthetic images. `python benchmarks/cascade.py`"""
 
+import time
+
 import numpy as np
 
 from pagelens import scoring
@@ -7,7 +9,7 @@ from pagelens.scoring.analysis.cascade import cascade_of
 from pagelens.scoring.analysis.savings import savings
 from pagelens.scoring.statistics.cascades import cascade_curve
 
-from harness import median_seconds, report, scratch, timed
+from harness import median_seconds, report, scratch
 from support.cascades import cheap_and_dear
 
 IMAGES, PRICES = 40_000, {"small": 1, "large": 5}
@@ -27,5 +29,8 @@ if __name__ == "__main__":
             found = scoring.decide(
                 scoring.score(folder), prices=PRICES, review_cost=review_cost
             ).recommendation
-            seconds = timed(lambda found=found: savings(found)[0].points)
-            report(f"The Decision page's curve of {name}, with its folds", f"{seconds:.2f} s")
+            started = time.process_time()
+            assert savings(found)[0].points
+            seconds = time.process_time() - started
+            figures = f"{seconds:.2f} s of CPU, {seconds / sort:.0f} times a sort"
+            report(f"The Decision page's curve of {name}", figures, "under 0.5 s", seconds < 0.5)

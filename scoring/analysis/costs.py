@@ -11,7 +11,7 @@ from pagelens.scoring.analysis import acceptance
 from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR, Acceptance
 from pagelens.scoring.base.benchmark import ModelId, Spend
 from pagelens.scoring.base.scores import Row, Scores
-from pagelens.scoring.core.arrays import Floats
+from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.scoring.core.config import Price
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import Tally
@@ -293,6 +293,12 @@ def total_costs(scores: Scores, terms: Terms) -> dict[ModelId, TotalCost]:
     }
 
 
+@memoised
+def _page_counts(scores: Scores, model: ModelId) -> Ints:
+    items = range(len(scores.benchmark.item_names))
+    return np.array([count for count, _ in scores.benchmark.spending(model, scores.first_partition, items)])
+
+
 def total_cost(
     scores: Scores, model: ModelId, answers: Confidences, price: float | None, terms: Terms
 ) -> TotalCost:
@@ -302,8 +308,7 @@ def total_cost(
     units = answers.true_units
     looked_at = ~(units.values >= acceptance.on_scale(answers, threshold))
     items, item_of = np.unique(units.items, return_inverse=True)
-    spending = scores.benchmark.spending(model, scores.first_partition, items.tolist())
-    pages = np.array([count for count, _ in spending])
+    pages = _page_counts(scores, model)[items]
     reviews, corrections = (PAGES * np.bincount(item_of, of) for of in (looked_at, looked_at & ~units.right))
     reviewed, corrected = float(reviews.sum() / pages.sum()), float(corrections.sum() / pages.sum())
     review, correction = terms.review_cost, terms.correction

@@ -79,7 +79,7 @@ class ErrorCurve:
         order = rated[np.argsort(-confidence[rated], kind="stable")]
         confidence, cluster, is_wrong = confidence[order], cluster[order], wrong[order].astype(float)
         ones, distinct = np.ones(len(order)), (np.ones(len(wrong)) / copies)[order]
-        a, w = _earlier_in_cluster(ones, cluster), _earlier_in_cluster(is_wrong, cluster)
+        a, w = _earlier_in_cluster(is_wrong, cluster)
         gains = (ones, is_wrong, 2 * a + 1, w + (a + 1) * is_wrong, (2 * w + 1) * is_wrong, distinct)
         last_of_value = np.flatnonzero(np.diff(confidence, append=-np.inf))
         return cls(confidence[last_of_value], Accepted(*(np.cumsum(gain)[last_of_value] for gain in gains)))
@@ -140,13 +140,15 @@ class ErrorCurve:
         return next((floor for floor in floors if below < floor <= exact), exact)
 
 
-def _earlier_in_cluster(values: Floats, cluster: Ints) -> Floats:
-    """For each item, the sum of the values of those before it in its cluster."""
-    order = np.argsort(cluster, kind="stable")
+def _earlier_in_cluster(values: Floats, cluster: Ints) -> tuple[Floats, Floats]:
+    """For each item, the count of those before it in its cluster, and the sum of their values."""
+    places = np.arange(len(cluster))
+    order = np.argsort(cluster.astype(np.int64) * len(cluster) + places)  # stable, and quicker without ties
+    first = np.searchsorted(cluster[order], cluster[order])
     before = np.cumsum(values[order]) - values[order]
-    sums = np.empty(len(values))
-    sums[order] = before - before[np.searchsorted(cluster[order], cluster[order])]
-    return sums
+    counts, sums = np.empty((2, len(values)))
+    counts[order], sums[order] = places - first, before - before[first]
+    return counts, sums
 
 
 Unit = Literal["image", "segment", "document"]
