@@ -3,13 +3,16 @@
 import io
 import json
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 from pagelens.scoring.core import progress
 from pagelens.scoring.core.display import aligned, printable
-from pagelens.scoring.core.notes import Note
+from pagelens.scoring.core.notes import InputError, Note
+from pagelens.scoring.core.own_code import CrashedCodeError
 
 FAILED, UNUSABLE = 1, 2
 
@@ -32,6 +35,25 @@ def print_markdown(text: str) -> None:
 
 def complain(text: str) -> None:
     print(printable(text), file=sys.stderr)
+
+
+def end_with(error: Exception) -> NoReturn:
+    """Exit with a message. An error that is a fault of pagelens itself is raised again."""
+    match error:
+        case InputError():
+            complain(str(error))
+        case CrashedCodeError():
+            for line in [str(error), *error.traceback.splitlines()]:
+                complain(line)
+        case OSError():
+            complain(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        case MemoryError():
+            complain(
+                "There is not enough memory for this input. Try one result set at a time, with --results."
+            )
+        case _:
+            raise error
+    sys.exit(UNUSABLE)
 
 
 def print_json(content: object) -> None:
@@ -58,34 +80,54 @@ def figure(value: float | None) -> str:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """Show a progress bar for slow work, or an occasional line if standard error is not a terminal."""
-    started = logged = time.monotonic()
-    bar, tasks = None, {}
+    """Show that work goes on: with a bar for each counted step, or in a log with an occasional line."""
+    with _bars() if sys.stderr.isatty() else _log_lines() as listener, progress.listening(listener):
+        yield
+
+
+@contextmanager
+def _bars() -> Iterator[progress.Listener]:
+    from rich.console import Console  # slow to import
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    name, count = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[count]}"))
+    columns = (name, BarColumn(), count, TimeRemainingColumn())
+    console, tasks = Console(stderr=True, soft_wrap=True), {}
+    bars = Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
+    waiting = bars.add_task("Working", total=None, count="")
 
     def listen(task: str, done: int, total: int) -> None:
-        nonlocal bar, logged
-        now = time.monotonic()
-        if not sys.stderr.isatty():
-            if now - logged >= _SECONDS_BETWEEN_LOG_LINES:
-                logged = now
-                complain(f"{task}: {done:,} of {total:,}")
-            return
-        if bar is None and now - started > 0.5:
-            from rich.console import Console
-            from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+        if task not in tasks:
+            tasks[task] = bars.add_task(printable(task), count="", visible=False)
+        bars.update(
+            tasks[task], completed=done, total=total, count=f"{done:,} of {total:,}", visible=done < total
+        )
+        bars.update(waiting, visible=done == total)
 
-            name = TextColumn("{task.description}", markup=False)
-            columns = (name, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-            bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
-            bar.start()
-        if bar is not None:
-            if task not in tasks:
-                tasks[task] = bar.add_task(printable(task))
-            bar.update(tasks[task], completed=done, total=total, visible=done < total)
+    with bars:
+        yield listen
 
+
+@contextmanager
+def _log_lines() -> Iterator[progress.Listener]:
+    started = logged = time.monotonic()
+    ended = threading.Event()
+
+    def listen(task: str, done: int, total: int) -> None:
+        nonlocal logged
+        if time.monotonic() - logged >= _SECONDS_BETWEEN_LOG_LINES:
+            logged = time.monotonic()
+            complain(f"{task}: {done:,} of {total:,}")
+
+    def break_silence() -> None:
+        nonlocal logged
+        while not ended.wait(1):
+            if time.monotonic() - logged >= _SECONDS_BETWEEN_LOG_LINES + 1:  # a counted step goes first
+                logged = time.monotonic()
+                complain(f"Working: {time.monotonic() - started:,.0f} s so far")
+
+    threading.Thread(target=break_silence, daemon=True).start()
     try:
-        with progress.listening(listen):
-            yield
+        yield listen
     finally:
-        if bar is not None:
-            bar.stop()
+        ended.set()

@@ -66,8 +66,9 @@ def run_models(
     if timeout is not None and not 0 < timeout <= _LONGEST_TIMEOUT:
         raise InputError(f"--timeout must be above 0, and at most {_LONGEST_TIMEOUT:,} seconds.")
     read: Memory = {}  # a model made from saved answers opens the folder again, with its results
-    with remembering(read):
-        console, benchmark = console or Console(), open_truth(Path(folder))
+    console = console or Console()
+    with remembering(read), console.showing_progress():
+        benchmark = open_truth(Path(folder))
     order = Order(
         folder=benchmark.folder,
         earlier=_run_to_resume(benchmark.folder, resume, name),
@@ -86,7 +87,7 @@ def run_models(
     is_sweep = sweep is not None or (order.earlier and order.earlier.plan.sweep)
     if is_sweep and not benchmark.progress.reviewed:
         raise InputError("--sweep chooses a value by the truth, and there is none yet.", benchmark.folder)
-    with remembering(read):
+    with remembering(read), console.showing_progress():
         work = SweepWork(order, sweep, name, console, make) if is_sweep else make(order)
     if dry_run:
         work.describe()

@@ -74,8 +74,10 @@ def arguments(name, function):
 
 
 def flags():
-    for name, command in typer.main.get_command(commands).commands.items():
+    group = typer.main.get_command(commands)
+    for name in group.commands:
         yield name
+        command = group.get_command(None, name)
         positional = [p for p in command.params if p.param_type_name == "argument"]
         yield from (f"{name} takes an argument at position {index}" for index in range(len(positional)))
         for option in command.params:
