@@ -21,6 +21,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    processor_seconds: float
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -39,13 +40,15 @@ def run(command: Sequence[object], status: int = 0) -> Run:
     starter = (
         "import resource, subprocess, sys, time; started = time.perf_counter();"
         "status = subprocess.call(sys.argv[1:], stdout=sys.stderr);"
-        "print(status, time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(status, time.perf_counter() - started, used.ru_maxrss, used.ru_utime + used.ru_stime)"
     )
     done = subprocess.run([sys.executable, "-c", starter, *map(str, command)], capture_output=True, text=True)
-    ended, seconds, peak = done.stdout.split()
+    ended, seconds, peak, processor = done.stdout.split()
     if int(ended) != status:
         sys.exit(f"{command} ended with status {ended}:\n{done.stderr}")
-    return Run(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10), done.stderr)
+    megabytes = int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+    return Run(float(seconds), megabytes, done.stderr, float(processor))
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from pagelens.scoring.core.notes import Choice, InputError, LimitError
 from pagelens.scoring.readers.formats.files import read_json, read_text, stem_of, suffix_of
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.readers.formats.table import Schema, TableChoices, predicted_columns, read_table
+from pagelens.scoring.readers.images.class_scores import numbers
 
 SCHEMA = Schema(
     {
@@ -154,3 +155,34 @@ def test_the_limit_holds_for_the_unpacked_size(tmp_path, monkeypatch):
 def test_a_binary_file_is_named_for_what_it_is(tmp_path, name, content, words):
     with pytest.raises(InputError, match=words):
         read_table(saved(tmp_path, name, content), SCHEMA)
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        *(
+            "b,x,1e-3",
+            " b , x , 2 ",
+            'b,"x, y","0,5"',
+            'b,"x ""y""",nan',
+            'b, "x",5%',
+            'b,x"y,',
+            "007,NA,-inf",
+        ),
+        *('b,"x\ny",1', "", ",,", "id,type,c", "b,x", "b,x,1,2", 'b,"x"y,1', "b,é,0x10"),
+    ],
+)
+def test_a_very_wide_table_reads_as_a_narrow_one_does(tmp_path, monkeypatch, row, end):
+    path = saved(tmp_path, "t.csv", end.join(["A title", "", "id,type,c", "a,x,0.1", row, "z,y,3"]).encode())
+
+    def read():
+        try:
+            table = read_table(path, SCHEMA)
+        except InputError as error:
+            return str(error)
+        return table.columns, table.others, list(table.row_numbers), str(numbers(table.others["c"]).tolist())
+
+    narrow = read()
+    monkeypatch.setattr("pagelens.scoring.readers.formats.table.PACKED_FROM_COLUMNS", 3)
+    assert read() == narrow

@@ -26,6 +26,7 @@ from pagelens.scoring.readers.formats.headers import (
     models_in,
     plain,
 )
+from pagelens.scoring.readers.formats.packed import PACKED_FROM_COLUMNS, Packed, packed_columns
 from pagelens.scoring.readers.formats.parquet import parquet_rows
 from pagelens.scoring.readers.formats.workbook import read_sheets
 
@@ -44,8 +45,8 @@ class Found(NamedTuple):
 
 class DelimitedRows(Rows):
     def __init__(self, path: Path, text: str, separator: str) -> None:
-        self._path, self._text, self._separator = path, text, separator
-        lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
+        self._path, self._content, self._separator = path, text.encode(), separator
+        lines = io.TextIOWrapper(io.BytesIO(self._content), encoding="utf-8", newline="")
         self._reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
     def __next__(self) -> list[str]:
@@ -55,9 +56,15 @@ class DelimitedRows(Rows):
             advice = "Look for a quotation mark that is stray or never closed."
             raise InputError(f"Line {self._reader.line_num}: {error}. {advice}", self._path) from error
 
+    def packed(self, width: int) -> list[Packed] | None:
+        is_wide = width >= PACKED_FROM_COLUMNS
+        return (
+            packed_columns(self._content, self._separator, self._reader.line_num, width) if is_wide else None
+        )
+
     def unquoted_steps(self, width: int, wanted: Sequence[int]) -> Iterator[Columns] | None:
         """The remaining rows, cut with no list for each. None unless all have `width` cells and no quotes."""
-        text, separator = self._text.replace("\r\n", "\n"), self._separator
+        text, separator = self._content.decode().replace("\r\n", "\n"), self._separator
         if '"' in text or "\r" in text:
             return None
         lines = text.removesuffix("\n").split("\n")[self._reader.line_num :]
@@ -70,16 +77,19 @@ class DelimitedRows(Rows):
         return ([cells[position::width] for position in wanted] for cells in cut)
 
 
-def read_body(path: Path, found: Found, wanted: Sequence[int]) -> tuple[Columns, Sequence[int]]:
+def read_body(
+    path: Path, found: Found, wanted: Sequence[int]
+) -> tuple[Sequence[Sequence[str]], Sequence[int]]:
     """The wanted columns, without empty rows and repeats of the header, and the number of each row."""
     columns: Columns = [[] for _ in wanted]
     numbers: list[Iterable[int]] = []
     next_number = found.header_number + 1
-    quick = (
-        found.body.unquoted_steps(len(found.header), wanted)
-        if isinstance(found.body, DelimitedRows)
-        else None
-    )
+    quick = None
+    if isinstance(found.body, DelimitedRows):
+        packed = found.body.packed(len(found.header))
+        if packed and {"", found.header[wanted[0]]}.isdisjoint(packed[wanted[0]]):
+            return [packed[at] for at in wanted], range(next_number, next_number + len(packed[0]))
+        quick = found.body.unquoted_steps(len(found.header), wanted)
     if isinstance(held := held_by(path), Cells) and any(held.columns):
         quick = iter([[list(held.columns[position][found.header_number - 1 :]) for position in wanted]])
     for step in quick or _steps(path, found, wanted):

@@ -9,6 +9,7 @@ from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.readers.formats.numbers import real_number
+from pagelens.scoring.readers.formats.packed import Packed
 from pagelens.scoring.readers.formats.table import Table, plain
 from pagelens.scoring.readers.images.labels import without_point_zero
 from pagelens.scoring.readers.images.rvl_cdip import numbered_classes
@@ -48,6 +49,8 @@ def class_scores(table: Table, classes: Sequence[str]) -> Columns:
 
 
 def numbers(cells: Sequence[str]) -> Floats:
+    if isinstance(cells, Packed) and cells.numbers is not None:
+        return cells.numbers
     if not any(cells):
         return np.full(len(cells), np.nan)
     return np.fromiter(map(real_number, cells), float, len(cells))
