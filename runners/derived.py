@@ -14,6 +14,7 @@ from pagelens.scoring.analysis.derived.rules import RULES, Derived, derive, pars
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.api.folders import score
 from pagelens.scoring.api.saving import result_files
+from pagelens.scoring.base.model_names import LIVE
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.core.run_record import Model, Plan, Source
 from pagelens.scoring.readers.result_sets import answers_version
@@ -91,7 +92,7 @@ class DerivedWork(Work):
         ]
         for label, derived in self._made.items():
             self._console.say(f"Made {label}.")
-            for sentence in outcome(derived):
+            for sentence in outcome(derived.saved_in(f"{LIVE}/{folder.name}")):
                 self._console.say(f"  {sentence}")
 
 

@@ -146,11 +146,15 @@ class Scores(ABC):
 
     @cached_property
     def _group_noun(self) -> tuple[str, str]:
-        """The attribute's name, where every item has a value and an "s" makes the plural."""
+        """The attribute's name, where every scored item has a value and an "s" makes the plural."""
         cells, name = self.benchmark.attributes.get(self.group_by), self.group_by.lower()
-        is_named = cells and all(cells[item] for item in self.benchmark.sliced_items.tolist())
+        is_named = cells and self._sample and all(cells[item] for item in items_of(self._sample).tolist())
         noun = name if is_named and re.fullmatch(r"[a-z]+(?<![fhsxyz])", name) else "group"
         return noun, f"{noun}s"
+
+    @property
+    def _sample(self) -> list[Tally]:
+        return [tally for model in self.models for tally in self.sample(model, self.ranking_metric)]
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
         """Every metric, by partition or by what else `breakdown_name` names."""
@@ -206,8 +210,7 @@ class Scores(ABC):
 
     def _group_sizes(self) -> list[str]:
         """As in "8 packets, in 4 conditions"."""
-        models = self.models if self.group_by else ()
-        if not (sample := [tally for m in models for tally in self.sample(m, self.ranking_metric)]):
+        if not self.group_by or not (sample := self._sample):
             return []
         cells = self.benchmark.attributes.get("condition")
         conditions = {cells[item] for item in items_of(sample).tolist()} - {""} if cells else set()

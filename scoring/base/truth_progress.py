@@ -18,15 +18,15 @@ def random_rank(name: str) -> bytes:
     return hashlib.blake2b(name.encode(errors="surrogatepass"), digest_size=8, key=_SEED).digest()
 
 
-def is_random_sample(labelled: Collection[str], waiting: Iterable[str], scored: int) -> bool:
-    """Whether the labelled items are the first in the random order, but for a few.
-
-    The few can move a share of the `scored` items by at most 1 / (2 √scored), its largest standard error.
-    """
+def _passed_over(labelled: Collection[str], waiting: Iterable[str], batches: Mapping[str, str]) -> int:
+    """How many waiting items come so early in their batch's random order that they should have a label."""
     if not labelled or not (rest := set(waiting)):
-        return True
-    first = sorted([*labelled, *rest], key=random_rank)[: len(labelled)]
-    return len(rest.intersection(first)) <= math.sqrt(scored) / 2
+        return 0
+    places, passed = Counter(map(batches.get, labelled)), 0
+    for name in sorted([*labelled, *rest], key=random_rank):
+        places[batches.get(name)] -= 1
+        passed += places[batches.get(name)] >= 0 and name in rest
+    return passed
 
 
 class Progress(NamedTuple):
@@ -87,12 +87,21 @@ class Progress(NamedTuple):
 
 
 def with_sample(
-    progress: Progress, labelled: Collection[str], first_labels: Collection[str], waiting: Collection[str]
+    progress: Progress,
+    labelled: Collection[str],
+    first_labels: Collection[str],
+    waiting: Collection[str],
+    batches: Mapping[str, str],
 ) -> Progress:
-    if is_random_sample(labelled, waiting, len(labelled)):
+    """A random sample may pass over a few items, and a review may take one batch at a time.
+
+    The few can move a share of n scored items by at most 1 / (2 √n), its largest standard error.
+    """
+    few = math.sqrt(len(labelled)) / 2
+    if _passed_over(labelled, waiting, {}) <= few:
         return progress
-    kept_order = is_random_sample(first_labels, waiting, len(labelled))
-    return progress._replace(is_random=False, is_hand_picked=not kept_order)
+    is_hand_picked = _passed_over(first_labels, waiting, batches) > few
+    return progress._replace(is_random=False, is_hand_picked=is_hand_picked)
 
 
 def is_unchanged_draft(line: Correction) -> bool:

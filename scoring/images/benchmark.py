@@ -15,6 +15,7 @@ from pagelens.scoring.base.truth_progress import (
     with_sample,
 )
 from pagelens.scoring.core.arrays import Ints, Mask, mask_of
+from pagelens.scoring.core.attributes import BATCH
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import counted, relative_to
 from pagelens.scoring.images.audit import model_notes, truth_notes
@@ -91,8 +92,11 @@ def _progress(benchmark: ImageBenchmark) -> Progress:
         # Only test images are scored, so only those can stand for others or lack a score.
         tests = [roles.test for roles in saved.partitions.values()]
         tested = mask_of(np.concatenate(tests), len(catalogue)) if tests else benchmark.in_slice
-        groups = (_names(benchmark, own & tested) for own in (labelled, labelled & unfiled, waiting))
-        progress = with_sample(progress, *groups)
+        scored, first, rest = (
+            _names(benchmark, own & tested) for own in (labelled, labelled & unfiled, waiting)
+        )
+        batches = dict(zip(benchmark.item_names, benchmark.attributes.get(BATCH, ()), strict=False))
+        progress = with_sample(progress, scored, first, rest, batches)
     return with_origins(progress, _image_origins(benchmark, labelled & unfiled), benchmark.model_names)
 
 

@@ -20,7 +20,7 @@ from pagelens.scoring.base.truth_progress import (
     with_sample,
 )
 from pagelens.scoring.core.arrays import Ints, Mask
-from pagelens.scoring.core.attributes import LENGTH
+from pagelens.scoring.core.attributes import BATCH, LENGTH
 from pagelens.scoring.core.notes import InputError, Note, counted, examples, relative_to
 from pagelens.scoring.core.segments import Segment, is_same_split, types_of
 from pagelens.scoring.core.spelling import alike, composed
@@ -30,6 +30,8 @@ from pagelens.scoring.splitting.preparation import prepared_results
 from pagelens.scoring.splitting.records import TRUTH, Document, SavedSplits, SplitResults
 
 Value = TypeVar("Value")
+
+_DRAFTED = "which the app's Overview drafts"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -321,7 +323,7 @@ def type_note(benchmark: SplitBenchmark, model: ModelId, map_file: str) -> list[
         return []
     message = (
         f"The truth lacks {counted(len(unknown), 'type')} that this model names: {examples(unknown)}. "
-        f"Such types count as wrong. Map other names for true types in {map_file}."
+        f"Such types count as wrong. Map other names for true types in {map_file}, {_DRAFTED}."
     )
     return [Note(results.source, message, problem=bool(benchmark.types - results.types))]
 
@@ -332,7 +334,7 @@ def spelling_notes(benchmark: SplitBenchmark, truth_file: str, map_file: str) ->
         Note(
             truth_file,
             f"The types {examples(names, 10)} differ only in case or punctuation, and are scored as "
-            f"{len(names)} types. Correct the truth, or join them in {map_file}. "
+            f"{len(names)} types. Correct the truth, or join them in {map_file}, {_DRAFTED}. "
             "To keep a type apart, map it to itself for the model “truth”.",
         )
         for names in benchmark.rival_spellings
@@ -352,6 +354,6 @@ def _progress(benchmark: SplitBenchmark) -> Progress:
                 origins.append(draft_origins(line, agreeing))
     labelled = [document.name for document in benchmark.documents if document.truth]
     progress = Progress("document", len(labelled), len(benchmark.documents), bool(waiting or first_labels))
-    return with_origins(
-        with_sample(progress, labelled, first_labels, waiting), origins, benchmark.model_names
-    )
+    batches = dict(zip(benchmark.item_names, benchmark.attributes.get(BATCH, ()), strict=False))
+    progress = with_sample(progress, labelled, first_labels, waiting, batches)
+    return with_origins(progress, origins, benchmark.model_names)

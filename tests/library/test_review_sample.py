@@ -140,3 +140,12 @@ def test_a_misspelt_role_in_the_labels_is_named(tmp_path):
     write(tmp_path, {"labels.csv": "id,label,partition:p\nx,a,test\ny,a,tset\n"})
     said = " ".join(pagelens("score", tmp_path).err.split())
     assert all(part in said for part in ("partition:p", "Row 3", "tset"))
+
+
+@pytest.mark.parametrize("order", [random_rank, str])
+def test_one_batch_can_be_reviewed_while_another_waits(tmp_path, order):
+    write(tmp_path, {"attributes.csv": table("id,batch", [(image, "xy"[image % 2]) for image in range(300)])})
+    start = images(tmp_path)
+    batch = [draft for draft in drafts(start) if draft.image % 2]
+    progress = typed(start, sorted(batch, key=lambda draft: order(str(draft.image)))[:40]).progress
+    assert (progress.is_random, progress.is_hand_picked) == (False, order is str)

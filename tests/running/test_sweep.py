@@ -145,3 +145,10 @@ def test_the_best_of_several_runs_is_called_optimistic_and_the_named_command_giv
     assert pagelens("run", folder, *options, "--name=fair").status == 0
     (fair,) = values(scoring.score(folder, results="live/fair")).values()
     assert fair < max(values(before).values())
+
+
+def test_a_second_sweep_calls_its_model_as_the_other_commands_do(folder):
+    pagelens("run", folder, MODEL, "--name=first", "--sweep=cut=1,2")
+    said = pagelens("run", folder, MODEL, "--name=second", "--sweep=cut=2,3").out
+    scores = scoring.score(folder)
+    assert "(new)" not in said and re.search(rf"\b{scores.label(scores.models[-1])} (is|looks|and|tie)", said)

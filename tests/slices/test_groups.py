@@ -16,6 +16,7 @@ from pagelens.scoring.wording.verdicts import who_leads
 
 from support.commands import pagelens
 from support.folders import result, table, truth, write
+from support.pages import Site
 
 CONDITIONS = ("clean", "fax", "rotated", "shuffled")
 SEGMENTS = [("a", 1, 2), ("b", 3, 4), ("a", 5, 6)]
@@ -103,3 +104,13 @@ def test_a_learned_splitter_never_trains_on_another_condition_of_its_packet(monk
         for n, target in enumerate(pages):
             seen = {int(one.document.name) // 4 for one in folds.model_for(target)}
             assert len(seen) >= 6 and n // 4 not in seen
+
+
+def test_unlabelled_documents_without_a_group_leave_the_groups_their_name(tmp_path):
+    write(benchmark(tmp_path, "splitting", CONDITIONS, count=4), {"inputs/new.json": {"page_count": 2}})
+    assert "4 packets" in scoring.score(tmp_path, group_by="packet").extent()
+
+
+def test_a_link_with_an_unknown_attribute_gets_a_notice(tmp_path):
+    site = Site(benchmark(tmp_path, "splitting", CONDITIONS, count=2))
+    assert "pakcet" in site.open("?group_by=pakcet").text("selection notice")

@@ -128,7 +128,7 @@ class Report:
         scores, deck = scene.scores, self._deck
         first_page = Markup().join(sections.first_page(scene, deck))
         parts = [*sections.evidence(scene, deck), self._every_item(scene), heading("Appendix")]
-        statistics = list(sections.statistics(scene))
+        statistics = list(sections.statistics(scene, deck))
         parts += [*statistics, *sections.method(deck, Markup().join(statistics))]
         if self.scores.reviewed.corrections:
             parts += sections.corrections(scores, self._effects(), with_log=not self.anonymise)

@@ -54,15 +54,15 @@ def evidence(scene: Scene[AnyScores], deck: Deck) -> Parts:
     yield from (slide_html(scene, slide) for slide in deck.slides if slide.key in _AS_EVIDENCE)
     if scene.scores.applicable():
         yield in_full(scene)
-        yield from _differences(scene)
+        yield from _differences(scene, *deck.pair) if deck.pair else ()
         yield from views_of(scene).worst_items()
     yield from _agreement(scene)
 
 
-def statistics(scene: Scene[AnyScores]) -> Parts:
+def statistics(scene: Scene[AnyScores], deck: Deck) -> Parts:
     if scene.scores.applicable():
         yield from _standings(scene)
-        yield from _main_comparison(scene.scores)
+        yield from _main_comparison(scene.scores, *deck.pair) if deck.pair else ()
 
 
 def _standings(scene: Scene[AnyScores]) -> Parts:
@@ -77,21 +77,16 @@ def _standings(scene: Scene[AnyScores]) -> Parts:
             yield section(f"By {name}", about.strip()) + slice_table(scene, name).html()
 
 
-def _main_comparison(scores: AnyScores) -> Parts:
-    if (a := scores.rival) is None:
-        return
-    comparison = compare_within(scores, a, scores.ranked()[0])
-    yield section("Comparison with the baseline" if a == scores.baseline else "Comparison of the top two")
+def _main_comparison(scores: AnyScores, a: ModelId, b: ModelId) -> Parts:
+    comparison = compare_within(scores, a, b)
+    yield section(f"Comparison with {'the baseline' if a == scores.baseline else scores.label(a)}")
     yield verdict(verdicts.who_leads(comparison), verdicts.qualifications(comparison))
     main, every = (difference_table(comparison, scores.main_metrics(further=on)) for on in (False, True))
     yield main.html() + _csv_link(every, "Save all metrics as CSV")
 
 
-def _differences(scene: Scene[AnyScores]) -> Parts:
+def _differences(scene: Scene[AnyScores], a: ModelId, b: ModelId) -> Parts:
     scores = scene.scores
-    if (a := scores.rival) is None:
-        return
-    b = scores.ranked()[0]
     if not all(scores.tally(model, scores.ranking_metric, scene.partition) for model in (a, b)):
         return
     found = views_of(scene).disagreements(a, b, scores.ranking_metric)

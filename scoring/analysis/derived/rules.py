@@ -173,6 +173,13 @@ class Derived(NamedTuple):
     shares: dict[ModelId, float]
     """The same, as a share of the pages."""
 
+    def saved_in(self, result_set: str) -> "Derived":
+        """With the name that the model has once it is saved."""
+        model, benchmark = self.model._replace(results=result_set), self.scores.reviewed
+        results = {model if old == self.model else old: own for old, own in benchmark.results.items()}
+        scores = self.scores.on(replace(benchmark, results=results), [*self.calls, model])
+        return self._replace(model=model, scores=scores)
+
 
 def parsed(scores: AnyScores, name: str) -> tuple[str, list[ModelId]]:
     """The rule and the sources of a name such as `vote:a+b`. A source's own name may hold a plus."""
