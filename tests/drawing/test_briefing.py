@@ -17,6 +17,7 @@ from pagelens.views.briefing.slides import Bars, Choices, Facts, Pages, Tiles
 from pagelens.views.kinds import views_of
 from pagelens.views.report.page import Report
 from pagelens.views.scene import NoPictures, Scene
+from pagelens.views.splitting.tables import segment_table
 
 from support.folders import PACKETS, PAGES, SEARCH, split_folder, table, write
 
@@ -69,17 +70,18 @@ def check_pages(slide):
     truth, *others = (band.spans for band in slide.figure.bands)
     if "gets these pages right" in slide.claim:
         assert [span[:2] for span in sorted(others[-1])] == [span[:2] for span in sorted(truth)]
-        assert not any(span.wrong for span in others[-1])
+        assert not slide.figure.bands[-1].marks
         assert len(others) == 1 or sorted(others[0]) != sorted(others[1])
     if slide.key != "failure":
         return
+    assert slide.figure.bands[1].marks
     pairs = [(t, s) for t, s in product(truth, others[0]) if t.first <= s.last and s.first <= t.last]
     if "joining" in slide.claim:
-        assert any(s.wrong and (s.first < t.first or s.last > t.last) for t, s in pairs)
+        assert any(s.first < t.first or s.last > t.last for t, s in pairs)
     elif "in pieces" in slide.claim:
-        assert any(s.wrong and (t.first < s.first or t.last > s.last) for t, s in pairs)
+        assert any(t.first < s.first or t.last > s.last for t, s in pairs)
     elif "type" in slide.claim:
-        assert any(s.wrong and s.label != t.label for t, s in pairs)
+        assert any(s.label != t.label for t, s in pairs)
     else:
         assert sorted(truth) != sorted(others[0])
 
@@ -237,3 +239,20 @@ def test_any_image_results_make_a_report(saved, partitioned, metric, common):
             )
     with tempfile.TemporaryDirectory() as scratch:
         assert_reports(write(Path(scratch), files), metric, common)
+
+
+def test_a_merge_has_the_strips_tag_on_a_slide_and_in_the_table_of_segments(tmp_path):
+    folder = split_folder(tmp_path, TRUTH, m=dict.fromkeys(TRUTH, MERGED))
+    truth, answer = slides_of(folder)["failure"].figure.bands
+    assert not truth.marks and [mark[:3] for mark in answer.marks] == [(3, 3, "missed boundary")]
+    assert segment_table(scene_of(folder), 0).html().count("merged (missed boundary)") == 2
+
+
+def test_the_report_compares_the_model_that_it_recommends(tmp_path):
+    models = {"dear": TRUTH, "cheap": TRUTH | {"d": MERGED}, "old": dict.fromkeys(TRUTH, MERGED)}
+    scores = scoring.score(split_folder(tmp_path, TRUTH, **models), baseline="old")
+    terms = Terms(dict(zip(scores.ranked(), (9000, 1, 9000), strict=True)), review_cost=0.01)
+    assert recommend(scores, terms).model.name == "cheap"
+    report = Report(scores, "all", None, terms=terms).html().decode()
+    assert "Only cheap is right" in report and "Only dear is right" not in report
+    assert "cheap is better than old" in report.partition("Comparison with the baseline")[2][:500]

@@ -35,7 +35,8 @@ def build_deck(scene: Scene[AnyScores], choices: Choices, terms: Terms | None = 
         slides.append(no_result_slide(scene))
     slides.append(recommendation_slide(decision, story, conclusion.strip()))
     by_key = {slide.key: slide for slide in slides if slide.key not in choices.hidden}
-    return Deck(scores.benchmark.name, _footer(scores), [by_key[key] for key in TITLES if key in by_key])
+    pair = (story.rival, story.model) if story and story.rival else None
+    return Deck(scores.benchmark.name, _footer(scores), [by_key[k] for k in TITLES if k in by_key], pair)
 
 
 def examples(scene: Scene[AnyScores], terms: Terms | None = None) -> dict[str, Example]:

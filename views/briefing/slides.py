@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pagelens.scoring.base.benchmark import ModelId
+from pagelens.scoring.splitting.findings.marks import Mark
+
 TITLES = {
     "task": "The task",
     "result": "The result",
@@ -45,12 +48,13 @@ class Span(NamedTuple):
     label: str
     colour: str
     """It is pale enough for dark text."""
-    wrong: bool = False
 
 
 class Band(NamedTuple):
     name: str
     spans: Sequence[Span]
+    marks: Sequence[Mark] = ()
+    """The strip's tags, cut to the pages that are shown. At most one starts on a page."""
 
 
 class Pages(NamedTuple):
@@ -133,3 +137,5 @@ class Deck(NamedTuple):
     footer: str
     """What was tested. It stands at the foot of every slide."""
     slides: Sequence[Slide]
+    pair: tuple[ModelId, ModelId] | None = None
+    """The rival, and the model that the deck is about."""

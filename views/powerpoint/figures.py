@@ -7,6 +7,7 @@ from typing import Any
 from PIL import Image
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 
+from pagelens.scoring.splitting.findings.marks import Mark
 from pagelens.views.briefing.slides import Caption, Facts, Pages, Span, Tile, Tiles
 from pagelens.views.powerpoint.shapes import (
     ACCENT,
@@ -28,13 +29,13 @@ from pagelens.views.powerpoint.shapes import (
 Picture = Callable[[int, int], bytes | None]
 """The JPEG of a document's or an image's page, counted from 1. None leaves an empty sheet in its place."""
 
-_GAP, _NAMES, _BAND, _HEADING, _CAPTION = 8, 140, 30, 21, 17
+_GAP, _NAMES, _BAND, _TAG, _HEADING, _CAPTION = 8, 140, 30, 20, 21, 17
 _SHEET = 0.773
 """The width of a page for a height of 1."""
 
 
 def draw_pages(shapes: Any, figure: Pages, area: Box, picture: Picture) -> None:
-    bands = len(figure.bands) * (_BAND + _GAP)
+    bands = sum(_BAND + _GAP + _TAG * bool(band.marks) for band in figure.bands)
     names = _NAMES if any(band.name for band in figure.bands) else 0
     step = min((area.width - names) / len(figure.pages), (area.height - bands) * _SHEET + _GAP)
     height = (step - _GAP) / _SHEET
@@ -46,21 +47,34 @@ def draw_pages(shapes: Any, figure: Pages, area: Box, picture: Picture) -> None:
 
     for page in figure.pages:
         _sheet(shapes, across(page, page, top, height), picture(figure.document, page), f"Page {page}")
-    for place, band in enumerate(figure.bands):
-        band_top = top + height + _GAP + place * (_BAND + _GAP)
+    top += height + _GAP
+    for band in figure.bands:
         if band.name:
-            _name(shapes, Box(area.left, band_top, left - area.left - _GAP, _BAND), band.name)
+            _name(shapes, Box(area.left, top, left - area.left - _GAP, _BAND), band.name)
         for span in band.spans:
-            _span(shapes, across(span.first, span.last, band_top, _BAND), span)
+            _span(shapes, across(span.first, span.last, top, _BAND), span)
+        for mark in band.marks:
+            _tag(shapes, across(mark.first, mark.last, top + _BAND, _TAG), mark, step - _GAP)
+        top += _BAND + _GAP + _TAG * bool(band.marks)
 
 
 def _span(shapes: Any, box: Box, span: Span) -> None:
-    text = f"✗ {span.label}".strip() if span.wrong else span.label
-    size = 13 if len(text) < box.letters(13) else 11
-    words = Words(shortened(text, 2 * box.letters(size) - 8), size)
-    shape = write(shapes, box, words, fill=span.colour, align=PP_ALIGN.LEFT)
-    if span.wrong:
-        outline(shape, BAD, 2.25)
+    size = 13 if len(span.label) < box.letters(13) else 11
+    words = Words(shortened(span.label, 2 * box.letters(size) - 8), size)
+    write(shapes, box, words, fill=span.colour, align=PP_ALIGN.LEFT)
+
+
+def _tag(shapes: Any, under: Box, mark: Mark, widest: float) -> None:
+    """It hangs from a line under the pages that are wrong, or from one across the band at a boundary."""
+    line = (
+        Box(under.left - _GAP / 2 - 1, under.top - _BAND, 2, _BAND)
+        if mark.at_boundary
+        else under._replace(height=2)
+    )
+    box = under._replace(left=line.left, width=min(widest, 7 * len(mark.text) + 14))
+    write(shapes, line, fill=BAD)
+    size = fitting_size(mark.text, box, 11)
+    write(shapes, box, Words(mark.text, size, "#ffffff"), fill=BAD)
 
 
 def draw_tiles(shapes: Any, figure: Tiles, area: Box, picture: Picture) -> None:

@@ -12,6 +12,7 @@ from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.alignment import type_codes
 from pagelens.scoring.splitting.findings.cases import kinds_by_count, scored_errors
 from pagelens.scoring.splitting.findings.errors import Outcome
+from pagelens.scoring.splitting.findings.marks import Mark, marks
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.views.briefing.examples import (
     Example,
@@ -232,21 +233,32 @@ def _clearest_first(
     return [*(window.document for window in clearest), *items[_DOCUMENTS_TRIED:]]
 
 
+def _tags(pages: range, found: Iterable[Mark]) -> list[Mark]:
+    """A slide has one line for tags, so those that start on one page are joined."""
+    tags: dict[int, Mark] = {}
+    for mark in found:
+        first, last = max(mark.first, pages[0]), min(mark.last, pages[-1])
+        if first <= last and not mark.tolerated and not (mark.at_boundary and first == pages[0]):
+            if other := tags.get(first):
+                last, mark = max(last, other.last), mark._replace(text=f"{mark.text}, {other.text}")
+            tags[first] = mark._replace(first=first, last=last)
+    return list(tags.values())
+
+
 def _shown(scores: SplitScores, window: _Window, models: Sequence[ModelId], claim: str, detail: str) -> Shown:
     codes = type_codes(scores.benchmark)
 
-    def band(name: str, segments: list[Segment]) -> Band:
-        spans = []
-        for segment in segments:
-            label, colour = (
-                segment.type or "segment",
-                type_colour(codes[segment.type] if segment.type else -1),
-            )
-            spans += [
-                Span(r[0], r[-1], label, colour, not window.is_right(segment)) for r in runs(segment.pages)
-            ]
-        return Band(name, spans)
+    def spans(segments: list[Segment]) -> list[Span]:
+        return [
+            Span(run[0], run[-1], s.type or "segment", type_colour(codes[s.type] if s.type else -1))
+            for s in segments
+            for run in runs(s.pages)
+        ]
 
-    names = ["Right answer" if models else "", *(drawn_name(scores, model) for model in models)]
-    bands = list(map(band, names, [window.truth, *window.answers]))
+    bands = [Band("Right answer" if models else "", spans(window.truth))]
+    for place, model in enumerate(models):
+        found = [] if window.is_flawless(place) else marks(scores.matches(model), window.document)
+        bands.append(
+            Band(drawn_name(scores, model), spans(window.answers[place]), _tags(window.pages, found))
+        )
     return Shown(claim, Pages(window.document, window.pages, bands), window.places, detail.strip())

@@ -23,6 +23,9 @@ from pagelens.views.elements.tables import (
 )
 from pagelens.views.scene import Scene
 
+_TAGGED = {Outcome.MERGED: " (missed boundary)", Outcome.CUT_IN_PIECES: " (extra boundary)"}
+"""The cause, in the words of the strip's tag."""
+
 
 def type_cell(scores: SplitScores, name: str | None, link: str = "") -> Cell:
     return Cell(name, link=link, colour=type_colour(type_codes(scores.benchmark)[name]) if name else "")
@@ -93,7 +96,7 @@ def type_table(scene: Scene[SplitScores], model: ModelId) -> Table:
 def _verdict(outcome: Outcome, segment: Segment | None) -> Cell:
     detail = described(segment) if segment else ""
     right = outcome is Outcome.MATCHED
-    text = f"{'✓' if right else '✗'} {outcome}"
+    text = f"{'✓' if right else '✗'} {outcome}{_TAGGED.get(outcome, '')}"
     return Cell(
         f"{outcome}: {detail}" if detail else str(outcome),
         text,

@@ -26,8 +26,8 @@ class Outcome(IntEnum):
 
 
 ERROR_KINDS = {
-    Outcome.MERGED: "One predicted segment holds most of two or more true ones.",
-    Outcome.CUT_IN_PIECES: "A true segment is divided among several predicted ones.",
+    Outcome.MERGED: "With a missed boundary, one predicted segment holds most of two or more true ones.",
+    Outcome.CUT_IN_PIECES: "With an extra boundary, a true segment is divided among several predicted ones.",
     Outcome.BOUNDARY_SHIFTED: "The type is right, but a boundary is too far off.",
     Outcome.WRONG_TYPE: "The pages are right, or mostly so, under another type.",
     Outcome.MISSED: "No predicted segment corresponds to the true one.",
