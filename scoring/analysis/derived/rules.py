@@ -12,6 +12,7 @@ from pagelens.scoring.analysis.derived.answers import Labels, Sheet, Splits, she
 from pagelens.scoring.analysis.derived.choices import fair_best, fair_thresholds
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId, Spend
+from pagelens.scoring.base.model_names import short_names
 from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.core.notes import InputError, examples, quoted
@@ -176,9 +177,10 @@ class Derived(NamedTuple):
     def saved_in(self, result_set: str) -> "Derived":
         """With the name that the model has once it is saved."""
         model, benchmark = self.model._replace(results=result_set), self.scores.reviewed
-        results = {model if old == self.model else old: own for old, own in benchmark.results.items()}
-        scores = self.scores.on(replace(benchmark, results=results), [*self.calls, model])
-        return self._replace(model=model, scores=scores)
+        names = benchmark.config.names
+        name = short_names({*benchmark.every_model, model} - {self.model}, names)[model]
+        config = benchmark.config.model_copy(update={"names": {**names, str(self.model): name}})
+        return self._replace(scores=self.scores.on(replace(benchmark, config=config), self.scores.models))
 
 
 def parsed(scores: AnyScores, name: str) -> tuple[str, list[ModelId]]:
