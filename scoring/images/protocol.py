@@ -42,10 +42,6 @@ class Relevance(ABC):
 
     searches_gallery: ClassVar[bool]
     """Whether only the images of the `gallery` can be relevant."""
-    wants_all: ClassVar[bool]
-    """Whether a query has so few relevant results that a search should find them all."""
-    wanted: ClassVar[str]
-    """What a search should find."""
     marks: ClassVar[str]
     """What the ticks and crosses on the results leave to be said."""
     unknown_results: ClassVar[str]
@@ -100,8 +96,6 @@ class SameClass(Relevance):
     benchmark: ImageRecords
 
     searches_gallery = True
-    wants_all = False
-    wanted = "others of its kind"
     marks = "Results of the query's class are relevant."
     unknown_results = "Results that match no label"
     no_pictures = "There are no image files, so images are drawn as blanks."
@@ -155,8 +149,6 @@ class Judged(Relevance):
     judgements: Judgements
 
     searches_gallery = False
-    wants_all = True
-    wanted = "the results that were judged relevant"
     marks = "Unmarked results were not judged."
     unknown_results = "Results that nobody judged"
     no_pictures = "The pages have no files and no text, so they are drawn as blanks."

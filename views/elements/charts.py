@@ -48,9 +48,9 @@ def score_axis(metric: AnyMetric, title: str | None = None, **more: Any) -> dict
     return {"title": {"text": text}, "tickformat": ".1~%" if metric.unit == "share" else ""} | more
 
 
-def named_axis(names: Sequence[str], width: int = 32) -> dict[str, Any]:
+def named_axis(names: Sequence[str]) -> dict[str, Any]:
     """Rows stand at numbers, so that two names never merge and `007` is not taken for one."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name, width) for name in names]}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": [plain(name, 32) for name in names]}
     return ticks | {"range": [len(names) - 0.5, -0.5], "zeroline": False, "showgrid": False}
 
 
