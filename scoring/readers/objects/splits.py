@@ -13,6 +13,7 @@ from pagelens.scoring.readers.formats.given import Files
 from pagelens.scoring.readers.objects.segments import as_segment
 from pagelens.scoring.readers.objects.values import as_path, as_table, by_text, plain
 from pagelens.scoring.readers.splitting.response_files import vendor_of
+from pagelens.scoring.readers.splitting.truth_json import segment_json
 
 
 def are_flags(split: object) -> bool:
@@ -30,7 +31,11 @@ def truth_file(truth: Any, page_count: int | None = None) -> Files:
     if all(map(are_flags, splits.values())):
         return {"truth.json": _json_lines([splits])}
     documents = (
-        {"file_name": name, "page_count": page_count, "segments": list(map(_true, _segments(name, split)))}
+        {
+            "file_name": name,
+            "page_count": page_count,
+            "segments": list(map(segment_json, _segments(name, split))),
+        }
         for name, split in splits.items()
     )
     return {"annotations.jsonl": _json_lines(documents)}
@@ -65,12 +70,6 @@ def _segments(document: str, split: Any) -> list[Segment]:
         return [as_segment(entry) for entry in entries]
     except InputError as error:
         raise error.at(f"Document {quoted(document)}") from error
-
-
-def _true(segment: Segment) -> dict[str, object]:
-    if isinstance(pages := segment.order, range):
-        return {"type": segment.type, "start_page": pages.start, "end_page": pages.stop - 1}
-    return {"type": segment.type, "pages": pages}
 
 
 def _response(document: str, segments: list[Segment]) -> dict[str, object]:
