@@ -14,6 +14,7 @@ from pagelens.scoring.splitting.metrics import (
     boundary_counts,
     has_needed_types,
     segment_counts,
+    start_counts,
 )
 
 START_COUNTS = ("starts of both", "true starts", "predicted starts", "pages")
@@ -61,12 +62,12 @@ def boundary_recall(matches: Matches) -> Tally:
 
 
 def start_page_accuracy(matches: Matches) -> Tally:
-    both, true, predicted, pages = _start_counts(matches).T
+    both, true, predicted, pages = start_counts(matches).T
     return Tally.summed(matches.documents, pages - (true + predicted - 2 * both), pages)
 
 
 def start_page_kappa(matches: Matches) -> Tally:
-    return KappaTally(matches.documents, _start_counts(matches))
+    return KappaTally(matches.documents, start_counts(matches))
 
 
 def packet_clustering(matches: Matches) -> Tally:
@@ -81,16 +82,6 @@ def packet_score(matches: Matches) -> Tally:
     alignment = matches.alignment
     return Tally.averaged(
         matches.documents, (packets.clustering(alignment) + packets.ordering(alignment)) / 2
-    )
-
-
-def _start_counts(matches: Matches) -> Floats:
-    alignment = matches.alignment
-    # Page 1 is a start on every side that has a segment, and the truth always has one.
-    answered = alignment.predicted.counts > 0
-    starts = alignment.truth.boundary_counts + 1, alignment.predicted.boundary_counts + answered
-    return np.column_stack([alignment.boundary_hits(0) + answered, *starts, alignment.axis.sizes]).astype(
-        float
     )
 
 

@@ -77,12 +77,19 @@ def recognition_quality(matches: Matches) -> Tally:
     return Tally.averaged(matches.documents, _recognition(matches.alignment))
 
 
-def start_page_f1(matches: Matches) -> Tally:
+def start_counts(matches: Matches) -> Floats:
+    """For each document: the starts of both sides, the true ones, the predicted ones, and its pages."""
     alignment = matches.alignment
     # Page 1 is a start on every side that has a segment, and the truth always has one.
     answered = alignment.predicted.counts > 0
-    starts = alignment.truth.boundary_counts + 1 + alignment.predicted.boundary_counts + answered
-    return Tally.averaged(matches.documents, 2 * (alignment.boundary_hits(0) + answered) / starts)
+    starts = alignment.truth.boundary_counts + 1, alignment.predicted.boundary_counts + answered
+    both = alignment.boundary_hits(0) + answered
+    return np.column_stack([both, *starts, alignment.axis.sizes]).astype(float)
+
+
+def start_page_f1(matches: Matches) -> Tally:
+    both, true, predicted, _ = start_counts(matches).T
+    return Tally.averaged(matches.documents, 2 * both / (true + predicted))
 
 
 def straight_through_rate(matches: Matches) -> Tally:
