@@ -32,7 +32,7 @@ from pagelens.scoring.statistics.confidences import Unit
 from pagelens.scoring.wording import savings, sentences
 from pagelens.scoring.wording import shifts as shift_wording
 from pagelens.scoring.wording.advice import Advice, worded
-from pagelens.scoring.wording.numbers import money
+from pagelens.scoring.wording.numbers import money, plain_percent
 from pagelens.storage import write_atomic
 from pagelens.views.decision import acceptance as wording
 
@@ -102,7 +102,7 @@ def decide(
     elif not scores.models:
         say(sentences.NO_RESULTS)
     else:
-        _print_advice(worded(scores, decision.recommendation))
+        _print_advice(worded(decision.recommendation))
         if saving := proposed(decision.recommendation):
             say(f"{savings.sentence(saving)} {savings.invitation(saving)}")
             say(f"  {savings.command(saving, str(folder))}")
@@ -186,7 +186,7 @@ def _print_totals(decision: Decision) -> None:
     say(
         f"Reviewing one {terms.unit} costs {money(scores, terms.review_cost)}, and correcting one "
         f"{money(scores, terms.correction)}. Each model is at the threshold that keeps the error "
-        f"at or below {100 * (terms.max_error or 0):g}%. A model that has none is reviewed in full."
+        f"at or below {plain_percent(terms.max_error or 0)}. A model that has none is reviewed in full."
     )
 
 

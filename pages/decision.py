@@ -47,7 +47,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     inputs(scene, typed, found)
     if unused := price_notes(scores):
         blocks.text("unused prices", " ".join(map(str, unused)), "warning")
-    blocks.show("recommendation", render("recommendation", advice=worded(scores, found)), _left_out(scene))
+    blocks.show("recommendation", render("recommendation", advice=worded(found)), _left_out(scene))
     parts = _parts(scores, found)
     opened = url.text("part", "threshold" if url.values("threshold") else "")
     blocks.table("costs", cost_table(scene, found), 20, lambda: _pick_part(parts, opened))

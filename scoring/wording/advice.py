@@ -8,11 +8,10 @@ from pagelens.scoring.analysis.comparison import against_leader
 from pagelens.scoring.analysis.costs import Typed
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend, worst_loss
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording import requirements, sentences, verdicts
-from pagelens.scoring.wording.numbers import gap, money, percent, shown
-from pagelens.scoring.wording.sentences import listed
+from pagelens.scoring.wording.numbers import gap, money, percent, plain_percent, shown
+from pagelens.scoring.wording.sentences import listed, named
 
 _MOST_POINTS = 3
 
@@ -27,7 +26,7 @@ class Advice(NamedTuple):
     """What the figures assume, and where they could mislead."""
 
 
-def worded(scores: Scores, found: Recommendation) -> Advice:
+def worded(found: Recommendation) -> Advice:
     if (model := found.model) is None:
         return _no_advice(found)
     quality = _quality(found, model)
@@ -80,10 +79,12 @@ def _headline(found: Recommendation, model: ModelId) -> str:
         return f"Check {name} at a smaller K before you use it: the models saved unequal numbers of results."
     if found.tied:
         why = "their total costs are the same" if found.basis == "total" else "they tie"
-        tied = _names(found, [model, *found.tied])
+        tied = named(found.scores, [model, *found.tied])
         return f"Use {'either' if len(found.tied) == 1 else 'any'} of {tied}: {why}."
     if found.basis == "cheaper":
-        return f"Use {name}: it scores about as well as {_names(found, found.close[:1])}, and costs less."
+        return (
+            f"Use {name}: it scores about as well as {named(found.scores, found.close[:1])}, and costs less."
+        )
     lowest = f"has the lowest total cost{among and ' of the models'}{among}"
     if found.close:
         merit = lowest if found.basis == "total" else f"leads{among and ' the models'}{among}"
@@ -96,17 +97,17 @@ def _headline(found: Recommendation, model: ModelId) -> str:
 
 def _doubt(found: Recommendation) -> str:
     """A lead that fails only Holm's correction is not called chance, since the verdicts do not call it so."""
-    scores, names = found.scores, _names(found, found.close)
+    scores, names = found.scores, named(found.scores, found.close)
     if found.basis == "provisional" and found.model == scores.ranked()[0]:
         if not (by_chance := [m for m in found.close if not against_leader(scores)[m].differs]):
             return f"with {len(scores.ranked())} models compared, its lead over {names} is not certain"
-        names = _names(found, by_chance)
+        names = named(found.scores, by_chance)
     return f"its lead over {names} could be chance"
 
 
 def _total(found: Recommendation, model: ModelId) -> str:
     own, rivals = _money(found, found.total(model)), _rivals(found, found.others[:1])
-    said = f"With review and corrections, {_names(found, [model])} costs {own} for 1,000 pages"
+    said = f"With review and corrections, {found.scores.label(model)} costs {own} for 1,000 pages"
     said += _against(found, {rival: _money(found, found.total(rival)) for rival in rivals})
     return f"{said} Its lead is unlikely to be chance." if found.others and not found.close else said
 
@@ -134,7 +135,7 @@ def _rivals(found: Recommendation, nearest: Iterable[ModelId]) -> list[ModelId]:
 def _against(found: Recommendation, figures: dict[ModelId, str]) -> str:
     """The end of a sentence that gives the recommended model's figure."""
     parts = [
-        f"{figure} for {_names(found, [model])}{' (in use today)' if model == found.scores.baseline else ''}"
+        f"{figure} for {found.scores.label(model)}{' (in use today)' if model == found.scores.baseline else ''}"
         for model, figure in figures.items()
     ]
     return f", against {listed(parts)}." if parts else "."
@@ -146,13 +147,11 @@ def _requirements(found: Recommendation) -> str:
         return ""
     (first, *_), *others = found.failing.values()
     verb = "each fail" if others else "fails"
-    return (
-        f"{_names(found, found.failing)} {verb} a requirement. {requirements.sentence(found.scores, first)}"
-    )
+    return f"{named(found.scores, found.failing)} {verb} a requirement. {requirements.sentence(found.scores, first)}"
 
 
 def _price(found: Recommendation, model: ModelId) -> str:
-    name, prices = _names(found, [model]), {m: cost.per_1000_pages for m, cost in found.costs.items()}
+    name, prices = found.scores.label(model), {m: cost.per_1000_pages for m, cost in found.costs.items()}
     if prices[model] is None:
         return f"The cost of {name} is unknown, so cost played no part."
     rivals = _rivals(found, [other for other in found.others if prices[other] is not None][:1])
@@ -165,8 +164,8 @@ def _acceptance(found: Recommendation, model: ModelId) -> str:
         return ""
     accepted, unit = found.totals[model].acceptance, found.terms.unit
     if accepted is None:
-        return f"{_names(found, [model])} gives no confidences, so every {unit} needs a check."
-    bearable = f"{100 * (accepted.max_error or 0):g}%"
+        return f"{found.scores.label(model)} gives no confidences, so every {unit} needs a check."
+    bearable = plain_percent(accepted.max_error or 0)
     if (threshold := accepted.threshold) is None:
         return f"No threshold can promise at most {bearable} wrong, so every {unit} needs a check."
     level = f"“{threshold}”" if isinstance(threshold, str) else f"{threshold:g}"
@@ -186,12 +185,12 @@ def _caveats(found: Recommendation, model: ModelId) -> Iterator[str]:
     yield verdicts.unanswered(scores)
     yield verdicts.type_warning(scores)
     if examples := [m for m in scores.ranked() if found.costs[m].is_example]:
-        whose = "" if len(examples) == len(scores.ranked()) else f" of {_names(found, examples)}"
+        whose = "" if len(examples) == len(scores.ranked()) else f" of {named(found.scores, examples)}"
         yield f"The price{whose} is an example." if len(examples) == 1 else f"The prices{whose} are examples."
     if found.basis == "total" and terms.correction_cost is None:
         yield f"A correction is taken to cost as much as a review, {_money(found, terms.review_cost)}."
     if found.basis != "total" and found.totals and found.others:
-        unpriced = _names(found, [m for m in scores.ranked() if found.costs[m].per_1000_pages is None])
+        unpriced = named(found.scores, [m for m in scores.ranked() if found.costs[m].per_1000_pages is None])
         review = f"the cost of reviewing one {terms.unit}" if terms.review_cost is None else ""
         lacking = " and ".join(_said([review, unpriced and f"a price for {unpriced}"]))
         yield f"To compare total costs, give {lacking}."
@@ -204,7 +203,7 @@ def _more_labels(found: Recommendation, model: ModelId) -> str:
     if not found.close:
         return ""
     items, rival = scores.item_noun(scores.ranking_metric)[1], found.close[0]
-    said = f"More labelled {items} could put {_names(found, [rival])} ahead."
+    said = f"More labelled {items} could put {found.scores.label(rival)} ahead."
     if found.basis != "provisional" or not (comparison := found.comparison) or not comparison.verdict:
         return said
     settle = "" if comparison.verdict.significant else verdicts.what_would_settle(scores, rival, model)
@@ -218,17 +217,17 @@ def _total_changes(found: Recommendation, model: ModelId) -> Iterator[str]:
     own, rival, review = found.totals[model], found.others[0], found.terms.review_cost or 0.0
     lead = (found.total(rival) or 0.0) - (own.total or 0.0)
     if (price := (found.totals[rival].price or 0.0) - lead) > 0:
-        who, limit = _names(found, [rival]), f"less than {_money(found, price)}"
+        who, limit = found.scores.label(rival), f"less than {_money(found, price)}"
     else:
-        who, limit = _names(found, [model]), f"more than {_money(found, (own.price or 0.0) + lead)}"
-    yield f"{_names(found, [rival])} would be the choice if the price of {who} were {limit} for 1,000 pages."
+        who, limit = found.scores.label(model), f"more than {_money(found, (own.price or 0.0) + lead)}"
+    yield f"{found.scores.label(rival)} would be the choice if the price of {who} were {limit} for 1,000 pages."
     crossings = _review_crossings(found, model)
     below = max((m for m in crossings if 0 < crossings[m] < review), key=crossings.__getitem__, default=None)
     above = min((m for m in crossings if crossings[m] > review), key=crossings.__getitem__, default=None)
     for other, side in ((below, "less"), (above, "more")):
         if other:
             yield (
-                f"{_names(found, [other])} would cost less than {_names(found, [model])} if reviewing one "
+                f"{found.scores.label(other)} would cost less than {found.scores.label(model)} if reviewing one "
                 f"{found.terms.unit} cost {side} than {_money(found, crossings[other])}."
             )
 
@@ -253,12 +252,12 @@ def _price_change(found: Recommendation, model: ModelId) -> str:
 
     own = found.costs[model].per_1000_pages
     for rival in found.close:
-        name, limit = _names(found, [rival]), _money(found, own)
+        name, limit = found.scores.label(rival), _money(found, own)
         if own is not None and choice({rival: own}) == rival == choice({rival: 0.0}):
             return f"{name} would be the choice if it cost no more than {limit} for 1,000 {found.per}."
         price = 1.0 if own is None else own
         if choice({model: price, rival: price * 0.999}) == rival == choice({model: price, rival: 0.0}):
-            limit = _names(found, [model]) if own is None else f"{limit} for 1,000 {found.per}"
+            limit = found.scores.label(model) if own is None else f"{limit} for 1,000 {found.per}"
             return f"{name} would be the choice if it cost less than {limit}."
     return ""
 
@@ -275,7 +274,7 @@ def _other_metric(found: Recommendation) -> str:
         and difference.significant
         and not difference.unearned
     ]
-    rival = _names(found, [comparison.a])
+    rival = found.scores.label(comparison.a)
     return f"Ranking by another metric: {rival} is clearly ahead on {listed(behind, 3)}." if behind else ""
 
 
@@ -285,7 +284,3 @@ def _said(points: Iterable[str]) -> list[str]:
 
 def _money(found: Recommendation, amount: float | None) -> str:
     return money(found.scores, amount, found.terms.currency)
-
-
-def _names(found: Recommendation, models: Iterable[ModelId]) -> str:
-    return listed([found.scores.label(model) for model in models])

@@ -18,6 +18,11 @@ def percent(share: float | None) -> str:
     return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
 
 
+def plain_percent(share: float) -> str:
+    """For a share that somebody chose, as in "2%" or "0.25%"."""
+    return f"{100 * share:g}%"
+
+
 def shown(metric: AnyMetric, value: float | None, *, with_unit: bool = True) -> str:
     if metric.unit == "share" or value is None:
         return percent(value)

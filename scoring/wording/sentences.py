@@ -1,7 +1,7 @@
 """Sentences computed from the scores. Each holds with one model, a tie or missing results."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pagelens.scoring.analysis.comparison import held_back
 from pagelens.scoring.base import benchmark
@@ -20,6 +20,10 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def named(scores: Scores, models: Iterable[ModelId]) -> str:
+    return listed([scores.label(model) for model in models])
 
 
 def left_out_models(scores: Scores) -> str:
@@ -62,7 +66,7 @@ def lead(scores: Scores) -> str:
     if len(ranked) == 1:
         alone = "" if left_out_models(scores) else " There is no other model to rank it against."
         return f"{scores.label(ranked[0])} scores {result}.{alone}"
-    who, today = listed([scores.label(model) for model in first]), _in_use_today(scores)
+    who, today = named(scores, first), _in_use_today(scores)
     if len(first) > 1:
         return f"{who} tie, with {result}. {today}".rstrip()
     if scores.baseline in ranked[1:]:

@@ -52,16 +52,7 @@ def of_comparison(comparison: Comparison) -> Summary:
         return Summary(title, lacking)
 
     def row(found: Difference) -> list[str]:
-        metric = found.metric
-        return [
-            _heading(metric),
-            numbers.shown(metric, found.a),
-            numbers.shown(metric, found.b),
-            numbers.signed_with_unit(metric, found.value),
-            " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
-            numbers.ABSENT if found.p is None else numbers.p_value(found.p),
-            " / ".join(f"{count:,}" for count in found.record),
-        ]
+        return [_heading(found.metric), *difference_cells(found)]
 
     above = [verdicts.who_leads(comparison), *verdicts.qualifications(comparison)]
     header = ["Metric", a, b, "Difference", "95% interval", "Test", "Wins / ties / losses"]
@@ -75,12 +66,25 @@ def of_comparison(comparison: Comparison) -> Summary:
     return Summary(title, above, header, rows, [*below, *note_lines(scores.notes, "comparison.scores")])
 
 
+def difference_cells(found: Difference) -> list[str]:
+    """Both scores, their difference with its interval and test, and the wins, ties and losses."""
+    metric = found.metric
+    return [
+        numbers.shown(metric, found.a),
+        numbers.shown(metric, found.b),
+        numbers.signed_with_unit(metric, found.value),
+        " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
+        numbers.ABSENT if found.p is None else numbers.p_value(found.p),
+        " / ".join(f"{count:,}" for count in found.record),
+    ]
+
+
 def of_recommendation(found: Recommendation, notes: Sequence[Note]) -> Summary:
     """The advice and its reasons, over each model's score, cost and speed."""
     scores = found.scores
     if lacking := _lacking(scores):
         return Summary(_title(scores), lacking)
-    advice, metric = worded(scores, found), scores.ranking_metric
+    advice, metric = worded(found), scores.ranking_metric
     rows = [
         [
             scores.label(model),

@@ -16,7 +16,14 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.wording.numbers import gap, p_value, shown
-from pagelens.scoring.wording.sentences import in_partition, leaders, listed, nothing_in_common, unknown_types
+from pagelens.scoring.wording.sentences import (
+    in_partition,
+    leaders,
+    listed,
+    named,
+    nothing_in_common,
+    unknown_types,
+)
 
 
 def who_leads(comparison: Comparison) -> str:
@@ -173,7 +180,7 @@ def type_warning(scores: Scores) -> str:
     """Empty unless a model's score may suffer from the names of its types alone."""
     if not (affected := [model for model in scores.standings() if unknown_types(scores, model)]):
         return ""
-    who = f"{_names(scores, affected)} {'names' if len(affected) == 1 else 'name'}"
+    who = f"{named(scores, affected)} {'names' if len(affected) == 1 else 'name'}"
     return f"{who} types that the truth lacks. They count as wrong until they are mapped."
 
 
@@ -187,7 +194,7 @@ def how_sure(scores: Scores) -> str:
     doubtful = [model for model in doubtful if model not in held_back(scores)]
     beyond_sample = [
         _chance(scores),
-        _holm(scores, f"The lead over {_names(scores, doubtful)}") if doubtful else "",
+        _holm(scores, f"The lead over {named(scores, doubtful)}") if doubtful else "",
     ]
     said = [
         unequal_partitions(scores, *standings),
@@ -256,7 +263,7 @@ def _lead_over(scores: Scores, models: list[ModelId], over_all: str) -> str:
         return f"the lead{over_all} is unlikely to be chance."
     lead = f"the lead over {scores.label(close[0])}" if len(close) > 1 else "that lead"
     settle = what_would_settle(scores, scores.ranked()[0], close[0], lead=lead)
-    return f"the lead over {_names(scores, close)} could be chance. {settle}".rstrip()
+    return f"the lead over {named(scores, close)} could be chance. {settle}".rstrip()
 
 
 def _holm(scores: Scores, lead: str) -> str:
@@ -289,11 +296,7 @@ def dependence(scores: Scores, sweep: Sweep) -> str:
         return ""
     leading = sweep.leaders()
     if always := [model for model in sweep.curves if all(model in first for first in leading.values())]:
-        return f"No model is ahead of {_names(scores, always)} at any of these values."
+        return f"No model is ahead of {named(scores, always)} at any of these values."
     at = {model: [f"{x:g}" for x, first in leading.items() if model in first] for model in sweep.curves}
     spans = [f"{scores.label(model)} at {listed(values, 6)}" for model, values in at.items() if values]
     return f"The leader depends on this setting: {'; '.join(spans)}."
-
-
-def _names(scores: Scores, models: list[ModelId]) -> str:
-    return listed([scores.label(model) for model in models])

@@ -49,7 +49,7 @@ def test_the_choice_agrees_with_the_verdict(tmp_path, count, prices, wrong, basi
     if found.comparison:
         assert not found.comparison.is_regression
         assert found.comparison.verdict.significant == (basis == "clear")
-    said = worded(scores, found)
+    said = worded(found)
     assert model in said.headline and len(said.reasons) <= 3
     assert bool(said.changes) == (basis != "clear")
     assert ("is unknown" in " ".join(said.reasons)) == (model not in prices)
@@ -59,28 +59,26 @@ def test_the_winner_of_two_is_the_better_and_of_three_the_best(tmp_path):
     wrong = {"x": [1], "y": range(60), "z": range(90)}
     for names, words in (("xy", "the better of the two models"), ("xyz", "the best of the 3 models")):
         scores = scored(tmp_path / names, 400, **{name: wrong[name] for name in names})
-        assert words in worded(scores, recommend(scores)).headline
+        assert words in worded(recommend(scores)).headline
 
 
 def test_the_price_that_would_change_the_choice_does(tmp_path):
     scores = scored(tmp_path, 400, {"x": 0.002, "y": 0.001}, x=[1], y=[2, 3])
-    assert "x would be the choice if it cost no more than 1.00" in " ".join(
-        worded(scores, recommend(scores)).changes
-    )
+    assert "x would be the choice if it cost no more than 1.00" in " ".join(worded(recommend(scores)).changes)
     x = scores.benchmark.find_model("x")
     assert recommend(scores, Terms({x: 1.0})).model == x != recommend(scores, Terms({x: 1.01})).model
 
 
 def test_it_says_what_can_go_through_unchecked(tmp_path):
     scores = scored(tmp_path, 400, x=range(100))
-    assert "300 of 400 images (75.0%) can go through" in worded(scores, recommend(scores)).reasons[-1]
+    assert "300 of 400 images (75.0%) can go through" in worded(recommend(scores)).reasons[-1]
 
 
 def test_with_no_truth_or_no_results_nothing_is_recommended(tmp_path):
     for scores in (scored(tmp_path / "a", 4, labelled=False, x=[]), scored(tmp_path / "b", 4)):
         found = recommend(scores)
         assert found.model is None
-        assert worded(scores, found).headline == "No model can be recommended yet."
+        assert worded(found).headline == "No model can be recommended yet."
 
 
 @pytest.mark.parametrize("wrong", [{"x": range(40)}, {"x": range(40), "y": range(40)}])
@@ -88,7 +86,7 @@ def test_no_model_is_recommended_where_nothing_is_right(tmp_path, wrong):
     scores = scored(tmp_path, 40, **wrong)
     found = recommend(scores)
     assert (found.basis, found.model) == ("none", None)
-    assert "worst possible" in worded(scores, found).reasons[0]
+    assert "worst possible" in worded(found).reasons[0]
 
 
 def test_a_free_model_with_nothing_right_is_no_bargain(tmp_path):
@@ -113,7 +111,7 @@ def test_a_free_model_with_nothing_right_is_no_bargain(tmp_path):
 )
 def test_models_with_no_answer_in_common_are_told_so(tmp_path, files):
     scores = scoring.score(write(tmp_path, files), common=True)
-    for said in (worded(scores, recommend(scores)).reasons[0], verdicts.who_leads(scores.compare("a", "b"))):
+    for said in (worded(recommend(scores)).reasons[0], verdicts.who_leads(scores.compare("a", "b"))):
         assert "was answered by both a and b" in said
 
 
@@ -127,7 +125,7 @@ def test_medians_that_the_pooled_scores_contradict_come_with_a_warning(tmp_path,
     for said in (
         verdicts.how_sure(scores),
         " ".join(verdicts.qualifications(scores.compare("y", "x"))),
-        " ".join(worded(scores, recommend(scores)).caveats),
+        " ".join(worded(recommend(scores)).caveats),
     ):
         assert all(figure in said for figure in ("3, 3 and 94", "50.0%", "96.0%")) == is_warned
     assert "3, 3" not in " ".join(verdicts.qualifications(scores.compare("y", "x", partition="p2")))

@@ -191,7 +191,7 @@ def cost_slide(story: Story) -> Slide | None:
 
 
 def recommendation_slide(decision: Recommendation, story: Story | None, conclusion: str) -> Slide:
-    advice, facts = worded(decision.scores, decision), []
+    advice, facts = worded(decision), []
     if story and decision.model:
         metric = story.scores.ranking_metric
         facts.append(Fact(story.score(story.model), _lowered(_plain(metric))))

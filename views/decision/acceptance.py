@@ -9,7 +9,8 @@ from pagelens.scoring.analysis.acceptance import (
 )
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.confidences import Confidences
-from pagelens.scoring.wording.numbers import percent
+from pagelens.scoring.wording.numbers import percent, plain_percent
+from pagelens.scoring.wording.sentences import listed
 
 _BOUND = "“At most” is a one-sided 95% bound."
 _CLUSTERS = "It allows for errors that come together in one document."
@@ -21,10 +22,6 @@ def threshold_text(threshold: Threshold) -> str:
     if isinstance(threshold, str):
         return threshold
     return f"{threshold:.2f}" if round(threshold, 2) == threshold else repr(threshold)
-
-
-def bearable(max_error: float) -> str:
-    return f"{100 * max_error:g}%"
 
 
 def _at(threshold: Threshold) -> str:
@@ -67,7 +64,7 @@ def method(confidences: Confidences) -> list[str]:
 
 def promise(found: Acceptance, max_error: float) -> str:
     """The threshold that `for_max_error` found, or why there is none."""
-    aim = f"the error at or below {bearable(max_error)}"
+    aim = f"the error at or below {plain_percent(max_error)}"
     if found.threshold is not None:
         return f"A threshold of {_at(found.threshold)} keeps {aim}, with 95% confidence."
     if found.labels_needed is None:
@@ -85,9 +82,9 @@ def promise(found: Acceptance, max_error: float) -> str:
 def without_confidences(names: Sequence[str]) -> str:
     if not names:
         return ""
-    listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    who = listed(names, len(names))
     gives, its = ("gives", "its") if len(names) == 1 else ("give", "their")
-    return f"{listed} {gives} no confidences, so nothing tells which of {its} answers can go unchecked."
+    return f"{who} {gives} no confidences, so nothing tells which of {its} answers can go unchecked."
 
 
 def calibration(confidences: Confidences) -> str:

@@ -11,8 +11,8 @@ from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.analysis.savings import Saving, savings
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.confidences import Confidences
-from pagelens.scoring.wording.numbers import money, percent, shown
-from pagelens.views.decision.acceptance import bearable, outcome
+from pagelens.scoring.wording.numbers import money, percent, plain_percent, shown
+from pagelens.views.decision.acceptance import outcome
 from pagelens.views.elements.charts import Figure, figure, marker, plain, score_axis
 from pagelens.views.elements.colours import model_colour
 
@@ -44,7 +44,7 @@ def error_curve(confidences: Confidences, chosen: Acceptance, max_error: float, 
         go.Scatter(
             x=[0, 1],
             y=[max_error, max_error],
-            name=f"Bearable: {bearable(max_error)}",
+            name=f"Bearable: {plain_percent(max_error)}",
             mode="lines",
             line=_GUIDE,
             hoverinfo="skip",

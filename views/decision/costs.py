@@ -6,8 +6,7 @@ from pagelens.scoring.analysis.acceptance import DEFAULT_MAX_ERROR
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.wording.numbers import duration, money, percent
-from pagelens.views.decision.acceptance import bearable
+from pagelens.scoring.wording.numbers import duration, money, percent, plain_percent
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.elements.tables import Cell, Column, Table, model_cell, score_cell, text_column
@@ -66,7 +65,7 @@ def assumptions(found: Recommendation) -> str:
     )
     return (
         f"The total counts {review} to review one {terms.unit}, and {correction} to correct one.{examples} "
-        f"At most {bearable(terms.max_error or DEFAULT_MAX_ERROR)} of what goes unchecked may be wrong."
+        f"At most {plain_percent(terms.max_error or DEFAULT_MAX_ERROR)} of what goes unchecked may be wrong."
     )
 
 

@@ -12,6 +12,7 @@ from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, item_gains
 from pagelens.scoring.wording import numbers, requirements, verdicts
 from pagelens.scoring.wording.sentences import in_partition
+from pagelens.scoring.wording.summaries import difference_cells
 from pagelens.views.exports.table_formats import markdown_text
 
 # With these limits a comment stays below the 65,536 characters that GitHub accepts.
@@ -65,16 +66,9 @@ def _metric_table(comparison: Comparison) -> str:
     a, b = _labels(comparison)
 
     def row(found: Difference) -> list[str]:
-        metric = found.metric
-        return [
-            _text(metric.title) + ("" if metric.higher_is_better else " (lower is better)"),
-            _text(numbers.shown(metric, found.a)),
-            _text(numbers.shown(metric, found.b)),
-            numbers.signed_with_unit(metric, found.value),
-            " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
-            numbers.ABSENT if found.p is None else _text(numbers.p_value(found.p)),
-            " / ".join(f"{count:,}" for count in found.record),
-        ]
+        title = _text(found.metric.title) + ("" if found.metric.higher_is_better else " (lower is better)")
+        of_a, of_b, change, interval, test, record = difference_cells(found)
+        return [title, _text(of_a), _text(of_b), change, interval, _text(test), record]
 
     reported = [comparison.reported.get(metric.key) for metric in comparison.scores.main_metrics()]
     header = ["Metric", a, b, "Change", "95% interval", "Test", f"{b} wins / ties / loses"]
