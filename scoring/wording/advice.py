@@ -134,8 +134,9 @@ def _rivals(found: Recommendation, nearest: Iterable[ModelId]) -> list[ModelId]:
 
 def _against(found: Recommendation, figures: dict[ModelId, str]) -> str:
     """The end of a sentence that gives the recommended model's figure."""
+    scores = found.scores
     parts = [
-        f"{figure} for {found.scores.label(model)}{' (in use today)' if model == found.scores.baseline else ''}"
+        f"{figure} for {scores.label(model)}{' (in use today)' if model == scores.baseline else ''}"
         for model, figure in figures.items()
     ]
     return f", against {listed(parts)}." if parts else "."
@@ -147,7 +148,8 @@ def _requirements(found: Recommendation) -> str:
         return ""
     (first, *_), *others = found.failing.values()
     verb = "each fail" if others else "fails"
-    return f"{named(found.scores, found.failing)} {verb} a requirement. {requirements.sentence(found.scores, first)}"
+    who = named(found.scores, found.failing)
+    return f"{who} {verb} a requirement. {requirements.sentence(found.scores, first)}"
 
 
 def _price(found: Recommendation, model: ModelId) -> str:
@@ -214,20 +216,21 @@ def _total_changes(found: Recommendation, model: ModelId) -> Iterator[str]:
     """A total is linear in each cost, so the amounts at which two totals cross are exact."""
     if not found.others:
         return
+    label = found.scores.label
     own, rival, review = found.totals[model], found.others[0], found.terms.review_cost or 0.0
     lead = (found.total(rival) or 0.0) - (own.total or 0.0)
     if (price := (found.totals[rival].price or 0.0) - lead) > 0:
-        who, limit = found.scores.label(rival), f"less than {_money(found, price)}"
+        who, limit = label(rival), f"less than {_money(found, price)}"
     else:
-        who, limit = found.scores.label(model), f"more than {_money(found, (own.price or 0.0) + lead)}"
-    yield f"{found.scores.label(rival)} would be the choice if the price of {who} were {limit} for 1,000 pages."
+        who, limit = label(model), f"more than {_money(found, (own.price or 0.0) + lead)}"
+    yield f"{label(rival)} would be the choice if the price of {who} were {limit} for 1,000 pages."
     crossings = _review_crossings(found, model)
     below = max((m for m in crossings if 0 < crossings[m] < review), key=crossings.__getitem__, default=None)
     above = min((m for m in crossings if crossings[m] > review), key=crossings.__getitem__, default=None)
     for other, side in ((below, "less"), (above, "more")):
         if other:
             yield (
-                f"{found.scores.label(other)} would cost less than {found.scores.label(model)} if reviewing one "
+                f"{label(other)} would cost less than {label(model)} if reviewing one "
                 f"{found.terms.unit} cost {side} than {_money(found, crossings[other])}."
             )
 

@@ -120,7 +120,7 @@ def test_it_says_whether_the_lead_could_be_chance(tmp_path, wrong_of_y, is_close
     scores = scoring.score(images(tmp_path, priced(1, x=1, y=1), x=range(40), y=wrong_of_y))
     found = recommend(scores)
     assert (found.model.name, bool(found.close)) == ("x", is_close)
-    assert ("could be chance" in worded(scores, found).headline) == is_close
+    assert ("could be chance" in worded(found).headline) == is_close
 
 
 @pytest.mark.parametrize("review_cost", [None, 0.1])
@@ -130,7 +130,7 @@ def test_a_model_that_fails_a_requirement_is_never_recommended(tmp_path, review_
     scores = scoring.score(images(tmp_path / "a", config | {"requirements": ["recall[a]>=1"]}, **wrong))
     found = recommend(scores)
     assert (found.model.name, [m.name for m in found.failing]) == ("y", ["x"])
-    assert "x fails a requirement" in " ".join(worded(scores, found).reasons)
+    assert "x fails a requirement" in " ".join(worded(found).reasons)
     chosen, _ = decided(images(tmp_path / "b", config | {"requirements": ["accuracy>=1"]}, **wrong))
     assert chosen["model"] is None
     assert pagelens("decide", images(tmp_path / "c", {"requirements": ["recal>=1"]}, **wrong)).status == 2
@@ -146,7 +146,7 @@ def test_each_amount_that_is_said_to_change_the_choice_does(tmp_path, seed):
     pattern = (
         r"(\w) would .* if (?:the price of (\w) were|reviewing one image cost) (less|more) than (\d+\.\d+)"
     )
-    claims = re.findall(pattern, "\n".join(worded(scores, found).changes))
+    claims = re.findall(pattern, "\n".join(worded(found).changes))
     assert claims
     for rival, whose, side, amount in claims:
         for step, flips in ((0.01, True), (-0.01, False)):
@@ -169,7 +169,7 @@ def test_search_is_priced_by_query(tmp_path):
     decision = scoring.score(write(tmp_path, files)).decide()
     found = decision.recommendation
     assert (found.per, found.totals, found.model.name) == ("queries", {}, "x")
-    said = worded(decision.scores, found)
+    said = worded(found)
     assert "2.00 for 1,000 queries" in said.reasons[1] and "pages" not in " ".join(
         said.changes + said.caveats
     )
