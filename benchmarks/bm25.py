@@ -44,10 +44,10 @@ def main(passages: int) -> None:
         write_beir(folder, passages)
         ours = run([*PAGELENS, "run", folder, "--model=bm25"])
         peer = run([sys.executable, "-c", ALONE, folder, "corpus", "queries"])
-    ratio = ours.seconds / peer.seconds
+    ratio = ours.processor_seconds / peer.processor_seconds
     figures = (
-        f"{ours.seconds:.1f} s and {ours.megabytes:.0f} MB; "
-        f"bm25s alone {peer.seconds:.1f} s and {peer.megabytes:.0f} MB; {ratio:.2f} times as long"
+        f"{ours.processor_seconds:.1f} s of processor time and {ours.megabytes:.0f} MB; "
+        f"bm25s alone {peer.processor_seconds:.1f} s and {peer.megabytes:.0f} MB; {ratio:.2f} times as long"
     )
     report(f"BM25 on {passages:,} passages", figures, "at most 1.3 times", ratio <= 1.3)
 

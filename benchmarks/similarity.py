@@ -68,10 +68,10 @@ def compare_template(root: Path) -> None:
     found = json.loads(alike.output[alike.output.index("{") : alike.output.rindex("}") + 1])  # amid progress
     groups = {tuple(group["ids"]) for group in found["groups"]}
     planted = {(f"{number}.jpg", f"{number + 1}.jpg") for number in range(0, TYPED, COPIED_EVERY)}
-    ratio = alike.seconds / varied.seconds
+    ratio = alike.processor_seconds / varied.processor_seconds
     figures = (
-        f"{alike.seconds:.1f} s, {ratio:.1f}× the time for varied pages. It finds {len(groups & planted)} of "
-        f"{len(planted)} copies, and {len(groups - planted)} wrong groups"
+        f"{alike.processor_seconds:.1f} s of processor time, {ratio:.1f}× that for varied pages. "
+        f"It finds {len(groups & planted)} of {len(planted)} copies, and {len(groups - planted)} wrong groups"
     )
     report(f"Copies among {TYPED:,} pages of one template", figures, "at most 3×", ratio <= 3)
 

@@ -1,6 +1,7 @@
 """The places behind a count: the pages to look at for a kind of error, a confusion or a disagreement."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -76,25 +77,26 @@ def disagreements(scores: SplitScores, a: ModelId, b: ModelId) -> dict[Change, l
     both = [scores.matches(model) for model in (a, b)]
     spoiled = [_spoiled_pages(matches) for matches in both]
 
-    def cases(layout: Layout, chosen: Mask, change: Change) -> Counter[Case]:
+    def cases(layout: Layout, chosen: Mask, change: Change) -> list[Case]:
         wrong_a, wrong_b = (_touching(layout, pages) for pages in spoiled)
         fits = {"fixed": ~wrong_b, "broke": ~wrong_a, "both": wrong_a & wrong_b}[change]
-        indexes = np.flatnonzero(chosen & fits & scores.in_scope[layout.document])
-        found = _cases(layout, indexes, layout is truth)
-        return Counter(case._replace(segment=case.segment._replace(confidence=None)) for case in found)
+        found = _cases(
+            layout, np.flatnonzero(chosen & fits & scores.in_scope[layout.document]), layout is truth
+        )
+        return [
+            case
+            if case.segment.confidence is None
+            else case._replace(segment=case.segment._replace(confidence=None))
+            for case in found
+        ]
+
+    def added(change: Change) -> Iterable[Case]:
+        of_a, of_b = (Counter(cases(m.alignment.predicted, surplus_segments(m), change)) for m in both)
+        of_a |= of_b
+        return of_a.elements()
 
     truth, missed = both[0].alignment.truth, ~(both[0].found & both[1].found)
-    surplus = [(matches.alignment.predicted, surplus_segments(matches)) for matches in both]
-    return {
-        change: _in_order(
-            [
-                *(
-                    cases(truth, missed, change) | cases(*surplus[0], change) | cases(*surplus[1], change)
-                ).elements()
-            ]
-        )
-        for change in get_args(Change)
-    }
+    return {change: _in_order([*cases(truth, missed, change), *added(change)]) for change in get_args(Change)}
 
 
 def _spoiled_pages(matches: Matches) -> Mask:
