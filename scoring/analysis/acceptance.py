@@ -15,6 +15,7 @@ from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.notes import InputError, quoted
 from pagelens.scoring.statistics.confidences import LEVELS, Confidences, Unit, level_of
+from pagelens.scoring.statistics.rounding import rounded_up
 
 DEFAULT_MAX_ERROR = 0.05
 
@@ -132,15 +133,9 @@ def for_max_error(confidences: Confidences, max_error: float = DEFAULT_MAX_ERROR
         threshold = as_stated(confidences, curve.rounded(step))
         return at_threshold(confidences, threshold)._replace(max_error=max_error)
     growth = curve.growth_needed(max_error)
-    needed = None if growth is None else _rounded_up(growth * len(np.unique(confidences.clusters)))
+    needed = None if growth is None else rounded_up(growth * len(np.unique(confidences.clusters)))
     nothing = Acceptance(confidences.unit, None, 0, 0, len(confidences), None, max_error, needed)
     return nothing._replace(group_noun=confidences.group_noun)
-
-
-def _rounded_up(count: float) -> int:
-    """To two significant digits."""
-    step: int = 10 ** max(0, int(math.log10(count)) - 1)
-    return math.ceil(count / step) * step
 
 
 @memoised

@@ -1,6 +1,5 @@
 """Whether one model is better than another, how sure that is, and how many more labels would settle it."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -24,6 +23,7 @@ from pagelens.scoring.statistics.ranking import (
     pooled,
 )
 from pagelens.scoring.statistics.resampling import SIGNIFICANCE, Interval, Pair, units_of
+from pagelens.scoring.statistics.rounding import rounded_up
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -305,12 +305,7 @@ def more_items(pair: Pair) -> int | None:
     z = NormalDist().inv_cdf
     detectable = z(1 - SIGNIFICANCE / 2) * spread.swapped + z(POWER) * spread.resampled
     present = len(units_of(pair[0]))
-    return _rounded_up(max(1.0, present * (detectable / lead) ** 2 - present))
-
-
-def _rounded_up(number: float) -> int:
-    step = int(10 ** max(0, math.floor(math.log10(number)) - 1))
-    return step * math.ceil(number / step)
+    return rounded_up(max(1.0, present * (detectable / lead) ** 2 - present))
 
 
 class Standing(NamedTuple):

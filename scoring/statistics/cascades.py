@@ -6,6 +6,7 @@ import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.scoring.core.metric import Tally
+from pagelens.scoring.statistics.rounding import shortest_threshold
 
 MAX_LOSS = 0.01
 _ROUNDING = 1e-9
@@ -28,8 +29,7 @@ class CascadeCurve(NamedTuple):
     def threshold(self, step: int) -> float:
         """A step's threshold with as few decimals, two at least, as send on the same items."""
         exact, below = float(self.thresholds[step]), self.thresholds[step - 1] if step else -np.inf
-        floors = (float(np.floor(round(exact * 10**digits, 6))) / 10**digits for digits in range(2, 12))
-        return next((floor for floor in floors if below < floor <= exact), exact)
+        return shortest_threshold(exact, below)
 
 
 def cascade_curve(cheap: Tally, dear: Tally, confidence: Floats) -> CascadeCurve:

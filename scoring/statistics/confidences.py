@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from pagelens.scoring.core.arrays import Floats, Ints, Mask
+from pagelens.scoring.statistics.rounding import shortest_threshold
 
 RISK = 0.05
 """How often a bound or a promise may fail."""
@@ -136,8 +137,7 @@ class ErrorCurve:
         """A step's threshold with as few decimals, two at least, as accept the same items."""
         exact = float(self.thresholds[step])
         below = self.thresholds[step + 1] if step + 1 < len(self.thresholds) else -math.inf
-        floors = (math.floor(round(exact * 10**digits, 6)) / 10**digits for digits in range(2, 12))
-        return next((floor for floor in floors if below < floor <= exact), exact)
+        return shortest_threshold(exact, below)
 
 
 def _earlier_in_cluster(values: Floats, cluster: Ints) -> tuple[Floats, Floats]:
