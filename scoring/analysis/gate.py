@@ -8,7 +8,7 @@ from pagelens.scoring.analysis.comparison import Comparison, Difference, paired_
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, counted, quoted
-from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline
+from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, answered_headline
 from pagelens.scoring.statistics.resampling import FEWEST_ITEMS, SIGNIFICANCE
 
 
@@ -87,9 +87,7 @@ def _misses_minimum(comparison: Comparison, found: Difference, minimum: float, n
 
     if not reaches(found.b):
         return [f"{name} scores {found.b:.4f} on {metric.key}, and {asked}."]
-    # An unanswered document has no surplus segment, which must not carry a model past the limit.
     _, tallies = paired_samples(comparison.scores, comparison.a, b, metric, comparison.scope) or ((), ())
-    answered = [tally.only(tally.items[tally.answered]) for tally in tallies if tally.answered.any()]
-    if answered and reaches(headline(answered)):
+    if (answered := answered_headline(tallies)) is not None and reaches(answered):
         return []
     return [f"{asked} on {metric.key}, which {name} reaches only by not answering."]

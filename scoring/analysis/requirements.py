@@ -15,7 +15,7 @@ from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, Note, examples, quoted
 from pagelens.scoring.core.spelling import bare, composed
-from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, headline
+from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, answered_headline, headline
 
 _CHECK = re.compile(r"(?P<key>[^\[<>]+)(?:\[(?P<group>.+)\]\s*)?(?P<sign>[<>])=(?P<limit>[^<>=]+)")
 _FORM = (
@@ -130,9 +130,8 @@ def outcome(scores: Scores, model: ModelId, wanted: Requirement, partition: str 
     if not (sample := scores.sample(model, wanted.figure, partition)):
         return lacking
     value = headline(sample)
-    # An unanswered document has no surplus segment, which must not carry a model past the limit.
-    answered = [tally.only(tally.items[tally.answered]) for tally in sample if tally.answered.any()]
-    earned = bool(answered) and wanted.is_met_by(headline(answered))
+    answered = answered_headline(sample)
+    earned = answered is not None and wanted.is_met_by(answered)
     met = wanted.is_met_by(value)
     return replace(lacking, value=value, passed=met and earned, unearned=met and not earned)
 

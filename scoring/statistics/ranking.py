@@ -27,6 +27,12 @@ def headline(sample: Sample) -> float:
     return median(tally.value for tally in sample)
 
 
+def answered_headline(sample: Sample) -> float | None:
+    """The score without the unanswered items, which have no surplus segment and so can flatter a model."""
+    answered = [tally.only(tally.items[tally.answered]) for tally in sample if tally.answered.any()]
+    return headline(answered) if answered else None
+
+
 def pooled(sample: Sample) -> float:
     """The score of all partitions' test items together."""
     totals = np.sum([tally.totals(np.ones((1, len(tally.items)))) for tally in sample], axis=0)
