@@ -35,6 +35,7 @@ from pagelens.scoring.core.run_record import Model
 from pagelens.scoring.core.segments import Segment, runs
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.records import Document
+from pagelens.scoring.statistics.folds import FOLDS
 
 _REGIONS = ("holistic", "header")
 """A letterhead or a page number is too small to see on the whole page."""
@@ -43,8 +44,6 @@ FEWEST_EXAMPLES = 5
 
 _FREEDOM = 100
 _MOST_LANDMARKS = 2000
-
-FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
