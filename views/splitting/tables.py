@@ -27,8 +27,8 @@ _TAGGED = {Outcome.MERGED: " (missed boundary)", Outcome.CUT_IN_PIECES: " (extra
 """The cause, in the words of the strip's tag."""
 
 
-def type_cell(scores: SplitScores, name: str | None, link: str = "") -> Cell:
-    return Cell(name, link=link, colour=type_colour(type_codes(scores.benchmark)[name]) if name else "")
+def type_cell(scores: SplitScores, name: str | None) -> Cell:
+    return Cell(name, colour=type_colour(type_codes(scores.benchmark)[name]) if name else "")
 
 
 def described(segment: Segment) -> str:
