@@ -16,9 +16,14 @@ from pagelens.folders.new_files import Content, add_files
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core.notes import InputError, LimitError, Note, examples, quoted
 from pagelens.scoring.core.readings import Reading, recording
-from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import children, files_under, full_suffix_of, stem_of
 from pagelens.scoring.readers.formats.given import Cells, held_by
-from pagelens.scoring.readers.formats.table import NO_CHOICES, TABLE_SUFFIXES, TableChoices, plain
+from pagelens.scoring.readers.formats.table import (
+    NO_CHOICES,
+    TableChoices,
+    is_table_file,
+    plain,
+)
 from pagelens.scoring.readers.images import recognise
 from pagelens.scoring.readers.images.labels import LABELS
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
@@ -184,7 +189,7 @@ def _image_truth(truth: Path, choices: TableChoices, *, has_images: bool) -> dic
             return found
     # A table with unknown headers shows its kind by what is given with it, or by its cells.
     chosen = choices.columns.keys() - SCHEMA.spellings.keys()
-    if not truth.is_file() or suffix_of(truth) not in TABLE_SUFFIXES:
+    if not is_table_file(truth):
         return {}
     if chosen & {"query", "relevance"}:
         return {f"qrels{full_suffix_of(truth)}": truth}

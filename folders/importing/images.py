@@ -37,6 +37,7 @@ from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
     TABLE_SUFFIXES,
     TableChoices,
+    is_table_file,
     predicted_columns,
     read_table,
     report_table,
@@ -183,7 +184,7 @@ class ImagePlan:
         }
         merged = TableChoices(choices.sheet, {**shared, **choices.columns})
         found = {} if self.truth.lies_in(source) else recognise.result_files(source, merged)
-        if not found and source.is_file() and suffix_of(source) in TABLE_SUFFIXES:
+        if not found and is_table_file(source):
             # Its reader says which column is missing.
             is_search = self._is_judged and not self._classes
             is_ranked = is_search or merged.columns.keys() & {"query", "rank", "distance"}

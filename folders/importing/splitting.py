@@ -35,9 +35,9 @@ from pagelens.scoring.readers.formats.files import (
 )
 from pagelens.scoring.readers.formats.table import (
     NO_CHOICES,
-    TABLE_SUFFIXES,
     Table,
     TableChoices,
+    is_table_file,
     predicted_columns,
     read_table,
 )
@@ -165,7 +165,7 @@ class SplittingPlan:
     def result_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
         if source.is_dir():
             return self._folder_files(model, source, choices)
-        if _is_table(source):
+        if is_table_file(source):
             suffix, content = self._stored_table(source, choices)
             return {model.with_name(model.name + suffix): content}
         if not _may_be_response(source):
@@ -176,7 +176,7 @@ class SplittingPlan:
 
     def _folder_files(self, model: Path, source: Path, choices: TableChoices) -> Files:
         paths = list(files_under(source))
-        kept = [path for path in paths if _may_be_response(path) or _is_table(path)]
+        kept = [path for path in paths if _may_be_response(path) or is_table_file(path)]
         if not kept:
             raise InputError("The folder holds no JSON file and no table.", source)
         if skipped := sorted(path.name for path in {*paths} - {*kept}):
@@ -242,14 +242,10 @@ def _how_read(path: Path, choices: TableChoices) -> How:
     return record.reports[path]
 
 
-def _is_table(path: Path) -> bool:
-    return path.is_file() and suffix_of(path) in TABLE_SUFFIXES
-
-
 def _may_be_response(path: Path) -> bool:
     """Textract's files have no suffix, and others are saved as `.txt` or `.out`."""
     return suffix_of(path) in (*RESPONSE_SUFFIXES, "") or (
-        not _is_table(path) and vendor_of(path) is not None
+        not is_table_file(path) and vendor_of(path) is not None
     )
 
 

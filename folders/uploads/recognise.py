@@ -10,7 +10,7 @@ from pagelens.folders.uploads.parts import Role
 from pagelens.media.sources import PictureError
 from pagelens.scoring.core.notes import InputError
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, children, files_under, stem_of, suffix_of
-from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, read_table
+from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES, Schema, is_table_file, read_table
 from pagelens.scoring.readers.splitting.response_files import vendor_of
 from pagelens.scoring.readers.splitting.segment_table import SCHEMA
 
@@ -106,7 +106,7 @@ def is_pdf(path: Path) -> bool:
 
 
 def is_table(path: Path) -> bool:
-    return path.is_file() and suffix_of(path) in TABLE_SUFFIXES and not is_companion(path)
+    return is_table_file(path) and not is_companion(path)
 
 
 def is_companion(path: Path) -> bool:

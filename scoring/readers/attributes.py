@@ -12,14 +12,14 @@ from pagelens.scoring.core.readings import recording, report_attributes
 from pagelens.scoring.core.spelling import composed
 from pagelens.scoring.images.records import Catalogue
 from pagelens.scoring.readers.attribute_values import tidied
-from pagelens.scoring.readers.formats.files import find_file, suffix_of
+from pagelens.scoring.readers.formats.files import find_file
 from pagelens.scoring.readers.formats.headers import meaning
 from pagelens.scoring.readers.formats.table import (
-    TABLE_SUFFIXES,
     Schema,
     Table,
     find_table,
     headers_in,
+    is_table_file,
     plain,
     read_table,
 )
@@ -164,7 +164,7 @@ def _of_folder(
 def _of_truth(path: Path, schema: Schema, columns: Callable[[Table], Stated]) -> Stated:
     """The table is read a second time only if it has further columns."""
     stated: Stated = {}
-    if path.is_file() and suffix_of(path) in TABLE_SUFFIXES:
+    if is_table_file(path):
         with recording(), suppress(InputError):  # the truth's reader has reported on this table
             if _unknown(headers_in(path, schema), [schema]):
                 stated = columns(read_table(path, replace(schema, keeps_others=True), role="truth"))

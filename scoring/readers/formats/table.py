@@ -137,6 +137,7 @@ __all__ = [
     "TableChoices",
     "find_table",
     "headers_in",
+    "is_table_file",
     "plain",
     "predicted_columns",
     "read_table",
@@ -209,6 +210,10 @@ def predicted_columns(
         model: replace(choices, columns=shared | columns)
         for model, columns in models_in(header, schema).items()
     }
+
+
+def is_table_file(path: Path) -> bool:
+    return path.is_file() and suffix_of(path) in TABLE_SUFFIXES
 
 
 def read_table(
