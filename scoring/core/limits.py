@@ -1,4 +1,4 @@
-"""The sizes past which input is refused. All lie well above real use; docs/limits.md lists them."""
+"""The sizes past which input is refused. All lie well above real use. See docs/reference/limits.md."""
 
 MB = 2**20
 

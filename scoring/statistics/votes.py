@@ -1,4 +1,4 @@
-"""How the models' answers are pooled into one vote on a label. docs/metrics.md states the rule."""
+"""How the models' answers are pooled into one vote on a label. See docs/reference/statistics.md."""
 
 import math
 from collections.abc import Sequence

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 
 from support.app import free_port, running, serving, wait_for_pictures
 from support.commands import pagelens
-from support.folders import PACKETS, ROOT, write
+from support.folders import PACKETS, write
+from support.manual import examples
 
 LOGIN = {"username": "team", "password": "secret"}
 
@@ -19,7 +20,7 @@ def proxied(request, browser, tmp_path, cache_folder):
     """The app behind the nginx block of the docs."""
     if not (nginx := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
         pytest.skip("There is no nginx.")
-    (block,) = re.findall("```nginx\n(.*?)```", (ROOT / "docs" / "hosting.md").read_text(), re.DOTALL)
+    (block,) = examples("reference/hosting.md", "nginx")
     options = getattr(request, "param", ["--read-only", "--no-cache"])
     with serving(PACKETS, *options, "--base-path", "/pagelens") as app:
         port = free_port()

@@ -1,14 +1,13 @@
 import random
 import re
-import shlex
 import shutil
 import zipfile
 
 from playwright.sync_api import expect
 
 from support.app import choose, serving, settle, wait_for_pictures, wait_until
-from support.commands import pagelens
-from support.folders import PAGES, ROOT, metrics, write
+from support.folders import PAGES, metrics, write
+from support.manual import commands, run
 from support.trial import trial_files
 
 LEAD = re.compile("reducto (is|looks) better than azure", re.IGNORECASE)
@@ -16,17 +15,10 @@ LEAD = re.compile("reducto (is|looks) better than azure", re.IGNORECASE)
 
 def test_the_walk_in_the_docs_ends_on_the_compare_page(browser, visit, tmp_path, monkeypatch):
     monkeypatch.chdir(trial_files(tmp_path))
-    blocks = re.findall("```sh\n(.*?)```", (ROOT / "docs" / "first-comparison.md").read_text(), re.DOTALL)
-    *steps, view = [shlex.split(line) for block in blocks for line in block.splitlines()]
-    outcomes = []
-    for program, *arguments in steps:
-        if program == "cp":
-            shutil.copy(*arguments)
-        else:
-            outcomes.append(pagelens(*arguments))
-    assert [outcome.status for outcome in outcomes] == [0, 1, 0, 0]
-    assert LEAD.search(outcomes[-1].out)
-    with serving(*view[2:]) as url:
+    *steps, view = commands("guide/1-open.md")
+    for step in steps:
+        run(step)
+    with serving(*view.split()[2:]) as url:
         page = visit(url)
         page.get_by_role("link", name="Compare", exact=False).first.click()
         expect(page.locator(".pl-lead")).to_contain_text(LEAD)

@@ -3,7 +3,6 @@
 import dataclasses
 import pickle
 import re
-from pathlib import Path
 
 import pytest
 from pytest import approx
@@ -13,6 +12,7 @@ from pagelens.scoring.core.settings import Options
 
 from support.commands import pagelens
 from support.folders import PACKETS, pdf, split_folder, table, write
+from support.manual import text_of
 
 TRUTH = {"a": [("x", 1, 2), ("y", 3, 4)], "b": [("y", 1, 1)]}
 ROUGH = {"a": [("x", 1, 3), ("y", 4, 4)]}
@@ -139,7 +139,7 @@ def test_models_are_ranked_on_a_metric_that_is_named(tmp_path):
 
 
 def test_completion_offers_only_what_is_meant_for_users(folder, images):
-    manual = (Path(__file__).parents[2] / "docs" / "library.md").read_text("utf-8")
+    manual = text_of("reference/library.md")
     for scores in map(scoring.score, (folder, images)):
         offered = dir(scores)
         assert {"leaderboard", "compare", "confusion", "to_json"} <= set(offered)

@@ -1,4 +1,4 @@
-"""The files that docs/first-comparison.md starts from."""
+"""The files that the guide starts from."""
 
 from support import vendors
 from support.folders import pdf, write
