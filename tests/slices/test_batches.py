@@ -1,37 +1,30 @@
-"""Next month's documents: the manual's commands, and a review that gives them a fair score."""
+"""Next month's documents: a new batch, and a review that gives them a fair score."""
 
 import json
-import re
-import shlex
 
 import pytest
 
 from pagelens import scoring
 
 from support.commands import pagelens
-from support.folders import ROOT, pdf, table, write
+from support.folders import pdf, table, write
+from support.manual import run
 from support.pages import Site
 
 OLD, NEW = ["old-1", "old-2"], [f"new-{number}" for number in range(9)]
 
 
-def manual_commands():
-    section = (ROOT / "docs/slices.md").read_text().partition("## A new batch")[2]
-    return [shlex.split(line)[1:] for line in re.findall("^pagelens .*", section, re.MULTILINE)]
-
-
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    """The benchmark after the manual's commands that come before the review."""
+    """A labelled batch and a new one, before the review."""
     monkeypatch.chdir(tmp_path)
     header = "document,type,start_page,end_page"
     for month, names in (("february", OLD), ("march", NEW)):
         write(tmp_path, {f"{month}/{name}.pdf": pdf(2) for name in names})
     write(tmp_path, {"truth.csv": table(header, [(name, "a", 1, 2) for name in OLD])})
-    commands = manual_commands()
-    for command in commands[: [words[0] for words in commands].index("review")]:
-        outcome = pagelens(*command)
-        assert outcome.status == 0, outcome
+    run("pagelens init trial --truth truth.csv --pdfs february --batch february")
+    run("pagelens init trial --pdfs march --batch march")
+    run("pagelens run trial --model layout-change")
     return tmp_path / "trial"
 
 
@@ -54,5 +47,5 @@ def test_a_few_labels_in_the_offered_order_stand_for_their_batch(folder, monkeyp
 
     progress = scoring.score(folder, where=["batch=march"]).progress
     assert (progress.reviewed, progress.total, progress.is_random) == (3, 9, True)
-    slices = pagelens(*manual_commands()[-1], "--json").json["models"][0]["slices"]
+    slices = pagelens("score", folder, "--by=batch", "--json").json["models"][0]["slices"]
     assert {one["value"]: one["count"] for one in slices} == {"february": 2, "march": 3}
