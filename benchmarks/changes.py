@@ -1,22 +1,26 @@
 """The app while files change. `python benchmarks/changes.py`"""
 
 import asyncio
+import gc
 import random
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
-from statistics import median
+
+import psutil
 
 from pagelens import scoring
 from pagelens.components.state.benchmarks import OpenFolder
 from pagelens.scoring.readers.result_sets import Shown
 
 import synthetic
-from harness import report, scratch, timed
+from harness import report, scratch
 from protocol import click, visitor
-from support.app import serving
+from support.app import free_port, running, view_command
 
+CLICKS = 15
 _opened: list[str] = []
 
 
@@ -31,36 +35,44 @@ def clicks_during_a_run(folder: Path) -> None:
             content = synthetic.response(synthetic.noisy_split(truth[name], 0.2, chance))
             (folder / "results" / runs[-1] / "m" / f"{name}.json").write_text(content)
 
-    async def clicks(url: str, link: str) -> list[float]:
+    async def clicks(url: str, link: str, server: psutil.Process) -> float:
+        """The server's mean CPU time for a click."""
         async with visitor(url) as socket:
             await click(socket, link)
-            waits = []
-            for number in range(10):
+            started = sum(server.cpu_times()[:2])
+            for number in range(CLICKS):
                 await asyncio.sleep(1.1)  # so that every click follows a change
-                waits.append((await click(socket, f"{link}&doc=d{number}"))[0])
-            return waits
+                await click(socket, f"{link}&doc=d{number}")
+            return (sum(server.cpu_times()[:2]) - started) / CLICKS
 
     views = {
         "another set": f"document?sets={runs[0]}",
         "the run": f"document?sets={runs[-1]}",
         "History": "history?",
     }
-    with serving(folder) as url:
+    with running(view_command(port := free_port(), folder), port) as (url, process):
+        server = psutil.Process(process.pid)
         for name, link in views.items():
-            at_rest = median(asyncio.run(clicks(url, link)))
+            at_rest = asyncio.run(clicks(url, link, server))
             writer = threading.Thread(target=write, args=(stop := threading.Event(),))
             writer.start()
-            busy = median(asyncio.run(clicks(url, link)))
+            busy = asyncio.run(clicks(url, link, server))
             stop.set()
             writer.join()
-            figures = f"{busy:.2f} s, {busy / at_rest:.1f}× the {at_rest:.2f} s at rest"
-            report(f"A click on {name} while a run writes, with 200 sets", figures, "3×", busy <= 3 * at_rest)
+            figures = f"{busy:.2f} s of CPU, {busy / at_rest:.1f}× the {at_rest:.2f} s at rest"
+            report(f"A click on {name} while a run writes, with 200 sets", figures, "2×", busy <= 2 * at_rest)
+
+
+def processor_seconds(work: Callable[[], object]) -> float:
+    started = time.thread_time()
+    work()
+    return time.thread_time() - started
 
 
 def one_change(folder: Path) -> None:
     truth = synthetic.response_folder(folder, 10_000, 30, ["a/m0", "a/m1", "a/m2", "unselected/m"])
     opened, shown = OpenFolder(folder), Shown(frozenset(["a"]))
-    whole = timed(lambda: scoring.open_benchmark(folder, results="a"))
+    whole = processor_seconds(lambda: scoring.open_benchmark(folder, results="a"))
     _opened.clear()
     opened.load(shown)
     unselected = sum("unselected" in path for path in _opened)
@@ -69,18 +81,21 @@ def one_change(folder: Path) -> None:
     for name, content in changes.items():
         before = opened.version(shown)
         (folder / name).write_text(content)
-        time.sleep(6)  # the longest that a version is trusted here
+        while (seconds := processor_seconds(lambda: opened.version(shown))) < 0.01:
+            time.sleep(0.5)  # the last check of the files is still trusted
         _opened.clear()
-        seconds = timed(lambda: opened.load(shown))
+        seconds += processor_seconds(lambda: opened.load(shown))
         read = [path for path in _opened if path.startswith(str(folder))]
         expected = [str(folder / name)] if name.endswith(".json") else []
-        figures = f"{len(read)} read, in {seconds:.2f} s, {seconds / whole:.2f}× a whole reading"
+        figures = f"{len(read)} read, in {seconds:.2f} s of CPU, {seconds / whole:.2f}× a whole reading"
         met = read == expected and (opened.version(shown) != before) == bool(expected)
-        report(f"{name} changes among 10,000 documents × 3 models", figures, "no other file", met)
+        target = "no other file, and 0.5 s"
+        report(f"{name} changes among 10,000 documents × 3 models", figures, target, met and seconds < 0.5)
 
 
 if __name__ == "__main__":
     sys.addaudithook(lambda event, arguments: _opened.append(str(arguments[0])) if event == "open" else None)
+    gc.set_threshold(100_000)  # as the server does
     with scratch() as root:
         clicks_during_a_run(root / "runs")
         one_change(root.resolve() / "large")

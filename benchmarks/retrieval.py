@@ -21,7 +21,7 @@ from pagelens.scoring.analysis.sensitivity import against_pca, pca_sweep_seconds
 from pagelens.scoring.images.embeddings.pca import Pca
 
 import synthetic
-from browsing import let_start, new_visitor, seconds_until
+from browsing import new_visitor, seconds_until
 from harness import HERE, PAGELENS, Run, report, run, scratch, timed
 from protocol import click, visitor
 from support.app import chromium, free_port, running, serving, view_command
@@ -39,8 +39,7 @@ def cold_score(folder: Path) -> Run:
 def cold_page(browser: Browser, images: Path, scan: Path) -> None:
     def first_picture(folder: Path, route: str, selector: str) -> float:
         empty_cache()
-        with serving(folder) as url, new_visitor(browser) as page:
-            let_start()
+        with new_visitor(browser) as page, serving(folder) as url:  # from when the server first answers
             return timed(
                 lambda: (page.goto(f"{url}/{route}", wait_until="commit"), seconds_until(page, "", selector))
             )

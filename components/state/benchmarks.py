@@ -19,11 +19,12 @@ from pagelens.scoring.readers.folder import folder_version, read_folder
 from pagelens.scoring.readers.result_sets import Shown
 from pagelens.scoring.readers.shapes import config_or_note
 from pagelens.scoring.readers.splitting.truth import holds_splitting
-from pagelens.scoring.readers.versions import Memory, forget_deleted, log_version, remembering
+from pagelens.scoring.readers.versions import Memory, forget_deleted, log_version, looking_once, remembering
 
 _SELECTIONS_KEPT, _READINGS_KEPT = 16, 4
 _PAUSE, _COLLECTION_PAUSE = 20, 100
 """After a chore, this many times its length passes before the next. So chores take little of the time."""
+_DRAWING_SECONDS = 3
 
 
 class Version(NamedTuple):
@@ -55,12 +56,14 @@ class OpenFolder:
         self.private = private
         """Whether it is one visitor's upload, which may lead to nothing outside itself."""
         self._memory: Memory = {}
-        self._next_collection = 0.0
+        self._collector = threading.Thread()
         self._loaded: list[Loaded] = []
         """A reading for each recent choice of result sets, the latest first."""
         self._reading, self._checking = threading.Lock(), threading.Lock()
         self._versions: dict[Shown | None, tuple[str, float]] = {}
         """Each with the time until which it is trusted."""
+        self._seen: dict[str, str] = {}
+        """The folders' versions at the latest check, so that a reading need not look at each file again."""
 
     @property
     def title(self) -> str:
@@ -81,7 +84,8 @@ class OpenFolder:
             started = time.monotonic()
             self._versions = {key: known for key, known in self._versions.items() if known[1] > started}
             if shown not in self._versions:
-                with remembering(self._memory):
+                self._seen = {}
+                with remembering(self._memory), looking_once(self._seen):
                     version = folder_version(self.folder, shown)
                 self._versions[shown] = version, started + max(0.5, _PAUSE * (time.monotonic() - started))
             return self._versions[shown][0]
@@ -92,8 +96,8 @@ class OpenFolder:
             version = self.version(shown)
             loaded = next((known for known in self._loaded if known.version.files == version.files), None)
             if loaded is None:
-                self._collect()
                 loaded = Loaded(self._read(shown), version)
+                self._collect_later()
             elif loaded.version != version:
                 loaded = Loaded(loaded.benchmark.with_corrections(read_corrections(self.log_folder)), version)
             self._keep(loaded)
@@ -101,18 +105,25 @@ class OpenFolder:
 
     def _read(self, shown: Shown | None) -> AnyBenchmark:
         forget_deleted(self._memory)
-        with remembering(self._memory):
+        with remembering(self._memory), looking_once(dict(self._seen)):
             benchmark = read_folder(self.folder, shown, self._loaded[0].benchmark if self._loaded else None)
             # A set's listing cannot show that none of its files is a result.
             if benchmark.unread and not benchmark.results:
                 return read_folder(self.folder, None)
             return benchmark
 
-    def _collect(self) -> None:
-        """An old reading and its scores refer to each other, and may be large. Freeing them takes time."""
-        if self._loaded and (started := time.monotonic()) >= self._next_collection:
+    def _collect_later(self) -> None:
+        """An old reading and its scores refer to each other, and may be large. No page waits to free them."""
+
+        def collect() -> None:
+            time.sleep(_DRAWING_SECONDS)
+            started = time.monotonic()
             gc.collect()
-            self._next_collection = started + _COLLECTION_PAUSE * (time.monotonic() - started)
+            time.sleep(_COLLECTION_PAUSE * (time.monotonic() - started))
+
+        if self._loaded and not self._collector.is_alive():
+            self._collector = threading.Thread(target=collect, daemon=True)
+            self._collector.start()
 
     def _keep(self, loaded: Loaded) -> None:
         """It takes the place of the older reading of the same sets."""

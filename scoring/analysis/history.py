@@ -54,7 +54,7 @@ class Entry:
     total: int
     """How many items any run is scored on, summed over the partitions."""
 
-    @property
+    @cached_property
     def setup(self) -> Model:
         """The model as the run's record has it."""
         return self.plan.models.get(self.model.name) or Model(name=self.model.name)
@@ -65,11 +65,11 @@ class Entry:
         found = {name: tally.items[tally.answered] for name, tally in self.tallies.items()}
         return {name: items for name, items in found.items() if len(items)}
 
-    @property
+    @cached_property
     def count(self) -> int:
         return sum(map(len, self.answered.values()))
 
-    @property
+    @cached_property
     def is_whole(self) -> bool:
         return 0 < self.count == self.total
 

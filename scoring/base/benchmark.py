@@ -269,6 +269,8 @@ class Benchmark(Displayed, Generic[SavedResults]):
 
     def find_model(self, name: str | ModelId) -> ModelId:
         """The model with a name: the one on screen, its own, its run's, `MODEL (RUN)` or `SET/MODEL`."""
+        if isinstance(name, ModelId) and name in self.results:
+            return name
         found = called(str(name), self.results, self.model_names)
         if len(found) == 1:
             return found[0]

@@ -40,6 +40,14 @@ def memoised(
     return remembering
 
 
+def latest(owner: object, key: Hashable, basis: object, compute: Callable[[], Result]) -> Result:
+    """Keep one result for a key on the owner, until it is asked for with another `basis`."""
+    memory = vars(owner).setdefault("_latest", _Memory())
+    if (kept := memory.get(key)) is None or kept[0] != basis:
+        kept = memory[key] = basis, compute()
+    return cast(Result, kept[1])
+
+
 class Bounded(Generic[Result]):
     """Large results, kept on their owners within a limit of bytes for the whole process.
 

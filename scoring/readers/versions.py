@@ -47,7 +47,7 @@ def truth_version(folder: Path) -> str:
 
 def tree_version(path: Path) -> str:
     """Of a file, or of all the files in and below a folder."""
-    return storage.digest("\n".join(sorted(_entries(str(path))))) if path.is_dir() else file_version(path)
+    return _folder_version(str(path), _DEPTH) if path.is_dir() else file_version(path)
 
 
 def log_version(folder: Path) -> str:
@@ -55,19 +55,37 @@ def log_version(folder: Path) -> str:
     return file_version(folder / LOG_FILE)
 
 
-def _entries(folder: str, depth: int = _DEPTH) -> Iterator[str]:
+def _folder_version(folder: str, depth: int) -> str:
+    if (seen := _seen.get()) is None:
+        seen = {}
+    if folder not in seen:
+        seen[folder] = storage.digest("\n".join(sorted(_entries(folder, depth))))
+    return seen[folder]
+
+
+def _entries(folder: str, depth: int) -> Iterator[str]:
     try:
         with os.scandir(folder) as listing:
             for entry in listing:
-                if entry.name.startswith(".") and entry.name != SECONDS_FILE:
-                    continue
-                if depth and entry.is_dir():
-                    yield entry.path
-                    yield from _entries(entry.path, depth - 1)
-                else:
-                    yield f"{entry.path} {file_version(entry)}"
+                if entry.name[0] != "." or entry.name == SECONDS_FILE:
+                    is_folder = depth and entry.is_dir()
+                    version = _folder_version(entry.path, depth - 1) if is_folder else file_version(entry)
+                    yield f"{entry.name} {version}"
     except OSError as error:
         yield f"{folder} {error.errno}"
+
+
+_seen: ContextVar[dict[str, str] | None] = ContextVar("seen", default=None)
+
+
+@contextmanager
+def looking_once(seen: dict[str, str]) -> Iterator[None]:
+    """Inside the block, a folder keeps the version that `seen` has for it. Other folders are added."""
+    token = _seen.set(seen)
+    try:
+        yield
+    finally:
+        _seen.reset(token)
 
 
 Value = TypeVar("Value")

@@ -10,7 +10,7 @@ import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.arrays import Floats, Ints, Mask, mask_of, offsets, spread
-from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.memo import latest, memoised
 from pagelens.scoring.core.segments import Segment
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
@@ -256,6 +256,12 @@ def truth_layout(benchmark: SplitBenchmark) -> Layout:
 
 @memoised
 def align(benchmark: SplitBenchmark, model: ModelId) -> Alignment:
+    """It is also kept on the results, which outlive a new reading of the folder if they did not change."""
+    basis = benchmark.documents, benchmark.all_types
+    return latest(benchmark.results[model], "alignment", basis, lambda: _aligned(benchmark, model))
+
+
+def _aligned(benchmark: SplitBenchmark, model: ModelId) -> Alignment:
     truth, results = truth_layout(benchmark), benchmark.results[model]
     splits = [results.predictions.get(document.name, ()) for document in benchmark.documents]
     predicted = Layout(truth.axis, splits, type_codes(benchmark))

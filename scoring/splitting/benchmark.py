@@ -227,7 +227,7 @@ class SplitBenchmark(Benchmark[SplitResults]):
 def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> SplitBenchmark:
     """The benchmark that is scored. It keeps `saved`, so that another can be derived from it.
 
-    No file is read. With a `previous` benchmark, only the documents that differ from its are prepared again.
+    No file is read. With a `previous` benchmark, only what differs from it is prepared again.
     """
     if previous and not (previous.saved and previous.saved.label_map == saved.label_map):
         previous = None
@@ -241,15 +241,20 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
         name for name in documents.keys() | before.keys() if not _same(documents.get(name), before.get(name))
     }
 
+    kept = _unchanged_results(saved, tuple(documents.values()), previous)
+
     def results_of(model: ModelId) -> SplitResults:
-        if previous and previous.saved and previous.saved.results.get(model) is saved.results[model]:
-            return prepared_results(saved, model, documents, changed, previous.results[model])
-        return prepared_results(saved, model, documents, saved.results[model].answers, None)
+        answers = saved.results[model].answers
+        if not (previous and previous.saved and model in previous.saved.results):
+            return prepared_results(saved, model, documents, answers, None)
+        old = previous.saved.results[model].answers
+        others = {name for name in answers.keys() | old.keys() if answers.get(name) is not old.get(name)}
+        return prepared_results(saved, model, documents, changed | others, previous.results[model])
 
     benchmark = SplitBenchmark(
         folder=saved.folder,
         config=saved.config,
-        results={model: results_of(model) for model in saved.results},
+        results={model: kept.get(model) or results_of(model) for model in saved.results},
         documents=tuple(documents.values()),
         left_out=saved.left_out,
         label_map=saved.label_map,
@@ -269,13 +274,24 @@ def prepare(saved: SavedSplits, previous: SplitBenchmark | None = None) -> Split
     notes += spelling_notes(benchmark, _truth_place(saved), saved.map_file)
     notes += [*saved.result_notes, *map_notes(stated)]
     results = {
-        model: replace(
+        model: kept.get(model)
+        or replace(
             found,
             notes=relative_to(saved.folder, [*found.notes, *type_note(benchmark, model, saved.map_file)]),
         )
         for model, found in benchmark.results.items()
     }
     return replace(benchmark, results=results, notes=relative_to(saved.folder, notes))
+
+
+def _unchanged_results(
+    saved: SavedSplits, documents: tuple[Document, ...], previous: SplitBenchmark | None
+) -> dict[ModelId, SplitResults]:
+    if not (previous and (old := previous.saved)):
+        return {}
+    if (previous.documents, old.config, old.map_file) != (documents, saved.config, saved.map_file):
+        return {}
+    return {m: own for m, own in previous.results.items() if old.results[m] is saved.results.get(m)}
 
 
 def _attributes(saved: SavedSplits, documents: Mapping[str, Document]) -> dict[str, list[str]]:

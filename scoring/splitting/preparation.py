@@ -170,7 +170,7 @@ def prepared_results(
         source=own.source,
         formats=own.formats,
         notes=(*own.notes, *on_documents, *_vendor_notes(own, spends), *_matching_notes(own, documents)),
-        predictions=predictions,
+        predictions={name: predictions[name] for name in own.answers if name in predictions},
         spends=spends,
         start_probabilities=_start_probabilities(own, documents, predictions),
         document_notes=document_notes,

@@ -9,7 +9,7 @@ import numpy as np
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.scores import WHOLE, Coverage, Row, Scores
 from pagelens.scoring.core.arrays import Floats, Ints, Mask
-from pagelens.scoring.core.memo import memoised
+from pagelens.scoring.core.memo import latest, memoised
 from pagelens.scoring.core.metric import AnyMetric, Tally
 from pagelens.scoring.core.notes import Note, counted
 from pagelens.scoring.splitting.alignment import UNCOVERED, Matches, align
@@ -51,12 +51,14 @@ class SplitScores(Scores):
 
     @memoised
     def matches(self, model: ModelId) -> Matches:
-        return Matches(align(self.benchmark, model), self.settings)
+        alignment = align(self.benchmark, model)
+        return latest(alignment, "matches", self.settings, lambda: Matches(alignment, self.settings))
 
     @memoised
     def tally_of_all(self, model: ModelId, metric: AnyMetric) -> Tally | None:
         """The counts of every document, scored or not."""
-        return metric.count(self.matches(model), self.benchmark.labelled)
+        matches = self.matches(model)
+        return latest(matches, metric.key, metric, lambda: metric.count(matches, self.benchmark.labelled))
 
     def tally(self, model: ModelId, metric: AnyMetric, partition: str = WHOLE) -> Tally | None:
         tally = self.tally_of_all(model, metric)

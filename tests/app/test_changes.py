@@ -118,6 +118,41 @@ def test_only_what_changed_is_read_again_and_the_scores_are_those_of_a_new_readi
     assert benchmark.record.reports == scoring.open_benchmark(two_sets, results="s").record.reports
 
 
+def test_a_series_of_changes_gives_what_new_readings_give(two_sets, opened):
+    def figures(benchmark, **options):
+        scores = scoring.score(benchmark, **options)
+        answers = [(list(own.predictions.items()), own.spends) for own in benchmark.results.values()]
+        return scores.to_json(), scores.notes, answers, [scores.type_scores(m) for m in scores.models]
+
+    folder = OpenFolder(two_sets)
+    for change in (
+        {"results/s/m/d.json": "{"},
+        {"results/s/m/d.json": result(MERGED)},
+        {"results/s/m/e.json": result([("A new type, which sorts first", 1, 9)])},
+        {"results/s/m/deep/E.json": result(RIGHT)},
+        {"results/s/m/.seconds.json": {"d": 2.5}},
+        {"results/s/m/job.json": result(RIGHT)},
+        {"results/s/m/files.csv": "file,document\njob,d\n"},
+        {"inputs/f.json": truth(MERGED)},
+        {"label_map.csv": "from,to\na,b\n"},
+    ):
+        figures(folder.load().benchmark)
+        write(two_sets, change)
+        kept, fresh = folder.load().benchmark, scoring.open_benchmark(two_sets)
+        assert [figures(kept), figures(kept, iou=0.3)] == [figures(fresh), figures(fresh, iou=0.3)]
+
+
+def test_a_model_that_did_not_change_is_not_scored_again(two_sets, opened):
+    def tallies():
+        scores = scoring.score(folder.load(Shown(frozenset(["s"]))).benchmark)
+        return {model.name: scores.tally(model, scores.metric("boundary_f1")) for model in scores.models}
+
+    folder = OpenFolder(two_sets)
+    before = tallies()
+    write(two_sets, {"results/s/m/d.json": result(MERGED)})
+    assert [name for name, tally in tallies().items() if tally is before[name]] == ["flags", "table"]
+
+
 def test_a_deleted_result_is_gone_and_an_unread_set_can_be_chosen_and_compared(two_sets, opened):
     site = Site(two_sets)
     assert "n · t" in site.open("?sets=s").app.multiselect[0].options and "only-in-t.json" not in opened

@@ -6,7 +6,7 @@ import os
 import re
 import stat
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -63,9 +63,8 @@ def _unpacked(path: PurePath) -> PurePath:
 
 def find_file(folder: Path, stem: str, suffixes: Collection[str]) -> Path | None:
     """The file with this stem and one of the suffixes, in any letter case, gzipped or not."""
-    found = [
-        path for path in children(folder) if stem_of(path).lower() == stem and suffix_of(path) in suffixes
-    ]
+    alike = children(folder, starting=stem)
+    found = [path for path in alike if stem_of(path).lower() == stem and suffix_of(path) in suffixes]
     if len(found) > 1:
         raise InputError(f"{quoted(found[1].name)} lies beside it. Keep one of the two.", found[0])
     return found[0] if found else None
@@ -81,24 +80,31 @@ def natural(name: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d{1,18})", name))]
 
 
-def children(folder: Path) -> list[Path]:
+def names_in(folder: Path) -> list[str]:
     try:
         given = folder.names() if isinstance(folder, GivenPath) else []
-        names = given or os.listdir(folder)  # noqa: PTH208 (names sort much faster than paths)
+        return given or os.listdir(folder)  # noqa: PTH208 (names sort much faster than paths)
     except (FileNotFoundError, NotADirectoryError):
         return []
     except OSError as error:
         raise InputError(f"The folder cannot be read: {error.strerror}.", folder) from error
-    return [folder / name for name in sorted(filter(is_visible, names), key=natural)]
 
 
-def files_under(folder: Path, depth: int = 8) -> Iterator[Path]:
+def children(folder: Path, starting: str = "") -> list[Path]:
+    """The visible ones whose names, in lower case, begin with `starting`."""
+    wanted = (name for name in names_in(folder) if name.lower().startswith(starting) and is_visible(name))
+    return [folder / name for name in sorted(wanted, key=natural)]
+
+
+def files_under(
+    folder: Path, depth: int = 8, listed: Callable[[Path], list[Path]] = children
+) -> Iterator[Path]:
     """The visible files in and below a folder. The depth limit stops a loop of symbolic links."""
-    for path in children(folder):
+    for path in listed(folder):
         if not path.is_dir():
             yield path
         elif depth:
-            yield from files_under(path, depth - 1)
+            yield from files_under(path, depth - 1, listed)
 
 
 def check_file(path: Path, limit: int) -> None:

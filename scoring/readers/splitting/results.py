@@ -8,7 +8,14 @@ from pathlib import Path
 
 from pagelens.scoring.base.benchmark import folder_name
 from pagelens.scoring.core.notes import InputError, Note, examples, quoted
-from pagelens.scoring.readers.formats.files import children, files_under, read_json, stem_of, suffix_of
+from pagelens.scoring.readers.formats.files import (
+    children,
+    files_under,
+    names_in,
+    read_json,
+    stem_of,
+    suffix_of,
+)
 from pagelens.scoring.readers.formats.table import TABLE_SUFFIXES
 from pagelens.scoring.readers.shapes import json_or_none
 from pagelens.scoring.readers.splitting.drafts import DocumentNames, Draft, the_one
@@ -52,18 +59,15 @@ class _Model:
         for name, parts in by_document(files, folder, self.truth.names, self.notes).items():
             if name not in self.truth.page_counts:
                 continue
-            path, notes = parts[0].path, list[Note]()
+            path, basis = parts[0].path, (name, parts, self.truth.page_counts[name], seconds.get(name))
             try:
                 self._require_unanswered(name, path.name)
-                self.formats |= {part.response.title: None for part in parts if part.response}
-                path, response, segments = one_response(name, parts, notes)
             except InputError as error:
-                self._fail(name, error, path, notes)
+                self._fail(name, error, path)
                 continue
-            spend = response.spend()
-            spend = spend._replace(seconds=seconds.get(name, spend.seconds))
-            remarks = tuple(response.remarks(self.truth.page_counts[name]))
-            self.answers[name] = Answer(str(path), tuple(segments), tuple(notes), spend, remarks)
+            self.formats |= {part.response.title: None for part in parts if part.response}
+            # The responses stand in for the file's version: they are the same objects until it changes.
+            self.answers[name] = recall(f"answer {name}", path, bool, partial(_answer, *basis), *basis)
 
     def add_drafts(self, drafts: Iterable[Draft], path: Path, form: str) -> None:
         self.formats[form] = None
@@ -110,11 +114,24 @@ class _Model:
         if name in self.answers:
             raise InputError(f"The model answers twice, once as {quoted(written)}. Keep one answer.")
 
-    def _fail(self, name: str, error: InputError, path: Path, notes: Sequence[Note] = ()) -> None:
-        earlier = self.answers[name].notes if name in self.answers else ()
-        self.answers[name] = Answer(
-            str(path), None, (*earlier, *notes, unusable_answer(name, error, str(path)))
+    def _fail(self, name: str, error: InputError, path: Path) -> None:
+        self.answers[name] = _failed(
+            name, error, path, self.answers[name].notes if name in self.answers else ()
         )
+
+
+def _answer(name: str, parts: list[SavedFile], page_count: int, seconds: float | None) -> Answer:
+    notes: list[Note] = []
+    try:
+        path, response, segments = one_response(name, parts, notes)
+    except InputError as error:
+        return _failed(name, error, parts[0].path, notes)
+    spend = response.spend() if seconds is None else response.spend()._replace(seconds=seconds)
+    return Answer(str(path), tuple(segments), tuple(notes), spend, tuple(response.remarks(page_count)))
+
+
+def _failed(name: str, error: InputError, path: Path, notes: Sequence[Note]) -> Answer:
+    return Answer(str(path), None, (*notes, unusable_answer(name, error, str(path))))
 
 
 def read_split_set(folder: Path, truth: Truth, notes: list[Note]) -> dict[str, SavedAnswers]:
@@ -199,7 +216,9 @@ def _read_folder(model: _Model, folder: Path) -> None:
             "file", path, file_version, lambda: read_responses(path) if _is_response_file(path) else []
         )
 
-    paths = list(files_under(folder))
+    paths = list(
+        files_under(folder, listed=lambda own: recall("names", own, names_in, partial(children, own)))
+    )
     model.add_responses([saved for path in paths for saved in responses(path)], folder)
     if not (model.answers or any(suffix_of(path) == ".json" for path in paths)):
         for path in filter(is_result_table, paths):
