@@ -1,12 +1,15 @@
+import gc
 import math
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from streamlit.components.v2.component_manager import BidiComponentManager
 
+from support.forking import fork_workers
 from support.retab import KEY, Retab
 from support.web import web_server
 
@@ -22,9 +25,23 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
-    """The processes that share the tests fill the cores already, and inherit this."""
-    if config.getoption("numprocesses", None):
+    if config.getoption("numprocesses", None):  # those processes fill the cores already, and inherit this
         os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile the package again
+    gc.set_threshold(100_000)  # as the command does
+
+
+def pytest_collection_finish():
+    """What is imported stays, so the garbage collector need not walk it again and again."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _forked_workers():
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.platform == "linux":  # elsewhere, forking is unsafe or absent
+            fork_workers(patch)
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
