@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pagelens.scoring.core.arrays import Floats, Ints
+from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.core.metric import Tally
 from pagelens.scoring.statistics.rounding import shortest_threshold
 
@@ -16,11 +16,7 @@ class CascadeCurve(NamedTuple):
     """A step for each distinct confidence, ascending, and a last one at infinity that sends everything on."""
 
     thresholds: Floats
-    sent: Ints
-    """How many items each step sends on. They are the first of `order`."""
     scores: Floats
-    order: Ints
-    """The rows of the tallies, least confident first."""
 
     def least_sending(self, sign: int, max_loss: float = MAX_LOSS) -> int:
         """The first step that scores at most `max_loss` under the dear model."""
@@ -41,4 +37,4 @@ def cascade_curve(cheap: Tally, dear: Tally, confidence: Floats) -> CascadeCurve
     change = (dear.addends - cheap.addends)[order]
     gains = np.cumsum(change if isinstance(change, np.ndarray) else change.toarray(), axis=0)
     totals = cheap.totals(np.ones((1, len(order)))) + np.vstack([np.zeros(gains.shape[1]), gains])[sent]
-    return CascadeCurve(thresholds, sent, cheap.score(totals), order)
+    return CascadeCurve(thresholds, cheap.score(totals))
