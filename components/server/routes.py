@@ -16,6 +16,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from pagelens.components.server.launch import launch
 from pagelens.components.server.pictures import Offer, offered, renderer, route
@@ -128,5 +129,8 @@ def _score_first_partition(loaded: Loaded) -> None:
         settings = replace(launch().settings, metric=None, baseline=None)
         models = tuple(default_models(loaded.benchmark))
         scores = loaded.scores(models, settings)
-        for metric in scores.main_metrics():
-            scores.ranked(metric, scores.first_partition)
+        # The browser is starting too. Threads of linear algebra that wait for a core are slower than one.
+        half = max([1, *(pool["num_threads"] // 2 for pool in threadpool_info())])
+        with threadpool_limits(half, "blas"):
+            for metric in scores.main_metrics():
+                scores.ranked(metric, scores.first_partition)
