@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 from streamlit.components.v2.component_manager import BidiComponentManager
+from streamlit.testing.v1 import local_script_runner
 
 from support.forking import fork_workers
 from support.retab import KEY, Retab
@@ -60,9 +61,16 @@ def _no_progress_lines():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_search_for_components():
-    """Each new AppTest would search every installed package for components, which is most of its time."""
+def _quick_app_tests():
+    """Each AppTest would search every package for components, and poll its script 1,000 times a second."""
+    poll = local_script_runner.require_widgets_deltas
+
+    def wait(runner, timeout):
+        runner._script_thread.join(timeout)
+        poll(runner, timeout)
+
     with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(local_script_runner, "require_widgets_deltas", wait)
         patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
         yield
 

@@ -60,7 +60,9 @@ def message() -> dict[str, Any]:
 
 
 def _requests() -> _Requests:
-    requests: _Requests = st.session_state.setdefault("address", _Requests())
+    if "address" not in st.session_state:
+        st.session_state["address"] = _Requests()
+    requests: _Requests = st.session_state["address"]
     return requests
 
 

@@ -114,7 +114,7 @@ class Tally:
 
     def scores_of(self, items: Ints) -> list[float | None]:
         """The score of each of some items alone, or None for one that is not counted."""
-        counted = self.only(items)
+        counted = self if np.array_equal(self.items, items) else self.only(items)
         values = dict(zip(counted.items.tolist(), counted.per_item.tolist(), strict=True))
         return [values.get(item) for item in items.tolist()]
 

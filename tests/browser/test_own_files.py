@@ -5,10 +5,11 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from support.app import choose, serving, settle, wait_for_pictures, wait_until
+from support.app import choose, serving, settle, wait_for_pictures
 from support.folders import PAGES, metrics, write
 from support.manual import commands, run
 from support.trial import trial_files
+from support.waiting import wait_until
 
 LEAD = re.compile("reducto (is|looks) better than azure", re.IGNORECASE)
 

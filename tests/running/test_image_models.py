@@ -43,7 +43,8 @@ def test_bags_of_words_learn_and_a_linear_classifier_runs_on_them(folder):
 
 
 @pytest.mark.parametrize("name", ["bow-holistic", "cnn-ensemble"])
-def test_nothing_fitted_sees_a_test_image_or_its_label(folder, request, name):
+def test_nothing_fitted_sees_a_test_image_or_its_label(folder, request, monkeypatch, name):
+    monkeypatch.setattr(visual_words, "PAPER_SIZE", (240, 312))
     flags = [f"--backbone={request.getfixturevalue('networks') / 'resnet'}"] if name.startswith("cnn") else []
     (folder / "partitions/p1.csv").unlink()
     pagelens("run", folder, "--model", name, *flags)

@@ -108,8 +108,9 @@ def picture(kind="PNG", mode="L", size=(60, 80), colour=200, **save):
 
 def metrics(folder, model=None, **settings):
     """A model's headline scores, by default the leader's."""
-    models = scoring.score(folder, scoring.Settings(**settings)).to_json()["models"]
-    return next(found["metrics"] for found in models if model in (None, found["model"]))
+    scores = scoring.score(folder, scoring.Settings(**settings))
+    found = next(own for own in scores.standings() if model in (None, own.name))
+    return {metric.key: scores.value(found, metric) for metric in scores.metrics}
 
 
 def notes(folder):

@@ -1,6 +1,7 @@
 """Each splitting metric on one small document. A test holds each working to the computed score."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from pagelens.scoring.api import lists
 from pagelens.scoring.core.metric import AnyMetric
@@ -45,6 +46,7 @@ _WORKINGS = {
 }
 
 
+@lru_cache(maxsize=128)
 def worked_example(metric: AnyMetric, settings: Settings) -> WorkedExample:
     prediction = _PREDICTIONS.get(metric.key, _MERGING)
     example = lists.split_scores(_TRUTH, prediction, None, settings)
