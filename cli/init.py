@@ -107,7 +107,7 @@ def init(
         say()
     print_findings(scores, [*notes, *found])
     command = "view" if scores.progress.reviewed else "review"
-    say(f"Made {folder}. Open it with `pagelens {command}`, and that folder.")
+    say(f"{folder} is ready. Open it with `{shlex.join(['pagelens', command, str(folder)])}`.")
 
 
 def _advice(choice: Choice, model: str) -> str:

@@ -70,13 +70,14 @@ def assemble_folder(
     notes: list[Note] = []
     config, singles, packets = _read(source, notes)
     conditions = [condition for condition in Condition if condition in conditions or not conditions]
+    is_split = bool(packets)
     if count or not packets:
         chosen = drawn(singles, count, Random(seed), reuse=reuse)
         packets = [_Packet(f"packet-{n:0{len(str(len(chosen)))}}", own) for n, own in enumerate(chosen, 1)]
     used = [single for packet in packets for single in packet.singles]
     name = config.name or source.resolve().name
     description = (
-        f"Assembled from {counted(len(set(used)), 'document')} of “{name}” "
+        f"Assembled from {counted(len(set(used)), 'segment' if is_split else 'document')} of “{name}” "
         f"with seed {seed}. Each packet is written as: {', '.join(conditions)}."
     )
     if len(set(used)) < len(used):

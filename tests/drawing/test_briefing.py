@@ -256,3 +256,17 @@ def test_the_report_compares_the_model_that_it_recommends(tmp_path):
     report = Report(scores, "all", None, terms=terms).html().decode()
     assert "Only cheap is right" in report and "Only dear is right" not in report
     assert "cheap is better than old" in report.partition("Comparison with the baseline")[2][:500]
+
+
+def test_unlabelled_documents_do_not_hide_that_a_gap_could_be_chance(tmp_path):
+    folder = split_folder(tmp_path, TRUTH, good=TRUTH, close=TRUTH | {"d": MERGED})
+    write(folder, {f"inputs/new-{number}.json": {"page_count": 4} for number in range(20)})
+    detail = slides_of(folder)["result"].detail
+    assert "could be chance" in detail and "unlabelled" in detail
+
+
+@pytest.mark.parametrize("merges", ["d", "de"])
+def test_a_mistake_that_ties_with_another_is_not_called_the_commonest(tmp_path, merges):
+    said = TRUTH | dict.fromkeys(merges, MERGED) | {"k": [("b", 1, 2), ("b", 3, 4)]}
+    claim = slides_of(split_folder(tmp_path, TRUTH, m=said))["failure"].claim
+    assert ("commonest" in claim) == (merges == "de")

@@ -37,6 +37,12 @@ def out_of(count: int, total: int, one: str, many: str = "") -> str:
     return f"{'all' if count == total else f'{count:,} of the'} {counted(total, one, many or f'{one}s')}"
 
 
+def commonest(name: str, mistake: str, counts: Sequence[int]) -> str:
+    """`counts` has one for each kind of mistake. Of several that tie, none is the commonest."""
+    is_tied = counts.count(max(counts, default=0)) > 1
+    return f"{'One' if is_tied else 'The commonest'} mistake of {name} is {mistake}."
+
+
 def rival_name(scores: Scores, model: ModelId) -> str:
     return "the one in use today" if model == scores.baseline else scores.label(model)
 

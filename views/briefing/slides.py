@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.splitting.findings.marks import Mark
 
 TITLES = {
     "task": "The task",
@@ -50,11 +49,19 @@ class Span(NamedTuple):
     """It is pale enough for dark text."""
 
 
+class Tag(NamedTuple):
+    """A mistake, marked as on a strip. At most one starts on a page."""
+
+    first: int
+    last: int
+    text: str
+    at_boundary: bool
+
+
 class Band(NamedTuple):
     name: str
     spans: Sequence[Span]
-    marks: Sequence[Mark] = ()
-    """The strip's tags, cut to the pages that are shown. At most one starts on a page."""
+    marks: Sequence[Tag] = ()
 
 
 class Pages(NamedTuple):

@@ -106,7 +106,7 @@ def _doubt(story: Story) -> str:
     metric, standing = scores.ranking_metric, against_leader(scores)[model]
     one, many = scores.sample_noun(metric)
     tested = f"With {counted(standing.items, one, many)}"
-    if not scores.progress.is_random:
+    if scores.progress.is_hand_picked or not (rival or scores.progress.is_random):
         return f"These {many} may not be typical of the rest."
     if rival is None:
         if standing.interval is None:
@@ -135,6 +135,8 @@ def _catch(story: Story) -> str:
     coverages = [scores.coverage(m) for m in (model, rival) if m and not scores.settings.common]
     if any(coverage.answered < coverage.total for coverage in coverages):
         return "Missing answers count as wrong."
+    if rival and not (scores.progress.is_random or scores.progress.is_hand_picked):
+        return "The unlabelled ones may differ."
     return "Some types are named differently, and count as wrong." if verdicts.type_warning(scores) else ""
 
 

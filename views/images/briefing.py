@@ -14,6 +14,7 @@ from pagelens.views.briefing.examples import (
     Example,
     Places,
     Shown,
+    commonest,
     drawn_name,
     from_the_middle,
     out_of,
@@ -98,16 +99,15 @@ def failure(scene: Scene[ImageScores], model: ModelId) -> Example:
         right = "a known answer" if scores.benchmark.judgements else "a right page"
         return _of_searches(scene, [model], failed, f"{share}, {name} does not put {right} first.", "")
     answers = scores.classification(model, scene.partition)
-    (true, said), count = pair_counts(
-        answers.true[~answers.right], answers.predicted[~answers.right]
-    ).most_common(1)[0]
+    pairs = pair_counts(answers.true[~answers.right], answers.predicted[~answers.right])
+    (true, said), count = pairs.most_common(1)[0]
     usual, kind = (answers.true == true) & (answers.predicted == said), quoted(answers.classes[true])
     mistake = (
         f"giving no answer for {kind}"
         if said == NOTHING
         else f"taking {kind} for {quoted(answers.classes[said])}"
     )
-    claim = f"The commonest mistake of {name} is {mistake}."
+    claim = commonest(name, mistake, [*pairs.values()])
     detail = (
         f"That is {count:,} of its {len(failed):,} mistakes." if len(failed) > 1 else "It makes no other."
     )

@@ -7,8 +7,7 @@ from typing import Any
 from PIL import Image
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 
-from pagelens.scoring.splitting.findings.marks import Mark
-from pagelens.views.briefing.slides import Caption, Facts, Pages, Span, Tile, Tiles
+from pagelens.views.briefing.slides import Caption, Facts, Pages, Span, Tag, Tile, Tiles
 from pagelens.views.powerpoint.shapes import (
     ACCENT,
     BAD,
@@ -64,7 +63,7 @@ def _span(shapes: Any, box: Box, span: Span) -> None:
     write(shapes, box, words, fill=span.colour, align=PP_ALIGN.LEFT)
 
 
-def _tag(shapes: Any, under: Box, mark: Mark, widest: float) -> None:
+def _tag(shapes: Any, under: Box, mark: Tag, widest: float) -> None:
     """It hangs from a line under the pages that are wrong, or from one across the band at a boundary."""
     line = (
         Box(under.left - _GAP / 2 - 1, under.top - _BAND, 2, _BAND)

@@ -18,12 +18,13 @@ from pagelens.views.briefing.examples import (
     Example,
     Places,
     Shown,
+    commonest,
     drawn_name,
     from_the_middle,
     out_of,
     rival_name,
 )
-from pagelens.views.briefing.slides import Band, Pages, Span
+from pagelens.views.briefing.slides import Band, Pages, Span, Tag
 from pagelens.views.elements.colours import type_colour
 from pagelens.views.elements.markup import render
 from pagelens.views.scene import Scene
@@ -149,7 +150,7 @@ def failure(scene: Scene[SplitScores], model: ModelId, length: int = _SLIDE_PAGE
     errors, total = by_kind.get(kind, []), sum(map(len, by_kind.values()))
     is_untyped = kind is Outcome.WRONG_TYPE and alignment.lacks_types
     mistake = "giving a segment no type" if is_untyped else _MISTAKES[kind]
-    claim = f"The commonest mistake of {scores.label(model)} is {mistake}."
+    claim = commonest(scores.label(model), mistake, [len(own) for own in by_kind.values()])
     detail = f"That is {len(errors):,} of its {total:,} mistakes." if total > 1 else "It makes no other."
     detail += f" {_flawless(scores, model)}"
 
@@ -233,15 +234,15 @@ def _clearest_first(
     return [*(window.document for window in clearest), *items[_DOCUMENTS_TRIED:]]
 
 
-def _tags(pages: range, found: Iterable[Mark]) -> list[Mark]:
+def _tags(pages: range, found: Iterable[Mark]) -> list[Tag]:
     """A slide has one line for tags, so those that start on one page are joined."""
-    tags: dict[int, Mark] = {}
+    tags: dict[int, Tag] = {}
     for mark in found:
         first, last = max(mark.first, pages[0]), min(mark.last, pages[-1])
         if first <= last and not mark.tolerated and not (mark.at_boundary and first == pages[0]):
             if other := tags.get(first):
                 last, mark = max(last, other.last), mark._replace(text=f"{mark.text}, {other.text}")
-            tags[first] = mark._replace(first=first, last=last)
+            tags[first] = Tag(first, last, mark.text, mark.at_boundary)
     return list(tags.values())
 
 
