@@ -28,6 +28,8 @@ from pagelens.views.exports.files import write_metric_files
 from pagelens.views.overview.breakdowns import rival_phrase, slice_verdict
 from pagelens.views.overview.leaderboard import cost_columns
 
+Rows = list[list[str]]
+
 
 @with_settings
 def score(
@@ -54,14 +56,14 @@ def score(
         else:
             scores = scoring.score(folder, settings)
         scores.summary_rows()
-        for name in by:
-            slices_of(scores, name)
+        tables = {name: _slice_table(scores, name) for name in by}
         failures = enforced(scores, scores.standings(), checks)
-    written = write_metric_files(scores, out, by, checks) if out else []
+        written = write_metric_files(scores, out, by, checks) if out else []
+        body = with_requirements(json_with_slices(scores, by), scores, checks) if as_json else None
     if as_json:
-        print_json(with_requirements(json_with_slices(scores, by), scores, checks))
+        print_json(body)
     else:
-        _print_scores(scores, further, by, checks)
+        _print_scores(scores, further, tables, checks)
         if optimism := verdicts.optimism(scores):
             say(optimism)
         say_left_out(scores, model)
@@ -74,7 +76,7 @@ def score(
         raise typer.Exit(FAILED)
 
 
-def _print_slices(scores: AnyScores, name: str) -> None:
+def _slice_table(scores: AnyScores, name: str) -> Rows:
     metric, models = scores.ranking_metric, scores.ranked()
     rows = [[name, scores.item_noun(metric)[1], *map(scores.label, models), "another model ahead"]]
     for one in slices_of(scores, name):
@@ -84,13 +86,10 @@ def _print_slices(scores: AnyScores, name: str) -> None:
             spread = f" ({figure(interval.low)} to {figure(interval.high)})" if interval else ""
             cells.append(figure(one.scores.value(model, one.metric)) + spread)
         rows.append([one.value, f"{one.count:,}", *cells, rival_phrase(scores, one)])
-    say()
-    say(f"{metric.key} by {name}, with 95% intervals. {slice_verdict(scores, name)}".strip())
-    say()
-    print_table(rows if len(models) > 1 else [row[:-1] for row in rows], text_columns=1)
+    return rows if len(models) > 1 else [row[:-1] for row in rows]
 
 
-def _print_scores(scores: AnyScores, further: bool, by: list[str], checks: list[str]) -> None:
+def _print_scores(scores: AnyScores, further: bool, slices: dict[str, Rows], checks: list[str]) -> None:
     say(f"{scores.benchmark.name}: {scores.extent()}")
     if not scores.progress.reviewed:
         say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
@@ -120,8 +119,14 @@ def _print_scores(scores: AnyScores, further: bool, by: list[str], checks: list[
             )
         print_table(rows, text_columns=2)
         print_requirements(scores, scores.standings(), checks)
-        for name in by:
-            _print_slices(scores, name)
+        for name, table in slices.items():
+            say()
+            about = (
+                f"{scores.ranking_metric.key} by {name}, with 95% intervals. {slice_verdict(scores, name)}"
+            )
+            say(about.strip())
+            say()
+            print_table(table)
     else:
         say(sentences.NO_RESULTS)
     if scores.notes:

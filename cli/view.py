@@ -17,6 +17,7 @@ import typer
 from pagelens import scoring
 from pagelens.cli.model_choice import Models, ResultSets, open_chosen
 from pagelens.cli.options import Folder, NoCache, with_settings
+from pagelens.cli.terminal import showing_progress
 from pagelens.components.server.launch import BUNDLED, PACKAGE, Launch
 from pagelens.scoring.analysis.kinds import AnyBenchmark
 from pagelens.scoring.base.benchmark import ModelId
@@ -62,6 +63,7 @@ def view(
     _start_server(launch, host, port, allow_host or [], base_path, no_browser=no_browser)
 
 
+@showing_progress()
 def _opening_models(
     folders: Sequence[Path], results: list[str] | None, names: list[str] | None, baseline: str | None
 ) -> tuple[str, ...]:
@@ -89,7 +91,8 @@ def _start_server(
     launch: Launch, host: str, port: int | None, allowed_hosts: list[str], base_path: str, *, no_browser: bool
 ) -> None:
     """Check what can be checked at once, and then become the server."""
-    truths = [open_truth(folder) for folder in launch.folders]
+    with showing_progress():
+        truths = [open_truth(folder) for folder in launch.folders]
     if launch.settings != Settings():
         _check_settings(
             truths or [open_truth(folder) for folder in BUNDLED], replace(launch.settings, baseline=None)
@@ -115,6 +118,7 @@ def _start_server(
     os.execve(sys.executable, command, environment)
 
 
+@showing_progress()
 def _check_settings(truths: list[AnyBenchmark], settings: Settings) -> None:
     """Raise `InputError` unless at least one of the benchmarks can be scored with these settings."""
     for truth in truths[1:]:
