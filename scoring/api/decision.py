@@ -160,8 +160,8 @@ def decide(
         InputError: If an argument is impossible, or both `max_error` and `threshold` are given.
 
     >>> from pagelens import scoring
-    >>> scoring.decide(scoring.score("snapshots/packets")).model.name
-    'page-numbers'
+    >>> scoring.decide(scoring.score("snapshots/packets")).model.results
+    'live/learned'
     """
     if threshold is not None and max_error is not None:
         raise InputError("Give a threshold or a max error, and not both.")

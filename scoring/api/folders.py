@@ -111,8 +111,8 @@ def score(
     Raises:
         InputError: If the folder has no usable truth, or a set, model or metric is unknown.
 
-    >>> score("snapshots/packets").ranked()[0].name
-    'page-numbers'
+    >>> score("snapshots/packets").ranked()[-1].name
+    'layout-change'
     """
     settings, sets = with_options(settings, options), _set_names(results)
     if not isinstance(benchmark, Benchmark):

@@ -16,8 +16,8 @@ from support.pages import Site
     ("folder", "leader", "drawing"),
     [
         (PACKETS, "page-numbers", "pl-excerpt"),
-        (PAGES, "gradient-histograms", "pl-tile"),
-        (SEARCH, "all-MiniLM", "pl-ranks"),
+        (PAGES, "Edge directions", "pl-tile"),
+        (SEARCH, "Semantic search", "pl-ranks"),
     ],
 )
 def test_the_overview_shows_pages_where_the_leader_fails_before_any_table(folder, leader, drawing):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from support.app import chromium, serving, settle
+from support.folders import PACKETS, PAGES, SEARCH
 from support.waiting import PATIENCE
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -61,5 +62,13 @@ def visit(browser):
 
 @pytest.fixture(scope="session")
 def bundled(browser, tmp_path_factory):
+    """The bundled benchmarks, with only the first of the packets."""
+    with serving(PACKETS, PAGES, SEARCH, cwd=tmp_path_factory.mktemp("elsewhere")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def demo(browser, tmp_path_factory):
+    """The app as it opens with no folder."""
     with serving(cwd=tmp_path_factory.mktemp("elsewhere")) as url:
         yield url

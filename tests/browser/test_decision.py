@@ -33,9 +33,9 @@ def test_typed_inputs_hold_for_their_benchmark_and_their_unit(visit, bundled):
     page.locator(".st-key-navigation").get_by_text("Decision").click()
     expect_typed()
 
-    choose(page, "Benchmark", "Scanned pages (synthetic)")
+    choose(page, "Benchmark", "Scanned pages")
     expect(page.get_by_label("Cost to review one image")).to_have_value("")
     page.reload()
     settle(page)
-    choose(page, "Benchmark", "Loan files (synthetic)")
+    choose(page, "Benchmark", "Loan files")
     expect_typed()

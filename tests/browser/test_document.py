@@ -138,7 +138,7 @@ def test_a_hundred_models_leave_the_pages_on_screen_and_their_names_whole(browse
         )
 
 
-def test_the_link_to_correct_follows_the_selected_page(bundled, visit):
-    page = visit(f"{bundled}/document?doc=loan-file-09&page=14")
+def test_the_link_to_correct_follows_the_selected_page(demo, visit):
+    page = visit(f"{demo}/document?doc=loan-file-09&page=14")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".pl-status-line .pl-correct")).to_have_attribute("href", re.compile("page=15$"))

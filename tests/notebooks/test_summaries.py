@@ -59,7 +59,7 @@ def test_a_comparison_shows_the_figures_and_the_verdict_of_the_compare_page(scor
 
 
 def test_a_benchmark_lists_its_models(scores):
-    assert set(rows_of(scores.benchmark)) == {model.name for model in scores.models}
+    assert set(rows_of(scores.benchmark)) == {scores.label(model) for model in scores.models}
     assert scores.extent() in repr(scores.benchmark)
 
 

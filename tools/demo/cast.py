@@ -91,7 +91,7 @@ def run_learned(folder: Path, work: Path) -> None:
 
 def run_cascade(folder: Path) -> None:
     note = "The rule first, and the learned splitter where the rule is unsure"
-    _run(folder, "cascade:page-numbers+learned", "cascade", note=note)
+    _run(folder, "cascade:page-numbers+learned", "cascade", note=note, params=["max_loss=0.05"])
 
 
 def _run(folder: Path, model: str, name: str, **options: object) -> None:
