@@ -46,8 +46,12 @@ _WORKINGS = {
 }
 
 
-@lru_cache(maxsize=128)
 def worked_example(metric: AnyMetric, settings: Settings) -> WorkedExample:
+    return _worked(metric, Settings(iou=settings.iou, tolerance=settings.tolerance))
+
+
+@lru_cache(maxsize=128)
+def _worked(metric: AnyMetric, settings: Settings) -> WorkedExample:
     prediction = _PREDICTIONS.get(metric.key, _MERGING)
     example = lists.split_scores(_TRUTH, prediction, None, settings)
     matches = example.matches(lists.MODEL)
