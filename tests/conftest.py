@@ -11,6 +11,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import local_script_runner
 
 from support.forking import fork_workers
+from support.resampled import share_figures
 from support.retab import KEY, Retab
 from support.web import web_server
 
@@ -72,6 +73,15 @@ def _quick_app_tests():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(local_script_runner, "require_widgets_deltas", wait)
         patch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _shared_figures(request):
+    """The tests of `resampling` itself, which import it, draw every figure anew."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not hasattr(request.module, "resampling"):
+            share_figures(patch)
         yield
 
 

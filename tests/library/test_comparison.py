@@ -58,6 +58,12 @@ def test_the_interval_agrees_with_scipy_and_is_seeded():
     )
 
 
+def test_a_figure_is_the_same_whatever_is_computed_beside_it():
+    pairs = [[[side] for side in ratios(30, seed)] for seed in (1, 2)]
+    for compute, samples in ((resampling.p_values, pairs), (resampling.score_intervals, pairs[0])):
+        assert compute(samples) == [compute([sample])[0] for sample in samples]
+
+
 def test_a_resampled_macro_f1_is_that_of_the_repeated_images():
     chance = np.random.default_rng(0)
     true, predicted, times = chance.integers(4, size=(3, 30))
