@@ -88,7 +88,7 @@ def _groups(scans: Sequence[Scan], signatures: Floats, renderer: Renderer) -> li
         for pair in pairs:
             linked.merge(*pair)
         # Pairs that share a picture go into one batch, which reads it once.
-        untried = sorted((pair for pair in pairs if not groups.connected(*pair)), key=lambda p: linked[p[0]])
+        untried = sorted((p for p in pairs if not groups.connected(*p)), key=lambda p: (linked[p[0]], p))
         batches = _in_batches("Comparing similar images", compare, untried, _PAIRS_IN_BATCH, renderer)
         for misfit, pair in sorted(zip(chain.from_iterable(batches), untried, strict=True)):
             if misfit < np.inf and not groups.connected(*pair) and (not misfit or agree(*pair)):
