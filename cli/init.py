@@ -170,6 +170,7 @@ def partition(
     """Write random partitions of an image benchmark."""
     from pagelens.runners.partitions import write_partitions
 
-    benchmark = open_truth(folder).require(ImageBenchmark, "Making partitions")
-    written = write_partitions(benchmark, count=count, train=train, val=val, seed=seed)
+    with showing_progress():
+        benchmark = open_truth(folder).require(ImageBenchmark, "Making partitions")
+        written = write_partitions(benchmark, count=count, train=train, val=val, seed=seed)
     say(f"Wrote {counted(len(written), 'partition')} in {written[0].parent}.")
