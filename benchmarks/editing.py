@@ -38,6 +38,7 @@ _STOPWATCH = """async () => {
 def edits(browser: Browser, folder: Path) -> float:
     with reviewing(folder) as url, new_visitor(browser) as page:
         page.goto(f"{url}/review?page=2")
+        page.wait_for_selector(".pl-editor")
         shows(page, page=2, saving="saved")
         times = []
         for _ in range(EDITS):

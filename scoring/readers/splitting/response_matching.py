@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path, PureWindowsPath
 
@@ -14,6 +15,8 @@ from pagelens.scoring.readers.splitting.drafts import DocumentNames, the_one
 from pagelens.scoring.readers.splitting.response_files import SavedFile
 from pagelens.scoring.readers.splitting.vendors import OtherProductError, UnknownFormatError
 from pagelens.scoring.readers.splitting.vendors.response import Response
+from pagelens.scoring.readers.versions import recall
+from pagelens.storage import digest
 
 _FILES_SCHEMA = Schema(
     {"file": "result resultfile job jobid json", "document": "doc pdf packet documentname"},
@@ -51,13 +54,17 @@ def by_document(
     """The responses of each document. One that fits none, or two, gets a note."""
     listed = read_file_list(folder, notes)
     found: dict[str, list[SavedFile]] = defaultdict(list)
-    for path, group in groupby(files, key=lambda file: file.path):
+    basis = str(folder), names, digest(repr(listed))
+
+    def fitting(in_file: list[SavedFile]) -> list[set[str]]:
+        if len(in_file) == 1:
+            return [_fitting(in_file[0], folder, names, listed)]
+        return _fitting_each(in_file, folder, names, listed)
+
+    for _, group in groupby(files, key=lambda file: str(file.path)):
         in_file = list(group)
-        fits = (
-            [_fitting(in_file[0], folder, names, listed)]
-            if len(in_file) == 1
-            else _fitting_each(in_file, folder, names, listed)
-        )
+        path = in_file[0].path
+        fits = recall("documents", path, bool, partial(fitting, in_file), in_file, basis)
         unmatched: list[str] = []
         for file, documents in zip(in_file, fits, strict=True):
             try:
