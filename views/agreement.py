@@ -36,7 +36,7 @@ def why_unscored(scores: Scores) -> str:
 def summary(scores: Scores, found: Agreement) -> str:
     noun = f"unlabelled {scores.progress.noun}"
     if not found.compared:
-        return f"Agreement takes two models that answered the same {noun}."
+        return f"Agreement takes two models that answered the same {noun}." * (len(scores.models) > 1)
     where = f"differ on {found.disputed:,} of" if found.disputed else "agree on all of"
     return f"The models {where} the {counted(found.compared, noun)} that two or more answered."
 

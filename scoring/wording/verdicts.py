@@ -238,6 +238,8 @@ def _chance(scores: Scores) -> str:
         return ""
     if not rest:
         low, high = (shown(metric, end) for end in first.interval)
+        if low == high:
+            return f"Its score hardly varies over these {items}, but others may score differently."
         return f"With {items}, its score on more of the same probably lies between {low} and {high}."
     if not (rest := [model for model in rest if model not in tied]):
         return f"These {items} cannot tell them apart."

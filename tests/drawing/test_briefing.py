@@ -270,3 +270,18 @@ def test_a_mistake_that_ties_with_another_is_not_called_the_commonest(tmp_path, 
     said = TRUTH | dict.fromkeys(merges, MERGED) | {"k": [("b", 1, 2), ("b", 3, 4)]}
     claim = slides_of(split_folder(tmp_path, TRUTH, m=said))["failure"].claim
     assert ("commonest" in claim) == (merges == "de")
+
+
+def test_a_few_right_answers_do_not_promise_a_perfect_score(tmp_path):
+    result = slides_of(split_folder(tmp_path, TRUTH, m=TRUTH))["result"]
+    assert "probably" not in " ".join([result.detail, *result.notes])
+
+
+def test_the_overviews_typical_mistake_names_its_partition():
+    scene = scene_of(PAGES)
+    assert f"in partition {scene.partition}" in views_of(scene).typical_failure(scene.scores.models[0])
+
+
+def test_one_model_is_not_asked_to_agree(tmp_path):
+    folder = split_folder(tmp_path, {}, m={"d": RIGHT})
+    assert not slides_of(write(folder, {"inputs/d.json": {"page_count": 4}}))["result"].detail

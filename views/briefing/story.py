@@ -112,7 +112,8 @@ def _doubt(story: Story) -> str:
         if standing.interval is None:
             return f"{tested}, that says little."
         low, high = (numbers.shown(metric, end) for end in standing.interval)
-        return f"{tested}, the true figure is probably {low} to {high}."
+        likely = "may still differ" if low == high else f"is probably {low} to {high}"
+        return f"{tested}, the true figure {likely}."
     comparison = compare_within(scores, rival, model)
     if verdicts.is_uneven(scores, [rival, model]):
         return "One saved fewer results, so the comparison is not fair."

@@ -10,6 +10,7 @@ from pagelens.scoring.core.notes import counted, quoted
 from pagelens.scoring.images import protocol
 from pagelens.scoring.images.records import NOTHING
 from pagelens.scoring.images.scores import ImageScores, is_classification
+from pagelens.scoring.wording.sentences import in_partition
 from pagelens.views.briefing.examples import (
     Example,
     Places,
@@ -121,11 +122,12 @@ def typical_failure(scene: Scene[ImageScores], model: ModelId) -> Markup:
     example = failure(scene, model)
     if not example.candidates or not (shown := example.show(example.candidates[0], set())):
         return Markup()
+    claim = shown.claim.removesuffix(".") + in_partition(scene.scores, scene.partition)
     if _searches(scene.scores):
         drawing = rank_grids(scene, example.candidates[:1], [model])
     else:
         drawing = gallery(scene, example.candidates[:_OVERVIEW_IMAGES], [model])
-    return render("failure", claim=shown.claim, drawing=drawing)
+    return render("failure", claim=claim, drawing=drawing)
 
 
 def _searches(scores: ImageScores) -> bool:
