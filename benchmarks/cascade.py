@@ -1,7 +1,5 @@
 """A cascade's curve for 40,000 synthetic images. `python benchmarks/cascade.py`"""
 
-import time
-
 import numpy as np
 
 from pagelens import scoring
@@ -9,7 +7,7 @@ from pagelens.scoring.analysis.cascade import cascade_of
 from pagelens.scoring.analysis.savings import savings
 from pagelens.scoring.statistics.cascades import cascade_curve
 
-from harness import median_seconds, report, scratch
+from harness import processor_seconds, report, scratch
 from support.cascades import cheap_and_dear
 
 IMAGES, PRICES = 40_000, {"small": 1, "large": 5}
@@ -21,16 +19,14 @@ if __name__ == "__main__":
             scores = scoring.score(folder, metric=metric)
             cascade = cascade_of(scores, *scores.ranked()[::-1])
             part = (*cascade.tallies[0], cascade.confidence)
-            seconds = median_seconds(lambda part=part: cascade_curve(*part))
-            sort = median_seconds(lambda part=part: np.argsort(part[2], kind="stable"))
-            figures = f"{seconds:.3f} s, {seconds / sort:.1f} times a sort of the confidences"
+            seconds = processor_seconds(lambda part=part: cascade_curve(*part))
+            sort = processor_seconds(lambda part=part: np.argsort(part[2], kind="stable"))
+            figures = f"{seconds:.3f} s of CPU, {seconds / sort:.1f} times a sort of the confidences"
             report(f"Every threshold, {metric}", figures, "under 0.5 s", seconds < 0.5)
         for name, review_cost in (("prices", None), ("totals", 0.001)):
             found = scoring.decide(
                 scoring.score(folder), prices=PRICES, review_cost=review_cost
             ).recommendation
-            started = time.process_time()
-            assert savings(found)[0].points
-            seconds = time.process_time() - started
+            seconds = processor_seconds(lambda found=found: savings(found)[0].points)
             figures = f"{seconds:.2f} s of CPU, {seconds / sort:.0f} times a sort"
             report(f"The Decision page's curve of {name}", figures, "under 0.5 s", seconds < 0.5)

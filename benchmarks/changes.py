@@ -6,7 +6,6 @@ import random
 import sys
 import threading
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -16,7 +15,7 @@ from pagelens.components.state.benchmarks import OpenFolder
 from pagelens.scoring.readers.result_sets import Shown
 
 import synthetic
-from harness import report, scratch
+from harness import processor_seconds, report, scratch
 from protocol import click, visitor
 from support.app import free_port, running, view_command
 
@@ -61,12 +60,6 @@ def clicks_during_a_run(folder: Path) -> None:
             writer.join()
             figures = f"{busy:.2f} s of CPU, {busy / at_rest:.1f}× the {at_rest:.2f} s at rest"
             report(f"A click on {name} while a run writes, with 200 sets", figures, "2×", busy <= 2 * at_rest)
-
-
-def processor_seconds(work: Callable[[], object]) -> float:
-    started = time.thread_time()
-    work()
-    return time.thread_time() - started
 
 
 def one_change(folder: Path) -> None:

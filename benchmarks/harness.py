@@ -30,6 +30,13 @@ def timed(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
+def processor_seconds(work: Callable[[], object]) -> float:
+    """This thread's CPU time, which other work on the machine hardly changes."""
+    started = time.thread_time()
+    work()
+    return time.thread_time() - started
+
+
 def median_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(timed(work) for _ in range(repeats))
 
