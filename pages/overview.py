@@ -33,8 +33,8 @@ def draw(scene: Scene[AnyScores]) -> None:
     label_map_panel(scores)
     metrics = scores.main_metrics(further=url.flag("further")) if scores.applicable() else []
     if metrics:
-        drop_panel(scene)
         _scores(scene, metrics)
+        drop_panel(scene)
         _breakdown(scene, metrics)
     if scores.progress.reviewed < scores.progress.total:
         agreement(scene)

@@ -77,7 +77,9 @@ def _labels(benchmark: AnyBenchmark, chosen: set[ModelId]) -> dict[ModelId, str]
     def label(model: ModelId) -> str:
         own_set = run_name(model)
         name = benchmark.label(model) or f"Other models ({own_set})"
-        says_set = name in (own_set, str(model)) or name.endswith(f" ({own_set})")
+        says_set = name == str(model) or any(
+            f" {said} ".casefold() in f" {name} ".casefold() for said in (own_set, f"({own_set})")
+        )
         return name if says_set or saved == [model.results] else f"{name} · {own_set}"
 
     return {model: label(model) for model in offered_models(benchmark, chosen)}

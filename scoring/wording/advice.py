@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pagelens.scoring.analysis.comparison import against_leader
-from pagelens.scoring.analysis.costs import Typed
+from pagelens.scoring.analysis.costs import Typed, model_costs
 from pagelens.scoring.analysis.recommendation import Recommendation, recommend, worst_loss
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.core.notes import counted
@@ -220,10 +220,10 @@ def _total_changes(found: Recommendation, model: ModelId) -> Iterator[str]:
     own, rival, review = found.totals[model], found.others[0], found.terms.review_cost or 0.0
     lead = (found.total(rival) or 0.0) - (own.total or 0.0)
     if (price := (found.totals[rival].price or 0.0) - lead) > 0:
-        who, limit = label(rival), f"less than {_money(found, price)}"
-    else:
-        who, limit = label(model), f"more than {_money(found, (own.price or 0.0) + lead)}"
-    yield f"{label(rival)} would be the choice if the price of {who} were {limit} for 1,000 pages."
+        yield _choice_at(found, rival, rival, "less", price)
+    elif prices := _price_crossings(found, model):
+        first = min(prices, key=prices.__getitem__)
+        yield _choice_at(found, first, model, "more", prices[first])
     crossings = _review_crossings(found, model)
     below = max((m for m in crossings if 0 < crossings[m] < review), key=crossings.__getitem__, default=None)
     above = min((m for m in crossings if crossings[m] > review), key=crossings.__getitem__, default=None)
@@ -233,6 +233,28 @@ def _total_changes(found: Recommendation, model: ModelId) -> Iterator[str]:
                 f"{label(other)} would cost less than {label(model)} if reviewing one "
                 f"{found.terms.unit} cost {side} than {_money(found, crossings[other])}."
             )
+
+
+def _choice_at(found: Recommendation, choice: ModelId, priced: ModelId, side: str, price: float) -> str:
+    label = found.scores.label
+    return (
+        f"{label(choice)} would be the choice if the price of {label(priced)} were "
+        f"{side} than {_money(found, price)} for 1,000 pages."
+    )
+
+
+def _price_crossings(found: Recommendation, model: ModelId) -> dict[ModelId, float]:
+    """For each other model, the price of this one at which their totals are the same.
+
+    A cascade that calls this model pays a share of each rise.
+    """
+    price = found.totals[model].price or 0.0
+    raised = model_costs(found.scores, {**found.terms.prices, model: price + 1})
+    return {
+        other: price + ((found.total(other) or 0.0) - (found.total(model) or 0.0)) / spared
+        for other in found.others
+        if (spared := 1 - (raised[other].per_1000_pages or 0.0) + (found.totals[other].price or 0.0)) > 1e-6
+    }
 
 
 def _review_crossings(found: Recommendation, model: ModelId) -> dict[ModelId, float]:

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -7,6 +8,9 @@ import pytest
 from pagelens import scoring
 from pagelens.runners.search.corpus import read_corpus
 from pagelens.runners.splitting.rules import SPLITTERS, read_lines
+from pagelens.scoring.analysis.costs import Terms
+from pagelens.scoring.analysis.recommendation import recommend
+from pagelens.scoring.wording.advice import worded
 from pagelens.tools.demo import cast
 from pagelens.tools.demo.packets import LONG_PACKETS, Packet, write_packets
 from pagelens.tools.demo.page_images import write_page_images
@@ -52,6 +56,14 @@ def test_the_demo_leads_to_a_promise_and_rules_out_the_baseline():
     assert not all(check["passed"] for check in today["requirements"])
     assert chosen["total_per_1000_pages"] < today["total_per_1000_pages"]
     assert chosen["unlabelled"]["count"] and not chosen["unlabelled"]["shifts"]
+
+
+def test_the_price_that_would_change_the_choice_does_so_though_the_cascade_shares_it(demo):
+    found = recommend(demo)
+    said = r"(.+) would be the choice if the price of Learned splitter were more than \$([\d.]+\d)"
+    rival, limit = re.match(said, worded(found).changes[0]).groups()
+    choices = [recommend(demo, Terms({found.model: float(limit) + step})).model for step in (-0.02, 0.02)]
+    assert list(map(demo.label, choices)) == ["Learned splitter", rival]
 
 
 def test_a_fax_has_its_packets_truth_and_no_text(demo):
