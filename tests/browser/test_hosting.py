@@ -11,6 +11,7 @@ from support.app import free_port, running, serving, wait_for_pictures
 from support.commands import pagelens
 from support.folders import PACKETS, write
 from support.manual import examples
+from support.waiting import PATIENCE
 
 LOGIN = {"username": "team", "password": "secret"}
 
@@ -50,8 +51,8 @@ def test_under_a_sub_path_behind_a_login(proxied, visit, cache_folder):
     assert "page-numbers &" in download.value.path().read_text()
     wait_for_pictures(visit(f"{proxied}/briefing", http_credentials=LOGIN), ".pl-slide img", 5)
 
-    assert requests.get(picture, timeout=20).status_code == 401
-    assert requests.get(picture, auth=tuple(LOGIN.values()), timeout=20).content.startswith(b"\xff\xd8")
+    assert requests.get(picture, timeout=PATIENCE).status_code == 401
+    assert requests.get(picture, auth=tuple(LOGIN.values()), timeout=PATIENCE).content.startswith(b"\xff\xd8")
     assert not (cache_folder / "pictures").exists()
 
 

@@ -6,11 +6,13 @@ import nbformat
 from nbclient import NotebookClient
 
 from support.folders import ROOT
+from support.waiting import PATIENCE
 
 
 def test_its_cells_show_tables_and_pages(tmp_path):
     notebook = nbformat.read(ROOT / "docs" / "example.ipynb", as_version=4)
-    NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
+    limits = dict.fromkeys(["timeout", "startup_timeout", "iopub_timeout"], PATIENCE)
+    NotebookClient(notebook, **limits, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert [output.output_type for output in outputs] == ["execute_result"] * 4
     _, scores, comparison, strip = (output.data["text/html"] for output in outputs)

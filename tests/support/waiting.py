@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from types import SimpleNamespace
 from unittest.mock import patch
 
-PATIENCE = 240
+PATIENCE = 120
 """In seconds. Only a test that fails waits this long, so it is far more than a busy machine needs."""
 
 
