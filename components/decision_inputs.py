@@ -71,7 +71,7 @@ def _price(scores: AnyScores, model: ModelId, typed: Terms, untyped: float | Non
 
 
 def _amount(label: str, untyped: float | None, **widget: Any) -> None:
-    hint = "Unknown" if untyped is None else f"{untyped:g}"
+    hint = "Unknown" if untyped is None else f"{round(untyped, 2) if untyped >= 1 else untyped:g}"
     st.number_input(label, 0.0, MOST_COST, value=None, format="%g", placeholder=hint, **widget)
 
 

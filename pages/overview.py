@@ -50,7 +50,7 @@ def _scores(scene: Scene[AnyScores], metrics: list[AnyMetric]) -> None:
     for leader in scores.ranked()[:1]:
         if drawing := views_of(scene).typical_failure(leader):
             blocks.show("failure", drawing)
-    blocks.section("Leaderboard", f"{scores.method(shown=())} {scores.caveat}".strip())
+    blocks.section("Leaderboard", f"{scores.method(shown=(), review=False)} {scores.caveat}".strip())
     board = leaderboard(scene, metrics, with_costs=url.flag("further"))
     blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"))
 

@@ -224,10 +224,12 @@ class Scores(ABC):
         count = counted(self.correction_count, "correction")
         return [f"{count} ignored" if self.settings.original_truth else count]
 
-    def method(self, *, medians: bool = True, shown: Sequence[AnyMetric] | None = None) -> str:
+    def method(
+        self, *, medians: bool = True, shown: Sequence[AnyMetric] | None = None, review: bool = True
+    ) -> str:
         """The settings behind the metrics that are `shown`, or else the main ones.
 
-        Without `medians`, the figures are those of one partition.
+        Without `medians`, the figures are those of one partition. `review` adds how much has a truth.
         """
         shown = self.main_metrics() if shown is None else shown
         sentences = self._rules(shown) if shown else []
@@ -239,7 +241,7 @@ class Scores(ABC):
             sentences.append(self._common_items())
         if self.group_by:
             sentences.append(f"Intervals and tests count each {self._group_noun[0]} as one item.")
-        return " ".join([*sentences, *self.progress.sentences])
+        return " ".join([*sentences, *(self.progress.sentences if review else ())])
 
     @cached_property
     def caveat(self) -> str:
