@@ -14,7 +14,7 @@ from support.app import chromium, serving, settle  # noqa: E402
 
 ROUTES = {
     "overview": "",
-    "document": "document?doc=loan-file-09&page=14",
+    "document": "document?doc=loan-file-01&page=35",
     "errors": "errors",
     "review": "review",
     "compare": "compare",

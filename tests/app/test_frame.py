@@ -26,6 +26,11 @@ def test_the_overview_shows_pages_where_the_leader_fails_before_any_table(folder
     assert list(shown.blocks).index("failure") < list(shown.blocks).index("table leaderboard")
 
 
+def test_the_overview_points_at_a_mistake_on_the_last_page(tmp_path):
+    truth, cut = [("a", 1, 9), ("b", 10, 11)], [("a", 1, 9), ("b", 10, 10), ("b", 11, 11)]
+    assert "d, page 11" in Site(split_folder(tmp_path, {"d": truth}, m={"d": cut})).open().text("failure")
+
+
 def test_a_leader_without_mistakes_has_none_shown(tmp_path):
     truth = {"d": [("a", 1, 2)]}
     assert "failure" not in Site(split_folder(tmp_path, truth, m=truth)).open().blocks

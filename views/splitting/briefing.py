@@ -181,7 +181,10 @@ def typical_failure(scene: Scene[SplitScores], model: ModelId) -> Markup:
     for shown in filter(None, (example.show(item, set()) for item in example.candidates)):
         assert isinstance(shown.figure, Pages)
         item, pages, _ = shown.figure
-        drawing = excerpt(scene, item, [model], pages[(len(pages) - 1) // 2], length=len(pages))
+        middle = pages[(len(pages) - 1) // 2]
+        marked = [mark.first for mark in marks(scene.scores.matches(model), item) if mark.first in pages]
+        page = min(marked, key=lambda page: abs(page - middle), default=middle)
+        drawing = excerpt(scene, item, [model], page, pages=pages)
         return render("failure", claim=shown.claim, drawing=drawing)
     return Markup()
 

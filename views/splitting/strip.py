@@ -48,12 +48,12 @@ def excerpt(
     models: Sequence[ModelId],
     page: int | None,
     caption: str = "",
-    length: int = EXCERPT_PAGES,
+    pages: range | None = None,
 ) -> Markup:
-    """A few pages around one, with a link to that page in the whole strip."""
+    """Some pages, by default a few around one, with a link to that page in the whole strip."""
     document = scene.scores.benchmark.documents[position]
-    first = max(1, min((page or 1) - (length - 1) // 2, document.page_count - length + 1))
-    pages = range(first, min(first + length, document.page_count + 1))
+    first = max(1, min((page or 1) - (EXCERPT_PAGES - 1) // 2, document.page_count - EXCERPT_PAGES + 1))
+    pages = pages or range(first, min(first + EXCERPT_PAGES, document.page_count + 1))
     data = strip_data(scene, position, models, pages) | {"selected": page}
     return render(
         "excerpt", data=data, caption=caption, link=scene.link("document", doc=document.name, page=page)

@@ -60,5 +60,7 @@ def _worked(metric: AnyMetric, settings: Settings) -> WorkedExample:
         segment_matches=counted(len(matches.pairs), "match", "matches"),
         boundary_matches=counted(len(true_boundaries), "match", "matches"),
     )
-    drawing = excerpt(Scene(example, NoPictures()), 0, example.models, None, length=_TRUTH[-1][-1])
+    drawing = excerpt(
+        Scene(example, NoPictures()), 0, example.models, None, pages=range(1, _TRUTH[-1][-1] + 1)
+    )
     return WorkedExample(drawing, working, example.value(lists.MODEL, metric))
