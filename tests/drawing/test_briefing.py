@@ -285,3 +285,8 @@ def test_the_overviews_typical_mistake_names_its_partition():
 def test_one_model_is_not_asked_to_agree(tmp_path):
     folder = split_folder(tmp_path, {}, m={"d": RIGHT})
     assert not slides_of(write(folder, {"inputs/d.json": {"page_count": 4}}))["result"].detail
+
+
+def test_the_overviews_typical_mistake_leads_to_the_page_where_it_is(tmp_path):
+    scene = scene_of(split_folder(tmp_path, {"d": [("a", 1, 9), ("a", 10, 10)]}, m={"d": [("a", 1, 10)]}))
+    assert "d, page 10" in views_of(scene).typical_failure(scene.scores.models[0]).striptags()
