@@ -26,6 +26,7 @@ from pagelens.scoring.base.scores import Row
 from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.wording import requirements, sentences, verdicts
+from pagelens.scoring.wording.summaries import claimed
 from pagelens.views.agreement import summary
 from pagelens.views.exports import pull_request
 from pagelens.views.kinds import views_of
@@ -119,8 +120,9 @@ def _print_comparison(
     keys = comparison.reported if every_metric else [metric.key for metric in scores.main_metrics()]
     for found in filter(None, map(comparison.reported.get, keys)):
         key = found.metric.key
-        interval = " to ".join(f"{end:+.4f}" for end in found.interval or ()) or "too few items"
-        figures = [figure(found.a), figure(found.b), f"{found.value:+.4f}", interval, figure(found.p)]
+        ends, p, lacking = claimed(comparison, found)
+        interval = " to ".join(f"{end:+.4f}" for end in ends or ()) or lacking
+        figures = [figure(found.a), figure(found.b), f"{found.value:+.4f}", interval, figure(p)]
         name = key if found.metric.higher_is_better else f"{key} (lower is better)"
         rows.append([name, *figures, *map(str, found.record)])
     print_table(rows)

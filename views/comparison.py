@@ -9,6 +9,7 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.scores import paired
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
+from pagelens.scoring.wording.summaries import claimed
 from pagelens.views.elements.tables import Bar, Cell, Column, Table, score_cell, text_column
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
@@ -16,17 +17,16 @@ from pagelens.views.scene import Scene
 
 def difference_table(comparison: Comparison, metrics: list[AnyMetric]) -> Table:
     differences = [found for metric in metrics if (found := comparison.reported.get(metric.key))]
-    is_sample = not comparison.scores.progress.is_hand_picked
     reach: dict[str, float] = defaultdict(float)
     for found in differences:
         ends = (found.value, *(found.interval or ()))
         reach[found.metric.unit] = max(reach[found.metric.unit], *map(abs, ends))
 
     def row(found: Difference) -> list[Cell]:
-        interval, p = (found.interval, found.p) if is_sample else (None, None)
+        interval, p, lacking = claimed(comparison, found)
         metric, (low, high) = found.metric, interval or (None, None)
         labels = tuple(numbers.signed(metric, end) for end in interval or ())
-        ends = " to ".join(labels) or ("too few items" if is_sample else "")
+        ends = " to ".join(labels) or lacking
         span = (-reach[metric.unit], reach[metric.unit])
         direction = "" if metric.higher_is_better else numbers.arrow(metric)
         return [
@@ -128,7 +128,7 @@ def _verdict(comparison: Comparison, found: Difference) -> Cell:
     if not found.gain:
         return Cell("A tie")
     if comparison.scores.progress.is_hand_picked:
-        return Cell("No verdict", detail="not a random sample")
+        return Cell("No verdict")
     if not found.significant:
         return Cell("Could be chance" if p else "Too few to tell", detail=p)
     better = found.gain > 0

@@ -10,6 +10,7 @@ from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.display import Summary, note_lines
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import Note
+from pagelens.scoring.statistics.resampling import Interval
 from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
 from pagelens.scoring.wording.advice import worded
 
@@ -52,7 +53,7 @@ def of_comparison(comparison: Comparison) -> Summary:
         return Summary(title, lacking)
 
     def row(found: Difference) -> list[str]:
-        return [_heading(found.metric), *difference_cells(found)]
+        return [_heading(found.metric), *difference_cells(comparison, found)]
 
     above = [verdicts.who_leads(comparison), *verdicts.qualifications(comparison)]
     header = ["Metric", a, b, "Difference", "95% interval", "Test", "Wins / ties / losses"]
@@ -66,15 +67,22 @@ def of_comparison(comparison: Comparison) -> Summary:
     return Summary(title, above, header, rows, [*below, *note_lines(scores.notes, "comparison.scores")])
 
 
-def difference_cells(found: Difference) -> list[str]:
+def claimed(comparison: Comparison, found: Difference) -> tuple[Interval | None, float | None, str]:
+    """The interval and p that a table may show, and the words that stand in place of a missing interval."""
+    if comparison.scores.progress.is_hand_picked:
+        return None, None, "not a random sample"
+    return found.interval, found.p, "too few items"
+
+
+def difference_cells(comparison: Comparison, found: Difference) -> list[str]:
     """Both scores, their difference with its interval and test, and the wins, ties and losses."""
-    metric = found.metric
+    metric, (interval, p, lacking) = found.metric, claimed(comparison, found)
     return [
         numbers.shown(metric, found.a),
         numbers.shown(metric, found.b),
         numbers.signed_with_unit(metric, found.value),
-        " to ".join(numbers.signed(metric, end) for end in found.interval or ()) or "too few items",
-        numbers.ABSENT if found.p is None else numbers.p_value(found.p),
+        " to ".join(numbers.signed(metric, end) for end in interval or ()) or lacking,
+        numbers.ABSENT if p is None else numbers.p_value(p),
         " / ".join(f"{count:,}" for count in found.record),
     ]
 

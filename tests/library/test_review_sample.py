@@ -1,5 +1,7 @@
 """What may be said of a truth that a review is still making, and what becomes of it when it is exported."""
 
+import re
+
 import pytest
 
 from pagelens import scoring
@@ -68,6 +70,11 @@ def test_labels_picked_by_hand_give_no_interval_for_a_slice_or_a_difference(tmp_
     table_of_differences = difference_table(scoring.compare(scores, "m", "n"), [scores.ranking_metric])
     cells = table_of_differences.row(table_of_differences.items[0])
     assert not any(cell.ends for cell in cells)
+    printed = (
+        pagelens("compare", scores.benchmark.folder, "m", "n", *how).out for how in ([], ["--markdown"])
+    )
+    for said in (*printed, repr(scores.compare("m", "n"))):
+        assert "not a random sample" in said and not re.search(r"\d to [-+−]", said)
 
 
 def test_a_partial_truth_file_is_not_taken_for_a_random_sample(tmp_path):

@@ -67,7 +67,7 @@ def _metric_table(comparison: Comparison) -> str:
 
     def row(found: Difference) -> list[str]:
         title = _text(found.metric.title) + ("" if found.metric.higher_is_better else " (lower is better)")
-        of_a, of_b, change, interval, test, record = difference_cells(found)
+        of_a, of_b, change, interval, test, record = difference_cells(comparison, found)
         return [title, _text(of_a), _text(of_b), change, interval, _text(test), record]
 
     reported = [comparison.reported.get(metric.key) for metric in comparison.scores.main_metrics()]
