@@ -29,7 +29,9 @@ MILLISECONDS_A_PAGE = 2000
 def picture(page: Page, url: str) -> Image.Image:
     page.goto(url)
     settle(page)
+    page.wait_for_function("() => !document.querySelector('[data-testid=stSkeleton]')")
     page.wait_for_load_state("networkidle")
+    page.wait_for_timeout(1000)  # for the last pictures to be painted
     return Image.open(io.BytesIO(page.screenshot(animations="disabled")))
 
 
