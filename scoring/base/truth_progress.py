@@ -36,6 +36,8 @@ class Progress(NamedTuple):
     total: int
     began_unlabelled: bool = False
     """Whether the truth files leave some items without a truth."""
+    has_filed_truth: bool = False
+    """Whether the truth files give some of the truth, which no reviewer need have seen."""
     copied_from: tuple[str, ...] = ()
     """The models, as `SET/MODEL`, whose answers equal most of the `copied` items."""
     copied_names: tuple[str, ...] = ()
@@ -52,7 +54,8 @@ class Progress(NamedTuple):
     @property
     def phrase(self) -> str:
         """Empty where the truth files cover every item."""
-        return f"{self.reviewed:,} of {self.total:,} reviewed" if self.began_unlabelled else ""
+        how = "labelled" if self.has_filed_truth else "reviewed"
+        return f"{self.reviewed:,} of {self.total:,} {how}" if self.began_unlabelled else ""
 
     @property
     def warning(self) -> str:

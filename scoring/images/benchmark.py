@@ -87,7 +87,8 @@ def _progress(benchmark: ImageBenchmark) -> Progress:
     labelled = (catalogue.labels != NOTHING) & benchmark.in_slice
     unfiled = (saved.catalogue.labels == NOTHING) & benchmark.in_slice
     waiting = mask_of(unlabelled_images(benchmark), len(catalogue))
-    progress = Progress("image", int(labelled.sum()), int((labelled | waiting).sum()), bool(unfiled.any()))
+    counts = int(labelled.sum()), int((labelled | waiting).sum())
+    progress = Progress("image", *counts, bool(unfiled.any()), bool((labelled & ~unfiled).any()))
     if waiting.any():
         # Only test images are scored, so only those can stand for others or lack a score.
         tests = [roles.test for roles in saved.partitions.values()]

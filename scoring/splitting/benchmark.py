@@ -369,7 +369,8 @@ def _progress(benchmark: SplitBenchmark) -> Progress:
                 agreeing = (str(m) for m, answer in answers.items() if is_same_split(document.truth, answer))
                 origins.append(draft_origins(line, agreeing))
     labelled = [document.name for document in benchmark.documents if document.truth]
-    progress = Progress("document", len(labelled), len(benchmark.documents), bool(waiting or first_labels))
+    began_unlabelled, is_filed = bool(waiting or first_labels), len(labelled) > len(first_labels)
+    progress = Progress("document", len(labelled), len(benchmark.documents), began_unlabelled, is_filed)
     batches = dict(zip(benchmark.item_names, benchmark.attributes.get(BATCH, ()), strict=False))
     progress = with_sample(progress, labelled, first_labels, waiting, batches)
     return with_origins(progress, origins, benchmark.model_names)

@@ -93,7 +93,8 @@ def test_every_page_and_command_works_before_the_truth_is_complete(tmp_path, nam
     for part in ERROR_PARTS:
         site.open(f"errors?part={part}")
     for route in ("", "briefing"):
-        assert f"{scores.progress.reviewed} of {scores.progress.total} reviewed" in site.open(route).text()
+        how = "labelled" if scores.progress.reviewed else "reviewed"  # their truth comes from files
+        assert f"{scores.progress.reviewed} of {scores.progress.total} {how}" in site.open(route).text()
 
     report = ("report", "--no-images", "--out", tmp_path / "report.html")
     commands = [("score",), ("score", "--json", "--out", tmp_path / "out"), report, (*report, "--anonymise")]
