@@ -77,7 +77,7 @@ def remove_model(page, name):
 
 
 SPLITTING = {
-    "models": lambda page: remove_model(page, "page-numbers"),
+    "models": lambda page: remove_model(page, "Learned splitter"),
     "iou": lambda page: page.get_by_role("slider").press("Home"),
     "tolerance": lambda page: enter(page, "Boundary tolerance", "3"),
     "common": lambda page: page.get_by_text("Only what all answered").click(),
@@ -122,14 +122,14 @@ def test_each_control_makes_one_history_entry_that_survives_a_reload_and_back(op
 def test_changes_and_a_link_in_quick_succession_all_count(open_slowly):
     page = open_slowly("/?iou=0.6")
     start = entries(page)
-    remove_model(page, "page-numbers")
+    remove_model(page, "Learned splitter")
     open_scoring(page)
     page.get_by_text("Only what all answered").click()
     page.get_by_role("link", name="Document", exact=True).click()
-    expect(page.locator(".pl-strip .pl-model")).to_have_count(2)
+    expect(page.locator(".pl-strip .pl-model")).to_have_count(4)
     page.wait_for_timeout(PAST_THE_WATCHER)
     found = query(page)
-    assert (found["iou"], found["common"], len(found["models"])) == (["0.6"], ["1"], 2)
+    assert (found["iou"], found["common"], len(found["models"])) == (["0.6"], ["1"], 4)
     assert entries(page) == start + 3
 
 
@@ -153,7 +153,7 @@ def test_a_default_stays_when_the_ranking_changes(open_slowly):
     wait_for_parameter(page, "doc")
     box, start, before = page.get_by_role("combobox", name="Document"), entries(page), query(page)
     chosen = box.input_value()
-    for count, model in enumerate(["page-numbers", "layout-change"], 1):
+    for count, model in enumerate(["Learned splitter", "Cascade"], 1):
         remove_model(page, model)
         page.wait_for_function(f"history.length === {start + count}")
     page.reload()
