@@ -1,8 +1,12 @@
 """Models made from saved answers: vote, cascade, recut and best."""
 
 import json
+import os
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
@@ -126,9 +130,21 @@ def test_the_run_says_so_exactly_when_a_vote_does_not_help(tmp_path, third, help
     assert ("does not help" in said) != helps
 
 
-def test_a_vote_of_rankings_agrees_with_ranx(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling takes a minute
-    ranx, chance = pytest.importorskip("ranx"), np.random.default_rng(0)
+FUSE = """import json, sys, ranx
+runs = [ranx.Run(run) for run in json.load(sys.stdin)]
+print(json.dumps(ranx.fuse(runs, norm=None, method="rrf").to_dict()))"""
+
+
+def fused_by_ranx(runs):
+    """Compiling takes a minute, and can be turned off only in a process that has not imported Numba."""
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
+    command = [sys.executable, "-c", FUSE]
+    return json.loads(subprocess.check_output(command, input=json.dumps(runs), env=environment, text=True))
+
+
+@pytest.mark.skipif(not find_spec("ranx"), reason="ranx is not installed")
+def test_a_vote_of_rankings_agrees_with_ranx(tmp_path):
+    chance = np.random.default_rng(0)
     runs = {
         name: {
             f"q{query}": {f"p{page}": float(chance.random()) for page in chance.permutation(30)[:12]}
@@ -139,7 +155,7 @@ def test_a_vote_of_rankings_agrees_with_ranx(tmp_path, monkeypatch):
     files = {f"results/s/{name}/run.json": run for name, run in runs.items()}
     write(tmp_path, files | {"qrels.txt": "\n".join(f"q{n} 0 p{n} 1" for n in range(20))})
     scores, model = made(tmp_path, "vote:a+b+c")
-    fused = ranx.fuse([ranx.Run(run) for run in runs.values()], norm=None, method="rrf").to_dict()
+    fused = fused_by_ranx(list(runs.values()))
     saved = scores.benchmark.results[model].retrievals[""]
     ids = [*scores.benchmark.catalogue.ids, *saved.unknown_ids]
     assert len(saved.queries) == len(fused)
