@@ -3,7 +3,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support.app import choose, serving
+from support.app import choose, serving, unfold
 from support.folders import split_folder, write
 
 pytestmark = pytest.mark.thorough
@@ -23,7 +23,7 @@ def test_what_the_presenter_changes_survives_a_reload_and_another_page_and_is_in
     for title in ("The task", "The result", "The difference"):
         expect(step.locator("h2")).to_have_text(title)
         page.keyboard.press("ArrowRight")
-    page.get_by_text("Edit the slides").click()
+    unfold(page, "Edit the slides")
     choose(page, "Where it still fails", "loan-file-02")
     expect(step).to_contain_text("It shows loan-file-02")
     page.get_by_label("Your conclusion").fill("Switch in May.")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from pagelens import scoring
 from pagelens.scoring.splitting.findings.suspects import suspects
 
-from support.app import choose, downloaded_rows, open_scoring, serving, wait_for_pictures
+from support.app import choose, downloaded_rows, serving, unfold, wait_for_pictures
 from support.folders import PACKETS, PAGES, result, split_folder, write
 
 
@@ -57,7 +57,7 @@ def test_error_counts_lead_to_their_pages_and_suspects_download(bundled, visit):
     expect(page).to_have_url(re.compile("predicted="))
     expect(page.locator(".pl-excerpt figcaption").first).to_contain_text("taken for")
     page.get_by_role("radio", name="Suspect labels").click()
-    page.get_by_text("How the models voted").click()
+    unfold(page, "How the models voted")
     assert 0 < len(downloaded_rows(page, "suspects")) < len(suspects(scoring.score(PACKETS)))
 
 
@@ -93,7 +93,7 @@ def test_the_ranking_metric_common_documents_and_runs(browser, visit, tmp_path):
         page = visit(f"{url}/?sets=s")
         expect(page.locator(".pl-lead")).to_contain_text("steady scores 0.25 on “Page moves”")
         expect(page.get_by_text("cannot be told from the leader")).to_have_count(1)
-        open_scoring(page)
+        unfold(page, "Scoring")
         page.get_by_text("Only what all answered").click()
         expect(page.locator(".pl-lead")).to_contain_text("patchy scores")
         choose(page, "Rank by", "Default")

@@ -3,7 +3,7 @@ import threading
 
 from playwright.sync_api import expect
 
-from support.app import choose, open_scoring, serving, wait_for_pictures
+from support.app import choose, serving, unfold, wait_for_pictures
 from support.folders import pdf, result, split_folder, truth, write
 from support.waiting import PATIENCE
 from support.web import web_server
@@ -83,7 +83,7 @@ def test_rescoring_keeps_the_place_and_the_view(bundled, visit):
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Contact sheet").click()
     page.locator(".pl-strip").evaluate("(strip) => { strip.dataset.stale = true; }")
-    open_scoring(page)
+    unfold(page, "Scoring")
     page.get_by_role("slider").press("Home")
     expect(page.locator(".pl-strip:not([data-stale]) .pl-sheet [data-page='70']")).to_be_in_viewport()
     assert re.search("iou=0.05", page.url) and "page=70" in page.url and "view=sheet" in page.url

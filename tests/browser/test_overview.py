@@ -3,7 +3,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from support.app import choose, downloaded_rows, open_scoring, serving
+from support.app import choose, downloaded_rows, serving, unfold
 from support.folders import PACKETS, PAGES, metrics, result, split_folder, write
 
 
@@ -26,7 +26,7 @@ def test_the_first_screen_names_the_leader_and_shows_the_librarys_figures(bundle
 
 def test_an_option_rescores_and_stays_in_the_url_from_page_to_page(bundled, visit):
     page = visit(bundled)
-    open_scoring(page)
+    unfold(page, "Scoring")
     page.get_by_role("spinbutton", name="Boundary tolerance (pages)").fill("3")
     page.keyboard.press("Enter")
     loose = f"{metrics(PACKETS, tolerance=3)['boundary_f1']:.1%}"

@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from support.app import choose, serving, settle, wait_for_pictures
+from support.app import choose, serving, settle, unfold, wait_for_pictures
 from support.folders import PAGES, metrics, write
 from support.manual import commands, run
 from support.trial import trial_files
@@ -96,7 +96,7 @@ def test_an_upload_survives_any_changes_and_is_one_browsers_own(browser, visit, 
 
         page.get_by_role("link", name="Overview").click()
         expect(page.get_by_role("group", name="Leaderboard")).to_contain_text("2 types not in the truth")
-        page.get_by_text("draft a label map").click()
+        unfold(page, "draft a label map")
         page.get_by_role("button", name="Use it on this upload").click()
         expect(page.get_by_text("A label map is in use")).to_be_visible()
         page.get_by_role("link", name="Open").click()

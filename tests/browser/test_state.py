@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from support.app import choose, free_port, open_scoring, running, settle
+from support.app import choose, free_port, running, settle, unfold
 from support.waiting import wait_until
 
 # Requests leave late, so that the file watcher's requests cross the answers to the reader's.
@@ -98,7 +98,7 @@ def test_each_control_makes_one_history_entry_that_survives_a_reload_and_back(op
     start, states = entries(page), []
     for name, act in actions.items():
         states.append((query(page), controls(page)))
-        open_scoring(page)
+        unfold(page, "Scoring")
         act(page)
         wait_for_parameter(page, name)
         settle(page)
@@ -123,7 +123,7 @@ def test_changes_and_a_link_in_quick_succession_all_count(open_slowly):
     page = open_slowly("/?iou=0.6")
     start = entries(page)
     remove_model(page, "Learned splitter")
-    open_scoring(page)
+    unfold(page, "Scoring")
     page.get_by_text("Only what all answered").click()
     page.get_by_role("link", name="Document", exact=True).click()
     expect(page.locator(".pl-strip .pl-model")).to_have_count(4)
@@ -175,11 +175,23 @@ def test_keys_work_after_a_choice_in_a_box(bundled, visit):
     expect(page.get_by_role("dialog")).to_contain_text("loan-file-05, page")
 
     page = visit(f"{bundled}/briefing?step=4")
-    page.get_by_text("Edit the slides").click()
+    unfold(page, "Edit the slides")
     choose(page, "Where it still fails", "loan-file-02")
     expect(page.locator(".pl-step:visible")).to_contain_text("Chosen by the presenter")
     page.keyboard.press("ArrowLeft")
     expect(page.locator(".pl-deck [role=status]")).to_contain_text("3 of")
+
+
+def test_a_box_gives_up_the_keys_however_late_its_list_closes(bundled, visit):
+    page = visit(f"{bundled}/document")
+    markup = '<div data-testid="stSelectbox"><input id="late" aria-expanded="true"></div>'
+    page.evaluate("(markup) => document.body.insertAdjacentHTML('beforeend', markup)", markup)
+    box = page.locator("#late")
+    box.press("Enter")
+    page.evaluate("new Promise((resolve) => setTimeout(resolve, 50))")
+    expect(box).to_be_focused()
+    box.evaluate("(box) => box.setAttribute('aria-expanded', false)")
+    expect(box).not_to_be_focused()
 
 
 def test_events_count_once_each_though_requests_merge_and_the_socket_drops(open_slowly):

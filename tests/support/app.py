@@ -7,7 +7,7 @@ import tempfile
 from contextlib import contextmanager
 
 import requests
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from support.commands import PAGELENS
 from support.waiting import PATIENCE, started, wait_until
@@ -72,23 +72,24 @@ def settle(page):
     page.locator("[data-test-script-state=notRunning]").wait_for()
 
 
-def open_scoring(page):
-    """Unfold the sidebar's scoring options."""
-    panel = page.locator("[data-testid=stSidebar] details")
+def unfold(page, title):
+    """Open an expander fully. A click into one that is still opening would scroll it under a menu."""
+    panel = page.locator("[data-testid=stExpander] > details").filter(
+        has=page.locator("summary", has_text=title)
+    )
+    panel.wait_for()
+    settle(page)
     if not panel.evaluate("(details) => details.open"):
-        panel.locator("summary").click()
-        page.wait_for_function(
-            "(panel) => panel.open && !panel.getAnimations().length", arg=panel.element_handle()
-        )
+        panel.locator("summary").first.click()
+    expect(panel).to_have_js_property("open", True)
+    page.wait_for_function(
+        "(panel) => !panel.style.overflow && !panel.getAnimations().length", arg=panel.element_handle()
+    )
 
 
 def choose(page, label, option):
     """Pick an option of a select box."""
     box = page.get_by_role("combobox", name=label).first
-    # A click into an expander that is still opening would scroll it, and scrolling closes the list.
-    page.wait_for_function(
-        "(box) => !box.closest('details')?.getAnimations().length", arg=box.element_handle()
-    )
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
@@ -97,6 +98,7 @@ def choose(page, label, option):
 
 def downloaded_rows(page, table):
     """The CSV of a table. It is found by its key, since a page's buttons appear in no fixed order."""
+    settle(page)
     page.locator(f".st-key-downloads-{table}").get_by_role("button").click()
     with page.expect_download() as download:
         page.locator(f".st-key-download-{table}-CSV").get_by_role("button").click()

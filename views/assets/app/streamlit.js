@@ -36,15 +36,15 @@ export function runApp(url) {
 }
 
 // A select box keeps the focus after a choice, and would swallow the shortcuts of the page.
+// Its list closes some time after the key or the click, and the page with the shortcuts may arrive later still.
 export function releaseKeysAfterChoice() {
+  let hasChosen = false;
+  addEventListener("keydown", (event) => (hasChosen = event.key === "Enter"), { capture: true });
+  addEventListener("pointerdown", (event) => (hasChosen = Boolean(event.target.closest?.("[role=option]"))), { capture: true });
   const release = () => {
     const box = document.activeElement;
-    const chosen = box.matches("[data-testid=stSelectbox] input:not([aria-expanded=true])");
-    if (chosen && document.querySelector(".pl [aria-keyshortcuts]")) box.blur();
+    const isClosed = hasChosen && box.matches("[data-testid=stSelectbox] input:not([aria-expanded=true])");
+    if (isClosed && document.querySelector(".pl [aria-keyshortcuts]")) box.blur();
   };
-  const soon = () => setTimeout(release);
-  addEventListener("keydown", (event) => event.key === "Enter" && soon(), { capture: true });
-  for (const type of ["pointerup", "click"]) {
-    addEventListener(type, (event) => event.target.closest?.("[role=option]") && soon(), { capture: true });
-  }
+  new MutationObserver(release).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-expanded"] });
 }
