@@ -4,6 +4,7 @@ They need pictures or the network, and so they are not part of `pagelens.scoring
 """
 
 import os
+import warnings
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -66,6 +67,9 @@ def report(
 
     Raises:
         InputError: If the file's name has another ending, or if `everything` is asked of a deck.
+
+    Warns:
+        UserWarning: If the file lacks pictures that it should show, as when PDFs are missing.
     """
     path = Path(out).expanduser()
     is_deck = path.suffix.lower() == ".pptx"
@@ -78,4 +82,6 @@ def report(
         made = Report(scores, scores.first_partition, renderer, anonymise, everything=everything)
         content = made.pptx() if is_deck else made.html()
     write_atomic(path, content)
+    if made.faults:
+        warnings.warn(f"{path.name} lacks the pictures of some pages. {min(made.faults)}", stacklevel=2)
     return path

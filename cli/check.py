@@ -23,7 +23,7 @@ from pagelens.scoring.images.scores import ImageScores
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
 from pagelens.scoring.splitting.label_draft import draft_label_map, under_map
 from pagelens.scoring.splitting.label_map import map_of
-from pagelens.scoring.wording import numbers, sentences
+from pagelens.scoring.wording import numbers, scope, sentences
 
 
 @with_settings
@@ -64,7 +64,7 @@ def print_findings(scores: AnyScores, notes: Sequence[Note]) -> None:
     from pagelens.folders.check import readings
     from pagelens.views.overview.notes import contents_table, notes_summary, reading_sentence
 
-    say(f"{scores.benchmark.name}: {scores.extent()}")
+    say(f"{scores.benchmark.name}: {scope.extent(scores)}")
     say()
     if scores.models:
         columns, rows = contents_table(scores).without("file")

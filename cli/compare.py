@@ -25,7 +25,7 @@ from pagelens.scoring.analysis.requirements import checked, enforced
 from pagelens.scoring.base.scores import Row
 from pagelens.scoring.core.notes import InputError, counted
 from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.wording import requirements, sentences, verdicts
+from pagelens.scoring.wording import requirements, scope, sentences, verdicts
 from pagelens.scoring.wording.summaries import claimed
 from pagelens.views.agreement import summary
 from pagelens.views.exports import pull_request
@@ -131,7 +131,7 @@ def _print_comparison(
     said = [
         verdicts.unanswered(scores),
         *verdicts.limits(comparison),
-        scores.method(medians=not comparison.named),
+        scope.method(scores, medians=not comparison.named),
     ]
     if hidden := len(comparison.reported) - len(rows[1:]):
         said.append(f"--all adds {counted(hidden, 'more metric')}.")

@@ -29,7 +29,7 @@ from pagelens.scoring.core.notes import InputError, counted, quoted
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Unit
-from pagelens.scoring.wording import savings, sentences
+from pagelens.scoring.wording import savings, scope, sentences
 from pagelens.scoring.wording import shifts as shift_wording
 from pagelens.scoring.wording.advice import Advice, worded
 from pagelens.scoring.wording.numbers import money, plain_percent
@@ -95,7 +95,7 @@ def decide(
         for line in queued:
             complain(line)
         return
-    say(f"{scores.benchmark.name}: {scores.extent()}")
+    say(f"{scores.benchmark.name}: {scope.extent(scores)}")
     say_left_out(scores, model)
     if not scores.progress.reviewed:
         say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")

@@ -1,5 +1,6 @@
 """`pagelens export` and `pagelens report`, which write files to hand on."""
 
+import warnings
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +10,7 @@ import typer
 from pagelens import scoring
 from pagelens.cli.model_choice import Models, ResultSets, say_left_out, score_chosen
 from pagelens.cli.options import Folder, NoCache, with_settings
-from pagelens.cli.terminal import FAILED, say, showing_progress
+from pagelens.cli.terminal import FAILED, complain, say, showing_progress
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.notes import InputError, counted
@@ -109,13 +110,15 @@ def report(
     from pagelens import workflow
     from pagelens.views.report.page import who_is_who
 
-    with showing_progress():
+    with showing_progress(), warnings.catch_warnings(record=True) as warned:
         scores = score_chosen(folder, settings, results, model)
         written = workflow.report(
             scores, out, everything=everything, images=not no_images, anonymise=anonymise, cache=not no_cache
         )
     size = written.stat().st_size
     say(f"Wrote {out} ({size / 10**6:.1f} MB).")
+    for warning in warned:
+        complain(f"Warning: {warning.message}")
     say_left_out(scores, model)
     for sentence in who_is_who(scores) if anonymise else ():
         say(sentence)

@@ -23,7 +23,7 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.requirements import enforced, with_requirements
 from pagelens.scoring.analysis.slices import json_with_slices, slices_of
 from pagelens.scoring.core.settings import Settings
-from pagelens.scoring.wording import requirements, sentences, verdicts
+from pagelens.scoring.wording import requirements, scope, sentences, verdicts
 from pagelens.views.exports.files import write_metric_files
 from pagelens.views.overview.breakdowns import rival_phrase, slice_verdict
 from pagelens.views.overview.leaderboard import cost_columns
@@ -90,11 +90,11 @@ def _slice_table(scores: AnyScores, name: str) -> Rows:
 
 
 def _print_scores(scores: AnyScores, further: bool, slices: dict[str, Rows], checks: list[str]) -> None:
-    say(f"{scores.benchmark.name}: {scores.extent()}")
+    say(f"{scores.benchmark.name}: {scope.extent(scores)}")
     if not scores.progress.reviewed:
         say(f"{sentences.NO_TRUTH} {sentences.HOW_TO_LABEL}")
     elif scores.models:
-        say(f"Ranked by {scores.ranking_metric.key}. {scores.method()}")
+        say(f"Ranked by {scores.ranking_metric.key}. {scope.method(scores)}")
         say()
         shown = [m for m in scores.applicable() if further or m in scores.main_metrics()]
         header = [

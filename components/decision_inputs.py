@@ -17,7 +17,7 @@ from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.analysis.recommendation import Recommendation
 from pagelens.scoring.base.benchmark import ModelId
 from pagelens.views.decision import terms as parameters
-from pagelens.views.decision.costs import priced_name
+from pagelens.views.decision.costs import price_heading, priced_name
 from pagelens.views.decision.terms import LEAST_ERROR, MOST_COST, MOST_ERROR
 from pagelens.views.scene import Scene
 
@@ -29,7 +29,7 @@ def inputs(scene: Scene[AnyScores], typed: Terms, found: Recommendation) -> None
     with st.container(border=True, key="terms", gap="xsmall"):
         prices, others = st.columns(2, gap="medium")
         with prices, st.container(gap="xxsmall"):
-            blocks.text("prices", f"Price for 1,000 {found.per}", "label")
+            blocks.text("prices", price_heading(found), "label")
             _prices(scores, typed, found)
         with others, st.container(gap="xsmall"):
             with blocks.row():

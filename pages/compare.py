@@ -14,9 +14,9 @@ from pagelens.components.state import url
 from pagelens.scoring.analysis.comparison import Comparison, compare
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Change
+from pagelens.scoring.base.pairs import Change
 from pagelens.scoring.core.metric import AnyMetric
-from pagelens.scoring.wording import sentences, verdicts
+from pagelens.scoring.wording import scope, sentences, verdicts
 from pagelens.views.comparison import difference_table, group_differences, item_table
 from pagelens.views.elements.markup import paragraph, verdict
 from pagelens.views.kinds import views_of
@@ -49,7 +49,7 @@ def draw(scene: Scene[AnyScores]) -> None:
         verdicts.unanswered(pair.scores),
         verdicts.type_warning(pair.scores),
     ]
-    limits = [*verdicts.limits(comparison), pair.scores.method(medians=named is None)]
+    limits = [*verdicts.limits(comparison), scope.method(pair.scores, medians=named is None)]
     blocks.show("verdict", verdict(verdicts.who_leads(comparison), cautions, folded=limits))
 
     in_view = compare(scores, a, b, scene.partition)

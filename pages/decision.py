@@ -21,7 +21,7 @@ from pagelens.scoring.base.model_choice import ALL
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.readers.formats.numbers import real_number
 from pagelens.scoring.statistics.confidences import Confidences
-from pagelens.scoring.wording import savings, sentences
+from pagelens.scoring.wording import savings, scope, sentences
 from pagelens.scoring.wording.advice import worded
 from pagelens.views.agreement import why_unscored
 from pagelens.views.decision import acceptance as wording
@@ -41,7 +41,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     if not scores.applicable():
         blocks.heading("Decision", why_unscored(scores))
         return
-    blocks.heading("Decision", f"{scores.benchmark.name}: {scores.extent()}.")
+    blocks.heading("Decision", f"{scores.benchmark.name}: {scope.extent(scores)}.")
     typed = typed_terms(scene)
     found = recommend(scores, typed)
     inputs(scene, typed, found)

@@ -35,6 +35,7 @@ from pagelens.scoring.splitting.findings.errors import ERROR_KINDS
 from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
 from pagelens.scoring.splitting.scores import SplitScores
 from pagelens.scoring.statistics.votes import shortlist_length
+from pagelens.scoring.wording import scope
 from pagelens.scoring.wording.suspects import about_suspects
 from pagelens.scoring.wording.verdicts import dependence
 from pagelens.views.agreement import why_unscored
@@ -105,7 +106,7 @@ def _what_to_fix(scene: Scene[AnyScores]) -> None:
     else:
         _queries_of_kind(scene.of(scores), model, chosen)
     with st.expander("All kinds, and how the gains are computed"):
-        blocks.text("method", f"{METHOD} {scores.method(medians=False, shown=[metric])}", "quiet")
+        blocks.text("method", f"{METHOD} {scope.method(scores, medians=False, shown=[metric])}", "quiet")
         blocks.table("kinds", gain_table(scene, model, metric, fixes), 20)
 
 

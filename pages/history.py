@@ -22,6 +22,7 @@ from pagelens.scoring.wording.sweeps import sweep_summary
 from pagelens.views.history import repeats, sweeps
 from pagelens.views.history.runs import (
     entry_title,
+    model_titles,
     pair_verdict,
     run_plot,
     run_table,
@@ -38,8 +39,7 @@ def draw(scene: Scene[AnyScores]) -> None:
     top, controls = st.container(), blocks.row()
     pair = controls.container(horizontal=True)
     with controls:
-        names = list(dict.fromkeys(model.name for model in runs.models))
-        name = pickers.one_or_all("Model", "of", names, drops=["a", "b"], width=200) if len(names) > 1 else ""
+        name = _pick_model(runs)
         offered = [metric for metric in runs.main_metrics(further=True) if metric in runs.applicable()]
         metric = pickers.metric(offered, width=220) if offered else runs.ranking_metric
     found = history(runs, metric, name)
@@ -58,6 +58,16 @@ def draw(scene: Scene[AnyScores]) -> None:
         _sweep(scene, tuned)
     if found.repeats:
         _repeats(scene, found)
+
+
+def _pick_model(runs: AnyScores) -> str:
+    """Empty for all. Narrowing to one model is of use only where some model has several runs."""
+    titles = model_titles(runs)
+    if len(titles) in (1, len(runs.models)):
+        return ""
+    return pickers.one_or_all(
+        "Model", "of", list(titles), shown=lambda name: titles.get(name, name), drops=["a", "b"], width=200
+    )
 
 
 def _pair_and_plot(scene: Scene[AnyScores], found: History, name: str, controls: DeltaGenerator) -> None:

@@ -25,6 +25,7 @@ from pagelens.scoring.core.notes import InputError, Note, counted, examples
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.readers.formats.files import PICTURE_SUFFIXES, suffix_of
 from pagelens.scoring.splitting.benchmark import SplitBenchmark
+from pagelens.scoring.wording import scope
 from pagelens.views.elements.markup import verdict
 
 
@@ -88,7 +89,7 @@ def _summary(contents: Contents) -> tuple[AnyScores | None, dict[str, str]]:
     more = _to_settle(contents, faults) or ([] if scores.models else ["Add a model's results to get scores."])
     if not scores.progress.reviewed:
         more.append("Nothing is scored yet. Add the truth, or make it on the Review page.")
-    blocks.show("found", verdict(f"Found {scores.extent()}.", more, links))
+    blocks.show("found", verdict(f"Found {scope.extent(scores)}.", more, links))
     return scores, faults
 
 
@@ -162,7 +163,7 @@ def _truth(contents: Contents, scores: AnyScores | None, faults: dict[str, str])
     with _card("truth", "Truth", detail):
         drop_box("truth", "The truth, or a zip of a benchmark folder")
         for part in contents.of("truth"):
-            extent = scores.extent() if scores and not part.refusal else _extent(part)
+            extent = scope.extent(scores) if scores and not part.refusal else _extent(part)
             part_row(part, part.name, extent, fault=faults.get(part.id, ""))
 
 

@@ -14,6 +14,7 @@ from pagelens.components.state import url
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.selection import dividing_attributes
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.wording import scope
 from pagelens.views.corrections import effect_line
 from pagelens.views.elements import charts
 from pagelens.views.elements.markup import paragraph
@@ -25,21 +26,22 @@ from pagelens.views.scene import Scene
 
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
-    blocks.heading(scores.benchmark.name, scores.extent())
+    blocks.heading(scores.benchmark.name, scope.extent(scores))
     blocks.show("verdict", overall_verdict(scene))
     if corrections := effect_line(scene):
         blocks.show("corrections", corrections)
-    requirements_panel(scene)
     label_map_panel(scores)
     metrics = scores.main_metrics(further=url.flag("further")) if scores.applicable() else []
     if metrics:
         _scores(scene, metrics)
+    requirements_panel(scene)
+    if metrics:
         drop_panel(scene)
         _breakdown(scene, metrics)
     if scores.progress.reviewed < scores.progress.total:
         agreement(scene)
     with st.expander("About the data and the method", icon=":material/info:"):
-        about = (scores.benchmark.config.description, scores.method(shown=metrics))
+        about = (scores.benchmark.config.description, scope.method(scores, shown=metrics))
         blocks.show("method", *map(paragraph, about))
     findings.how_read(scores.benchmark)
     findings.notes(scores.benchmark)  # last, since checking the PDFs may take a while
@@ -50,7 +52,7 @@ def _scores(scene: Scene[AnyScores], metrics: list[AnyMetric]) -> None:
     for leader in scores.ranked()[:1]:
         if drawing := views_of(scene).typical_failure(leader):
             blocks.show("failure", drawing)
-    blocks.section("Leaderboard", f"{scores.method(shown=(), review=False)} {scores.caveat}".strip())
+    blocks.section("Leaderboard", " ".join([*scope.counting(scores), scores.caveat]).strip())
     board = leaderboard(scene, metrics, with_costs=url.flag("further"))
     blocks.table("leaderboard", board, extras=lambda: url.toggle("More metrics", "further"))
 

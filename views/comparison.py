@@ -6,7 +6,7 @@ import numpy as np
 
 from pagelens.scoring.analysis.comparison import Comparison, Difference
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.base.scores import paired
+from pagelens.scoring.base.pairs import paired
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.wording import numbers
 from pagelens.scoring.wording.summaries import claimed

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.base.agreement import Agreement
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Change
+from pagelens.scoring.base.pairs import Change
 from pagelens.scoring.core.arrays import Floats, Mask
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, quoted

@@ -63,7 +63,7 @@ def table(scene: Scene[AnyScores], models: Sequence[ModelId]) -> Table:
         return Cell(
             found.value,
             requirements.marked(found),
-            link=_link(scene, found) if found.failed and found.value is not None else "",
+            link=failure_link(scene, found),
             detail=requirements.basis(scores, found),
             style="wrong" if found.failed else "",
         )
@@ -79,8 +79,10 @@ def table(scene: Scene[AnyScores], models: Sequence[ModelId]) -> Table:
     return Table("Requirements", columns, ordered, row)
 
 
-def _link(scene: Scene[AnyScores], found: Checked) -> str:
-    """With several partitions, it opens the middle one that is on the failing side."""
+def failure_link(scene: Scene[AnyScores], found: Checked) -> str:
+    """Empty unless a figure fails. With several partitions, it opens the middle one on the failing side."""
+    if not found.failed or found.value is None:
+        return ""
     scores, wanted, partition = scene.scores, found.requirement, None
     if len(scores.partitions) > 1:
         values = {name: outcome(scores, found.model, wanted, name).value for name in scores.partitions}

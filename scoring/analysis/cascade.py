@@ -7,7 +7,8 @@ import numpy as np
 from pagelens.scoring.analysis.acceptance import answers_of
 from pagelens.scoring.analysis.derived.choices import fair_thresholds
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Scores, paired
+from pagelens.scoring.base.pairs import paired
+from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.arrays import Floats, Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import Tally

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, frame, model_columns, paired
+from pagelens.scoring.base.pairs import paired
+from pagelens.scoring.base.scores import JSON_FORMAT, Row, Scores, frame, model_columns
 from pagelens.scoring.core.arrays import Floats
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.metric import AnyMetric

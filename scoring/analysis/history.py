@@ -136,10 +136,11 @@ class History:
         return steps
 
     @cached_property
-    def best(self) -> Entry | None:
-        """The best of the runs that answered everything. Of equal ones, the first."""
-        whole = [entry for entry in self.entries if entry.is_whole]
-        return max(whole, key=lambda entry: self.metric.sign * (entry.value or 0), default=None)
+    def best(self) -> list[Entry]:
+        """The best of the runs that answered everything, with those that tie with it."""
+        merits = {entry: self.metric.sign * (entry.value or 0) for entry in self.entries if entry.is_whole}
+        most = max(merits.values(), default=0)
+        return [entry for entry, merit in merits.items() if most - merit <= EQUAL_WITHIN]
 
     @cached_property
     def repeats(self) -> list[tuple[ModelId, ...]]:

@@ -83,13 +83,20 @@ def score_labels(
     Returns:
         `accuracy` and `macro_f1`.
 
+    Warns:
+        UserWarning: If nothing is right and the reason is known, such as classes that the truth lacks.
+
     >>> score_labels(["memo", "form"], ["memo", None])["accuracy"]
     0.5
     """
     scores = label_scores(truth, predicted)
     for note in scores.benchmark.notes:
         warnings.warn(f"truth: {note.message}", stacklevel=2)
-    return _values(scores, CLASSIFICATION)
+    values = _values(scores, CLASSIFICATION)
+    if not any(values.values()):  # more often a slip, such as scores in place of classes, than a model
+        for note in scores.benchmark.results[MODEL].notes:
+            warnings.warn(f"predicted: {note.message}", stacklevel=2)
+    return values
 
 
 def score_rankings(

@@ -26,6 +26,7 @@ from pagelens.scoring.images.findings.suspects import suspects as suspect_images
 from pagelens.scoring.splitting import scores as splitting
 from pagelens.scoring.splitting.findings.suspects import suspects as suspect_pages
 from pagelens.scoring.statistics.confidences import Unit
+from pagelens.scoring.wording import scope
 from pagelens.scoring.wording.derived import outcome
 from pagelens.scoring.wording.summaries import of_scores
 
@@ -47,6 +48,9 @@ class _LibraryScores(Scores, Displayed):
         """Tab completion offers what is meant for users. The names that the app needs work all the same."""
         own = (name for cls in type(self).__mro__ if issubclass(cls, _LibraryScores) for name in vars(cls))
         return sorted({*_INHERITED_FOR_USERS, *(name for name in own if not name.startswith("_"))})
+
+    # Programs may call these two as methods.
+    extent, method = scope.extent, scope.method
 
     def leaderboard(self) -> "pd.DataFrame":
         """A row per model, best first, with every metric and the coverage."""

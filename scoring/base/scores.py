@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from statistics import median
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -16,14 +16,14 @@ from pagelens.scoring.base.truth_progress import Progress
 from pagelens.scoring.core.arrays import Floats, Ints
 from pagelens.scoring.core.config import CONFIG_FILE
 from pagelens.scoring.core.memo import memoised
-from pagelens.scoring.core.metric import AnyMetric, MacroF1Tally, Tally, with_own
-from pagelens.scoring.core.notes import InputError, Note, counted, quoted
+from pagelens.scoring.core.metric import AnyMetric, Tally, with_own
+from pagelens.scoring.core.notes import InputError, Note, quoted
 from pagelens.scoring.core.own_code import metrics_in
 from pagelens.scoring.core.progress import advance
 from pagelens.scoring.core.settings import Settings
 from pagelens.scoring.statistics.confidences import Confidences, Unit
 from pagelens.scoring.statistics.ranking import in_order
-from pagelens.scoring.statistics.resampling import items_of, units_of
+from pagelens.scoring.statistics.resampling import items_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -142,18 +142,20 @@ class Scores(ABC):
 
     def sample_noun(self, metric: AnyMetric) -> tuple[str, str]:
         """What intervals and tests count: the groups, or else the items."""
-        return self._group_noun if self.group_by else self.item_noun(metric)
+        return self.group_noun if self.group_by else self.item_noun(metric)
 
     @cached_property
-    def _group_noun(self) -> tuple[str, str]:
+    def group_noun(self) -> tuple[str, str]:
         """The attribute's name, where every scored item has a value and an "s" makes the plural."""
         cells, name = self.benchmark.attributes.get(self.group_by), self.group_by.lower()
-        is_named = cells and self._sample and all(cells[item] for item in items_of(self._sample).tolist())
+        sample = self.ranking_sample
+        is_named = cells and sample and all(cells[item] for item in items_of(sample).tolist())
         noun = name if is_named and re.fullmatch(r"[a-z]+(?<![fhsxyz])", name) else "group"
         return noun, f"{noun}s"
 
     @property
-    def _sample(self) -> list[Tally]:
+    def ranking_sample(self) -> list[Tally]:
+        """Every model's counts on the ranking metric."""
         return [tally for model in self.models for tally in self.sample(model, self.ranking_metric)]
 
     def breakdown(self, model: ModelId) -> list[tuple[str, dict[str, float | None]]]:
@@ -186,10 +188,11 @@ class Scores(ABC):
     def _errors_of(self, model: ModelId) -> list[Row]:
         return []
 
-    def _sizes(self) -> list[str]:
+    def sizes(self) -> list[str]:
+        """How much is scored, as in "12 documents" and "468 pages"."""
         return self.benchmark.sizes()
 
-    def _rules(self, shown: Sequence[AnyMetric]) -> list[str]:
+    def rules(self, shown: Sequence[AnyMetric]) -> list[str]:
         """Sentences that state the kind's own settings, where they bear on these metrics."""
         return []
 
@@ -201,59 +204,10 @@ class Scores(ABC):
         """What a reader knows an item by: its name, or a query's words."""
         return self.item_name(item)
 
-    def extent(self) -> str:
-        """How much is scored, as in "12 documents, 468 pages, 8 types"."""
-        reviewed = [self.progress.phrase] if self.progress.phrase else []
-        synthetic = ["synthetic data"] if self.benchmark.config.synthetic else []
-        sizes = ", ".join([*self._sizes(), *self._group_sizes(), *reviewed, *self._corrections(), *synthetic])
-        return f"{sizes} (only where {self.benchmark.narrowed_to})" if self.benchmark.narrowed_to else sizes
-
-    def _group_sizes(self) -> list[str]:
-        """As in "8 packets, in 4 conditions"."""
-        if not self.group_by or not (sample := self._sample):
-            return []
-        cells = self.benchmark.attributes.get("condition")
-        conditions = {cells[item] for item in items_of(sample).tolist()} - {""} if cells else set()
-        within = [f"in {len(conditions)} conditions"] if len(conditions) > 1 else []
-        is_divided = self.group_by != "condition"
-        return [counted(len(units_of(sample)), *self._group_noun), *(within if is_divided else [])]
-
-    def _corrections(self) -> list[str]:
-        if not self.correction_count:
-            return []
-        count = counted(self.correction_count, "correction")
-        return [f"{count} ignored" if self.settings.original_truth else count]
-
-    def method(
-        self, *, medians: bool = True, shown: Sequence[AnyMetric] | None = None, review: bool = True
-    ) -> str:
-        """The settings behind the metrics that are `shown`, or else the main ones.
-
-        Without `medians`, the figures are those of one partition. `review` adds how much has a truth.
-        """
-        shown = self.main_metrics() if shown is None else shown
-        sentences = self._rules(shown) if shown else []
-        if medians and len(self.partitions) > 1:
-            sentences.insert(0, f"Each score is the median of {len(self.partitions)} partitions.")
-        if self.benchmark.narrowed_to:
-            sentences.insert(0, f"Only the items where {self.benchmark.narrowed_to} are scored.")
-        if self.settings.common and len(self.models) > 1:
-            sentences.append(self._common_items())
-        if self.group_by:
-            sentences.append(f"Intervals and tests count each {self._group_noun[0]} as one item.")
-        return " ".join([*sentences, *(self.progress.sentences if review else ())])
-
     @cached_property
     def caveat(self) -> str:
         """What a reader must know so as not to misread a score. It stands beside the scores."""
         return ""
-
-    def _common_items(self) -> str:
-        metric = self.ranking_metric
-        tallies = [self.tally(m, metric, name) for m in self.ranked()[:1] for name in self.partitions]
-        count = len({item for tally in tallies if tally for item in tally.items.tolist()})
-        who = "both models" if len(self.models) == 2 else f"all {len(self.models)} chosen models"
-        return f"The scores count only the {counted(count, *self.item_noun(metric))} that {who} answered."
 
     def item_values(
         self, metric: AnyMetric, models: Sequence[ModelId], partition: str
@@ -410,12 +364,14 @@ class Scores(ABC):
 
     @property
     def notes(self) -> list[Note]:
+        unscored = {f"results/{model}" for model in self.benchmark.results if model not in self.models}
+        of_files = [note for note in self.benchmark.notes if note.file not in unscored]
         of_models = [note for model in self.models for note in self.benchmark.results[model].notes]
         unused = "None of its metrics is for this benchmark. Check the `task` of each."
         of_modules = [Note(name, unused) for name in self.settings.own_metrics if not self._suited(name)]
         if (name := self.benchmark.config.group_by) and not grouping(self.benchmark):
             of_modules.append(Note(CONFIG_FILE, f"`group_by` is {quoted(name)}, which is no attribute."))
-        return [*self.benchmark.notes, *self.reviewed.name_notes, *of_models, *of_modules]
+        return [*of_files, *self.reviewed.name_notes, *of_models, *of_modules]
 
     @property
     def options(self) -> Row:
@@ -483,22 +439,3 @@ def frame(rows: list[Row], columns: tuple[str, ...] | None = None) -> "pd.DataFr
 
     table = pd.DataFrame(rows, columns=columns)
     return table.astype({name: float for name in table if table[name].isna().all()})
-
-
-Change = Literal["fixed", "broke", "both"]
-"""Only B is right, only A is, or both are wrong."""
-
-
-def paired(
-    scores: Scores, a: ModelId, b: ModelId, metric: AnyMetric, partition: str
-) -> tuple[Tally, Tally] | None:
-    """Both models' counts on the items that both are scored on. Sets may differ in their queries."""
-    of_a, of_b = (scores.tally(model, metric, partition) for model in (a, b))
-    if of_a is None or of_b is None:
-        return None
-    if not np.array_equal(of_a.items, of_b.items):
-        of_a, of_b = of_a.only(of_b.items), of_b.only(of_a.items)
-    if isinstance(of_a, MacroF1Tally) and isinstance(of_b, MacroF1Tally):
-        most = max(of_a.class_count, of_b.class_count)  # a model may name classes of its own
-        of_a, of_b = replace(of_a, class_count=most), replace(of_b, class_count=most)
-    return (scores.grouped(of_a), scores.grouped(of_b)) if len(of_a.items) else None

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Literal, TypedDict
 
 from pagelens.scoring.core import limits
 from pagelens.scoring.core.attributes import parse_condition
-from pagelens.scoring.core.notes import InputError
+from pagelens.scoring.core.notes import InputError, quoted
 
 ApDenominator = Literal["hits", "min", "all"]
 
@@ -70,16 +71,27 @@ class Settings:
             given = [f"{name}={value}" for name, value in given.items()]
         conditions = ("=".join(parse_condition(condition)) for condition in given)
         object.__setattr__(self, "where", tuple(dict.fromkeys(conditions)))
+        most_pages = limits.PAGES_PER_DOCUMENT
         rules = [
-            ("iou", 0 < self.iou <= 1, "above 0 and at most 1"),
-            ("tolerance", 0 <= self.tolerance <= limits.PAGES_PER_DOCUMENT, "a number of pages, 0 or more"),
-            ("k", 1 <= self.k <= limits.MAX_K, f"from 1 to {limits.MAX_K}"),
+            ("iou", _is_within(self.iou, 0, 1) and self.iou > 0, "above 0 and at most 1"),
+            (
+                "tolerance",
+                _is_within(self.tolerance, 0, most_pages),
+                "a number of pages, 0 or more",
+            ),
+            ("k", _is_within(self.k, 1, limits.MAX_K), f"from 1 to {limits.MAX_K}"),
             ("ap", self.ap in AP_DENOMINATORS, "hits, min or all"),
-            ("pca", 0 <= self.pca <= limits.VECTOR_LENGTH, f"from 0 (off) to {limits.VECTOR_LENGTH}"),
+            ("pca", _is_within(self.pca, 0, limits.VECTOR_LENGTH), f"from 0 (off) to {limits.VECTOR_LENGTH}"),
         ]
         for name, holds, expected in rules:
             if not holds:
-                raise InputError(f"{name} must be {expected}, not {getattr(self, name)}.")
+                value = getattr(self, name)
+                found = f"the text {quoted(value)}" if isinstance(value, str) else value
+                raise InputError(f"{name} must be {expected}, not {found}.")
+
+
+def _is_within(value: object, low: float, high: float) -> bool:
+    return isinstance(value, Real) and low <= float(value) <= high
 
 
 class Options(TypedDict, total=False):

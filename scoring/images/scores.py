@@ -198,7 +198,7 @@ class ImageScores(Scores):
             for row in task.errors(model, partition)
         ]
 
-    def _rules(self, shown: Sequence[AnyMetric]) -> list[str]:
+    def rules(self, shown: Sequence[AnyMetric]) -> list[str]:
         divisor = AP_DENOMINATORS[self.settings.ap].replace("K", str(self.settings.k))
         is_shown = any(metric.key_without_k == "map" for metric in shown)
         return [f"Average precision is divided by {divisor} (“{self.settings.ap}”)."] if is_shown else []

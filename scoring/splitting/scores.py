@@ -163,10 +163,10 @@ class SplitScores(Scores):
     def _errors_of(self, model: ModelId) -> list[Row]:
         return error_rows(self.matches(model), self.in_scope, list(self.benchmark.positions))
 
-    def _sizes(self) -> list[str]:
+    def sizes(self) -> list[str]:
         return self.benchmark.sizes(self.documents)
 
-    def _rules(self, shown: Sequence[AnyMetric]) -> list[str]:
+    def rules(self, shown: Sequence[AnyMetric]) -> list[str]:
         iou, tolerance = self.settings.iou, self.settings.tolerance
         near = f"are at most {counted(tolerance, 'page')} apart" if tolerance else "are on the same page"
         return [

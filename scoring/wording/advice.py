@@ -115,6 +115,7 @@ def _total(found: Recommendation, model: ModelId) -> str:
 def _quality(found: Recommendation, model: ModelId) -> str:
     scores, metric = found.scores, found.scores.ranking_metric
     rivals = _rivals(found, [other for other in scores.ranked() if other in found.others][:1])
+    rivals = rivals[:1] if found.basis == "total" else rivals  # the score did not decide, so one is enough
     own, *theirs = (shown(metric, scores.value(m, metric)) for m in (model, *rivals))
     plain = f" ({metric.plain[0].lower()}{metric.plain[1:]})" if metric.plain else ""
     said = f"{scores.label(model)} scores {own} on “{metric.title}”{plain}"

@@ -11,7 +11,7 @@ from pagelens.scoring.core.display import Summary, note_lines
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import Note
 from pagelens.scoring.statistics.resampling import Interval
-from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
+from pagelens.scoring.wording import numbers, requirements, scope, sentences, verdicts
 from pagelens.scoring.wording.advice import worded
 
 
@@ -39,7 +39,7 @@ def of_scores(scores: Scores) -> Summary:
     above = [sentences.lead(scores), verdicts.how_sure(scores), sentences.left_out_models(scores)]
     above += [requirements.summary(scores)] if configured(scores)[0] else []
     header = ["Model", _heading(first), "95% interval", *map(_heading, others), "Answered"]
-    below = [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores)]
+    below = [scope.method(scores), verdicts.unanswered(scores), verdicts.type_warning(scores)]
     rows = [row(model) for model in scores.standings()]
     return Summary(_title(scores), above, header, rows, [*below, *note_lines(scores.notes, "scores")])
 
@@ -60,7 +60,7 @@ def of_comparison(comparison: Comparison) -> Summary:
     rows = [row(found) for metric in scores.main_metrics() if (found := comparison.reported.get(metric.key))]
     below = [
         f"The differences and the wins are those of {b}. Call .table() for every metric." if rows else "",
-        scores.method(medians=not comparison.named),
+        scope.method(scores, medians=not comparison.named),
         verdicts.unanswered(scores),
         verdicts.type_warning(scores),
     ]
@@ -116,7 +116,7 @@ def of_recommendation(found: Recommendation, notes: Sequence[Note]) -> Summary:
 
 
 def _title(scores: Scores) -> str:
-    return f"{scores.benchmark.name}: {scores.extent()}"
+    return f"{scores.benchmark.name}: {scope.extent(scores)}"
 
 
 def _heading(metric: AnyMetric) -> str:

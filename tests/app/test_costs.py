@@ -79,7 +79,7 @@ def test_a_saved_price_is_no_example_and_the_others_stay_examples(tmp_path):
     scores = scoring.score(priced(tmp_path))
     save_terms(scores, Terms({scores.models[0]: 3}))
     shown = Site(tmp_path).open("decision")
-    assert (shown.text("priced 0"), shown.text("priced 1")) == ("m from the config", "n example price")
+    assert (shown.text("priced 0"), shown.text("priced 1")) == ("m from the config", "n an example")
 
 
 def test_a_saved_conclusion_is_in_the_briefing_and_the_prices_stay(tmp_path):

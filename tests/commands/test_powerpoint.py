@@ -115,3 +115,12 @@ def test_the_presenters_choices_hold_and_a_missing_pdf_leaves_empty_sheets(tmp_p
 def test_slides_cannot_list_the_whole_benchmark(tmp_path):
     refused = pagelens("report", PACKETS, "--all", "--out", tmp_path / "deck.pptx")
     assert refused.status == 2 and ".html" in refused.err and not list(tmp_path.glob("*.pptx"))
+
+
+@pytest.mark.parametrize("name", ["deck.pptx", "report.html"])
+def test_the_sender_is_told_when_pages_have_no_picture(tmp_path, name):
+    split_folder(tmp_path / "b", TRUTH, m=MERGED)
+    said = pagelens("report", tmp_path / "b", "--out", tmp_path / name)
+    assert said.status == 0 and f"{name} lacks the pictures" in said.err and "d.pdf" in said.err
+    assert not pagelens("report", tmp_path / "b", "--out", tmp_path / name, "--no-images").err
+    assert not pagelens("report", PACKETS, "--out", tmp_path / name).err

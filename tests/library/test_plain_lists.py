@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import pytrec_eval
 
-from pagelens.scoring import InputError, score_labels, score_rankings, score_split
+from pagelens.scoring import InputError, Settings, score_labels, score_rankings, score_split
 
 
 def test_grades_and_scores_count_as_in_trec_eval():
@@ -65,3 +65,16 @@ def test_the_notes_on_a_split_become_warnings():
 def test_an_item_with_a_blank_truth_is_left_out_with_a_warning():
     with pytest.warns(UserWarning, match="^truth: "):
         assert score_labels(["memo", None, ""], ["memo", "memo", "memo"])["accuracy"] == 1
+
+
+@pytest.mark.parametrize(("truth", "predicted"), [([0, 1], [0.1, 0.9]), (["memo", "form"], [0, 1])])
+def test_predictions_that_are_none_of_the_classes_do_not_score_zero_in_silence(truth, predicted):
+    with pytest.warns(UserWarning, match=f"no class of the labels.*{predicted[1]}"):
+        assert score_labels(truth, predicted)["accuracy"] == 0
+
+
+@pytest.mark.parametrize("option", ["iou", "tolerance", "k", "pca"])
+@pytest.mark.parametrize("value", ["1", None])
+def test_a_setting_that_is_no_number_is_refused_by_name(option, value):
+    with pytest.raises(InputError, match=f"^{option} must be .*, not (the text “1”|None)"):
+        Settings(**{option: value})

@@ -13,6 +13,7 @@ from pagelens.scoring.wording import requirements as wording
 from pagelens.views.briefing.deck import build_deck
 from pagelens.views.briefing.drawing import deck_html
 from pagelens.views.briefing.slides import Choices
+from pagelens.views.overview.leaderboard import overall_verdict
 from pagelens.views.requirements import evidence, panel, table
 from pagelens.views.scene import NoPictures, Scene
 
@@ -202,3 +203,12 @@ def test_check_finds_a_mistyped_requirement(tmp_path):
     folders.write(folder, {"benchmark_config.json": {"requirements": ["page_recall[W2x]>=1"]}})
     said = pagelens("check", folder)
     assert said.status == 1 and "W2x" in said.out
+
+
+def test_the_verdict_names_a_requirement_only_where_the_leader_fails_it(tmp_path):
+    def verdict(check):
+        scores = scoring.score(loans(tmp_path, check))
+        return unescape(str(overall_verdict(Scene(scores, NoPictures(), selection={}))))
+
+    assert "leader has 75.0% (3 of 4 pages)" in (said := verdict(EVERY_W2)) and "part=requirements" in said
+    assert "W-2" not in verdict("page_recall[W-2]>=0.7")

@@ -232,6 +232,7 @@ def test_a_run_says_when_a_source_has_changed_and_resuming_makes_it_anew(tmp_pat
     (note,) = scoring.score(folder, results="live/made").notes
     assert "saved/small" in note.message
     assert "saved/large" not in note.message
+    assert note not in scoring.score(folder, models=["small", "large"]).notes
     workflow.run(folder, resume="made")
     scores = scoring.score(folder)
     assert not scores.notes

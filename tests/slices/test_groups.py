@@ -80,7 +80,7 @@ def test_sentences_count_groups_and_the_option_overrules_the_config(tmp_path):
     benchmark(tmp_path, "splitting", CONDITIONS, count=8)
     write(tmp_path, {"benchmark_config.json": {"group_by": "packet"}})
     scores = scoring.score(tmp_path)
-    assert "8 packets, in 4 conditions" in scores.extent()
+    assert "8 packets in 4 conditions" in scores.extent()
     assert " 8 packets" in who_leads(compare(scores, "old", "new"))
     assert " 32 documents" in who_leads(compare(scoring.score(tmp_path, group_by=""), "old", "new"))
     halves = pagelens("compare", tmp_path, "old", "new", "--group-by", "half", "--json").json

@@ -11,7 +11,7 @@ from pagelens.scoring.base.benchmark import ModelId
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted, quoted
-from pagelens.scoring.wording import numbers, requirements, sentences, verdicts
+from pagelens.scoring.wording import numbers, requirements, scope, sentences, verdicts
 from pagelens.scoring.wording.advice import worded
 from pagelens.views.agreement import summary
 from pagelens.views.briefing.examples import drawn_name, rival_name
@@ -228,5 +228,10 @@ def _limits(scores: Scores) -> list[str]:
     if problems:
         said.append(f"The files have {counted(problems, 'problem')}, which may affect the scores.")
     if scores.models and scores.progress.reviewed:
-        said += [scores.method(), verdicts.unanswered(scores), verdicts.type_warning(scores), scores.caveat]
+        said += [
+            scope.method(scores),
+            verdicts.unanswered(scores),
+            verdicts.type_warning(scores),
+            scores.caveat,
+        ]
     return [*filter(None, said), "All this holds only for pages like these, and if their labels are right."]

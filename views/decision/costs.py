@@ -14,6 +14,13 @@ from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
 _PARTS = {"price": "Price", "review": "Review", "correction": "Correction"}
+_SOURCES = {
+    None: "",
+    "typed": "as typed",
+    "results": "from the results",
+    "config": "from the config",
+    "sources": "from the models that it calls",
+}
 
 
 def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
@@ -103,22 +110,30 @@ def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -
     return Cell(promised.share, percent(promised.share) if promised.accepted else "none", link=link)
 
 
+def price_heading(found: Recommendation) -> str:
+    shared = _shared_source(found)
+    return f"Price for 1,000 {found.per}" + (f" ({shared})" if shared else "")
+
+
 def priced_name(found: Recommendation, model: ModelId) -> Markup:
-    """A model's name, and where its price comes from."""
-    scores, cost = found.scores, found.costs[model]
-    source = {
-        None: "",
-        "typed": "as typed",
-        "results": "from the results",
-        "config": "from the config",
-        "sources": "from the models that it calls",
-    }[cost.source]
-    source = "example price" if cost.is_example else source
+    """A model's name, and where its price comes from unless the heading says so."""
+    scores, source = found.scores, "" if _shared_source(found) else _price_source(found, model)
+    swatch = Markup('<i class="pl-swatch" style="background:{}"></i>').format(model_colour(scores, model))
+    line = Markup('<p class="pl-priced">{}<span>{}</span><small>{}</small></p>')
+    return line.format(swatch, scores.label(model), source)
+
+
+def _shared_source(found: Recommendation) -> str:
+    sources = {_price_source(found, model) for model in found.scores.models}
+    return sources.pop() if len(sources) == 1 else ""
+
+
+def _price_source(found: Recommendation, model: ModelId) -> str:
+    cost = found.costs[model]
+    source = "an example" if cost.is_example else _SOURCES[cost.source]
     if 0 < cost.priced < cost.answers:
         source += f", for {cost.priced:,} of {cost.answers:,} answers"
-    swatch = Markup('<i class="pl-swatch" style="background:{}"></i>').format(model_colour(scores, model))
-    line = Markup('<p class="pl-priced" title="{1}"><span>{0}{1}</span><small>{2}</small></p>')
-    return line.format(swatch, scores.label(model), source)
+    return source
 
 
 def speed_table(scores: AnyScores, found: Recommendation) -> Table:

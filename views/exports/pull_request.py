@@ -7,10 +7,10 @@ import numpy as np
 
 from pagelens.scoring.analysis.comparison import Comparison, Difference, Record
 from pagelens.scoring.analysis.requirements import Checked, checked, configured
-from pagelens.scoring.base.scores import paired
+from pagelens.scoring.base.pairs import paired
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import EQUAL_WITHIN, item_gains
-from pagelens.scoring.wording import numbers, requirements, verdicts
+from pagelens.scoring.wording import numbers, requirements, scope, verdicts
 from pagelens.scoring.wording.sentences import in_partition
 from pagelens.scoring.wording.summaries import difference_cells
 from pagelens.views.exports.table_formats import markdown_text
@@ -44,7 +44,7 @@ def comment(
         *_requirements(comparison, checks),
         *_changed_items(comparison),
         *_problems(comparison),
-        _text(scores.method(medians=not comparison.named)),
+        _text(scope.method(scores, medians=not comparison.named)),
     ]
     return "\n\n".join(filter(None, blocks))
 

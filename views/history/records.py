@@ -62,13 +62,16 @@ def _stated(plan: Plan, model: ModelId) -> Model:
 
 def _changed_settings(before: Model, after: Model) -> list[str]:
     changes = [f"the model ({before.name} → {after.name})"] if before.name != after.name else []
+    is_same_model = before.name == after.name
     for key in before.params | after.params:
+        if not is_same_model and (key not in before.params or key not in after.params):
+            continue  # another model takes other parameters
         values = [
             _value(setup.params[key]) if key in setup.params else "not set" for setup in (before, after)
         ]
         if values[0] != values[1]:
             changes.append(f"{key} ({' → '.join(shortened(value, 40) for value in values)})")
-    if before.name == after.name:
+    if is_same_model:
         keys = before.options | after.options
         changes += [f"the option {key}" for key in keys if before.options.get(key) != after.options.get(key)]
     return changes

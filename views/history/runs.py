@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -14,7 +15,8 @@ from pagelens.scoring.base.model_names import run_name
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted, examples
 from pagelens.scoring.core.run_record import Code, single_runs
-from pagelens.scoring.wording import numbers, verdicts
+from pagelens.scoring.wording import numbers, scope, verdicts
+from pagelens.scoring.wording.sentences import listed
 from pagelens.views.elements.colours import model_colour
 from pagelens.views.elements.markup import render, verdict
 from pagelens.views.elements.tables import Cell, Column, Table, score_cell, text_column
@@ -28,6 +30,12 @@ _MOST_LABELS, _MOST_SERIES, _DENSE_FROM = 8, 8, 50
 def entry_title(history: History, entry: Entry) -> str:
     name = history.scores.label(entry.model)
     return f"{name} (unfinished)" if entry.plan.is_unfinished else name
+
+
+def model_titles(scores: AnyScores) -> dict[str, str]:
+    """What each model of the runs is called. One with a single run has the name that it has everywhere."""
+    runs = Counter(model.name for model in scores.models)
+    return {m.name: scores.label(m) if runs[m.name] == 1 else m.name for m in scores.models}
 
 
 def unfinished_runs(history: History) -> str:
@@ -56,8 +64,9 @@ def summary(history: History) -> str:
     if not (best := history.best):
         return f"{runs}."
     among = "" if all(entry.is_whole for entry in history.entries) else " of those that answered everything"
-    value = numbers.shown(history.metric, best.value)
-    return f"{runs}. The best{among} is {entry_title(history, best)}, with {value}."
+    names = listed([entry_title(history, entry) for entry in best])
+    value = numbers.shown(history.metric, best[0].value)
+    return f"{runs}. The best{among} {'is' if len(best) == 1 else 'are'} {names}, with {value}."
 
 
 def run_table(scene: Scene[AnyScores], history: History) -> Table:
@@ -70,7 +79,7 @@ def run_table(scene: Scene[AnyScores], history: History) -> Table:
         repeat = f"repeat of {label(first_of[model])}" if model in first_of else ""
         run, parameters = run_name(model), records.swept(plan) or records.parameters(entry.setup)
         code = entry.setup.code or Code()
-        style = "best" if entry is history.best else "" if entry.is_whole else "faint"
+        style = "best" if entry in history.best else "" if entry.is_whole else "faint"
         link = "" if entry.value is None else score_link(scene, metric, entry)
         return [
             Cell(run, f"{run} (unfinished)" if plan.is_unfinished else run, detail=records.started(plan)),
@@ -112,12 +121,12 @@ def pair_verdict(scene: Scene[AnyScores], history: History, a: Entry, b: Entry) 
         lead = f"These runs have no {nouns[0]} in common that is scored on “{history.metric.title}”."
         return verdict(lead, [changed])
     comparison = step_comparison(history, found)
-    scope = f"Only what both answered is compared: {found.count:,} of {counted(b.total, *nouns)}."
+    compared = f"Only what both answered is compared: {found.count:,} of {counted(b.total, *nouns)}."
     return verdict(
         verdicts.who_leads(comparison),
-        [*verdicts.cautions(comparison), "" if found.is_whole else scope, changed],
+        [*verdicts.cautions(comparison), "" if found.is_whole else compared, changed],
         [("See where they differ", compare_link(scene, history.metric, a, b))],
-        folded=[*verdicts.limits(comparison), history.scores.method()],
+        folded=[*verdicts.limits(comparison), scope.method(history.scores)],
     )
 
 
@@ -174,6 +183,7 @@ def run_plot(history: History, chosen: tuple[Entry, ...], link: Callable[[Entry]
         for model, found in history.steps.items()
         if found.is_whole
     ]
+    titles = model_titles(history.scores)
     stride = math.ceil(len(runs) / _MOST_LABELS)
     return render(
         "run_plot",
@@ -183,7 +193,7 @@ def run_plot(history: History, chosen: tuple[Entry, ...], link: Callable[[Entry]
         lines=lines,
         labels=[(across[name], runs[name]) for name in list(runs)[::-stride]],
         label_width=round(100 * stride / len(runs), 2),
-        colours=colours,
+        key=[(titles[name], colour) for name, colour in colours.items()],
         is_dense=len(runs) >= _DENSE_FROM,
         items=history.scores.item_noun(metric)[1],
     )

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from pagelens.scoring.analysis.comparison import against_leader, held_back, item_record
 from pagelens.scoring.analysis.kinds import AnyScores
+from pagelens.scoring.analysis.requirements import failed
 from pagelens.scoring.analysis.shifts import shifts_of_best
 from pagelens.scoring.base.benchmark import Cost, ModelId
 from pagelens.scoring.base.model_choice import ALL
@@ -16,7 +17,7 @@ from pagelens.scoring.core.config import Published
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import counted
 from pagelens.scoring.statistics.ranking import passes_by_not_answering
-from pagelens.scoring.wording import numbers, sentences
+from pagelens.scoring.wording import numbers, requirements, sentences
 from pagelens.scoring.wording.shifts import finding, headline
 from pagelens.scoring.wording.verdicts import (
     how_sure,
@@ -39,38 +40,49 @@ from pagelens.views.elements.tables import (
     text_column,
 )
 from pagelens.views.kinds import views_of
+from pagelens.views.requirements import failure_link
 from pagelens.views.scene import Scene
 
 
 def overall_verdict(scene: Scene[AnyScores]) -> Markup:
-    """Who leads and how sure that is, with the way to the pages behind it."""
-    scores, links = scene.scores, []
-    if rival := scores.rival:
-        links = [("See where they differ", scene.link("compare", a=str(rival), b=str(scores.ranked()[0])))]
-    if k := min(scores.short_runs(scores.ranking_metric).values(), default=None):
-        links.insert(0, (f"Set K to {k}", scene.link("", k=k)))
-    if left_out := sentences.left_out_models(scores):
-        links.insert(0, ("Add the models that are left out", scene.link("", models=ALL)))
+    """Who leads, and only what would change that answer, with the way to the pages behind it."""
+    scores, progress = scene.scores, scene.scores.progress
+    left_out, links = sentences.left_out_models(scores), _links(scene)
+    if progress.total and not progress.reviewed:
+        agreeing = views_of(scene).unlabelled().agreement
+        said = summary(scores, agreeing) if scores.models else sentences.NO_RESULTS
+        return verdict(sentences.NO_TRUTH, [said, left_out], links)
+    more = _sureness(scores)
+    for leader in scores.ranked()[:1]:
+        for unmet in failed(scores, leader)[:1]:
+            more.append(requirements.sentence(scores, unmet))
+            links.append(("See where it fails", failure_link(scene, unmet)))
+    if (compared := shifts_of_best(scores)) and compared.found:
+        more.append(f"{headline(scores, compared)} {finding(scores, compared, compared.found[0])}")
+        links.append((f"See the new {progress.noun}s", scene.link("#new")))
+    else:
+        more.append(progress.caveat)
     problems = counted(count, "problem") if (count := sum(note.problem for note in scores.notes)) else ""
     flawed = problems and f"The files have {problems}: see the notes at the foot of this page."
-    more = [*_sureness(scores), *scores.progress.sentences, left_out, flawed]
-    if scores.progress.reviewed < scores.progress.total:
-        unlabelled = views_of(scene).unlabelled()
-        links.append(
-            ("Review the rest" if scores.progress.reviewed else "Start the review", unlabelled.review_link)
-        )
-        if not scores.progress.reviewed:
-            more = [
-                summary(scores, unlabelled.agreement) if scores.models else sentences.NO_RESULTS,
-                left_out,
-            ]
-            return verdict(sentences.NO_TRUTH, more, links)
-    if (compared := shifts_of_best(scores)) and compared.found:
-        shifted = f"{headline(scores, compared)} {finding(scores, compared, compared.found[0])}"
-        more = [*_sureness(scores), shifted, scores.progress.warning, left_out, flawed]
-        links.append((f"See the new {scores.progress.noun}s", scene.link("#new")))
+    more += [progress.warning, left_out, flawed]
     lead = sentences.lead(scores) if scores.models else sentences.NO_RESULTS
     return verdict(lead, more, links, folded=[] if how_sure(scores) in more else [how_sure(scores)])
+
+
+def _links(scene: Scene[AnyScores]) -> list[tuple[str, str]]:
+    scores, progress, links = scene.scores, scene.scores.progress, []
+    if sentences.left_out_models(scores):
+        links.append(("Add the models that are left out", scene.link("", models=ALL)))
+    if k := min(scores.short_runs(scores.ranking_metric).values(), default=None):
+        links.append((f"Set K to {k}", scene.link("", k=k)))
+    if rival := scores.rival:
+        pair = scene.link("compare", a=str(rival), b=str(scores.ranked()[0]))
+        links.append(("See where they differ", pair))
+    if waiting := progress.total - progress.reviewed:
+        unlabelled = counted(waiting, f"unlabelled {progress.noun}")
+        title = f"Review the {unlabelled}" if progress.reviewed else "Start the review"
+        links.append((title, views_of(scene).unlabelled().review_link))
+    return links
 
 
 def _sureness(scores: AnyScores) -> list[str]:

@@ -42,6 +42,8 @@ class Report:
     """Whether to list every document, image and query, and not only the worst."""
     terms: Terms = field(default_factory=Terms)
     """What the sender typed on the Decision page."""
+    faults: set[str] = field(default_factory=set, init=False, compare=False)
+    """Once a file is made: why some of its pictures could not be drawn."""
 
     def html(self) -> bytes:
         shown = self._shown
@@ -52,6 +54,7 @@ class Report:
             pictures = InlinePictures(self.scores.benchmark, self.renderer, room, confined=self.confined)
             content = self._page(Scene(shown, pictures, self.partition))
             if len(content) < limits.REPORT_BYTES or not pictures.used:
+                self.faults.update(pictures.faults)
                 return content
             room = pictures.used - (len(content) - limits.REPORT_BYTES) - 10_000
 
@@ -104,7 +107,8 @@ class Report:
         try:
             source, pages = item_source(self.scores.benchmark, item, confined=self.confined)
             return self.renderer.picture(source, pages[page - 1], LARGE)
-        except PictureError:
+        except PictureError as error:
+            self.faults.add(str(error))
             return None
 
     def _remarks(self, scene: Scene[AnyScores]) -> Markup:

@@ -9,10 +9,10 @@ from pagelens.scoring.analysis.comparison import compare_within
 from pagelens.scoring.analysis.correction_history import Effect
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Change
+from pagelens.scoring.base.pairs import Change
 from pagelens.scoring.base.selection import attribute, dividing_attributes
 from pagelens.scoring.core.notes import counted
-from pagelens.scoring.wording import numbers, sentences, verdicts
+from pagelens.scoring.wording import numbers, scope, sentences, verdicts
 from pagelens.views.agreement import pair_table, summary
 from pagelens.views.briefing.drawing import deck_html, slide_html
 from pagelens.views.briefing.slides import Deck
@@ -40,7 +40,7 @@ _EXPLAINED = (*_ON_THE_FIRST_PAGE, *_AS_EVIDENCE)
 def first_page(scene: Scene[AnyScores], deck: Deck) -> Parts:
     """What to do, on what evidence, and what still goes wrong."""
     scores, slides = scene.scores, {slide.key: slide for slide in deck.slides}
-    yield heading(deck.name, f"{scores.extent()}. {scores.benchmark.config.description}")
+    yield heading(deck.name, f"{scope.extent(scores)}. {scores.benchmark.config.description}")
     if slides:
         # Only its button shows, until the slides are presented.
         yield deck_html(scene, deck, stacked=True)

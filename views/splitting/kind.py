@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from pagelens.scoring.analysis.acceptance import as_stated
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import WHOLE, Change
+from pagelens.scoring.base.pairs import Change
+from pagelens.scoring.base.scores import WHOLE
 from pagelens.scoring.core.arrays import mask_of
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.core.notes import InputError, counted, examples, quoted

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Change, paired
+from pagelens.scoring.base.pairs import Change, paired
 from pagelens.scoring.core.arrays import Ints
 from pagelens.scoring.core.metric import AnyMetric
 from pagelens.scoring.images.records import NOTHING

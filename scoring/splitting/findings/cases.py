@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from pagelens.scoring.base.benchmark import ModelId
-from pagelens.scoring.base.scores import Change
+from pagelens.scoring.base.pairs import Change
 from pagelens.scoring.core.arrays import Ints, Mask
 from pagelens.scoring.core.memo import memoised
 from pagelens.scoring.core.segments import Segment
