@@ -271,8 +271,7 @@ def _folders_may_name_documents(results: Path) -> bool:
 def _benchmark_parts(benchmark: AnyBenchmark, folder: Path, store: Path) -> Iterator[Part]:
     truth = Part("truth", benchmark.config.name or folder.name, verbatim=True)
     pages = folder / _PAGES_FOLDERS[benchmark.kind]
-    # Without any other truth, the images' folders are their classes.
-    for entry in [entry for entry in children(folder) if plain_stem(entry) in TRUTH_NAMES] or [pages]:
+    for entry in _truth_entries(folder):
         _move(entry, truth.folder(store) / entry.name)
     yield truth
     if pages.is_dir():
@@ -293,6 +292,16 @@ def _benchmark_parts(benchmark: AnyBenchmark, folder: Path, store: Path) -> Iter
             yield label_map_part(entry, store)
         elif entry.is_file() or any(files_under(entry)):
             yield _whole("other", entry.name, entry, store)
+
+
+def _truth_entries(folder: Path) -> list[Path]:
+    """Without a file of truth, it is in the pictures' folders: their names, or the metadata beside them."""
+    entries = [entry for entry in children(folder) if entry.name != "results"]
+    return [entry for entry in entries if plain_stem(entry) in TRUTH_NAMES] or [
+        entry
+        for entry in entries
+        if plain_stem(entry) == "metadata" or any(suffix_of(p) in PICTURE_SUFFIXES for p in files_of(entry))
+    ]
 
 
 def _whole(role: Role, name: str, path: Path, store: Path) -> Part:

@@ -205,7 +205,7 @@ def _more_labels(found: Recommendation, model: ModelId) -> str:
         return "A second model to compare it with."
     if not found.close:
         return ""
-    items, rival = scores.item_noun(scores.ranking_metric)[1], found.close[0]
+    items, rival = scores.sample_noun(scores.ranking_metric)[1], found.close[0]
     said = f"More labelled {items} could put {found.scores.label(rival)} ahead."
     if found.basis != "provisional" or not (comparison := found.comparison) or not comparison.verdict:
         return said

@@ -12,11 +12,11 @@ from pagelens.folders.uploads import workspace
 from pagelens.folders.uploads.assembly import Assembly
 from pagelens.folders.uploads.dropped import Dropped
 from pagelens.folders.uploads.workspace import Workspace
-from pagelens.media.sources import PictureError, pdf_source
+from pagelens.media.sources import PictureError, item_source, pdf_source
 from pagelens.scoring.core import limits
 
 from support import vendors
-from support.folders import PAGES, as_bytes, metrics, pdf, split_folder, truth, write, zipped
+from support.folders import PAGES, as_bytes, metrics, pdf, picture, split_folder, truth, write, zipped
 from support.tables import clean, xlsx
 from support.trial import trial_files
 
@@ -376,3 +376,25 @@ def test_an_upload_leads_to_nothing_outside_itself(tmp_path, key):
     assert pdf_source(folder, document)
     with pytest.raises(PictureError):
         pdf_source(folder, document, confined=True)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {"train/memo/a.png": "", "test/memo/b.png": "", "test/form/c.png": ""},
+        {"data/train/memo/a.png": "", "data/test/memo/b.png": "", "data/test/form/c.png": ""},
+        {"b.png": "", "c.png": "", "metadata.csv": "file_name,label\nb.png,memo\nc.png,form\n"},
+        {"images/memo/b.png": "", "images/form/c.png": ""},
+    ],
+)
+@pytest.mark.parametrize(
+    "results", [{}, {"results/s/old/predictions.csv": "id,label\nb.png,memo\nc.png,form\n"}]
+)
+def test_a_zip_whose_truth_is_in_its_pictures_folders_opens_as_the_folder_does(upload, layout, results):
+    files = {name: content or picture() for name, content in layout.items()}
+    upload.drop("truth", {"scans.zip": zipped(files | results | {"README.md": "Scans"})})
+    upload.drop("model", {"new.csv": "id,label\nb.png,memo\nc.png,memo\n"})
+    assert upload.board("accuracy") == {"new": 0.5} | ({"old": 1} if results else {})
+    benchmark = scoring.open_benchmark(upload.folder)
+    for image in range(len(benchmark.item_names)):
+        assert item_source(benchmark, image, confined=True)[0].path.is_file()
