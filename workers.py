@@ -37,20 +37,19 @@ class Worker:
         expected: type[Exception],
         **popen_options: Any,
     ) -> None:
-        """Start the process, without waiting for it. There `load`, which is pickled, returns the function.
+        """The process starts at the first call. There `load`, which is pickled, returns the function.
 
         An `expected` error of either is raised here with the same text. Any other ends the process.
         """
         self._load, self._load_seconds, self._expected = load, load_seconds, expected
         self._popen_options = popen_options
-        self._is_loaded = self._is_closed = False
-        self._start()
+        self._is_loaded, self._is_closed = False, True
 
     def wait_until_ready(self) -> None:
         # If a process ended by itself while it loaded, the wait below reports why.
         if self._is_closed or (self._is_loaded and self._process.poll() is not None):
             self.close()
-            self._start()
+            self.start()
         if not self._is_loaded:
             try:
                 self._answer(self._load_seconds)
@@ -80,7 +79,8 @@ class Worker:
         self._process.kill()
         self._process.wait()
 
-    def _start(self) -> None:
+    def start(self) -> None:
+        """Start the process ahead of the first call, without waiting for it."""
         pipe = subprocess.PIPE
         # In a session of its own it gets no Ctrl-C, which is for the parent.
         self._process = subprocess.Popen(

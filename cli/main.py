@@ -13,6 +13,8 @@ from pagelens.streams import outlive_readers
 
 def main() -> None:
     gc.set_threshold(100_000)  # a large folder is millions of small records, and none of them is garbage
+    # OpenBLAS's threads would otherwise spin between small products, and take cores from the work.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # There is nothing to clean up yet, and an exception inside an import can be swallowed or replaced.
     with on_interrupt(lambda: os._exit(INTERRUPTED)):
         outlive_readers()

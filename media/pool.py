@@ -35,6 +35,11 @@ class RenderPool:
                 Worker(load, _START_SECONDS, PictureError, env=environment, stderr=subprocess.DEVNULL)
             )
 
+    def start(self) -> None:
+        """Start all workers now, before any call. Otherwise each starts when it is first needed."""
+        for worker in self._idle.queue:
+            worker.start()
+
     def call(self, function: str, *arguments: object, seconds: float = _PAGE_SECONDS) -> Any:
         """The result of a function of `media.render`, or of another module as in `likeness.signatures`."""
         worker = self._idle.get()

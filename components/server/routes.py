@@ -50,7 +50,7 @@ def routes() -> list[Route]:
 async def lifespan(app: object) -> AsyncIterator[None]:
     """The renderers start before the first visitor asks for them, and idle uploads are deleted."""
     gc.set_threshold(100_000)  # a large folder is millions of small records, and none of them is garbage
-    renderer()
+    renderer().pool.start()
     threading.Thread(target=warm_up, daemon=True).start()
     stopped = threading.Event()
     threading.Thread(target=delete_idle_uploads, args=[stopped], daemon=True).start()
