@@ -93,7 +93,8 @@ def score_labels(
     for note in scores.benchmark.notes:
         warnings.warn(f"truth: {note.message}", stacklevel=2)
     values = _values(scores, CLASSIFICATION)
-    if not any(values.values()):  # more often a slip, such as scores in place of classes, than a model
+    # That is more often a slip, such as scores in place of classes, than a bad model.
+    if scores.coverage(MODEL).answered and not any(values.values()):
         for note in scores.benchmark.results[MODEL].notes:
             warnings.warn(f"predicted: {note.message}", stacklevel=2)
     return values

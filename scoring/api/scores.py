@@ -41,16 +41,19 @@ _INHERITED_FOR_USERS = (
 )
 
 
-class _LibraryScores(Scores, Displayed):
+class _Released:
+    """Methods that programs may call, but that tab completion does not offer."""
+
+    extent, method = scope.extent, scope.method
+
+
+class _LibraryScores(Scores, Displayed, _Released):
     """What the library offers for every kind of benchmark."""
 
     def __dir__(self) -> list[str]:
         """Tab completion offers what is meant for users. The names that the app needs work all the same."""
         own = (name for cls in type(self).__mro__ if issubclass(cls, _LibraryScores) for name in vars(cls))
         return sorted({*_INHERITED_FOR_USERS, *(name for name in own if not name.startswith("_"))})
-
-    # Programs may call these two as methods.
-    extent, method = scope.extent, scope.method
 
     def leaderboard(self) -> "pd.DataFrame":
         """A row per model, best first, with every metric and the coverage."""

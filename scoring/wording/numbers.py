@@ -4,9 +4,11 @@ import math
 
 from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.metric import AnyMetric
+from pagelens.scoring.statistics.ranking import EQUAL_WITHIN
 
 ABSENT = "–"
 UNKNOWN = "unknown"
+UNVARIED = "too alike to say"
 
 
 def percent(share: float | None) -> str:
@@ -27,12 +29,26 @@ def shown(metric: AnyMetric, value: float | None, *, with_unit: bool = True) -> 
     if metric.unit == "share" or value is None:
         return percent(value)
     unit = f" {metric.unit}" if with_unit and metric.unit not in ("number", "pages") else ""
-    return f"{value:,.2f}{unit}"
+    return f"{_decimal(value)}{unit}"
+
+
+def span(metric: AnyMetric, interval: tuple[float, float] | None) -> str:
+    """As in "80.0% to 90.0%". Items that all score alike give no range, though others may differ."""
+    if interval is None:
+        return ""
+    low, high = (shown(metric, end) for end in interval)
+    return UNVARIED if low == high else f"{low} to {high}"
+
+
+def _decimal(value: float) -> str:
+    """Two decimals, and more where a small figure would otherwise read as nothing."""
+    decimals = 1 - math.floor(math.log10(abs(value))) if EQUAL_WITHIN < abs(value) < 0.01 else 2
+    return f"{value:,.{decimals}f}"
 
 
 def signed(metric: AnyMetric, difference: float) -> str:
     """A difference in points, or in the metric's own unit."""
-    size = f"{100 * abs(difference):.1f}" if metric.unit == "share" else f"{abs(difference):,.2f}"
+    size = f"{100 * abs(difference):.1f}" if metric.unit == "share" else _decimal(abs(difference))
     return f"{_sign(difference)}{size}"
 
 
@@ -57,8 +73,7 @@ def gap(metric: AnyMetric, difference: float) -> str:
     if not difference:
         return "none"
     if metric.unit != "share":
-        size = f"{abs(difference):,.2f}" if abs(difference) >= 0.005 else "less than 0.01"
-        return f"{size} {difference_unit(metric)}".rstrip()
+        return f"{_decimal(abs(difference))} {difference_unit(metric)}".rstrip()
     return f"{100 * abs(difference):.1f} points" if abs(difference) >= 0.0005 else "less than 0.1 points"
 
 

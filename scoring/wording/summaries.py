@@ -31,7 +31,7 @@ def of_scores(scores: Scores) -> Summary:
         return [
             scores.label(model),
             numbers.shown(first, scores.value(model, first)),
-            " to ".join(numbers.shown(first, end) for end in interval or ()) or numbers.ABSENT,
+            numbers.span(first, interval) or numbers.ABSENT,
             *(numbers.shown(metric, scores.value(model, metric)) for metric in others),
             str(scores.coverage(model)),
         ]

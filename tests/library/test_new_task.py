@@ -12,6 +12,7 @@ from pagelens.scoring.base.scores import Scores
 from pagelens.scoring.core.config import Config
 from pagelens.scoring.core.metric import Metric, Tally
 from pagelens.scoring.core.settings import Settings
+from pagelens.scoring.wording.scope import extent
 from pagelens.views.kinds import views_of
 from pagelens.views.report.page import Report
 from pagelens.views.scene import NoPictures, Scene
@@ -75,7 +76,7 @@ def scores():
 def test_it_is_scored_and_ranked(scores):
     rows = [(row["model"], row["metrics"], row["coverage"]["answered"]) for row in scores.to_json()["models"]]
     assert rows == [("good", {"upright": 0.75}, 4), ("poor", {"upright": 0.25}, 3)]
-    assert scores.extent() == "4 items" and scores.changing_items("all").tolist() == [1, 2]
+    assert extent(scores) == "4 items" and scores.changing_items("all").tolist() == [1, 2]
 
 
 def test_it_has_a_briefing_a_comparison_and_a_report(scores):

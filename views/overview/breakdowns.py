@@ -61,7 +61,7 @@ def slice_table(scene: Scene[AnyScores], name: str) -> Table:
         if (value := one.scores.value(model, one.metric)) is None:
             return [Cell(None)] * 3
         low, high = one.intervals.get(model) or (None, None)
-        spread = "" if low is None else f"{numbers.shown(metric, low)} to {numbers.shown(metric, high)}"
+        spread = numbers.span(metric, one.intervals.get(model))
         link = views_of(within).worst_link(model, one.metric)
         is_best = len(models) > 1 and model == (one.rival or models[0])
         score = score_cell(metric, value, detail=spread, link=link, style="best" if is_best else "")

@@ -208,6 +208,8 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
             hint=test,
             bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
         )
+        if labels[0] == labels[1]:
+            drawn = Cell(None, "", detail=numbers.UNVARIED, hint=test)
         return [drawn, *map(Cell, (*standing.interval, standing.p, standing.holm_p))]
 
     hint = f"Where “{metric.title}” would probably lie on more of the same {scores.sample_noun(metric)[1]}."
