@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from pagelens.media.pictures import Renderer
+from pagelens.media.sources import NoFileNamedError
 from pagelens.scoring.analysis.kinds import AnyScores
 from pagelens.scoring.core.notes import InputError
 from pagelens.storage import write_atomic
@@ -82,6 +83,6 @@ def report(
         made = Report(scores, scores.first_partition, renderer, anonymise, everything=everything)
         content = made.pptx() if is_deck else made.html()
     write_atomic(path, content)
-    if made.faults:
-        warnings.warn(f"{path.name} lacks the pictures of some pages. {min(made.faults)}", stacklevel=2)
+    if faults := [str(fault) for fault in made.faults if not isinstance(fault, NoFileNamedError)]:
+        warnings.warn(f"{path.name} lacks the pictures of some pages. {min(faults)}", stacklevel=2)
     return path

@@ -177,7 +177,9 @@ def _print_totals(decision: Decision) -> None:
     if found.terms.review_cost is None or not found.totals:
         return
     terms, rows = found.terms, [["model", "price", "review", "correction", "total"]]
-    for model, cost in found.totals.items():
+    for model, cost in sorted(
+        found.totals.items(), key=lambda row: (row[1].total is None, row[1].total or 0)
+    ):
         amounts = (cost.price, cost.review, cost.correction, cost.total)
         rows.append([scores.label(model), *(money(scores, amount) for amount in amounts)])
     say()

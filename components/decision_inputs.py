@@ -21,7 +21,7 @@ from pagelens.views.decision.costs import price_heading, priced_name
 from pagelens.views.decision.terms import LEAST_ERROR, MOST_COST, MOST_ERROR
 from pagelens.views.scene import Scene
 
-_ROWS_OF_PRICES, _SHORT_NAME = 4, 20
+_ROWS_OF_PRICES = 4
 
 
 def inputs(scene: Scene[AnyScores], typed: Terms, found: Recommendation) -> None:
@@ -49,7 +49,7 @@ def inputs(scene: Scene[AnyScores], typed: Terms, found: Recommendation) -> None
 
 def _prices(scores: AnyScores, typed: Terms, found: Recommendation) -> None:
     untyped, models = model_costs(scores), scores.models
-    across = 1 if len(models) <= 3 or max(len(scores.label(m)) for m in models) > _SHORT_NAME else 2
+    across = 1 if len(models) <= 3 else 2
     is_long = len(models) > across * _ROWS_OF_PRICES
     with st.container(key="prices", height=185 if is_long else "content", border=False):
         for start in range(0, len(models), across):

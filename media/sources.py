@@ -21,6 +21,10 @@ class PictureError(Exception):
     """Why there is no picture, in words for the person who expected one."""
 
 
+class NoFileNamedError(PictureError):
+    """The item is not meant to have a picture, as a passage or a query in words is not."""
+
+
 @dataclass(frozen=True)
 class Source:
     """A file on this machine, or else a PDF's URL."""
@@ -70,7 +74,7 @@ def image_source(benchmark: ImageBenchmark, image: int, *, confined: bool = Fals
     catalogue = benchmark.catalogue
     path = catalogue.paths[image] if 0 <= image < len(catalogue.paths) else ""
     if not path:
-        raise PictureError("The labels name no file for this image.")
+        raise NoFileNamedError("The labels name no file for this image.")
     if source := _local(benchmark.folder, path, confined):
         return source, catalogue.pages.get(image, 1)
     raise PictureError(f"There is no file at {quoted(path)}.")

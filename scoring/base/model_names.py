@@ -1,11 +1,15 @@
 """What a model is called on screen, and which models a typed name stands for."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 LIVE = "live"
 """The folder under `results/` that holds the runs."""
+
+_LONG_NAME = 30
+_BY_THE_TIME = re.compile(r"\d{8}-\d{6}")
 
 
 class ModelId(NamedTuple):
@@ -32,7 +36,10 @@ def run_name(model: ModelId) -> str:
 
 
 def short_names(models: Collection[ModelId], given: Mapping[str, str]) -> dict[ModelId, str]:
-    """Each model's name in `given`, or else the first that is unique of its own, its run's, and both."""
+    """Each model's name in `given`, or else the first that is unique of its own, its run's, and both.
+
+    A long name, such as a sweep's, gives way to a shorter one that the user gave its run.
+    """
     own = {model: _given_name(model, given) for model in models}
     named, in_run = Counter(own.values()), Counter(map(run_name, models))
     taken = named + Counter(model.name for model in models)
@@ -41,10 +48,11 @@ def short_names(models: Collection[ModelId], given: Mapping[str, str]) -> dict[M
         run = run_name(model)
         if name := own[model]:
             return name if named[name] == 1 else f"{name} ({run})"
-        if taken[model.name] == 1:
+        is_runs_name = run != model.results and in_run[run] == 1 and run not in taken
+        is_shorter = len(model.name) > max(_LONG_NAME, len(run)) and not _BY_THE_TIME.match(run)
+        if taken[model.name] == 1 and not (is_runs_name and is_shorter):
             return model.name
-        is_whole_run = run != model.results and in_run[run] == 1
-        return run if is_whole_run and run not in taken else f"{model.name} ({run})"
+        return run if is_runs_name else f"{model.name} ({run})"
 
     names = {model: short(model) for model in models}
     counts = Counter(names.values())

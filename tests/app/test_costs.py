@@ -79,7 +79,7 @@ def test_a_saved_price_is_no_example_and_the_others_stay_examples(tmp_path):
     scores = scoring.score(priced(tmp_path))
     save_terms(scores, Terms({scores.models[0]: 3}))
     shown = Site(tmp_path).open("decision")
-    assert (shown.text("priced 0"), shown.text("priced 1")) == ("m from the config", "n an example")
+    assert (shown.text("priced 0"), shown.text("priced 1")) == ("m from the config", "n example price")
 
 
 def test_a_saved_conclusion_is_in_the_briefing_and_the_prices_stay(tmp_path):
@@ -101,3 +101,9 @@ def test_a_broken_config_is_not_replaced(tmp_path):
 def test_a_price_is_called_an_example_only_if_it_is_one(tmp_path, is_example):
     prices = {name: price | {"example": is_example} for name, price in CONFIG["prices"].items()}
     assert ("are examples" in pagelens("decide", priced(tmp_path, prices=prices)).out) == is_example
+
+
+def test_every_model_of_a_tie_is_marked_as_recommended(tmp_path):
+    documents = {f"d{number}": [("a", 1, 2), ("b", 3, 3)] for number in range(8)}
+    shown = Site(split_folder(tmp_path, documents, m=documents, n=documents)).open("decision")
+    assert "either" in shown.text("recommendation") and shown.text("table costs").count("Recommended") == 2

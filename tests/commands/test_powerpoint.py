@@ -124,3 +124,14 @@ def test_the_sender_is_told_when_pages_have_no_picture(tmp_path, name):
     assert said.status == 0 and f"{name} lacks the pictures" in said.err and "d.pdf" in said.err
     assert not pagelens("report", tmp_path / "b", "--out", tmp_path / name, "--no-images").err
     assert not pagelens("report", PACKETS, "--out", tmp_path / name).err
+
+
+def test_passages_and_queries_in_words_lack_no_picture(tmp_path):
+    files = {
+        "qrels.txt": "q 0 p 1\n",
+        "queries.csv": "id,text\nq,Why?\n",
+        "pages.csv": "id,text\np,Because.\n",
+    }
+    write(tmp_path / "b", files | {"results/s/m/run.txt": "q Q0 p 1 1 m\n"})
+    said = pagelens("report", tmp_path / "b", "--out", tmp_path / "report.html", "--all")
+    assert (said.status, said.err) == (0, "")

@@ -114,3 +114,14 @@ def test_a_price_goes_by_any_name_and_the_narrowest_wins(tmp_path):
     prices = {"mine": {"page": 1}, "Ours": {"page": 2}}
     benchmark = scoring.open_benchmark(folder_with(tmp_path, names={"v3": "Ours"}, prices=prices))
     assert [benchmark.price(benchmark.find_model(name)).page for name in ("v2", "v3")] == [1, 2]
+
+
+def test_a_long_name_gives_way_only_to_a_runs_name_that_the_user_chose():
+    long = "text-intfloat-e5-small-v2-best-query_prefix"
+    for results, name, label in [
+        ("live/e5", long, "e5"),
+        ("live/e5", "bm25", "bm25"),
+        ("live/20261229-171730", long, long),
+        ("saved", long, long),
+    ]:
+        assert list(short_names([ModelId(results, name)], {}).values()) == [label]

@@ -315,3 +315,18 @@ def test_recut_on_tobacco800(real_data):
 
     counts = [right(threshold) for threshold in (0.01, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9, 0.95, 0.99)]
     assert (min(counts), right(0.5), max(counts)) == (231, 253, 253)
+
+
+def test_a_cascade_has_no_cost_or_time_while_its_dear_model_has_none(tmp_path):
+    folder = classifiers(
+        tmp_path,
+        csv("id,label", [(image, "a") for image in range(4)]),
+        small=csv("id,label,confidence,seconds", [(image, "a", 0.2 + image / 5, 1) for image in range(4)]),
+        large=csv("id,label", [(image, "a") for image in range(4)]),
+    )
+    write(folder, {"benchmark_config.json": {"prices": {"small": {"page": 0.001}}}})
+    scores, model = made(folder, "cascade:small+large", params="threshold=0.5")
+    cost = model_costs(scores)[model]
+    assert (cost.per_1000_pages, cost.p50) == (None, None)
+    write(folder, PRICES)
+    assert model_costs(scoring.score(folder))[model].per_1000_pages == pytest.approx(1 + 10 / 2)

@@ -14,6 +14,7 @@ from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
 _PARTS = {"price": "Price", "review": "Review", "correction": "Correction"}
+_EXAMPLE = "example price"
 _SOURCES = {
     None: "",
     "typed": "as typed",
@@ -33,8 +34,9 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
 
     def row(model: ModelId) -> list[Cell]:
         value, total = scores.value(model, metric), totals[model]
-        standing = "Fails a requirement" if model in found.failing else "Recommended" * (model == found.model)
-        style = "faint" if total is None else "best" * (model == found.model)
+        is_chosen = model in (found.model, *found.tied)
+        standing = "Fails a requirement" if model in found.failing else "Recommended" * is_chosen
+        style = "faint" if total is None else "best" * is_chosen
         cells = [
             model_cell(scores, model, standing),
             Cell(None, "", drawing=_stack(found, model, parts[model], widest)),
@@ -111,8 +113,9 @@ def _unchecked(scene: Scene[AnyScores], found: Recommendation, model: ModelId) -
 
 
 def price_heading(found: Recommendation) -> str:
+    """That all prices are examples is said with the answer."""
     shared = _shared_source(found)
-    return f"Price for 1,000 {found.per}" + (f" ({shared})" if shared else "")
+    return f"Price for 1,000 {found.per}" + ("" if shared in ("", _EXAMPLE) else f" ({shared})")
 
 
 def priced_name(found: Recommendation, model: ModelId) -> Markup:
@@ -130,7 +133,7 @@ def _shared_source(found: Recommendation) -> str:
 
 def _price_source(found: Recommendation, model: ModelId) -> str:
     cost = found.costs[model]
-    source = "an example" if cost.is_example else _SOURCES[cost.source]
+    source = _EXAMPLE if cost.is_example else _SOURCES[cost.source]
     if 0 < cost.priced < cost.answers:
         source += f", for {cost.priced:,} of {cost.answers:,} answers"
     return source

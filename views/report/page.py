@@ -42,7 +42,7 @@ class Report:
     """Whether to list every document, image and query, and not only the worst."""
     terms: Terms = field(default_factory=Terms)
     """What the sender typed on the Decision page."""
-    faults: set[str] = field(default_factory=set, init=False, compare=False)
+    faults: list[PictureError] = field(default_factory=list, init=False, compare=False)
     """Once a file is made: why some of its pictures could not be drawn."""
 
     def html(self) -> bytes:
@@ -54,7 +54,7 @@ class Report:
             pictures = InlinePictures(self.scores.benchmark, self.renderer, room, confined=self.confined)
             content = self._page(Scene(shown, pictures, self.partition))
             if len(content) < limits.REPORT_BYTES or not pictures.used:
-                self.faults.update(pictures.faults)
+                self.faults.extend(pictures.faults)
                 return content
             room = pictures.used - (len(content) - limits.REPORT_BYTES) - 10_000
 
@@ -108,7 +108,7 @@ class Report:
             source, pages = item_source(self.scores.benchmark, item, confined=self.confined)
             return self.renderer.picture(source, pages[page - 1], LARGE)
         except PictureError as error:
-            self.faults.add(str(error))
+            self.faults.append(error)
             return None
 
     def _remarks(self, scene: Scene[AnyScores]) -> Markup:

@@ -22,14 +22,14 @@ class InlinePictures:
     def __init__(self, benchmark: AnyBenchmark, renderer: Renderer, room: int, *, confined: bool) -> None:
         self.benchmark, self.renderer, self.room, self.confined = benchmark, renderer, room, confined
         self.used = self.left_out = 0
-        self.faults: set[str] = set()
+        self.faults: list[PictureError] = []
         """Why pictures could not be drawn, for the sender alone."""
 
     def of_document(self, position: int, pages: range) -> dict[str, Any]:
         try:
             source, _ = item_source(self.benchmark, position, confined=self.confined)
         except PictureError as error:
-            self.faults.add(str(error))
+            self.faults.append(error)
             return {"why": "The PDF was not available."}
         width = MEDIUM if len(pages) <= _SHARP_UP_TO_PAGES else SMALL
         found = self._fitted(source, self.in_turn(pages)[:_MOST_PAGES], width)
@@ -44,7 +44,7 @@ class InlinePictures:
         try:
             source, (page,) = item_source(self.benchmark, image, confined=self.confined)
         except PictureError as error:
-            self.faults.add(str(error))
+            self.faults.append(error)
             return Thumbnail(why="The image was not available.")
         found = self._fitted(source, [page], MEDIUM)
         self.left_out += not found
@@ -60,7 +60,7 @@ class InlinePictures:
             try:
                 kind, content = "jpeg", self.renderer.picture(source, page, width)
             except PictureError as error:
-                self.faults.add(str(error))
+                self.faults.append(error)
                 kind, content = "svg+xml", placeholder(str(error))
             return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 

@@ -1,7 +1,8 @@
 """The four rules. Whatever one chooses from the labels is chosen without the item that it answers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -214,12 +215,13 @@ def derive(
     for sheet in sheets:
         items = sheet.items
         spent = [priced_spending(scores, source, sheet.partition, items) for source in sources]
-        for row, item in enumerate(items):
-            called = list(made.calls(sheet, item))
+        calling = [list(made.calls(sheet, item)) for item in items]
+        unknown = _unknown([spent[source] for source in set(chain.from_iterable(calling))])
+        for row, (item, called) in enumerate(zip(items, calling, strict=True)):
             if (answer := made.answer(sheet, item)) is not None:
                 sheet.made[item] = answer
                 if isinstance(sheet, Splits | Labels):
-                    sheet.spends[item] = _added([spent[source][row][1] for source in called])
+                    sheet.spends[item] = _added([spent[source][row][1] for source in called], unknown)
             if type(sheet) is type(sheets[0]):
                 calls[called] += 1
                 pages[[*called, -1]] += spent[0][row][0]
@@ -246,10 +248,20 @@ def _checked(rule: Rule, key: str, value: object) -> Any:
         raise InputError(f"{key}={value}: {error.errors()[0]['msg']}.") from error
 
 
-def _added(spends: Sequence[Spend]) -> Spend:
+def _unknown(spent: Sequence[Sequence[tuple[int, Spend]]]) -> set[str]:
+    """The amounts that some source never states. The items that do without it would be no fair sample."""
+    return {
+        name
+        for name in Spend._fields
+        if any(all(getattr(spend, name) is None for _, spend in rows) for rows in spent)
+    }
+
+
+def _added(spends: Sequence[Spend], unknown: Collection[str]) -> Spend:
     """A sum is unknown if a part is. Credits and tokens of different models do not add up."""
 
-    def total(amounts: list[float | None]) -> float | None:
-        return None if None in amounts else round(sum(filter(None, amounts)), 12)
+    def total(name: str) -> float | None:
+        amounts = [getattr(spend, name) for spend in spends]
+        return None if name in unknown or None in amounts else round(sum(amounts), 12)
 
-    return Spend(seconds=total([own.seconds for own in spends]), cost=total([own.cost for own in spends]))
+    return Spend(seconds=total("seconds"), cost=total("cost"))
