@@ -3,7 +3,6 @@
 from pagelens.components import blocks
 from pagelens.components.frame.shell import Page
 from pagelens.scoring.analysis.kinds import AnyScores
-from pagelens.scoring.wording import scope
 from pagelens.views.kinds import views_of
 from pagelens.views.scene import Scene
 
@@ -11,9 +10,7 @@ from pagelens.views.scene import Scene
 def draw(scene: Scene[AnyScores]) -> None:
     scores = scene.scores
     metrics = scores.task_metrics()
-    blocks.heading(
-        "Metrics", f"{scope.method(scores, shown=metrics)} The made-up examples use these settings."
-    )
+    blocks.heading("Metrics", " ".join([*scores.rules(metrics), "The examples are made up."]))
     main = [metric for metric in metrics if scores.is_main(metric) or metric is scores.ranking_metric]
     further = [metric for metric in metrics if metric not in main]
     for title, listed in (("Main metrics", main), ("Further metrics", further)):

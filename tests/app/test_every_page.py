@@ -102,3 +102,15 @@ def test_every_page_and_command_works_before_the_truth_is_complete(tmp_path, nam
     for command, *options in commands:
         assert pagelens(command, folder, *options).status == 0, command
     assert scores.progress.phrase in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", ["typed", "images", "search"])
+def test_every_page_opens_on_a_slice_with_groups(tmp_path, name):
+    benchmark = scoring.open_benchmark(BENCHMARKS[name](tmp_path))
+    items = {"typed": "de", "images": "1234", "search": "qr"}[name]
+    rows = [(item, "fax" if place else "scan") for place, item in enumerate(items)]
+    key = "document" if name == "typed" else "id"
+    site = Site(write(tmp_path, {"attributes.csv": table(f"{key},source", rows)}))
+    for page in PAGES:
+        if page.needs_benchmark and page.fits(benchmark):
+            assert "fax" in site.open(f"{page.route}?where=source%3Dfax&group_by=source").text()

@@ -19,7 +19,9 @@ _RELEVANT_IMAGES, _RELEVANT_RANKS, _RANKS_DRAWN = 20, (2, 3, 6), 10
 
 
 def worked_example(metric: AnyMetric, settings: Settings) -> WorkedExample:
-    return _of_classifier(metric) if is_classification(metric) else _of_retriever(metric, settings)
+    if is_classification(metric):
+        return _of_classifier(metric)
+    return _of_retriever(metric, Settings(k=settings.k, ap=settings.ap))
 
 
 def _of_classifier(metric: AnyMetric) -> WorkedExample:
