@@ -162,8 +162,9 @@ def _choice(
     # Among equals, the order of the ranking is no reason to prefer one whose cost is unknown.
     best = min(leaders, key=lambda model: _price(costs[model]))
     cheaper = [m for m in close if _saves(costs[m], costs[best]) and not scores_worst(scores, m)]
-    if bargains := [model for model in cheaper if _is_about_as_good(compare_within(scores, best, model))]:
-        return "cheaper", [min(bargains, key=lambda model: _price(costs[model]))]
+    for model in sorted(cheaper, key=lambda model: _price(costs[model])):
+        if _is_about_as_good(compare_within(scores, best, model)):
+            return "cheaper", [model]
     if not tied:
         return "provisional" if close else "clear", [best]
     equals = [model for model in leaders if model == best or not _saves(costs[best], costs[model])]

@@ -14,6 +14,7 @@ from pagelens.scoring.wording.numbers import gap, money, percent, plain_percent,
 from pagelens.scoring.wording.sentences import listed, named
 
 _MOST_POINTS = 3
+_RIVALS_TRIED = 5
 
 
 class Advice(NamedTuple):
@@ -271,13 +272,13 @@ def _review_crossings(found: Recommendation, model: ModelId) -> dict[ModelId, fl
 
 
 def _price_change(found: Recommendation, model: ModelId) -> str:
-    """Each price is tried before it is named."""
+    """Each price is tried before it is named. That takes a test, so only the nearest rivals are tried."""
 
     def choice(prices: Typed) -> ModelId | None:
         return recommend(found.scores, replace(found.terms, prices={**found.terms.prices, **prices})).model
 
     own = found.costs[model].per_1000_pages
-    for rival in found.close:
+    for rival in found.close[:_RIVALS_TRIED]:
         name, limit = found.scores.label(rival), _money(found, own)
         if own is not None and choice({rival: own}) == rival == choice({rival: 0.0}):
             return f"{name} would be the choice if it cost no more than {limit} for 1,000 {found.per}."
