@@ -174,12 +174,11 @@ def _print_advice(advice: Advice) -> None:
 
 def _print_totals(decision: Decision) -> None:
     scores, found = decision.scores, decision.recommendation
-    if found.terms.review_cost is None or not found.totals:
+    if not found.counts_people:
         return
     terms, rows = found.terms, [["model", "price", "review", "correction", "total"]]
-    for model, cost in sorted(
-        found.totals.items(), key=lambda row: (row[1].total is None, row[1].total or 0)
-    ):
+    for model in found.cheapest_first(found.totals):
+        cost = found.totals[model]
         amounts = (cost.price, cost.review, cost.correction, cost.total)
         rows.append([scores.label(model), *(money(scores, amount) for amount in amounts)])
     say()

@@ -1,6 +1,7 @@
 """Which model to use. It rests on the same ranking and the same tests as every verdict."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -86,6 +87,10 @@ class Recommendation:
     def cost(self, model: ModelId) -> float | None:
         """The total. Where the work of people has no cost, the model's price is all that there is."""
         return self.total(model) if self.counts_people else self.costs[model].per_1000_pages
+
+    def cheapest_first(self, models: Iterable[ModelId]) -> list[ModelId]:
+        """Those whose cost is unknown come last."""
+        return sorted(models, key=lambda model: math.inf if (cost := self.cost(model)) is None else cost)
 
     def to_json(self) -> Row:
         chosen = model_columns(self.model) if self.model else {"results": None, "model": None}

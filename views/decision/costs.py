@@ -29,11 +29,10 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
     scores, metric = scene.scores, scene.scores.ranking_metric
     parts = {model: parts_of(found, model) for model in found.costs}
     names = list(next(iter(parts.values()), {}))
-    totals = {model: found.cost(model) for model in parts}
     widest = max((sum(filter(None, each.values())) for each in parts.values()), default=0)
 
     def row(model: ModelId) -> list[Cell]:
-        value, total = scores.value(model, metric), totals[model]
+        value, total = scores.value(model, metric), found.cost(model)
         is_chosen = model in (found.model, *found.tied)
         standing = "Fails a requirement" if model in found.failing else "Recommended" * is_chosen
         style = "faint" if total is None else "best" * is_chosen
@@ -59,8 +58,7 @@ def cost_table(scene: Scene[AnyScores], found: Recommendation) -> Table:
     ]
     columns += [Column("Unchecked", detail=f"{found.terms.unit}s")] if found.totals else []
     columns.append(Column(metric.title, metric.key, detail=metric.plain))
-    models = sorted(parts, key=lambda model: (totals[model] is None, totals[model] or 0))
-    return Table("Cost", columns, models, row, "totals")
+    return Table("Cost", columns, found.cheapest_first(parts), row, "totals")
 
 
 def assumptions(found: Recommendation) -> str:
@@ -119,7 +117,7 @@ def price_heading(found: Recommendation) -> str:
 
 
 def priced_name(found: Recommendation, model: ModelId) -> Markup:
-    """A model's name, and where its price comes from unless the heading says so."""
+    """A model's name, and where its price comes from unless that is the same for all."""
     scores, source = found.scores, "" if _shared_source(found) else _price_source(found, model)
     swatch = Markup('<i class="pl-swatch" style="background:{}"></i>').format(model_colour(scores, model))
     line = Markup('<p class="pl-priced">{}<span>{}</span><small>{}</small></p>')

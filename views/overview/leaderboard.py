@@ -191,26 +191,19 @@ def _certainty(scene: Scene[AnyScores]) -> Columns:
                 Cell(None, "" if standing else None, detail="too few to say" if standing else ""),
                 *[Cell(None)] * 4,
             ]
-        colour = model_colour(scores, model)
         labels = tuple(numbers.shown(metric, end, with_unit=False) for end in standing.interval)
-        text = " to ".join(labels)
         test = (
             ""
             if standing.p is None
             else f"Against the leader, {numbers.p_value(standing.p)}. "
             f"With Holm's correction, {numbers.p_value(standing.holm_p or standing.p)}."
         )
-        drawn = Cell(
-            None,
-            text,
-            detail=text,
-            ends=labels,
-            hint=test,
-            bar=Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour),
-        )
+        filed = map(Cell, (*standing.interval, standing.p, standing.holm_p))
         if labels[0] == labels[1]:
-            drawn = Cell(None, "", detail=numbers.UNVARIED, hint=test)
-        return [drawn, *map(Cell, (*standing.interval, standing.p, standing.holm_p))]
+            return [Cell(None, "", detail=numbers.UNVARIED, hint=test), *filed]
+        text, colour = " to ".join(labels), model_colour(scores, model)
+        bar = Bar.within((min(ends), max(ends)), standing.value, standing.interval, colour=colour)
+        return [Cell(None, text, detail=text, ends=labels, hint=test, bar=bar), *filed]
 
     hint = f"Where “{metric.title}” would probably lie on more of the same {scores.sample_noun(metric)[1]}."
     columns = [Column("95% interval", hint=hint, numeric=False, only="screen")]
